@@ -1,0 +1,72 @@
+//! Proc macros that expand the spec into wavetrap's tables, encoders and dispatch.
+//!
+//! The macros name private items of the crates that invoke them, and are of no use elsewhere.
+
+mod dispatch;
+mod encoders;
+mod instructions;
+mod machine;
+mod registers;
+mod targets;
+mod tokens;
+mod trap;
+
+use proc_macro::TokenStream;
+use quote::quote;
+use syn::parse::Nothing;
+use wavetrap_spec::Problems;
+
+/// Runs an emitter. Each problem of a bad spec becomes a compile error of its own.
+fn expand(
+    input: TokenStream,
+    emit: fn() -> Result<proc_macro2::TokenStream, Problems>,
+) -> TokenStream {
+    syn::parse_macro_input!(input as Nothing);
+    let report = |problems: Problems| {
+        let messages = problems.iter().map(ToString::to_string);
+        quote! { #(::core::compile_error!(#messages);)* }
+    };
+    emit().unwrap_or_else(report).into()
+}
+
+/// The `Target`, `Generation` and `Feature` enums.
+#[proc_macro]
+pub fn targets(input: TokenStream) -> TokenStream {
+    expand(input, targets::emit)
+}
+
+/// The opcodes, and the tables that decode and encode them.
+#[proc_macro]
+pub fn instructions(input: TokenStream) -> TokenStream {
+    expand(input, instructions::emit)
+}
+
+/// A typed encoder for each mnemonic.
+#[proc_macro]
+pub fn encoders(input: TokenStream) -> TokenStream {
+    expand(input, encoders::emit)
+}
+
+/// The hardware registers and their fields.
+#[proc_macro]
+pub fn registers(input: TokenStream) -> TokenStream {
+    expand(input, registers::emit)
+}
+
+/// The interpreter's dispatch from opcodes to behaviour.
+#[proc_macro]
+pub fn dispatch(input: TokenStream) -> TokenStream {
+    expand(input, dispatch::emit)
+}
+
+/// The facts about waves that the interpreter needs.
+#[proc_macro]
+pub fn machine_facts(input: TokenStream) -> TokenStream {
+    expand(input, machine::emit)
+}
+
+/// The facts about saving and restoring waves.
+#[proc_macro]
+pub fn trap_facts(input: TokenStream) -> TokenStream {
+    expand(input, trap::emit)
+}

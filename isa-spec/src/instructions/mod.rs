@@ -1,0 +1,1 @@
+//! Operand selectors, encodings and instructions.

@@ -1,0 +1,1 @@
+//! Facts about waves that the interpreter needs.

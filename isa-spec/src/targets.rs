@@ -1,0 +1,253 @@
+//! Processors, and sets of them.
+
+use std::collections::HashMap;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+use serde::Deserialize;
+
+use crate::problem::unknown;
+use crate::source::embed;
+use crate::{Problems, Source};
+
+/// A set of processors: bit `n` stands for the `n`th of [`Targets::targets`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TargetSet(u64);
+
+impl TargetSet {
+    /// No target.
+    pub const EMPTY: Self = Self(0);
+
+    /// The set of one target.
+    pub fn of(index: usize) -> Self {
+        Self(1 << index)
+    }
+
+    /// The set as the runtime's `TargetSet` stores it.
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
+    /// Whether there is no member.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether the target at `index` is a member.
+    pub fn contains(self, index: usize) -> bool {
+        self.0 >> index & 1 == 1
+    }
+
+    /// Whether every member of `other` is one of this set.
+    pub fn covers(self, other: Self) -> bool {
+        (other - self).is_empty()
+    }
+
+    /// The members' indices.
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        (0..u64::BITS as usize).filter(move |&index| self.contains(index))
+    }
+}
+
+impl BitAnd for TargetSet {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for TargetSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for TargetSet {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Sub for TargetSet {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// One processor.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Target {
+    /// LLVM's name for it.
+    pub name: String,
+    /// One of [`Targets::generations`].
+    pub generation: String,
+    /// The machine number in a code object's `e_flags`.
+    pub elf: u8,
+    /// Other names.
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    /// Whether it stands for its kind in the built-in handlers and the conformance runs.
+    #[serde(default)]
+    pub principal: bool,
+}
+
+/// A named set of processors.
+#[derive(Clone, Debug)]
+pub struct Feature {
+    /// The name that sets use.
+    pub name: String,
+    /// The members.
+    pub on: TargetSet,
+    /// What the members have in common, if the feature is public.
+    pub doc: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    generations: Vec<String>,
+    targets: Vec<Target>,
+    features: Vec<FeatureRow>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FeatureRow {
+    name: String,
+    on: String,
+    doc: Option<String>,
+}
+
+/// Every processor, and the names of sets of them.
+#[derive(Clone, Debug)]
+pub struct Targets {
+    /// The generations, oldest first.
+    pub generations: Vec<String>,
+    /// The processors.
+    pub targets: Vec<Target>,
+    /// The named sets.
+    pub features: Vec<Feature>,
+    terms: HashMap<String, TargetSet>,
+}
+
+impl Targets {
+    /// Loads the project's own `targets.yaml`.
+    pub fn load() -> Result<Self, Problems> {
+        Self::from_source(embed!("targets.yaml"))
+    }
+
+    /// Loads any file of that form.
+    pub fn from_source(source: Source<'_>) -> Result<Self, Problems> {
+        let mut problems = Problems::default();
+        let Some(file) = source.parse::<File>(&mut problems) else {
+            return Err(problems);
+        };
+        if let Some(excess) = file.targets.get(u64::BITS as usize) {
+            problems.add(source.row(&excess.name), "a set holds at most 64 targets");
+            return Err(problems);
+        }
+        let mut all = Self {
+            generations: file.generations,
+            targets: file.targets.clone(),
+            features: Vec::new(),
+            terms: HashMap::new(),
+        };
+        for (index, target) in file.targets.iter().enumerate() {
+            let place = source.row(&target.name);
+            problems.check(place, all.define(&target.name, TargetSet::of(index)));
+            if !all.generations.contains(&target.generation) {
+                let known = all.generations.iter().map(String::as_str);
+                problems.add(place, unknown("generation", &target.generation, known));
+            }
+        }
+        all.define_generations();
+        for FeatureRow { name, on, doc } in file.features {
+            let place = source.row(&name);
+            let on = problems.check(place, all.set(&on)).unwrap_or_default();
+            problems.check(place, all.define(&name, on));
+            all.features.push(Feature { name, on, doc });
+        }
+        problems.finish(all)
+    }
+
+    fn define(&mut self, name: &str, set: TargetSet) -> Result<(), String> {
+        match self.terms.insert(name.to_owned(), set) {
+            Some(_) => Err("this name is defined twice".to_owned()),
+            None => Ok(()),
+        }
+    }
+
+    /// Defines `gfx9`, `gfx9-11` and `gfx9+` for every generation and run of them.
+    fn define_generations(&mut self) {
+        for (index, first) in self.generations.iter().enumerate() {
+            let mut run = self.generation(first);
+            self.terms.insert(first.clone(), run);
+            for last in &self.generations[index + 1..] {
+                run |= self.generation(last);
+                let number = last.trim_start_matches("gfx");
+                self.terms.insert(format!("{first}-{number}"), run);
+            }
+            self.terms.insert(format!("{first}+"), run);
+        }
+    }
+
+    /// The processors of a generation.
+    pub fn generation(&self, name: &str) -> TargetSet {
+        self.filter(|target| target.generation == name)
+    }
+
+    /// Every processor.
+    pub fn all(&self) -> TargetSet {
+        self.filter(|_| true)
+    }
+
+    /// The processors that satisfy `keep`.
+    pub fn filter(&self, keep: impl Fn(&Target) -> bool) -> TargetSet {
+        let members = self.targets.iter().enumerate();
+        members
+            .filter(|(_, target)| keep(target))
+            .fold(TargetSet::EMPTY, |set, (index, _)| {
+                set | TargetSet::of(index)
+            })
+    }
+
+    /// Reads a set such as `gfx9-10 !cdna`.
+    pub fn set(&self, text: &str) -> Result<TargetSet, String> {
+        let lookup = |term: &str| {
+            let known = self.terms.keys().map(String::as_str);
+            let set = self.terms.get(term).copied();
+            set.ok_or_else(|| unknown("target", term, known))
+        };
+        let mut set = TargetSet::EMPTY;
+        for term in text.split_whitespace() {
+            set = match term.strip_prefix('!') {
+                Some(removed) => set - lookup(removed)?,
+                None => set | lookup(term)?,
+            };
+        }
+        if set.is_empty() {
+            return Err(format!("`{text}` names no target"));
+        }
+        Ok(set)
+    }
+
+    /// A set in words: whole generations by their names, the rest by processor.
+    pub fn describe(&self, set: TargetSet) -> String {
+        let mut names = Vec::new();
+        for generation in &self.generations {
+            let members = self.generation(generation);
+            if set.covers(members) {
+                names.push(generation.as_str());
+            } else {
+                let present = (set & members).iter();
+                names.extend(present.map(|index| self.targets[index].name.as_str()));
+            }
+        }
+        names.join(", ")
+    }
+}

@@ -1,0 +1,1 @@
+//! Save areas, handshakes and what a save may lose.

@@ -1,0 +1,70 @@
+# The processors, and the named sets of them that the other files use.
+#
+# Wherever the spec takes a set of targets, it is a list of terms separated by spaces:
+#   gfx90a            one processor
+#   gfx9              a generation
+#   gfx8-10, gfx11+   a run of generations
+#   cdna2+            a feature from below
+#   !gfx908           removes those targets from the terms before it
+
+generations: [gfx8, gfx9, gfx10, gfx11, gfx12]
+
+# `elf` is the machine number in a code object's e_flags.
+# A `principal` target stands for its kind in the built-in handlers and the conformance runs.
+targets:
+  - { name: gfx801, generation: gfx8, elf: 0x28, aliases: [carrizo] }
+  - { name: gfx802, generation: gfx8, elf: 0x29, aliases: [iceland, tonga] }
+  - { name: gfx803, generation: gfx8, elf: 0x2a, aliases: [fiji, polaris10, polaris11], principal: true }
+  - { name: gfx805, generation: gfx8, elf: 0x3c, aliases: [tongapro] }
+  - { name: gfx810, generation: gfx8, elf: 0x2b, aliases: [stoney] }
+  - { name: gfx900, generation: gfx9, elf: 0x2c, principal: true }
+  - { name: gfx902, generation: gfx9, elf: 0x2d }
+  - { name: gfx904, generation: gfx9, elf: 0x2e }
+  - { name: gfx906, generation: gfx9, elf: 0x2f, principal: true }
+  - { name: gfx908, generation: gfx9, elf: 0x30, principal: true }
+  - { name: gfx909, generation: gfx9, elf: 0x31 }
+  - { name: gfx90a, generation: gfx9, elf: 0x3f, principal: true }
+  - { name: gfx90c, generation: gfx9, elf: 0x32 }
+  - { name: gfx942, generation: gfx9, elf: 0x4c, principal: true }
+  - { name: gfx950, generation: gfx9, elf: 0x4f, principal: true }
+  - { name: gfx9-generic, generation: gfx9, elf: 0x51 }
+  - { name: gfx9-4-generic, generation: gfx9, elf: 0x5f }
+  - { name: gfx1010, generation: gfx10, elf: 0x33, principal: true }
+  - { name: gfx1011, generation: gfx10, elf: 0x34 }
+  - { name: gfx1012, generation: gfx10, elf: 0x35 }
+  - { name: gfx1013, generation: gfx10, elf: 0x42 }
+  - { name: gfx10-1-generic, generation: gfx10, elf: 0x52 }
+  - { name: gfx1030, generation: gfx10, elf: 0x36, principal: true }
+  - { name: gfx1031, generation: gfx10, elf: 0x37 }
+  - { name: gfx1032, generation: gfx10, elf: 0x38 }
+  - { name: gfx1033, generation: gfx10, elf: 0x39 }
+  - { name: gfx1034, generation: gfx10, elf: 0x3e }
+  - { name: gfx1035, generation: gfx10, elf: 0x3d }
+  - { name: gfx1036, generation: gfx10, elf: 0x45 }
+  - { name: gfx10-3-generic, generation: gfx10, elf: 0x53 }
+  - { name: gfx1100, generation: gfx11, elf: 0x41, principal: true }
+  - { name: gfx1101, generation: gfx11, elf: 0x46 }
+  - { name: gfx1102, generation: gfx11, elf: 0x47 }
+  - { name: gfx1103, generation: gfx11, elf: 0x44 }
+  - { name: gfx1150, generation: gfx11, elf: 0x43 }
+  - { name: gfx1151, generation: gfx11, elf: 0x4a, principal: true }
+  - { name: gfx1152, generation: gfx11, elf: 0x55 }
+  - { name: gfx1153, generation: gfx11, elf: 0x58 }
+  - { name: gfx11-generic, generation: gfx11, elf: 0x54 }
+  - { name: gfx1200, generation: gfx12, elf: 0x48, principal: true }
+  - { name: gfx1201, generation: gfx12, elf: 0x4e }
+  - { name: gfx12-generic, generation: gfx12, elf: 0x59 }
+
+# Named sets. One with a `doc` is also a variant of the public `Feature` enum.
+features:
+  - { name: cdna3+, on: gfx942 gfx950 gfx9-4-generic }
+  - { name: cdna2+, on: gfx90a cdna3+ }
+  - { name: cdna, on: gfx908 cdna2+ }
+  - { name: rdna1, on: gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic }
+  - { name: rdna2, on: gfx10 !rdna1 }
+  - { name: rdna3.5, on: gfx1150 gfx1151 gfx1152 gfx1153 }
+  - { name: wave32, on: gfx10+, doc: "Waves may have 32 lanes, and do by default." }
+  - { name: agprs, on: cdna, doc: "There is a file of accumulation registers." }
+  - { name: unified_vgprs, on: cdna2+, doc: "VGPRs and AGPRs are one allocation, and tuples start on even registers." }
+  - { name: xnack, on: gfx801 gfx810 gfx9 rdna1, doc: "A memory access can be replayed after a page fault." }
+  - { name: sramecc, on: gfx906 cdna, doc: "Register files may be protected by ECC." }

@@ -1,0 +1,1 @@
+//! AMD GPU assembly text: the printer, and the LLVM-syntax and SP3 assemblers.

@@ -1,0 +1,1 @@
+//! Reads the files that commands are given.

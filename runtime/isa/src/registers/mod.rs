@@ -1,0 +1,1 @@
+//! Hardware registers and their fields.

@@ -1,0 +1,1 @@
+//! Encoders that check their operands at compile time.

@@ -1,0 +1,1 @@
+//! An interpreter for AMD GPU waves and workgroups.

@@ -1,0 +1,1 @@
+//! AMD GPU code objects, offload bundles and kernel descriptors.

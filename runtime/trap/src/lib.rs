@@ -1,0 +1,1 @@
+//! Checks AMD GPU trap handlers on emulated waves.

@@ -1,0 +1,94 @@
+//! Finds the outside programs and data that wavetrap is compared with.
+//!
+//! A missing oracle is an error that names its Debian package, never a skip.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+/// The root of the workspace.
+pub(crate) fn workspace() -> &'static Path {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
+}
+
+/// Where tasks keep what they unpack or build.
+pub(crate) fn scratch() -> Result<PathBuf> {
+    let folder = workspace().join("target/oracles");
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// A file that a Debian package installs.
+pub(crate) fn installed(path: impl Into<PathBuf>, package: &str) -> Result<PathBuf> {
+    let path = path.into();
+    ensure!(
+        path.exists(),
+        "{} is missing; install {package}",
+        path.display()
+    );
+    Ok(path)
+}
+
+/// A program of LLVM 22, such as `llvm-mc`, `FileCheck`, `clang` or `ld.lld`.
+pub(crate) fn llvm(program: &str) -> Result<Command> {
+    let path = Path::new("/usr/lib/llvm-22/bin").join(program);
+    installed(path, "llvm-22, llvm-22-tools, clang-22 and lld-22").map(Command::new)
+}
+
+/// The rocSPARSE library, whose offload bundles hold real compiled kernels.
+pub(crate) fn rocsparse() -> Result<PathBuf> {
+    let folder = format!("/usr/lib/{}-linux-gnu", env::consts::ARCH);
+    installed(
+        Path::new(&folder).join("librocsparse.so.0"),
+        "librocsparse0",
+    )
+}
+
+/// A file or folder of the reference data, which lies in `shared` beside the workspace.
+pub(crate) fn shared(path: &str) -> Result<PathBuf> {
+    let path = workspace().join("../shared").join(path);
+    ensure!(
+        path.exists(),
+        "the reference data {} is missing",
+        path.display()
+    );
+    Ok(path)
+}
+
+/// The `drivers/gpu/drm/amd` folder of Linux 6.12, with amdkfd and the register headers unpacked.
+pub(crate) fn linux_amd() -> Result<PathBuf> {
+    let tree = scratch()?.join("linux");
+    if !tree.exists() {
+        let archive = installed("/usr/src/linux-source-6.12.tar.xz", "linux-source-6.12")?;
+        let partial = tempfile::tempdir_in(scratch()?)?;
+        let mut tar = Command::new("tar");
+        tar.current_dir(&partial).arg("-xf").arg(archive);
+        tar.args(["--strip-components=1", "--wildcards", "*/amd/amdkfd/*"]);
+        tar.args(["*/asic_reg/gc/*_sh_mask.h", "*/asic_reg/gca/gfx_8_0_*"]);
+        output(&mut tar)?;
+        fs::rename(partial.keep(), &tree)?;
+    }
+    Ok(tree.join("drivers/gpu/drm/amd"))
+}
+
+/// The `wavetrap` binary, built for release.
+pub(crate) fn wavetrap() -> Result<Command> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(workspace());
+    output(cargo.args(["build", "--quiet", "--release"]))?;
+    let built = env::current_exe()?.with_file_name("wavetrap");
+    Ok(Command::new(built))
+}
+
+/// Runs a program that must succeed, and returns its standard output.
+pub(crate) fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed:\n{errors}");
+    Ok(output.stdout)
+}

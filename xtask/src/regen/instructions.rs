@@ -1,0 +1,5 @@
+use super::Page;
+
+pub(super) fn pages() -> anyhow::Result<Vec<Page>> {
+    Ok(Vec::new())
+}
