@@ -68,3 +68,10 @@ features:
   - { name: unified_vgprs, on: cdna2+, doc: "VGPRs and AGPRs are one allocation, and tuples start on even registers." }
   - { name: xnack, on: gfx801 gfx810 gfx9 rdna1, doc: "A memory access can be replayed after a page fault." }
   - { name: sramecc, on: gfx906 cdna, doc: "Register files may be protected by ECC." }
+  - { name: true16, on: gfx11+, doc: "The halves of a VGPR are operands of their own." }
+  - { name: true16_text, on: gfx11, doc: "Listings name the lower half of a VGPR as `.l`." }
+  - { name: packed_d16, on: gfx810 gfx9+, doc: "Formatted 16-bit data is packed two to a register." }
+  - { name: g16, on: gfx10+, doc: "The opcode, not `a16`, says whether gradients have 16 bits." }
+  - { name: partial_nsa, on: gfx11+, doc: "The last of an image's listed addresses may be a tuple." }
+  - { name: two_scalar_sources, on: gfx10+, doc: "A vector instruction may read two scalar values." }
+  - { name: shared_dual_move, on: gfx12, doc: "Two moves in one instruction may read the same VGPR bank." }

@@ -1,0 +1,303 @@
+# The vocabulary of instruction rows: roles, types, modifiers and traits.
+
+# What an operand is for. A `written` role is a destination unless its row says `rw`.
+roles:
+  - { name: dst, written: true, doc: "The result: of arithmetic, a comparison, a load or a returning atomic." }
+  - { name: carry_out, written: true, doc: "A second result, with a bit for each lane." }
+  - { name: src0, doc: The first source. }
+  - { name: src1, doc: The second source. }
+  - { name: src2, doc: "The third source, or a lane mask that selects or carries in." }
+  - { name: src3, doc: The fourth source of an export. }
+  - { name: scale0, doc: The scale of the first matrix. }
+  - { name: scale1, doc: The scale of the second matrix. }
+  - { name: imm, doc: A number in the instruction itself. }
+  - { name: attr, doc: A vertex attribute and its channel. }
+  - { name: addr, doc: "Each lane's address, or one part of an image's address." }
+  - { name: saddr, doc: A base address in scalar registers. }
+  - { name: soffset, doc: An offset that all lanes share. }
+  - { name: offset, doc: A constant offset. }
+  - { name: data0, doc: What a store or an atomic sends to memory. }
+  - { name: data1, doc: A second value for LDS. }
+  - { name: rsrc, doc: A buffer or image descriptor. }
+  - { name: sampler, doc: A sampler descriptor. }
+
+# Values in registers. `element` decides how a constant is read. `words` is the size in
+# registers, and `wave64` the size with 64 lanes where that differs.
+values:
+  - { name: b16, element: int16, words: 1, half: true }
+  - { name: f16, element: f16, words: 1, half: true }
+  - { name: bf16, element: bf16, words: 1, half: true }
+  - { name: b16x2, element: int32, words: 1 }
+  - { name: f16x2, element: f16, words: 1 }
+  - { name: bf16x2, element: bf16, words: 1 }
+  - { name: b32, element: int32, words: 1 }
+  - { name: f32, element: f32, words: 1 }
+  - { name: b64, element: int64, words: 2 }
+  - { name: f64, element: f64, words: 2 }
+  - { name: b32x2, element: int32, words: 2 }
+  - { name: f32x2, element: f32, words: 2 }
+  - { name: b96, element: int32, words: 3 }
+  - { name: b128, element: int32, words: 4 }
+  - { name: b192, element: int32, words: 6 }
+  - { name: b256, element: int32, words: 8 }
+  - { name: b512, element: int32, words: 16 }
+  - { name: b1024, element: int32, words: 32 }
+  - { name: f64x4, element: f64, words: 8 }
+  - { name: mask, element: int64, words: 1, wave64: 2, takes: sreg, doc: A bit for each lane. }
+  - { name: tile32, element: int32, words: 1, wave64: 1, doc: "A matrix of 32 bits a lane at either wave size." }
+  - { name: tile64, element: int32, words: 2, wave64: 1, doc: "A matrix of 64 bits a lane in wave32, and half that in wave64." }
+  - { name: tile128, element: int32, words: 4, wave64: 2, doc: "A matrix of 128 bits a lane in wave32, and half that in wave64." }
+  - { name: tile256, element: int32, words: 8, wave64: 4, doc: "A matrix of 256 bits a lane in wave32, and half that in wave64." }
+  - { name: f16_tile128, element: f16, words: 4, wave64: 2, doc: A `tile128` of f16. }
+  - { name: f16_tile256, element: f16, words: 8, wave64: 4, doc: A `tile256` of f16. }
+  - { name: bf16_tile128, element: bf16, words: 4, wave64: 2, doc: A `tile128` of bf16. }
+  - { name: bf16_tile256, element: bf16, words: 8, wave64: 4, doc: A `tile256` of bf16. }
+  # Sizes that other fields of the instruction decide. `words` is the largest.
+  - { name: mixed_a, element: int32, words: 8, sized: cbsz, sizes: [8, 8, 6, 6, 4], doc: "A matrix of the 8-, 6- or 4-bit format that `cbsz` names." }
+  - { name: mixed_b, element: int32, words: 8, sized: blgp, sizes: [8, 8, 6, 6, 4], doc: "A matrix of the 8-, 6- or 4-bit format that `blgp` names." }
+  - { name: texels, element: int32, words: 5, sized: texels, doc: "The channels that `dmask` names, packed by `d16`, and a word for `tfe`." }
+  - { name: coordinates, element: int32, words: 16, sized: address, doc: "An image's address, whose length follows from the opcode, `dim` and `a16`." }
+  # `sizes` are those of the node, extent, origin, direction and last part. `a16` packs the last two.
+  - { name: ray32, element: int32, words: 11, sized: ray, sizes: [1, 1, 3, 3, 3], doc: A ray and a 32-bit node pointer. }
+  - { name: ray64, element: int32, words: 12, sized: ray, sizes: [2, 1, 3, 3, 3], doc: A ray and a 64-bit node pointer. }
+  - { name: ray_dual, element: int32, words: 12, sized: ray, sizes: [2, 2, 3, 3, 2], doc: A ray and two nodes. }
+  - { name: ray_wide, element: int32, words: 11, sized: ray, sizes: [2, 2, 3, 3, 1], doc: A ray and a node with eight children. }
+
+# Numbers in the instruction. They are unsigned unless `sign` says `signed`, or that they are written
+# either way and read with a sign (`signed_or_raw`) or without (`raw_or_signed`).
+# A choice names value `at`, or with `count` a numbered run of values. The first name is printed.
+immediates:
+  - { name: flag, doc: Present or absent. }
+  - { name: decimal, doc: An unsigned number. }
+  - { name: signed_decimal, sign: signed, doc: A signed number. }
+  - { name: hex, doc: "An unsigned number, shown in hexadecimal." }
+  - { name: signed_hex, sign: signed, doc: "A signed number, shown in hexadecimal." }
+  - { name: simm16, sign: signed_or_raw, doc: Sixteen bits that are sign-extended. }
+  - { name: bits16, sign: raw_or_signed, doc: "Sixteen bits, shown in hexadecimal." }
+  - { name: count, sign: raw_or_signed, doc: "A number that is mostly small." }
+  - { name: end_code, doc: "The code that `s_endpgm` carries, left out when zero." }
+  - { name: branch, sign: signed_or_raw, doc: A distance in words from the next instruction. }
+  - { name: hwreg, doc: A hardware register and a range of its bits. }
+  - { name: sendmsg, doc: "A message, with its operation and stream." }
+  - { name: waitcnt, sign: raw_or_signed, doc: The counts that `s_waitcnt` waits for. }
+  - { name: depctr, sign: raw_or_signed, doc: The dependency counts to wait for. }
+  - { name: delay_alu, sign: raw_or_signed, doc: The dependencies that `s_delay_alu` describes. }
+  - { name: version, sign: raw_or_signed, doc: The microcode version and its flags. }
+  - { name: gpr_idx, doc: The operands that indexing applies to. }
+  - { name: swizzle, doc: The lane pattern of `ds_swizzle_b32`. }
+  - { name: buffer_format, doc: "The format of a typed buffer's elements." }
+  - { name: dpp_ctrl, doc: The lane that each lane reads. }
+  - { name: dpp8, doc: "The lane, of each eight, that each lane reads." }
+  - { name: bound_ctrl, doc: Whether lanes with no source read zero. }
+  - { name: operand_bits, doc: "A bit for each operand: sources from bit 0, the destination at bit 3." }
+  - { name: attribute, doc: "An attribute in bits 5:0 and its channel in bits 7:6." }
+  - { name: omod, doc: A scale for the result., choices: [{ at: 0, name: "mul:1" }, { at: 0, name: "div:1" }, { at: 1, name: "mul:2" }, { at: 2, name: "mul:4" }, { at: 3, name: "div:2" }] }
+  - { name: parameter, doc: The vertex value to move., choices: [{ at: 0, name: p10 }, { at: 1, name: p20 }, { at: 2, name: p0 }] }
+  - { name: sdwa_select, doc: A part of a register., choices: [{ at: 0, name: BYTE_, count: 4 }, { at: 4, name: WORD_, count: 2 }, { at: 6, name: DWORD }] }
+  - { name: sdwa_unused, doc: What the rest of the destination gets., choices: [{ at: 0, name: UNUSED_PAD }, { at: 1, name: UNUSED_SEXT }, { at: 2, name: UNUSED_PRESERVE }] }
+  - { name: scope, doc: How far an access is coherent., choices: [{ at: 0, name: SCOPE_CU }, { at: 1, name: SCOPE_SE }, { at: 2, name: SCOPE_DEV }, { at: 3, name: SCOPE_SYS }] }
+  - name: export_target
+    doc: Where an export goes.
+    choices:
+      - { at: 0, name: mrt, count: 8 }
+      - { at: 8, name: mrtz }
+      - { at: 9, name: "null", on: gfx8-10 }
+      - { at: 12, name: pos, count: 4 }
+      - { at: 16, name: pos4, on: gfx10+ }
+      - { at: 20, name: prim, on: gfx10+ }
+      - { at: 21, name: dual_src_blend, count: 2, on: gfx11+ }
+      - { at: 32, name: param, count: 32, on: gfx8-10 }
+  - name: load_hint
+    doc: "How long caches keep what is loaded."
+    choices:
+      - { at: 0, name: TH_LOAD_RT }
+      - { at: 0, name: TH_DEFAULT }
+      - { at: 1, name: TH_LOAD_NT }
+      - { at: 2, name: TH_LOAD_HT }
+      - { at: 3, name: TH_LOAD_LU, scopes: [0, 1, 2] }
+      - { at: 3, name: TH_LOAD_BYPASS, scopes: [3] }
+      - { at: 4, name: TH_LOAD_NT_RT }
+      - { at: 5, name: TH_LOAD_RT_NT }
+      - { at: 6, name: TH_LOAD_NT_HT }
+  - name: store_hint
+    doc: "How long caches keep what is stored."
+    choices:
+      - { at: 0, name: TH_STORE_RT }
+      - { at: 0, name: TH_DEFAULT }
+      - { at: 1, name: TH_STORE_NT }
+      - { at: 2, name: TH_STORE_HT }
+      - { at: 3, name: TH_STORE_WB, scopes: [0, 1, 2] }
+      - { at: 3, name: TH_STORE_BYPASS, scopes: [3] }
+      - { at: 4, name: TH_STORE_NT_RT }
+      - { at: 5, name: TH_STORE_RT_NT }
+      - { at: 6, name: TH_STORE_NT_HT }
+      - { at: 7, name: TH_STORE_NT_WB }
+  - name: atomic_hint
+    doc: "Whether an atomic returns (bit 0), and how it is cached."
+    choices:
+      - { at: 0, name: TH_ATOMIC_RT }
+      - { at: 0, name: TH_DEFAULT }
+      - { at: 1, name: TH_ATOMIC_RETURN }
+      - { at: 1, name: TH_ATOMIC_RT_RETURN }
+      - { at: 2, name: TH_ATOMIC_NT }
+      - { at: 3, name: TH_ATOMIC_NT_RETURN }
+      - { at: 4, name: TH_ATOMIC_CASCADE_RT }
+      - { at: 6, name: TH_ATOMIC_CASCADE_NT }
+  - { name: dimension, doc: The shape of an image. }
+
+# The values of `dim`, from 0, with how many coordinates and gradients an address has.
+dimensions:
+  - { name: 1D, coordinates: 1, gradients: 2 }
+  - { name: 2D, coordinates: 2, gradients: 4 }
+  - { name: 3D, coordinates: 3, gradients: 6 }
+  - { name: CUBE, coordinates: 3, gradients: 4 }
+  - { name: 1D_ARRAY, coordinates: 2, gradients: 2 }
+  - { name: 2D_ARRAY, coordinates: 3, gradients: 4 }
+  - { name: 2D_MSAA, coordinates: 3, gradients: 4, multisampled: true }
+  - { name: 2D_MSAA_ARRAY, coordinates: 4, gradients: 4, multisampled: true }
+
+# Named settings after the operands. An encoding lists the ones it has, and each uses the field
+# of its own name or else of the modifier that it `is` a variant of.
+#   opt_in   only rows that have a trait of this name get it
+#   shown    `always` prints it at its default too; `required` also makes the writer give it
+#   roles    a bit for each of these roles that the row has
+modifiers:
+  - { name: offset, type: decimal, doc: A constant added to the address. }
+  - { name: unsigned_offset, is: offset, type: decimal }
+  - { name: signed_offset, is: offset, type: signed_decimal }
+  - { name: scalar_offset, is: offset, type: signed_hex, shown: required }
+  - { name: scalar_buffer_offset, is: offset, type: hex, shown: required }
+  - { name: swizzle, is: offset, type: swizzle, opt_in: true }
+  - { name: offset0, type: decimal, doc: "The first of two LDS offsets, in elements." }
+  - { name: offset1, type: decimal, doc: "The second of two LDS offsets, in elements." }
+  - { name: gds, doc: Use the global data share instead of LDS. }
+  - { name: format, type: buffer_format, default: 1, doc: "The format of a typed buffer's elements." }
+  - { name: idxen, doc: The address starts with an index. }
+  - { name: offen, doc: The address has an offset. }
+  - { name: lds, doc: Move the data to or from LDS instead of registers. }
+  - { name: tfe, doc: Return a status word after the data. }
+  - { name: glc, text: { cdna3+: sc0 }, doc: "Globally coherent; an atomic returns the old value. Written `sc0` from gfx942 on." }
+  - { name: scalar_glc, is: glc }
+  - { name: slc, text: { cdna3+: nt }, doc: "Streaming. Written `nt` from gfx942 on." }
+  - { name: scc, text: { cdna3+: sc1 }, doc: "System coherent. Written `sc1` from gfx942 on." }
+  - { name: dlc, doc: Coherent at device level. }
+  - { name: th, type: load_hint, doc: "The temporal hint; bit 0 makes an atomic return the old value." }
+  - { name: store_th, is: th, type: store_hint }
+  - { name: atomic_th, is: th, type: atomic_hint }
+  - { name: scope, type: scope, doc: How far the access is coherent. }
+  - { name: dmask, type: hex, doc: The image channels to move. }
+  - { name: dim, type: dimension, shown: required, doc: The shape of the image. }
+  - { name: unorm, doc: Coordinates are in texels. }
+  - { name: r128, doc: The descriptor has 128 bits. }
+  - { name: a16, doc: Coordinates have 16 bits. }
+  - { name: lwe, doc: Warn of a level of detail that is not resident. }
+  - { name: da, doc: The image is an array. }
+  - { name: d16, opt_in: true, doc: Channels have 16 bits. }
+  - { name: done, doc: The last export of its kind. }
+  - { name: compr, doc: Each register holds two 16-bit channels. }
+  - { name: vm, doc: EXEC says which pixels are valid. }
+  - { name: row_en, doc: M0 holds the row to export. }
+  - { name: high, opt_in: true, doc: "Use the attribute's upper half." }
+  - { name: wait_exp, type: decimal, shown: always, doc: Wait until at most this many exports are pending. }
+  - { name: wait_vdst, type: decimal, shown: always, text: { gfx12: wait_va_vdst }, doc: Wait until at most this many vector results are pending. }
+  - { name: wait_vm_vsrc, type: decimal, shown: always, doc: Zero waits until memory instructions have read their registers. }
+  - { name: clamp, opt_in: true, doc: Saturate the result. }
+  - { name: sdwa_clamp, is: clamp }
+  - { name: omod, type: omod, opt_in: true, doc: "Scale the result: 1 doubles, 2 quadruples and 3 halves it." }
+  - { name: sdwa_omod, is: omod, type: omod }
+  - { name: op_sel, type: operand_bits, roles: [src0, src1, src2, dst], opt_in: true, doc: Use the upper half of these operands. }
+  - { name: true16_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, src2, dst] }
+  - { name: op_sel_sources, is: op_sel, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
+  - { name: op_sel_pair, is: op_sel, type: operand_bits, roles: [src0, src1], opt_in: true }
+  - { name: op_sel_four, is: op_sel, type: operand_bits, roles: [dst, dst, dst, dst], opt_in: true }
+  - { name: scale_op_sel, is: op_sel, type: operand_bits, roles: [scale0, scale1, dst] }
+  - { name: op_sel_hi, type: operand_bits, roles: [src0, src1, src2], default: 7, opt_in: true, doc: "Use the upper half of these sources for the upper half of the result." }
+  - { name: mix, is: op_sel_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
+  - { name: scale_op_sel_hi, is: op_sel_hi, type: operand_bits, roles: [scale0, scale1, dst], default: 3 }
+  - { name: neg_lo, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the lower half of these sources. }
+  - { name: neg_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the upper half of these sources. }
+  - { name: byte_sel, type: decimal, opt_in: true, doc: The byte to convert from or to. }
+  - { name: dst_byte_sel, is: byte_sel, type: decimal, opt_in: true }
+  - { name: bitop3, type: count, opt_in: true, doc: The truth table of a bitwise function. }
+  - { name: index_key, type: decimal, opt_in: true, doc: The part of the index register that a sparse product uses. }
+  - { name: index_key_bit, is: index_key, type: decimal, opt_in: true }
+  - { name: cbsz, type: decimal, doc: "The broadcast size, or the first matrix's format." }
+  - { name: abid, type: decimal, doc: The block to broadcast. }
+  - { name: blgp, type: decimal, doc: "The second matrix's lane pattern, or its format." }
+  - { name: neg, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate these matrices. }
+  - { name: dst_sel, type: sdwa_select, default: 6, shown: always, doc: The part of the destination to write. }
+  - { name: dst_unused, type: sdwa_unused, default: 2, shown: always, doc: What the rest of the destination gets. }
+  - { name: src0_sel, type: sdwa_select, default: 6, shown: always, doc: The part of the first source to read. }
+  - { name: src1_sel, type: sdwa_select, default: 6, shown: always, doc: The part of the second source to read. }
+  - { name: dpp_ctrl, type: dpp_ctrl, shown: required, doc: The lane that each lane reads its first source from. }
+  - { name: dpp8, type: dpp8, shown: required, doc: "Three bits for each of eight lanes: the lane that it reads." }
+  - { name: row_mask, type: hex, default: 15, shown: always, doc: The rows of 16 lanes that are written. }
+  - { name: bank_mask, type: hex, default: 15, shown: always, doc: The groups of 4 lanes in each row that are written. }
+  - { name: bound_ctrl, type: bound_ctrl, doc: Lanes with no source read zero instead of being skipped. }
+  - { name: fi, type: decimal, doc: Read inactive lanes too. }
+
+# What a row may list under `has`, besides the names of opt-in modifiers.
+# Conditions can also test a role, an encoding's name, and these, which follow from the types:
+#   float (a source is a float), float_dst, half (an operand has 16 bits), wide (one has over 32)
+# A `runtime` trait is one that the decoder or the encoder asks about.
+traits:
+  - { name: bare, doc: "The mnemonic is printed without its form's suffix." }
+  - { name: no_e64, doc: There is no VOP3 form. }
+  - { name: no_sdwa, doc: There is no SDWA form. }
+  - { name: no_dpp, doc: There is no DPP form. }
+  - { name: no_e64_dpp, doc: There is no VOP3 form with DPP. }
+  - { name: wide_sdwa, doc: "There is an SDWA form, though an operand is wide." }
+  - { name: wide_dpp, runtime: true, doc: "There is a DPP form, though an operand is wide." }
+  - { name: no_dst_sel, doc: The SDWA form writes the whole destination. }
+  - { name: fake16, doc: 16-bit operands are named as whole registers. }
+  - { name: literal1, doc: The second source is always a literal. }
+  - { name: literal2, doc: The third source is always a literal. }
+  - { name: lane_controls, doc: Two `op_sel` bits are written as `bound_ctrl` and `fi`. }
+  - { name: second_only, doc: Only the second half of a pair can be this. }
+  - { name: sparse, doc: The third source indexes a sparse matrix. }
+  - { name: mixed_formats, doc: "`cbsz` and `blgp` give the matrices' formats." }
+  - { name: store, doc: It writes memory. }
+  - { name: atomic, runtime: true, doc: "It changes memory, and can return the old value." }
+  - { name: returns, doc: The atomic exists only in its returning form. }
+  - { name: no_return, doc: The atomic exists only in its plain form. }
+  - { name: to_lds, doc: The load can write LDS instead of registers. }
+  - { name: lds_only, doc: The data always moves to or from LDS. }
+  - { name: cache_scope, doc: The cache operation takes the bits that say how far it reaches. }
+  - { name: two_offsets, doc: The DS offset is two eight-bit ones. }
+  - { name: no_offset, doc: It has no offset. }
+  - { name: gds_only, doc: The `gds` bit must be set. }
+  - { name: no_gds, doc: The `gds` bit must be clear. }
+  - { name: prefetch, doc: "It has an offset and a length, and no cache bits." }
+  - { name: reversed, runtime: true, doc: "Its sources are swapped, so the first cannot be `lds_direct`." }
+  - { name: one_scalar, runtime: true, doc: "It reads at most one scalar value, on any target." }
+  - { name: free_lane_select, runtime: true, doc: M0 as the lane number does not count as a scalar value. }
+  - { name: distinct_dst, runtime: true, doc: The destination must overlap no source. }
+  - { name: whole_accumulator, runtime: true, doc: The destination is the third source or is apart from it. }
+  - { name: unaligned, doc: Its vector tuples may start on any register. }
+  - { name: even_data, doc: Its one data register must be even where tuples must. }
+  - { name: sampling, doc: It goes through the sampler. }
+  - { name: texel_offset, runtime: true, doc: The address starts with an offset. }
+  - { name: bias, runtime: true, doc: The address has a bias for the level of detail. }
+  - { name: compare, runtime: true, doc: The address has a depth to compare with. }
+  - { name: gradients, runtime: true, doc: The address has gradients. }
+  - { name: g16, runtime: true, doc: Its gradients have 16 bits. }
+  - { name: level, runtime: true, doc: "The address ends with a level of detail, a clamp or a mip level." }
+  - { name: level_only, runtime: true, doc: The address is only a mip level. }
+  - { name: gather, runtime: true, doc: It returns one channel of four texels. }
+  - { name: multisampled, runtime: true, doc: The image must be multisampled. }
+  - { name: ray, doc: It intersects a ray with a node. }
+  - { name: no_a16, doc: The ray has no 16-bit form. }
+  # Set by forms, not by rows.
+  - { name: returning, doc: This form of an atomic returns the old value. }
+  - { name: lds_form, doc: This form of a load writes LDS. }
+  - { name: no_saddr, doc: This form has no scalar base address. }
+  - { name: no_address, doc: This form has neither address. }
+  - { name: immediate, doc: "This form's offset is a constant." }
+  - { name: both_offsets, doc: This form has a register offset and a constant one. }
+  - { name: late_soffset, doc: "This form's register offset is in the SOFFSET field." }
+  - { name: to_vcc, doc: This form of a comparison writes VCC. }
+  - { name: compressed, doc: This form of an export has two registers. }
+  - { name: listed, runtime: true, doc: "This form lists the image's address registers one by one." }
+  - { name: fetch_inactive, doc: This form of DPP8 reads inactive lanes. }
+  - { name: first, runtime: true, doc: This form is the first half of a pair. }
+  - { name: second, runtime: true, doc: This form is the second half of a pair. }
