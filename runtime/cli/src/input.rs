@@ -1,1 +1,0 @@
-//! Reads the files that commands are given.
