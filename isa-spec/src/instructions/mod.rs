@@ -1,1 +1,189 @@
-//! Operand selectors, encodings and instructions.
+//! The instruction set: rows, and the forms that the encodings give them.
+//!
+//! [`InstructionSet::load`] reads the rows. [`InstructionSet::expand`] crosses each with the forms
+//! of its format, which is the slow part and the one that finds faults in encodings.
+
+mod decoding;
+mod encodings;
+mod field;
+mod forms;
+mod layout;
+mod rows;
+mod selectors;
+mod settings;
+mod signature;
+mod slots;
+mod viewpoint;
+mod vocabulary;
+
+pub use decoding::{DecodeTable, Group, PREFIX_SHIFT};
+pub use encodings::Piece;
+pub use field::{Bit, Field, MAX_WORDS, Run, Words};
+pub use forms::{Form, Forms};
+pub use layout::{Layout, Pattern};
+pub use rows::Row;
+pub use selectors::{
+    Class, Escape, FloatConstant, IntegerRun, RegisterFile, SelectorRange, Selectors, Shape,
+};
+pub use settings::Setting;
+pub use signature::{Argument, Signature, SourceModifiers};
+pub use slots::{Origin, Slot};
+pub use vocabulary::{
+    Choice, Dimension, ImmediateType, Modifier, Role, Shown, Sign, Trait, ValueType, Vocabulary,
+};
+
+use crate::source::embed;
+use crate::targets::Targets;
+use crate::{Problems, Source};
+use encodings::Encodings;
+
+/// The files that the instruction set is made of.
+#[derive(Clone, Copy, Debug)]
+pub struct Sources<'a> {
+    /// `selectors.yaml`.
+    pub selectors: Source<'a>,
+    /// `operands.yaml`.
+    pub vocabulary: Source<'a>,
+    /// The files of `encodings`.
+    pub encodings: &'a [Source<'a>],
+    /// The files of `instructions`.
+    pub instructions: &'a [Source<'a>],
+}
+
+impl Sources<'static> {
+    /// The project's own files.
+    pub const OWN: Self = Self {
+        selectors: embed!("selectors.yaml"),
+        vocabulary: embed!("operands.yaml"),
+        encodings: &[
+            embed!("encodings/scalar.yaml"),
+            embed!("encodings/vector.yaml"),
+            embed!("encodings/memory.yaml"),
+            embed!("encodings/graphics.yaml"),
+        ],
+        instructions: &[
+            embed!("instructions/scalar_alu.yaml"),
+            embed!("instructions/scalar_control.yaml"),
+            embed!("instructions/scalar_memory.yaml"),
+            embed!("instructions/vector_unary.yaml"),
+            embed!("instructions/vector_binary.yaml"),
+            embed!("instructions/vector_ternary.yaml"),
+            embed!("instructions/vector_compare.yaml"),
+            embed!("instructions/vector_packed.yaml"),
+            embed!("instructions/matrix.yaml"),
+            embed!("instructions/dual.yaml"),
+            embed!("instructions/interpolation.yaml"),
+            embed!("instructions/lds.yaml"),
+            embed!("instructions/buffer.yaml"),
+            embed!("instructions/flat.yaml"),
+            embed!("instructions/image.yaml"),
+        ],
+    };
+}
+
+/// Every instruction, and the words that describe them.
+#[derive(Debug)]
+pub struct InstructionSet<'a> {
+    /// The processors.
+    pub targets: Targets,
+    /// What operand fields select.
+    pub selectors: Selectors,
+    /// Roles, types, modifiers and traits.
+    pub vocabulary: Vocabulary,
+    /// The rows, with families expanded, and split where their targets differ.
+    pub rows: Vec<Row<'a>>,
+    encodings: Encodings<'a>,
+}
+
+impl<'a> InstructionSet<'a> {
+    /// Loads the project's own spec.
+    pub fn load() -> Result<Self, Problems> {
+        Self::from_sources(Sources::OWN)
+    }
+
+    /// Loads any files of that form.
+    pub fn from_sources(sources: Sources<'a>) -> Result<Self, Problems> {
+        let targets = Targets::load()?;
+        let mut problems = Problems::default();
+        let selectors = Selectors::read(sources.selectors, &targets, &mut problems);
+        let vocabulary = Vocabulary::read(sources.vocabulary, &targets, &mut problems);
+        let encodings = Encodings::read(sources.encodings, &mut problems);
+        let (Some(selectors), Some(vocabulary), Some(encodings)) =
+            (selectors, vocabulary, encodings)
+        else {
+            return Err(problems);
+        };
+        let mut set = Self {
+            targets,
+            selectors,
+            vocabulary,
+            rows: Vec::new(),
+            encodings,
+        };
+        set.encodings.check_names(&set.vocabulary, &mut problems);
+        set.rows = rows::read(sources.instructions, &set, &mut problems);
+        problems.finish(set)
+    }
+
+    /// Lays out every form of every row.
+    pub fn expand(&self) -> Result<Forms<'_>, Problems> {
+        Forms::of(self)
+    }
+
+    /// The rows' names, each once, in the spec's order.
+    pub fn opcodes(&self) -> Vec<&str> {
+        let mut seen = std::collections::HashSet::new();
+        let names = self.rows.iter().map(|row| row.name.as_str());
+        names.filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Every spelling and alias, each once, in alphabetical order.
+    pub fn mnemonics(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.rows.iter().flat_map(Row::mnemonics).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// The pieces that are public encodings, each name once.
+    pub fn public_encodings(&self) -> impl Iterator<Item = &Piece> {
+        self.encodings.pieces().filter(|piece| piece.doc().is_some())
+    }
+}
+
+/// A row of a list in the spec.
+trait Named {
+    /// What the list's rows are called in messages.
+    const KIND: &'static str;
+
+    fn name(&self) -> &str;
+}
+
+macro_rules! named {
+    ($($row:ty: $kind:literal),*) => {$(
+        impl $crate::instructions::Named for $row {
+            const KIND: &'static str = $kind;
+
+            fn name(&self) -> &str {
+                &self.name
+            }
+        }
+    )*};
+}
+use named;
+
+/// The row of `list` that is called `name`.
+fn find<'a, T: Named>(list: &'a [T], name: &str) -> Result<&'a T, String> {
+    let found = list.iter().find(|row| row.name() == name);
+    found.ok_or_else(|| crate::problem::unknown(T::KIND, name, list.iter().map(T::name)))
+}
+
+/// Reports each row of `list` whose name an earlier one has.
+fn check_unique<T: Named>(list: &[T], source: Source<'_>, problems: &mut Problems) {
+    for (index, row) in list.iter().enumerate() {
+        if list[..index].iter().any(|other| other.name() == row.name()) {
+            let message = format!("this {} is defined twice", T::KIND);
+            problems.add(source.row(row.name()).nth(1), message);
+        }
+    }
+}

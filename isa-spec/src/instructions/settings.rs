@@ -1,0 +1,65 @@
+//! Places the modifiers of a form.
+
+use super::field::{Field, Words};
+use super::find;
+use super::layout::Draft;
+use super::vocabulary::Shown;
+
+/// One modifier of a layout.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Setting<'a> {
+    /// The public modifier.
+    pub modifier: &'a str,
+    /// Its name in text.
+    pub text: &'a str,
+    /// Its type.
+    pub ty: &'a str,
+    /// Its bits.
+    pub field: Field,
+    /// The bits of its value that this form has.
+    pub present: u32,
+    /// Its value when text leaves it out.
+    pub default: u32,
+    /// When it appears in text.
+    pub shown: Shown,
+}
+
+impl Setting<'_> {
+    /// Every bit that it uses.
+    pub(super) fn bits(&self) -> Words {
+        self.field.spread(self.present.into())
+    }
+}
+
+pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Setting<'a>>, String> {
+    let mut settings = Vec::new();
+    for name in draft.clauses.iter().flat_map(|c| &c.keys.modifiers) {
+        let modifier = find(&draft.set.vocabulary.modifiers, name)?;
+        if modifier.opt_in && !draft.traits.contains(&name.as_str()) {
+            continue;
+        }
+        let public = modifier.is.as_ref().unwrap_or(name);
+        let Some(field) = draft.fields.get(name).or(draft.fields.get(public)) else {
+            continue;
+        };
+        if field.0.len() > Field::MAX_RUNS || field.width() >= 32 {
+            return Err(format!("the field of `{name}` is too large"));
+        }
+        let mut present = (1 << field.width()) - 1;
+        if !modifier.roles.is_empty() {
+            let roles = modifier.roles.iter().enumerate();
+            let held = roles.filter(|(_, role)| draft.traits.contains(&role.as_str()));
+            present &= held.map(|(bit, _)| 1 << bit).sum::<u32>();
+        }
+        settings.push(Setting {
+            modifier: public,
+            text: draft.viewpoint.pick(&modifier.text)?.unwrap_or(public),
+            ty: &modifier.ty,
+            field: field.clone(),
+            present,
+            default: modifier.default & present,
+            shown: modifier.shown,
+        });
+    }
+    Ok(settings)
+}
