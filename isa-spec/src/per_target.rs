@@ -58,6 +58,12 @@ impl<T> Default for PerTarget<T> {
 }
 
 impl<T> PerTarget<T> {
+    /// The value on the target at `index`, in a spec that has been validated.
+    pub fn on(&self, targets: &Targets, index: usize) -> Option<&T> {
+        let mut values = self.resolve(targets).ok()?.into_iter();
+        values.find_map(|(set, value)| set.contains(index).then_some(value))
+    }
+
     /// The values with their targets. It is an error for two keys to share a target.
     pub fn resolve(&self, targets: &Targets) -> Result<Vec<(TargetSet, &T)>, String> {
         let pairs = match self {

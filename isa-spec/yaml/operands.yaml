@@ -33,6 +33,7 @@ values:
   - { name: b32, element: int32, words: 1 }
   - { name: f32, element: f32, words: 1 }
   - { name: b64, element: int64, words: 2 }
+  - { name: i64, element: signed64, words: 2, doc: An integer whose literal is sign-extended. }
   - { name: f64, element: f64, words: 2 }
   - { name: b32x2, element: int32, words: 2 }
   - { name: f32x2, element: f32, words: 2 }
@@ -40,6 +41,7 @@ values:
   - { name: b128, element: int32, words: 4 }
   - { name: b192, element: int32, words: 6 }
   - { name: b256, element: int32, words: 8 }
+  - { name: b320, element: int32, words: 10 }
   - { name: b512, element: int32, words: 16 }
   - { name: b1024, element: int32, words: 32 }
   - { name: f64x4, element: f64, words: 8 }
@@ -73,6 +75,7 @@ immediates:
   - { name: hex, doc: "An unsigned number, shown in hexadecimal." }
   - { name: signed_hex, sign: signed, doc: "A signed number, shown in hexadecimal." }
   - { name: simm16, sign: signed_or_raw, doc: Sixteen bits that are sign-extended. }
+  - { name: uimm16, doc: Sixteen bits that are zero-extended. }
   - { name: bits16, sign: raw_or_signed, doc: "Sixteen bits, shown in hexadecimal." }
   - { name: count, sign: raw_or_signed, doc: "A number that is mostly small." }
   - { name: end_code, doc: "The code that `s_endpgm` carries, left out when zero." }
@@ -86,7 +89,7 @@ immediates:
   - { name: gpr_idx, doc: The operands that indexing applies to. }
   - { name: swizzle, doc: The lane pattern of `ds_swizzle_b32`. }
   - { name: buffer_format, doc: "The format of a typed buffer's elements." }
-  - { name: dpp_ctrl, doc: The lane that each lane reads. }
+  - { name: dpp_ctrl, has_gaps: true, doc: The lane that each lane reads. }
   - { name: dpp8, doc: "The lane, of each eight, that each lane reads." }
   - { name: bound_ctrl, doc: Whether lanes with no source read zero. }
   - { name: operand_bits, doc: "A bit for each operand: sources from bit 0, the destination at bit 3." }
@@ -160,7 +163,7 @@ dimensions:
 # of its own name or else of the modifier that it `is` a variant of.
 #   opt_in   only rows that have a trait of this name get it
 #   shown    `always` prints it at its default too; `required` also makes the writer give it
-#   roles    a bit for each of these roles that the row has
+#   roles    a bit for each of these roles that the row has; `_` is an entry that is always zero
 modifiers:
   - { name: offset, type: decimal, doc: A constant added to the address. }
   - { name: unsigned_offset, is: offset, type: decimal }
@@ -210,12 +213,14 @@ modifiers:
   - { name: op_sel_sources, is: op_sel, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
   - { name: op_sel_pair, is: op_sel, type: operand_bits, roles: [src0, src1], opt_in: true }
   - { name: op_sel_four, is: op_sel, type: operand_bits, roles: [dst, dst, dst, dst], opt_in: true }
-  - { name: scale_op_sel, is: op_sel, type: operand_bits, roles: [scale0, scale1, dst] }
+  - { name: scale_op_sel, is: op_sel, type: operand_bits, roles: [scale0, scale1, _] }
   - { name: op_sel_hi, type: operand_bits, roles: [src0, src1, src2], default: 7, opt_in: true, doc: "Use the upper half of these sources for the upper half of the result." }
   - { name: mix, is: op_sel_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
-  - { name: scale_op_sel_hi, is: op_sel_hi, type: operand_bits, roles: [scale0, scale1, dst], default: 3 }
+  - { name: scale_op_sel_hi, is: op_sel_hi, type: operand_bits, roles: [scale0, scale1, _], default: 3 }
   - { name: neg_lo, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the lower half of these sources. }
   - { name: neg_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the upper half of these sources. }
+  - { name: neg_lo_addend, is: neg_lo, type: operand_bits, roles: [_, _, src2], opt_in: true }
+  - { name: neg_hi_addend, is: neg_hi, type: operand_bits, roles: [_, _, src2], opt_in: true }
   - { name: byte_sel, type: decimal, opt_in: true, doc: The byte to convert from or to. }
   - { name: dst_byte_sel, is: byte_sel, type: decimal, opt_in: true }
   - { name: bitop3, type: count, opt_in: true, doc: The truth table of a bitwise function. }
@@ -241,7 +246,7 @@ modifiers:
 #   float (a source is a float), float_dst, half (an operand has 16 bits), wide (one has over 32)
 # A `runtime` trait is one that the decoder or the encoder asks about.
 traits:
-  - { name: bare, doc: "The mnemonic is printed without its form's suffix." }
+  - { name: bare, runtime: true, doc: "The mnemonic is printed without its form's suffix." }
   - { name: no_e64, doc: There is no VOP3 form. }
   - { name: no_sdwa, doc: There is no SDWA form. }
   - { name: no_dpp, doc: There is no DPP form. }
@@ -254,28 +259,28 @@ traits:
   - { name: literal2, doc: The third source is always a literal. }
   - { name: lane_controls, doc: Two `op_sel` bits are written as `bound_ctrl` and `fi`. }
   - { name: second_only, doc: Only the second half of a pair can be this. }
-  - { name: sparse, doc: The third source indexes a sparse matrix. }
+  - { name: sparse, runtime: true, doc: The third source indexes a sparse matrix. }
   - { name: mixed_formats, doc: "`cbsz` and `blgp` give the matrices' formats." }
-  - { name: store, doc: It writes memory. }
+  - { name: store, runtime: true, doc: It writes memory. }
   - { name: atomic, runtime: true, doc: "It changes memory, and can return the old value." }
   - { name: returns, doc: The atomic exists only in its returning form. }
   - { name: no_return, doc: The atomic exists only in its plain form. }
   - { name: to_lds, doc: The load can write LDS instead of registers. }
-  - { name: lds_only, doc: The data always moves to or from LDS. }
+  - { name: lds_only, runtime: true, doc: The data always moves to or from LDS. }
   - { name: cache_scope, doc: The cache operation takes the bits that say how far it reaches. }
   - { name: two_offsets, doc: The DS offset is two eight-bit ones. }
   - { name: no_offset, doc: It has no offset. }
   - { name: gds_only, doc: The `gds` bit must be set. }
   - { name: no_gds, doc: The `gds` bit must be clear. }
   - { name: prefetch, doc: "It has an offset and a length, and no cache bits." }
-  - { name: reversed, runtime: true, doc: "Its sources are swapped, so the first cannot be `lds_direct`." }
+  - { name: reversed, runtime: true, doc: "Its behaviour takes the first two sources the other way round." }
   - { name: one_scalar, runtime: true, doc: "It reads at most one scalar value, on any target." }
   - { name: free_lane_select, runtime: true, doc: M0 as the lane number does not count as a scalar value. }
   - { name: distinct_dst, runtime: true, doc: The destination must overlap no source. }
   - { name: whole_accumulator, runtime: true, doc: The destination is the third source or is apart from it. }
-  - { name: unaligned, doc: Its vector tuples may start on any register. }
-  - { name: even_data, doc: Its one data register must be even where tuples must. }
-  - { name: sampling, doc: It goes through the sampler. }
+  - { name: unaligned, runtime: true, doc: Its vector tuples may start on any register. }
+  - { name: even_data, runtime: true, doc: Its one data register must be even where tuples must. }
+  - { name: sampling, runtime: true, doc: It goes through the sampler. }
   - { name: texel_offset, runtime: true, doc: The address starts with an offset. }
   - { name: bias, runtime: true, doc: The address has a bias for the level of detail. }
   - { name: compare, runtime: true, doc: The address has a depth to compare with. }
@@ -287,8 +292,26 @@ traits:
   - { name: multisampled, runtime: true, doc: The image must be multisampled. }
   - { name: ray, doc: It intersects a ray with a node. }
   - { name: no_a16, doc: The ray has no 16-bit form. }
+  # How the interpreter applies a behaviour.
+  - { name: graphics, runtime: true, doc: "Only graphics shaders use it, and it does not run." }
+  - { name: approximate, runtime: true, doc: "Hardware's result is not documented to the bit, and the model's may differ in the last place." }
+  - { name: flushes, runtime: true, doc: It flushes subnormal numbers whatever MODE says. }
+  - { name: unflushed, runtime: true, doc: It sees subnormal numbers whatever MODE says. }
+  - { name: pairwise, runtime: true, doc: The behaviour is applied to each half of the operands. }
+  - { name: upper_dst, runtime: true, doc: Its 16 bits are the upper half of the register. }
+  - { name: saves_exec, runtime: true, doc: "The result goes to EXEC, and the old EXEC to the destination." }
+  - { name: copies_exec, runtime: true, doc: The destination gets the new EXEC instead. }
+  - { name: relative_dst, runtime: true, doc: M0 is added to the destination's number. }
+  - { name: relative_src, runtime: true, doc: M0 is added to the source's number. }
+  - { name: split_index, runtime: true, doc: "M0 holds the source's index in bits 9:0, and the destination's in bits 25:16." }
+  - { name: compares, runtime: true, doc: "The data is a new value, then one to compare with." }
+  - { name: source_in_lds, runtime: true, doc: The second operand is in LDS too. }
+  - { name: by_lane, runtime: true, doc: Each lane's address is four bytes past the previous lane's. }
+  - { name: scaled, runtime: true, doc: The last source is a power of two to scale by. }
+  - { name: stochastic, runtime: true, doc: The second source holds random bits to round with. }
   # Set by forms, not by rows.
-  - { name: returning, doc: This form of an atomic returns the old value. }
+  - { name: constant_bus, runtime: true, doc: Its scalar sources share the vector unit's narrow bus. }
+  - { name: returning, runtime: true, doc: This form of an atomic returns the old value. }
   - { name: lds_form, doc: This form of a load writes LDS. }
   - { name: no_saddr, doc: This form has no scalar base address. }
   - { name: no_address, doc: This form has neither address. }

@@ -63,6 +63,7 @@ features:
   - { name: rdna1, on: gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic }
   - { name: rdna2, on: gfx10 !rdna1 }
   - { name: rdna3.5, on: gfx1150 gfx1151 gfx1152 gfx1153 }
+  - { name: mad_mix, on: gfx900 gfx902 gfx909 gfx90c }
   - { name: wave32, on: gfx10+, doc: "Waves may have 32 lanes, and do by default." }
   - { name: agprs, on: cdna, doc: "There is a file of accumulation registers." }
   - { name: unified_vgprs, on: cdna2+, doc: "VGPRs and AGPRs are one allocation, and tuples start on even registers." }

@@ -25,6 +25,12 @@ impl Words {
         words
     }
 
+    /// The first four words, which hold every bit that is no operand.
+    pub fn head(self) -> u128 {
+        let words = self.0[..4].iter().rev();
+        words.fold(0, |head, &word| head << 32 | u128::from(word))
+    }
+
     pub(crate) fn is_empty(self) -> bool {
         self.0 == [0; MAX_WORDS]
     }
@@ -130,7 +136,7 @@ impl Field {
     }
 
     /// As many of the low bits of `value` as there is room for, in the field's place.
-    pub(crate) fn spread(&self, mut value: u64) -> Words {
+    pub fn spread(&self, mut value: u64) -> Words {
         let mut words = Words::default();
         for run in &self.0 {
             let (word, mask) = run.in_word();

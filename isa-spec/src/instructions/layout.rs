@@ -142,8 +142,7 @@ impl<'a> Draft<'a, '_> {
         self.define_fields()?;
         let slots = slots::lay_out(&self).map_err(|message| (None, message))?;
         let settings = settings::lay_out(&self).map_err(in_format)?;
-        let op_field = self.fields.get("op").cloned();
-        let op_field = op_field.ok_or_else(|| in_format("a form has no `op` field".to_owned()))?;
+        let op_field = self.fields.get("op").cloned().unwrap_or_default();
 
         let mut used = Words::default();
         slots.iter().for_each(|slot| used |= slot.bits());
@@ -156,8 +155,8 @@ impl<'a> Draft<'a, '_> {
             let step = self.viewpoint.pick(&recipe.op).map_err(in_format)?;
             op_base += step.copied().unwrap_or(0);
         }
-        let runtime = self.set.vocabulary.traits.iter();
-        let runtime = runtime.filter(|known| known.runtime).map(|known| &*known.name);
+        let runtime = self.set.vocabulary.runtime_traits();
+        let runtime = runtime.map(|known| &*known.name);
         let layout = Layout {
             encoding,
             suffix: self.recipes[0].suffix.as_deref(),

@@ -70,6 +70,7 @@ impl Sources<'static> {
             embed!("instructions/vector_ternary.yaml"),
             embed!("instructions/vector_compare.yaml"),
             embed!("instructions/vector_packed.yaml"),
+            embed!("instructions/vector_small_floats.yaml"),
             embed!("instructions/matrix.yaml"),
             embed!("instructions/dual.yaml"),
             embed!("instructions/interpolation.yaml"),

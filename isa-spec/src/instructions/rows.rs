@@ -59,6 +59,7 @@ struct Entry {
     op: Varying<u32>,
     on: Option<On>,
     renamed: Varying<String>,
+    spelled: Varying<String>,
     aliases: Varying<String>,
     run: Varying<String>,
     format: Varying<String>,
@@ -221,14 +222,17 @@ impl<'a> Reader<'a, '_> {
             }
         };
         let (name, _) = reading.fill(&reading.entry.name)?;
-        let spelling = reading.if_complete(|entry| &entry.renamed)?;
+        let renamed = reading.if_complete(|entry| &entry.renamed)?;
+        let old_name = renamed.as_ref().map(|_| name.as_str());
+        let spelling = renamed.or(reading.if_complete(|entry| &entry.spelled)?);
         let spelling = spelling.unwrap_or_else(|| name.clone());
         let aliases = reading.if_complete(|entry| &entry.aliases)?;
         let aliases = aliases.iter().flat_map(|text| text.split_whitespace());
-        let aliases = aliases.filter(|alias| *alias != spelling);
+        let aliases = aliases.chain(old_name).filter(|alias| *alias != spelling);
+        let aliases = aliases.map(str::to_owned).collect();
         let row = Row {
             name,
-            aliases: aliases.map(str::to_owned).collect(),
+            aliases,
             spelling,
             targets: TargetSet::EMPTY,
             op,

@@ -5,6 +5,9 @@ use super::find;
 use super::layout::Draft;
 use super::vocabulary::Shown;
 
+/// In place of a role, an entry that text lists and that has no bit.
+pub(super) const ALWAYS_ZERO: &str = "_";
+
 /// One modifier of a layout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Setting<'a> {
@@ -18,6 +21,8 @@ pub struct Setting<'a> {
     pub field: Field,
     /// The bits of its value that this form has.
     pub present: u32,
+    /// The bits of its value that a list in text has.
+    pub listed: u32,
     /// Its value when text leaves it out.
     pub default: u32,
     /// When it appears in text.
@@ -26,7 +31,7 @@ pub struct Setting<'a> {
 
 impl Setting<'_> {
     /// Every bit that it uses.
-    pub(super) fn bits(&self) -> Words {
+    pub fn bits(&self) -> Words {
         self.field.spread(self.present.into())
     }
 }
@@ -46,10 +51,15 @@ pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Setting<'a>>, Str
             return Err(format!("the field of `{name}` is too large"));
         }
         let mut present = (1 << field.width()) - 1;
+        let mut listed = present;
         if !modifier.roles.is_empty() {
             let roles = modifier.roles.iter().enumerate();
-            let held = roles.filter(|(_, role)| draft.traits.contains(&role.as_str()));
-            present &= held.map(|(bit, _)| 1 << bit).sum::<u32>();
+            let bits = |holds: &dyn Fn(&str) -> bool| {
+                let held = roles.clone().filter(|(_, role)| holds(role));
+                held.map(|(bit, _)| 1 << bit).sum::<u32>()
+            };
+            present &= bits(&|role| draft.traits.contains(&role));
+            listed = present | bits(&|role| role == ALWAYS_ZERO);
         }
         settings.push(Setting {
             modifier: public,
@@ -57,6 +67,7 @@ pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Setting<'a>>, Str
             ty: &modifier.ty,
             field: field.clone(),
             present,
+            listed,
             default: modifier.default & present,
             shown: modifier.shown,
         });

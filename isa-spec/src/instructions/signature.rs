@@ -70,6 +70,7 @@ impl Argument {
             match part {
                 "rw" => argument.read_and_written = true,
                 "plain" => argument.modifiers = SourceModifiers::Plain,
+                "integer" => argument.modifiers = SourceModifiers::Integer,
                 "neg" => argument.modifiers = SourceModifiers::Negation,
                 "float" => argument.modifiers = SourceModifiers::Float,
                 class => argument.class = Some(set.selectors.class(class)?),

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::settings::ALWAYS_ZERO;
 use super::viewpoint::Varying;
 use super::{check_unique, find, named};
 use crate::problem::unknown;
@@ -100,6 +101,9 @@ pub struct ImmediateType {
     /// Its named values. If there are any, the others are reserved.
     #[serde(default)]
     pub choices: Vec<Choice>,
+    /// Whether a table elsewhere leaves some of its values reserved.
+    #[serde(default)]
+    has_gaps: bool,
     /// Its description.
     pub doc: String,
 }
@@ -213,7 +217,7 @@ impl Vocabulary {
             if let Some(public) = &modifier.is {
                 problems.check(place, find(&words.modifiers, public));
             }
-            for role in &modifier.roles {
+            for role in modifier.roles.iter().filter(|role| *role != ALWAYS_ZERO) {
                 problems.check(place, find(&words.roles, role));
             }
         }
@@ -229,6 +233,22 @@ impl Vocabulary {
         let values = self.values.iter().map(|ty| ty.name.as_str());
         let immediates = self.immediates.iter().map(|ty| ty.name.as_str());
         Err(unknown("type", name, values.chain(immediates)))
+    }
+
+    /// The modifiers that are no variant of another.
+    pub fn public_modifiers(&self) -> impl Iterator<Item = &Modifier> {
+        self.modifiers.iter().filter(|known| known.is.is_none())
+    }
+
+    /// The traits that the runtime asks about.
+    pub fn runtime_traits(&self) -> impl Iterator<Item = &Trait> {
+        self.traits.iter().filter(|known| known.runtime)
+    }
+
+    /// Whether the type called `name` has values with no meaning.
+    pub fn has_reserved_values(&self, name: &str) -> bool {
+        let mut types = self.immediates.iter();
+        types.any(|ty| ty.name == name && (ty.has_gaps || !ty.choices.is_empty()))
     }
 
     /// What a row may list under `has`.

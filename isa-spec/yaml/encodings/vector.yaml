@@ -4,6 +4,7 @@ encodings:
   - name: vop1
     doc: Vector arithmetic with one source.
     words: 1
+    as: constant_bus
     reads: exec
     fixed: { "31:25": 0b0111111 }
     fields: { src0: "8:0", op: "16:9", vdst: "24:17" }
@@ -15,6 +16,7 @@ encodings:
   - name: vop2
     doc: Vector arithmetic with two sources.
     words: 1
+    as: constant_bus
     reads: exec
     fixed: { "31": 0 }
     fields: { src0: "8:0", vsrc1: "16:9", vdst: "24:17", op: "30:25" }
@@ -34,6 +36,7 @@ encodings:
   - name: vopc
     doc: Vector comparisons.
     words: 1
+    as: constant_bus
     reads: exec
     fixed: { "31:25": 0b0111110 }
     fields: { src0: "8:0", vsrc1: "16:9", op: "24:17" }
@@ -45,6 +48,7 @@ encodings:
   - name: vop3
     doc: "Vector arithmetic with up to three sources, and modifiers."
     words: 2
+    as: constant_bus
     reads: exec
     fixed: { "31:26": { gfx8-9: 0b110100, gfx10+: 0b110101 } }
     fields: { vdst: "7:0", clamp: "15", op: "25:16", src0: "40:32", src1: "49:41", src2: "58:50", omod: "60:59", neg: "63:61" }
@@ -81,6 +85,7 @@ encodings:
   - name: vop3p
     doc: "Packed, mixed-precision and dot-product arithmetic, and RDNA's matrix products."
     words: 2
+    as: constant_bus
     reads: exec
     fixed: { "31:23": { gfx9: 0b110100111, gfx10+: 0b110011000 } }
     fields: { vdst: "7:0", neg_hi: "10:8", op_sel: "13:11", op_sel_hi: "60:59 14", clamp: "15", op: "22:16", src0: "40:32", src1: "49:41", src2: "58:50", neg_lo: "63:61" }
@@ -92,7 +97,7 @@ encodings:
       src0: { field: src0, takes: vsrc_lds }
       src1: { field: src1, takes: vsrc }
       src2: { field: src2, takes: vsrc }
-    modifiers: [op_sel_sources, op_sel_hi, mix, index_key, index_key_bit, neg_lo, neg_hi, clamp]
+    modifiers: [op_sel_sources, op_sel_hi, mix, index_key, index_key_bit, neg_lo, neg_hi, neg_lo_addend, neg_hi_addend, clamp]
     cases:
       - { on: gfx9, refuses: literal }
       - if: mix
@@ -217,6 +222,7 @@ encodings:
     doc: Two independent vector operations in one instruction.
     on: gfx11+
     words: 2
+    as: constant_bus
     reads: exec
     fixed: { "31:26": 0b110010 }
     fields: { src0x: "8:0", vsrc1x: "16:9", opy: "21:17", opx: "25:22", src0y: "40:32", vsrc1y: "48:41", vdsty: "55:49", vdstx: "63:56" }

@@ -130,3 +130,29 @@ groups:
     has: op_sel
     rows:
       - { name: v_bitop3_b16, op: { gfx950: 563 }, has: bitop3, run: bits::truth_table<u16> }
+      - { name: v_dot2_f16_f16, op: { gfx11+: 614 }, args: dst:f16 src0:f16x2 src1:f16x2 src2:f16, has: approximate, run: "dot::floats<F16,F16>" }
+      - { name: v_dot2_bf16_bf16, op: { gfx11+: 615 }, args: dst:bf16 src0:bf16x2 src1:bf16x2 src2:bf16, has: approximate, run: "dot::floats<Bf16,Bf16>" }
+
+  - format: vop3
+    args: dst:b64 carry_out:mask src0:b32 src1:b32 src2:b64
+    has: clamp
+    rows:
+      - { name: v_mad_u64_u32, op: { gfx8-9: 488, gfx10: 374, gfx11+: 766 }, renamed: { gfx12: v_mad_co_u64_u32 }, run: "integer::multiply_add_wide<u32,u64>" }
+      - { name: v_mad_i64_i32, op: { gfx8-9: 489, gfx10: 375, gfx11+: 767 }, renamed: { gfx12: v_mad_co_i64_i32 }, args: dst:b64 carry_out:mask src0:b32 src1:b32 src2:i64, run: "integer::multiply_add_wide<i32,i64>" }
+
+  - format: vop3
+    args: dst:b64 src0:b64 src1:b32 src2:b64
+    has: clamp distinct_dst
+    rows:
+      - { name: v_qsad_pk_u16_u8, op: { gfx8-9: 485, gfx10: 370, gfx11+: 570 }, run: dot::four_differences<false> }
+      - { name: v_mqsad_pk_u16_u8, op: { gfx8-9: 486, gfx10: 371, gfx11+: 571 }, run: dot::four_differences<true> }
+      - { name: v_mqsad_u32_u8, op: { gfx8-9: 487, gfx10: 373, gfx11+: 573 }, args: dst:b128 src0:b64 src1:b32 src2:b128:vgpr, run: lanes::four_wide_differences }
+
+  - format: vop3
+    args: dst:b32:rw src0:b32:vgpr src1:b32:ssrc src2:b32:ssrc
+    has: no_dpp op_sel_pair
+    rows:
+      - { name: v_permlane16_b32, op: { gfx10: 887, gfx11+: 603 }, run: lanes::permute_rows<false> }
+      - { name: v_permlanex16_b32, op: { gfx10: 888, gfx11+: 604 }, run: lanes::permute_rows<true> }
+      - { name: v_permlane16_var_b32, op: { gfx12: 783 }, args: dst:b32:rw src0:b32:vgpr src1:b32:vgpr, run: lanes::permute_rows<false> }
+      - { name: v_permlanex16_var_b32, op: { gfx12: 784 }, args: dst:b32:rw src0:b32:vgpr src1:b32:vgpr, run: lanes::permute_rows<true> }

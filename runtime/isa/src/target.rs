@@ -120,6 +120,12 @@ impl TargetSet {
         Self(bits)
     }
 
+    /// The members of either set.
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     /// Whether `target` is a member.
     pub const fn contains(self, target: Target) -> bool {
         self.0 >> target as u8 & 1 == 1
@@ -159,6 +165,33 @@ impl fmt::Display for TargetSet {
             }
         }
         Ok(())
+    }
+}
+
+/// A value of the spec that differs between targets, or that some lack.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct ByTarget<T: 'static>(&'static [(TargetSet, T)]);
+
+impl<T: Copy> ByTarget<T> {
+    pub const fn new(values: &'static [(TargetSet, T)]) -> Self {
+        Self(values)
+    }
+
+    #[inline]
+    pub const fn get(&self, target: Target) -> Option<T> {
+        let mut rest = self.0;
+        while let [(set, value), later @ ..] = rest {
+            if set.contains(target) {
+                return Some(*value);
+            }
+            rest = later;
+        }
+        None
+    }
+
+    pub fn targets(&self) -> TargetSet {
+        TargetSet(self.0.iter().fold(0, |all, (set, _)| all | set.0))
     }
 }
 

@@ -1,0 +1,132 @@
+//! Emits the register files, the inline constants and what each selector means.
+
+use half::f16;
+use proc_macro2::TokenStream;
+use quote::quote;
+use wavetrap_spec::instructions::{InstructionSet, Selectors, Shape};
+
+use crate::tokens::{Pool, by_target, camel, number, open_enum};
+
+pub(super) fn emit(set: &InstructionSet) -> TokenStream {
+    TokenStream::from_iter([files(set), constants(&set.selectors), meanings(set)])
+}
+
+fn files(set: &InstructionSet) -> TokenStream {
+    let Selectors { files, escapes, .. } = &set.selectors;
+    let variants = files.iter().map(|file| (&*file.name, file.doc.clone()));
+    let file_enum = open_enum("RegisterFile", "A run of registers with one name.", variants);
+    let variants = escapes.iter().map(|word| (&*word.name, word.doc.clone()));
+    let escape_enum = open_enum("Escape", "A word that a selector announces.", variants);
+    let facts = files.iter().map(|file| {
+        let text = file.text.as_ref().unwrap_or(&file.name);
+        let aliases = &file.aliases;
+        let shape = camel(&format!("{:?}", file.shape));
+        let alignment = file.align.unwrap_or(1);
+        let ranges = file.at.resolve(&set.targets).unwrap_or_default();
+        let selectors = by_target(&ranges, |range| {
+            let (first, last) = (range.0.start(), range.0.end());
+            quote! { (#first, #last) }
+        });
+        quote! {
+            FileFacts {
+                text: #text,
+                aliases: &[#(#aliases),*],
+                shape: Shape::#shape,
+                alignment: #alignment,
+                selectors: #selectors,
+            }
+        }
+    });
+    let places = escapes.iter().map(|escape| {
+        let places = escape.at.resolve(&set.targets).unwrap_or_default();
+        by_target(&places, |&&at| u16::from(at))
+    });
+    quote! {
+        #file_enum
+        #escape_enum
+        pub(crate) static FILES: [FileFacts; RegisterFile::ALL.len()] = [#(#facts),*];
+        pub(crate) static ESCAPES: [ByTarget<u16>; Escape::ALL.len()] = [#(#places),*];
+    }
+}
+
+fn constants(selectors: &Selectors) -> TokenStream {
+    let runs = selectors.integers.iter().map(|run| {
+        let (at, from, to) = (run.at, run.from, run.to);
+        quote! { IntegerRun { at: #at, from: #from, to: #to } }
+    });
+    let floats = selectors.floats.iter().map(|float| {
+        let at = float.at;
+        let double = float.value.to_bits();
+        let single = (float.value as f32).to_bits();
+        let half = f16::from_f32(float.value as f32).to_bits();
+        let long_text = format!("{:?}", float.value);
+        let text = float.single.as_ref().unwrap_or(&long_text);
+        quote! {
+            InlineFloat {
+                at: #at,
+                half: #half,
+                single: #single,
+                double: #double,
+                text: #text,
+                long_text: #long_text,
+            }
+        }
+    });
+    quote! {
+        pub(crate) const INLINE_INTEGERS: &[IntegerRun] = &[#(#runs),*];
+        pub(crate) const INLINE_FLOATS: &[InlineFloat] = &[#(#floats),*];
+    }
+}
+
+/// The bytes of the runtime's `Meaning`: kind, index, last index and alignment less one.
+type Meaning = [u8; 4];
+
+const RESERVED: Meaning = [31, 0, 0, 0];
+
+fn meanings(set: &InstructionSet) -> TokenStream {
+    let mut tables = Pool::new();
+    let targets = 0..set.targets.targets.len();
+    let choices: Vec<_> = targets
+        .map(|target| number(tables.index(meanings_on(set, target))))
+        .collect();
+    let count = tables.values.len();
+    let tables = tables.values.iter().map(|table| {
+        let entries = table.iter().map(|&entry| number(u32::from_le_bytes(entry)));
+        quote! { Meaning::table([#(#entries),*]) }
+    });
+    quote! {
+        static MEANING_TABLES: [Meanings; #count] = [#(#tables),*];
+        pub(crate) static MEANINGS: [&Meanings; Target::ALL.len()] =
+            [#(&MEANING_TABLES[#choices]),*];
+    }
+}
+
+fn meanings_on(set: &InstructionSet, target: usize) -> Vec<Meaning> {
+    let selectors = &set.selectors;
+    let mut table = vec![RESERVED; Selectors::COUNT.into()];
+    for (file, kind) in selectors.files.iter().zip(0..) {
+        let Some(range) = file.at.on(&set.targets, target) else {
+            continue;
+        };
+        let first = *range.0.start();
+        let last = match file.shape {
+            Shape::Source => u8::MAX,
+            _ => (file.overrun.unwrap_or(*range.0.end()) - first) as u8,
+        };
+        for at in range.0.clone() {
+            let alignment = file.align.unwrap_or(1);
+            table[usize::from(at)] = [kind, (at - first) as u8, last, alignment - 1];
+        }
+    }
+    let inline = selectors.files.len() as u8;
+    let floats = selectors.floats.iter().map(|float| float.at);
+    for at in selectors.inline_integers().map(|(at, _)| at).chain(floats) {
+        table[usize::from(at)] = [inline, 0, u8::MAX, 0];
+    }
+    for (escape, kind) in selectors.escapes.iter().zip(inline + 1..) {
+        if let Some(&at) = escape.at.on(&set.targets, target) {
+            table[usize::from(at)] = [kind, 0, u8::MAX, 0];
+        }
+    }
+    table
+}

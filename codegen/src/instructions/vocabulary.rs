@@ -1,0 +1,102 @@
+//! Emits the roles, types, modifiers, traits and encodings.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use wavetrap_spec::instructions::{Choice, Dimension, InstructionSet, ValueType, Vocabulary};
+
+use crate::tokens::{camel, open_enum, target_set};
+
+pub(super) fn emit(set: &InstructionSet) -> TokenStream {
+    let words = &set.vocabulary;
+    let roles = words.roles.iter().map(|r| (&*r.name, r.doc.clone()));
+    let modifiers = words.public_modifiers();
+    let modifiers = modifiers.map(|m| (&*m.name, m.doc.clone().unwrap_or_default()));
+    let traits = words.runtime_traits().map(|t| (&*t.name, t.doc.clone()));
+    let encodings = set.public_encodings();
+    let encodings = encodings.map(|e| (e.name(), e.doc().unwrap_or_default().to_owned()));
+    TokenStream::from_iter([
+        open_enum("Role", "What an operand is for.", roles),
+        open_enum("Modifier", "A setting after the operands.", modifiers),
+        open_enum("Trait", "A property of an instruction's form.", traits),
+        open_enum("Encoding", "A layout of an instruction's bits.", encodings),
+        types(words),
+        dimensions(&words.dimensions),
+    ])
+}
+
+fn types(words: &Vocabulary) -> TokenStream {
+    let values = words.values.iter().map(|ty| (&*ty.name, describe(ty)));
+    let immediates = words.immediates.iter().map(|ty| (&*ty.name, ty.doc.clone()));
+    let doc = "The type of an operand or a modifier.";
+    let type_enum = open_enum("Type", doc, values.chain(immediates));
+    let values = words.values.iter().map(|ty| {
+        let ValueType { half, sizes, .. } = ty;
+        let element = camel(&ty.element);
+        let sizing = camel(ty.sized.as_deref().unwrap_or("fixed"));
+        quote! {
+            TypeFacts {
+                element: Element::#element,
+                half: #half,
+                sizing: Sizing::#sizing,
+                sizes: &[#(#sizes),*],
+                ..TypeFacts::PLAIN
+            }
+        }
+    });
+    let immediates = words.immediates.iter().map(|ty| {
+        let sign = camel(&format!("{:?}", ty.sign));
+        let choices = ty.choices.iter().flat_map(choices);
+        quote! {
+            TypeFacts { sign: Sign::#sign, choices: &[#(#choices),*], ..TypeFacts::PLAIN }
+        }
+    });
+    quote! {
+        #type_enum
+        pub(crate) static TYPES: [TypeFacts; Type::ALL.len()] = [#(#values,)* #(#immediates,)*];
+    }
+}
+
+fn describe(ty: &ValueType) -> String {
+    let registers = if ty.words == 1 { "register" } else { "registers" };
+    let plain = || format!("`{}`, in {} {registers}.", ty.name, ty.words);
+    ty.doc.clone().unwrap_or_else(plain)
+}
+
+fn choices(choice: &Choice) -> impl Iterator<Item = TokenStream> {
+    let targets = target_set(choice.targets);
+    let scopes = match choice.scopes.as_slice() {
+        [] => u8::MAX,
+        scopes => scopes.iter().map(|scope| 1 << scope).sum(),
+    };
+    (0..choice.count.unwrap_or(1)).map(move |step| {
+        let value = choice.at + step;
+        let name = match choice.count {
+            Some(_) => format!("{}{step}", choice.name),
+            None => choice.name.clone(),
+        };
+        quote! { Choice { value: #value, name: #name, scopes: #scopes, targets: #targets } }
+    })
+}
+
+fn dimensions(dimensions: &[Dimension]) -> TokenStream {
+    let dimensions = dimensions.iter().map(|dimension| {
+        let Dimension {
+            name,
+            coordinates,
+            gradients,
+            multisampled,
+        } = dimension;
+        quote! {
+            Dimension {
+                name: #name,
+                coordinates: #coordinates,
+                gradients: #gradients,
+                multisampled: #multisampled,
+            }
+        }
+    });
+    quote! {
+        /// The values of `dim`, from 0.
+        pub static DIMENSIONS: &[Dimension] = &[#(#dimensions),*];
+    }
+}

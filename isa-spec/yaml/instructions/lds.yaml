@@ -1,0 +1,201 @@
+# The local and global data shares.
+
+families:
+  # What the 32- and 64-bit operations have in common, with and without a result.
+  lds_atomics:
+    - { stem: add, kind: u, op: 0, run: integer::add, sign: u }
+    - { stem: sub, kind: u, op: 1, run: integer::subtract, sign: u }
+    - { stem: rsub, kind: u, op: 2, run: integer::subtract_from, sign: u }
+    - { stem: inc, kind: u, op: 3, run: integer::increment, sign: u }
+    - { stem: dec, kind: u, op: 4, run: integer::decrement, sign: u }
+    - { stem: min, kind: i, op: 5, run: integer::min, sign: i }
+    - { stem: max, kind: i, op: 6, run: integer::max, sign: i }
+    - { stem: min, kind: u, op: 7, run: integer::min, sign: u }
+    - { stem: max, kind: u, op: 8, run: integer::max, sign: u }
+    - { stem: and, kind: b, op: 9, run: bits::and, sign: u }
+    - { stem: or, kind: b, op: 10, run: bits::or, sign: u }
+    - { stem: xor, kind: b, op: 11, run: bits::xor, sign: u }
+    - { stem: min, new: { gfx12: min_num }, kind: f, op: 18, run: float::min, sign: f }
+    - { stem: max, new: { gfx12: max_num }, kind: f, op: 19, run: float::max, sign: f }
+
+groups:
+  - format: ds
+    has: atomic
+    rows:
+      - { name: "ds_{stem}_{kind}32", each: lds_atomics, op: 0, renamed: "ds_{new}_f32", args: addr:b32 data0:b32, run: "{run}<{sign}32>" }
+      - { name: "ds_{stem}_rtn_{kind}32", each: lds_atomics, op: 32, renamed: "ds_{new}_rtn_f32", args: dst:b32 addr:b32 data0:b32, run: "{run}<{sign}32>" }
+      - { name: "ds_{stem}_{kind}64", each: lds_atomics, op: 64, renamed: "ds_{new}_f64", args: addr:b32 data0:b64, run: "{run}<{sign}64>" }
+      - { name: "ds_{stem}_rtn_{kind}64", each: lds_atomics, op: 96, renamed: "ds_{new}_rtn_f64", args: dst:b64 addr:b32 data0:b64, run: "{run}<{sign}64>" }
+
+  # The second operand is in LDS too, at a distance that the offset gives.
+  - format: ds
+    args: addr:b32
+    has: atomic source_in_lds
+    rows:
+      - { name: "ds_{stem}_src2_{kind}32", each: lds_atomics, op: { gfx8-9 rdna1 !cdna2+: 128 }, run: "{run}<{sign}32>" }
+      - { name: "ds_{stem}_src2_{kind}64", each: lds_atomics, op: { gfx8-9 rdna1 !cdna2+: 192 }, run: "{run}<{sign}64>" }
+      - { name: ds_write_src2_b32, op: { gfx8-9 rdna1 !cdna2+: 141 }, run: bits::second<u32> }
+      - { name: ds_write_src2_b64, op: { gfx8-9 rdna1 !cdna2+: 205 }, run: bits::second<u64> }
+      - { name: ds_add_src2_f32, op: { gfx8-9 rdna1 !cdna2+: 149 }, run: float::add<f32> }
+
+  - format: ds
+    args: addr:b32 data0:b32
+    has: atomic
+    rows:
+      - { name: ds_add_f32, op: 21, run: float::add<f32> }
+      - { name: ds_add_f64, op: { cdna2+: 92 }, args: addr:b32 data0:b64, run: float::add<f64> }
+      - { name: ds_pk_add_f16, op: { cdna3+: 23, gfx12: 154 }, run: float::add_pair<F16> }
+      - { name: ds_pk_add_bf16, op: { cdna3+: 24, gfx12: 155 }, run: float::add_pair<Bf16> }
+      - { name: ds_cond_sub_u32, op: { gfx12: 152 }, run: integer::subtract_if_enough }
+      - { name: ds_sub_clamp_u32, op: { gfx12: 153 }, run: integer::subtract_to_zero }
+
+  - format: ds
+    args: dst:b32 addr:b32 data0:b32
+    has: atomic
+    rows:
+      - { name: ds_wrxchg_rtn_b32, op: 45, renamed: { gfx11+: ds_storexchg_rtn_b32 }, run: bits::second<u32> }
+      - { name: ds_wrxchg_rtn_b64, op: 109, renamed: { gfx11+: ds_storexchg_rtn_b64 }, args: dst:b64 addr:b32 data0:b64, run: bits::second<u64> }
+      - { name: ds_add_rtn_f32, op: { gfx8-9: 53, gfx10: 85, gfx11+: 121 }, run: float::add<f32> }
+      - { name: ds_add_rtn_f64, op: { cdna2+: 124 }, args: dst:b64 addr:b32 data0:b64, run: float::add<f64> }
+      - { name: ds_pk_add_rtn_f16, op: { cdna3+: 183, gfx12: 170 }, run: float::add_pair<F16> }
+      - { name: ds_pk_add_rtn_bf16, op: { cdna3+: 184, gfx12: 171 }, run: float::add_pair<Bf16> }
+      - { name: ds_cond_sub_rtn_u32, op: { gfx12: 168 }, run: integer::subtract_if_enough }
+      - { name: ds_sub_clamp_rtn_u32, op: { gfx12: 169 }, run: integer::subtract_to_zero }
+      - { name: ds_condxchg32_rtn_b64, op: 126, args: dst:b64 addr:b32 data0:b64, run: bits::exchange_flagged_words }
+
+  # `cmpst` takes the value to compare with first, and `cmpstore` second.
+  - format: ds
+    args: addr:b32 data0:b32 data1:b32
+    has: atomic
+    rows:
+      - { name: ds_mskor_b32, op: 12, run: bits::mask_then_or<u32> }
+      - { name: ds_cmpst_b32, op: { gfx8-10: 16 }, has: reversed, run: compare::swap_if_equal<u32> }
+      - { name: ds_cmpst_f32, op: { gfx8-10: 17 }, has: reversed, run: compare::swap_if_equal<f32> }
+      - { name: ds_cmpstore_b32, op: { gfx11+: 16 }, run: compare::swap_if_equal<u32> }
+      - { name: ds_cmpstore_f32, op: { gfx11: 17 }, run: compare::swap_if_equal<f32> }
+
+  - format: ds
+    args: addr:b32 data0:b64 data1:b64
+    has: atomic
+    rows:
+      - { name: ds_mskor_b64, op: 76, run: bits::mask_then_or<u64> }
+      - { name: ds_cmpst_b64, op: { gfx8-10: 80 }, has: reversed, run: compare::swap_if_equal<u64> }
+      - { name: ds_cmpst_f64, op: { gfx8-10: 81 }, has: reversed, run: compare::swap_if_equal<f64> }
+      - { name: ds_cmpstore_b64, op: { gfx11+: 80 }, run: compare::swap_if_equal<u64> }
+      - { name: ds_cmpstore_f64, op: { gfx11: 81 }, run: compare::swap_if_equal<f64> }
+
+  - format: ds
+    args: dst:b32 addr:b32 data0:b32 data1:b32
+    has: atomic
+    rows:
+      - { name: ds_mskor_rtn_b32, op: 44, run: bits::mask_then_or<u32> }
+      - { name: ds_cmpst_rtn_b32, op: { gfx8-10: 48 }, has: reversed, run: compare::swap_if_equal<u32> }
+      - { name: ds_cmpst_rtn_f32, op: { gfx8-10: 49 }, has: reversed, run: compare::swap_if_equal<f32> }
+      - { name: ds_cmpstore_rtn_b32, op: { gfx11+: 48 }, run: compare::swap_if_equal<u32> }
+      - { name: ds_cmpstore_rtn_f32, op: { gfx11: 49 }, run: compare::swap_if_equal<f32> }
+      - { name: ds_wrap_rtn_b32, op: { gfx8-11: 52 }, run: integer::subtract_or_add }
+
+  - format: ds
+    args: dst:b64 addr:b32 data0:b64 data1:b64
+    has: atomic
+    rows:
+      - { name: ds_mskor_rtn_b64, op: 108, run: bits::mask_then_or<u64> }
+      - { name: ds_cmpst_rtn_b64, op: { gfx8-10: 112 }, has: reversed, run: compare::swap_if_equal<u64> }
+      - { name: ds_cmpst_rtn_f64, op: { gfx8-10: 113 }, has: reversed, run: compare::swap_if_equal<f64> }
+      - { name: ds_cmpstore_rtn_b64, op: { gfx11+: 112 }, run: compare::swap_if_equal<u64> }
+      - { name: ds_cmpstore_rtn_f64, op: { gfx11: 113 }, run: compare::swap_if_equal<f64> }
+
+  - format: ds
+    args: dst:b32 addr:b32
+    rows:
+      - { name: ds_read_b32, op: 54, renamed: { gfx11+: ds_load_b32 }, run: access::load<u32> }
+      - { name: ds_read_b64, op: 118, renamed: { gfx11+: ds_load_b64 }, args: dst:b64 addr:b32, run: access::load<u32> }
+      - { name: ds_read_b96, op: 254, renamed: { gfx11+: ds_load_b96 }, args: dst:b96 addr:b32, run: access::load<u32> }
+      - { name: ds_read_b128, op: 255, renamed: { gfx11+: ds_load_b128 }, args: dst:b128 addr:b32, run: access::load<u32> }
+      - { name: ds_read_i8, op: 57, renamed: { gfx11+: ds_load_i8 }, run: access::load<i8> }
+      - { name: ds_read_u8, op: 58, renamed: { gfx11+: ds_load_u8 }, run: access::load<u8> }
+      - { name: ds_read_i16, op: 59, renamed: { gfx11+: ds_load_i16 }, run: access::load<i16> }
+      - { name: ds_read_u16, op: 60, renamed: { gfx11+: ds_load_u16 }, run: access::load<u16> }
+      - { name: ds_read_addtid_b32, op: { gfx9: 182, gfx10+: 177 }, renamed: { gfx11+: ds_load_addtid_b32 }, args: dst:b32, has: by_lane, reads: m0, run: access::load<u32> }
+
+  - format: ds
+    args: dst:b32:rw addr:b32
+    rows:
+      - { name: ds_read_u8_d16, op: { gfx9: 86, gfx10+: 162 }, renamed: { gfx11+: ds_load_u8_d16 }, run: "access::load_half<u8,0>" }
+      - { name: ds_read_u8_d16_hi, op: { gfx9: 87, gfx10+: 163 }, renamed: { gfx11+: ds_load_u8_d16_hi }, run: "access::load_half<u8,1>" }
+      - { name: ds_read_i8_d16, op: { gfx9: 88, gfx10+: 164 }, renamed: { gfx11+: ds_load_i8_d16 }, run: "access::load_half<i8,0>" }
+      - { name: ds_read_i8_d16_hi, op: { gfx9: 89, gfx10+: 165 }, renamed: { gfx11+: ds_load_i8_d16_hi }, run: "access::load_half<i8,1>" }
+      - { name: ds_read_u16_d16, op: { gfx9: 90, gfx10+: 166 }, renamed: { gfx11+: ds_load_u16_d16 }, run: "access::load_half<u16,0>" }
+      - { name: ds_read_u16_d16_hi, op: { gfx9: 91, gfx10+: 167 }, renamed: { gfx11+: ds_load_u16_d16_hi }, run: "access::load_half<u16,1>" }
+
+  - format: ds
+    args: addr:b32 data0:b32
+    has: store
+    rows:
+      - { name: ds_write_b32, op: 13, renamed: { gfx11+: ds_store_b32 }, run: access::store<u32> }
+      - { name: ds_write_b64, op: 77, renamed: { gfx11+: ds_store_b64 }, args: addr:b32 data0:b64, run: access::store<u32> }
+      - { name: ds_write_b96, op: 222, renamed: { gfx11+: ds_store_b96 }, args: addr:b32 data0:b96, run: access::store<u32> }
+      - { name: ds_write_b128, op: 223, renamed: { gfx11+: ds_store_b128 }, args: addr:b32 data0:b128, run: access::store<u32> }
+      - { name: ds_write_b8, op: 30, renamed: { gfx11+: ds_store_b8 }, run: access::store<u8> }
+      - { name: ds_write_b16, op: 31, renamed: { gfx11+: ds_store_b16 }, run: access::store<u16> }
+      - { name: ds_write_b8_d16_hi, op: { gfx9: 84, gfx10+: 160 }, renamed: { gfx11+: ds_store_b8_d16_hi }, run: access::store_high<u8> }
+      - { name: ds_write_b16_d16_hi, op: { gfx9: 85, gfx10+: 161 }, renamed: { gfx11+: ds_store_b16_d16_hi }, run: access::store_high<u16> }
+      - { name: ds_write_addtid_b32, op: { gfx9: 29, gfx10+: 176 }, renamed: { gfx11+: ds_store_addtid_b32 }, args: data0:b32, has: by_lane, reads: m0, run: access::store<u32> }
+
+  # The offsets count elements, or 64 of them.
+  - format: ds
+    has: two_offsets
+    rows:
+      - { name: ds_read2_b32, op: 55, renamed: { gfx11+: ds_load_2addr_b32 }, args: dst:b64 addr:b32, run: lds::two<1> }
+      - { name: ds_read2st64_b32, op: 56, renamed: { gfx11+: ds_load_2addr_stride64_b32 }, args: dst:b64 addr:b32, run: lds::two<64> }
+      - { name: ds_read2_b64, op: 119, renamed: { gfx11+: ds_load_2addr_b64 }, args: dst:b128 addr:b32, run: lds::two<1> }
+      - { name: ds_read2st64_b64, op: 120, renamed: { gfx11+: ds_load_2addr_stride64_b64 }, args: dst:b128 addr:b32, run: lds::two<64> }
+      - { name: ds_write2_b32, op: 14, renamed: { gfx11+: ds_store_2addr_b32 }, args: addr:b32 data0:b32 data1:b32, has: store, run: lds::two<1> }
+      - { name: ds_write2st64_b32, op: 15, renamed: { gfx11+: ds_store_2addr_stride64_b32 }, args: addr:b32 data0:b32 data1:b32, has: store, run: lds::two<64> }
+      - { name: ds_write2_b64, op: 78, renamed: { gfx11+: ds_store_2addr_b64 }, args: addr:b32 data0:b64 data1:b64, has: store, run: lds::two<1> }
+      - { name: ds_write2st64_b64, op: 79, renamed: { gfx11+: ds_store_2addr_stride64_b64 }, args: addr:b32 data0:b64 data1:b64, has: store, run: lds::two<64> }
+      - { name: ds_wrxchg2_rtn_b32, op: 46, renamed: { gfx11+: ds_storexchg_2addr_rtn_b32 }, args: dst:b64 addr:b32 data0:b32 data1:b32, has: store, run: lds::two<1> }
+      - { name: ds_wrxchg2st64_rtn_b32, op: 47, renamed: { gfx11+: ds_storexchg_2addr_stride64_rtn_b32 }, args: dst:b64 addr:b32 data0:b32 data1:b32, has: store, run: lds::two<64> }
+      - { name: ds_wrxchg2_rtn_b64, op: 110, renamed: { gfx11+: ds_storexchg_2addr_rtn_b64 }, args: dst:b128 addr:b32 data0:b64 data1:b64, has: store, run: lds::two<1> }
+      - { name: ds_wrxchg2st64_rtn_b64, op: 111, renamed: { gfx11+: ds_storexchg_2addr_stride64_rtn_b64 }, args: dst:b128 addr:b32 data0:b64 data1:b64, has: store, run: lds::two<64> }
+
+  - format: ds
+    args: dst:b32 addr:b32 data0:b32
+    rows:
+      - { name: ds_nop, op: 20, args: "", has: no_offset no_gds, run: control::nothing }
+      - { name: ds_swizzle_b32, op: { gfx8-9: 61, gfx10+: 53 }, args: dst:b32 addr:b32, has: swizzle, run: lds::swizzle }
+      - { name: ds_permute_b32, op: { gfx8-9: 62, gfx10+: 178 }, has: no_gds, run: lds::push }
+      - { name: ds_bpermute_b32, op: { gfx8-9: 63, gfx10+: 179 }, has: no_gds, run: lds::pull<false> }
+      - { name: ds_bpermute_fi_b32, op: { gfx12: 205 }, has: no_gds, run: lds::pull<true> }
+      - { name: ds_consume, op: { gfx8-9: 189, gfx10+: 61 }, args: dst:b32, reads: m0, run: lds::count<-1> }
+      - { name: ds_append, op: { gfx8-9: 190, gfx10+: 62 }, args: dst:b32, reads: m0, run: lds::count<1> }
+
+  # Loads that transpose a matrix.
+  - format: ds
+    args: dst:b64 addr:b32
+    rows:
+      - { name: ds_read_b64_tr_b4, op: { gfx950: 224 } }
+      - { name: ds_read_b64_tr_b8, op: { gfx950: 226 } }
+      - { name: ds_read_b64_tr_b16, op: { gfx950: 227 } }
+      - { name: ds_read_b96_tr_b6, op: { gfx950: 225 }, args: dst:b96 addr:b32, has: unaligned }
+
+  - format: ds
+    has: gds_only
+    rows:
+      - { name: ds_gws_sema_release_all, op: { gfx8-9: 152, gfx10-11: 24 } }
+      - { name: ds_gws_sema_v, op: { gfx8-9: 154, gfx10-11: 26 } }
+      - { name: ds_gws_sema_p, op: { gfx8-9: 156, gfx10-11: 28 } }
+      - { name: ds_gws_init, op: { gfx8-9: 153, gfx10-11: 25 }, args: data0:b32, has: even_data }
+      - { name: ds_gws_sema_br, op: { gfx8-9: 155, gfx10-11: 27 }, args: data0:b32, has: even_data }
+      - { name: ds_gws_barrier, op: { gfx8-9: 157, gfx10-11: 29 }, args: data0:b32, has: even_data }
+      - { name: ds_ordered_count, op: { gfx8-9 !cdna2+: 191, gfx10-11: 63 }, args: dst:b32 addr:b32, has: graphics }
+      - { name: ds_add_gs_reg_rtn, op: { gfx11: 122 }, args: dst:b64 data0:b32, has: graphics }
+      - { name: ds_sub_gs_reg_rtn, op: { gfx11: 123 }, args: dst:b64 data0:b32, has: graphics }
+
+  - format: ds
+    args: dst:b32 addr:b32:rw data0:b32 data1:b256
+    has: no_gds graphics
+    rows:
+      - { name: ds_bvh_stack_rtn_b32, op: { gfx11: 173, gfx12: 224 }, renamed: { gfx12: ds_bvh_stack_push4_pop1_rtn_b32 }, args: dst:b32 addr:b32:rw data0:b32 data1:b128 }
+      - { name: ds_bvh_stack_push8_pop1_rtn_b32, op: { gfx12: 225 } }
+      - { name: ds_bvh_stack_push8_pop2_rtn_b64, op: { gfx12: 226 }, args: dst:b64 addr:b32:rw data0:b32 data1:b256 }

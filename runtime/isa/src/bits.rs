@@ -1,0 +1,115 @@
+//! The words of an instruction, and places in them.
+
+/// An instruction, then zeros. With eight words, any `u8` is a position in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Words(pub(crate) [u32; 8]);
+
+impl Words {
+    /// The bytes that [`Self::read`] looks at.
+    pub(crate) const WINDOW: usize = 20;
+
+    #[inline]
+    pub(crate) fn read(window: &[u8; Self::WINDOW]) -> Self {
+        let mut words = Self::default();
+        for (word, bytes) in words.0.iter_mut().zip(window.as_chunks().0) {
+            *word = u32::from_le_bytes(*bytes);
+        }
+        words
+    }
+
+    #[inline]
+    pub(crate) fn from_head(head: u128) -> Self {
+        let word = |index: u32| (head >> (32 * index)) as u32;
+        Self([word(0), word(1), word(2), word(3), 0, 0, 0, 0])
+    }
+
+    /// The first four words, which hold every bit that is no operand.
+    #[inline]
+    pub(crate) fn head(&self) -> u128 {
+        let word = |index: usize| u128::from(self.0[index]) << (32 * index);
+        word(0) | word(1) | word(2) | word(3)
+    }
+
+    /// Only the first `count` words.
+    #[inline]
+    pub(crate) fn truncated(&self, count: u8) -> Self {
+        const KEEP: [u32; 16] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let keep = &KEEP[8 - usize::from(count & 7)..];
+        Self(core::array::from_fn(|index| self.0[index] & keep[index]))
+    }
+
+    /// The word that holds bit `at`, shifted so that this bit is its lowest.
+    #[inline]
+    fn at(&self, at: u8) -> u32 {
+        self.0[usize::from(at / 32)] >> (at % 32)
+    }
+}
+
+/// The position of a flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Bit(pub(crate) u8);
+
+impl Bit {
+    /// A flag that the form lacks. It lies past the instruction, so it reads as clear.
+    pub(crate) const NONE: Self = Self(u8::MAX);
+
+    #[inline]
+    pub(crate) fn exists(self) -> bool {
+        self != Self::NONE
+    }
+
+    #[inline]
+    pub(crate) fn is_set(self, words: &Words) -> bool {
+        words.at(self.0) & 1 == 1
+    }
+}
+
+/// Adjacent bits within one word.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub(crate) at: u8,
+    pub(crate) width: u8,
+}
+
+impl Run {
+    #[inline]
+    pub(crate) fn ones(self) -> u32 {
+        ((1u64 << self.width) - 1) as u32
+    }
+
+    #[inline]
+    pub(crate) fn get(self, words: &Words) -> u32 {
+        words.at(self.at) & self.ones()
+    }
+}
+
+/// The bits of a number, low part first. Runs that it does not need are empty.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field(pub(crate) [Run; 3]);
+
+impl Field {
+    pub(crate) const fn new(runs: &[(u8, u8)]) -> Self {
+        let mut field = Self([Run { at: 0, width: 0 }; 3]);
+        let mut index = 0;
+        while index < runs.len() {
+            let (at, width) = runs[index];
+            field.0[index] = Run { at, width };
+            index += 1;
+        }
+        field
+    }
+
+    #[inline]
+    pub(crate) fn width(&self) -> u8 {
+        self.0.iter().map(|run| run.width).sum()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, words: &Words) -> u32 {
+        let [low, middle, high] = self.0;
+        if middle.width == 0 {
+            return low.get(words);
+        }
+        (high.get(words) << middle.width | middle.get(words)) << low.width | low.get(words)
+    }
+}

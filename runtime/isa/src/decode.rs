@@ -1,0 +1,346 @@
+//! From bytes to instructions.
+
+use core::fmt;
+
+use crate::bits::Words;
+use crate::layout::{Form, Layout, Origin, Slot};
+use crate::registers::LanePattern;
+use crate::selector::{Kind, Meaning};
+use crate::sizing::Sizer;
+use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, Trait};
+use crate::{Encoding, Instruction, Isa, Mnemonic, Modifier, Role, Selector, Target, Type};
+
+/// A packed [`Group`] for each prefix of a first word, then one for the second halves of pairs.
+pub(crate) type Groups = [u64; SECOND_HALVES + 1];
+const SECOND_HALVES: usize = 1 << (32 - PREFIX_SHIFT);
+
+/// The forms that start with the same bits.
+#[derive(Clone, Copy)]
+struct Group(u64);
+
+impl Group {
+    #[inline]
+    fn of(target: Target, prefix: usize) -> Self {
+        Self(GROUPS[target as usize][prefix])
+    }
+
+    /// The size of its shortest form.
+    fn words(self) -> u8 {
+        (self.0 >> 56) as u8
+    }
+
+    /// The forms with the opcode that `first` has.
+    #[inline]
+    fn candidates(self, first: u32) -> &'static [u16] {
+        let (first_cell, mask, shift) = (self.0 as u32, (self.0 >> 32) as u16, self.0 >> 48);
+        let opcode = first.wrapping_shr(shift as u32) & u32::from(mask);
+        let cell = CELLS[(first_cell + opcode) as usize] as usize;
+        &CANDIDATES[cell >> 8..][..cell & 0xff]
+    }
+}
+
+/// Why bytes are no instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum InvalidReason {
+    /// The bytes end before the instruction does.
+    Truncated,
+    /// The target has no instruction with this opcode.
+    UnknownOpcode,
+    /// Bits that the instruction does not use must have another value.
+    ReservedBits(Mnemonic),
+    /// The operand cannot be what its field selects.
+    Operand(Mnemonic, Role, Selector),
+    /// The operand's number has no meaning, or its size has none.
+    OperandValue(Mnemonic, Role),
+    /// The modifier's value has no meaning.
+    ModifierValue(Mnemonic, Modifier, u32),
+}
+
+impl fmt::Display for InvalidReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Truncated => f.write_str("the code ends inside this instruction"),
+            Self::UnknownOpcode => f.write_str("unknown opcode"),
+            Self::ReservedBits(name) => write!(f, "{name} with reserved bits"),
+            Self::Operand(name, role, selector) => {
+                let role = role.name();
+                write!(f, "{name} with an invalid operand: {role} is {selector}")
+            }
+            Self::OperandValue(name, role) => {
+                write!(f, "{name} with an invalid operand: {}", role.name())
+            }
+            Self::ModifierValue(name, modifier, value) => {
+                write!(f, "{name} with the reserved {} {value}", modifier.name())
+            }
+        }
+    }
+}
+
+/// Bytes that are no instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Invalid {
+    size: u8,
+    reason: InvalidReason,
+}
+
+impl Invalid {
+    /// How many bytes to skip to keep step with the instructions after these.
+    pub const fn size(&self) -> usize {
+        self.size as usize
+    }
+
+    /// What is wrong with them.
+    pub const fn reason(&self) -> InvalidReason {
+        self.reason
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.reason.fmt(f)
+    }
+}
+
+impl core::error::Error for Invalid {}
+
+/// Decodes the instruction that `bytes` start with.
+///
+/// ```
+/// # use wavetrap_isa::{Flow, Target, decode};
+/// let branch = decode(Target::Gfx1030, &0xbf82_0003u32.to_le_bytes())?;
+/// assert_eq!(branch.flow(), Flow::Branch);
+/// assert_eq!(branch.branch_target(0x100), Some(0x110));
+/// # Ok::<(), wavetrap_isa::Invalid>(())
+/// ```
+#[inline]
+pub fn decode(isa: impl Into<Isa>, bytes: &[u8]) -> Result<Instruction, Invalid> {
+    match bytes.first_chunk() {
+        Some(window) => decode_words(isa.into(), &Words::read(window)),
+        None => decode_last(isa.into(), bytes),
+    }
+}
+
+#[cold]
+fn decode_last(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
+    let mut window = [0; Words::WINDOW];
+    window[..bytes.len()].copy_from_slice(bytes);
+    let result = decode_words(isa, &Words::read(&window));
+    if size_of_result(&result) > bytes.len() {
+        return Err(Invalid {
+            size: bytes.len() as u8,
+            reason: InvalidReason::Truncated,
+        });
+    }
+    result
+}
+
+#[inline]
+fn size_of_result(result: &Result<Instruction, Invalid>) -> usize {
+    match result {
+        Ok(instruction) => instruction.size(),
+        Err(invalid) => invalid.size(),
+    }
+}
+
+#[inline]
+pub(crate) fn decode_words(isa: Isa, words: &Words) -> Result<Instruction, Invalid> {
+    let group = Group::of(isa.target(), (words.0[0] >> PREFIX_SHIFT) as usize);
+    let attempt = Attempt { isa, words };
+    let Some((form, mut length)) = attempt.find(group) else {
+        return Err(attempt.explain(group));
+    };
+    let mut partner = form;
+    if form.layout().encoding == Encoding::Vopd {
+        let group = Group::of(isa.target(), SECOND_HALVES);
+        let Some((second, its_length)) = attempt.find(group) else {
+            return Err(attempt.explain(group));
+        };
+        (partner, length) = (second, length.max(its_length));
+    }
+    Ok(Instruction {
+        words: words.truncated(length),
+        form,
+        partner,
+        isa,
+        length,
+    })
+}
+
+/// Words that may be an instruction.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    isa: Isa,
+    words: &'a Words,
+}
+
+/// What the operands of a form turn out to be.
+#[derive(Clone, Copy)]
+struct Verdict {
+    valid: bool,
+    literal: bool,
+}
+
+impl Attempt<'_> {
+    /// The first form that fits, and the size that it gives the instruction.
+    #[inline(always)]
+    fn find(self, group: Group) -> Option<(Form, u8)> {
+        for &form in group.candidates(self.words.0[0]) {
+            let (form, layout) = (Form(form), Form(form).layout());
+            if !self.has_pattern_of(form) {
+                continue;
+            }
+            let (mut valid, mut literal) = (true, false);
+            for slot in layout.slots {
+                let verdict = self.judge(layout, slot);
+                valid &= verdict.valid;
+                literal |= verdict.literal;
+            }
+            if valid && (!layout.has_choices || self.reserved_modifier(form).is_none()) {
+                return Some((form, layout.words + u8::from(literal)));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn has_pattern_of(self, form: Form) -> bool {
+        (self.words.head() ^ form.bits()) & form.layout().fixed == 0
+    }
+
+    #[inline(always)]
+    fn judge(self, layout: &'static Layout, slot: &Slot) -> Verdict {
+        if slot.plain {
+            let size = slot.size(self.isa.wave_size());
+            self.judge_selector(slot, slot.plain_selector(self.words), size)
+        } else {
+            self.judge_unusual(layout, slot)
+        }
+    }
+
+    #[inline(always)]
+    fn judge_selector(self, slot: &Slot, selector: u16, size: u8) -> Verdict {
+        let meaning = Meaning::of(self.isa.target(), selector);
+        Verdict {
+            valid: slot.takes.contains(meaning.kind) & meaning.has_room_for(size),
+            literal: meaning.kind == Kind::LITERAL,
+        }
+    }
+
+    fn judge_unusual(self, layout: &'static Layout, slot: &Slot) -> Verdict {
+        let Self { isa, words } = self;
+        let valid = match slot.origin {
+            Origin::Immediate => !slot.ty.is_reserved(isa.target(), slot.field.get(words)),
+            Origin::Literal | Origin::Vcc | Origin::Off => true,
+            Origin::Selector | Origin::VectorIndex => {
+                match (Sizer { isa, layout, words }).size(slot) {
+                    None => false,
+                    Some(0) => true,
+                    Some(size) => return self.judge_selector(slot, slot.selector(words).0, size),
+                }
+            }
+        };
+        let literal = slot.origin == Origin::Literal;
+        Verdict { valid, literal }
+    }
+
+    fn reserved_modifier(self, form: Form) -> Option<InvalidReason> {
+        let target = self.isa.target();
+        form.layout().settings.iter().find_map(|setting| {
+            let value = setting.raw(self.words);
+            let reserved = match setting.ty {
+                Type::DppCtrl => LanePattern::from_value(target, value as u16).is_none(),
+                ty => ty.is_reserved(target, value),
+            };
+            let reason = || InvalidReason::ModifierValue(form.mnemonic(), setting.modifier, value);
+            reserved.then(reason)
+        })
+    }
+
+    /// Blames the form that fits best, and takes its size.
+    #[cold]
+    fn explain(self, group: Group) -> Invalid {
+        let candidates = group.candidates(self.words.0[0]).iter().map(|&it| Form(it));
+        let misfit = |form: &Form| {
+            let wrong = (self.words.head() ^ form.bits()) & form.layout().fixed;
+            let wrong_in_first_word = (wrong as u32).count_ones();
+            let announced = self.announces_more(*form);
+            (wrong_in_first_word, announced, wrong.count_ones())
+        };
+        let Some(form) = candidates.min_by_key(misfit) else {
+            return Invalid {
+                size: 4 * group.words(),
+                reason: InvalidReason::UnknownOpcode,
+            };
+        };
+        let layout = form.layout();
+        let mut slots = layout.slots.iter();
+        let literal = slots.any(|slot| slot.takes_literal() && self.judge(layout, slot).literal);
+        let reason = match self.has_pattern_of(form) {
+            true => self.invalid_operand(form).or(self.reserved_modifier(form)),
+            false => None,
+        };
+        Invalid {
+            size: 4 * (layout.words + u8::from(literal)),
+            reason: reason.unwrap_or(InvalidReason::ReservedBits(form.mnemonic())),
+        }
+    }
+
+    /// Whether a source announces a word that this form lacks, such as SDWA's.
+    fn announces_more(self, form: Form) -> bool {
+        let reason = self.invalid_operand(form);
+        let escape = matches!(reason, Some(InvalidReason::Operand(.., Selector::Escape(_))));
+        escape && form.layout().has(Trait::ConstantBus)
+    }
+
+    fn invalid_operand(self, form: Form) -> Option<InvalidReason> {
+        let (name, layout) = (form.mnemonic(), form.layout());
+        let mut slots = layout.slots.iter();
+        let slot = slots.find(|slot| !self.judge(layout, slot).valid)?;
+        Some(match Selector::new(self.isa.target(), slot.selector(self.words).0) {
+            _ if slot.origin == Origin::Immediate => InvalidReason::OperandValue(name, slot.role),
+            selector => InvalidReason::Operand(name, slot.role, selector),
+        })
+    }
+}
+
+/// The instructions of a byte slice, each with its offset. It keeps step after invalid ones.
+///
+/// ```
+/// # use wavetrap_isa::{Decoder, Target};
+/// let code = [0xbf80_0000u32, 0xffff_ffff, 0xbf81_0000].map(u32::to_le_bytes);
+/// let names: Vec<_> = Decoder::new(Target::Gfx900, code.as_flattened())
+///     .map(|(offset, result)| (offset, result.ok().map(|it| it.mnemonic().name())))
+///     .collect();
+/// assert_eq!(names, [(0, Some("s_nop")), (4, None), (8, Some("s_endpgm"))]);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Decoder<'a> {
+    isa: Isa,
+    bytes: &'a [u8],
+    offset: usize,
+}
+
+impl<'a> Decoder<'a> {
+    /// Starts at the first of `bytes`.
+    pub fn new(isa: impl Into<Isa>, bytes: &'a [u8]) -> Self {
+        Self {
+            isa: isa.into(),
+            bytes,
+            offset: 0,
+        }
+    }
+}
+
+impl Iterator for Decoder<'_> {
+    type Item = (usize, Result<Instruction, Invalid>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let offset = self.offset;
+        let rest = self.bytes.get(offset..).filter(|rest| !rest.is_empty())?;
+        let result = decode(self.isa, rest);
+        self.offset += size_of_result(&result);
+        Some((offset, result))
+    }
+}

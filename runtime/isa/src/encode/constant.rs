@@ -1,0 +1,123 @@
+//! Chooses between an inline constant and the literal.
+
+use super::{ArgValue, Problem};
+use crate::constant::round_to_half;
+use crate::{Element, InlineConstant, Type};
+
+/// A constant as an instruction holds it.
+#[derive(Clone, Copy)]
+pub(super) enum Constant {
+    Inline(InlineConstant),
+    Literal(u32),
+}
+
+/// A change of sign that is made to the constant itself, where the form has no bit for it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fold {
+    pub(super) abs: bool,
+    pub(super) neg: bool,
+}
+
+impl Fold {
+    fn apply(self, bits: i64, width: u32) -> i64 {
+        let sign = -1 << (width - 1);
+        let bits = if self.abs { bits & !sign } else { bits };
+        if self.neg { bits ^ sign } else { bits }
+    }
+}
+
+/// The shortest way for an operand of type `ty` to be `value`.
+#[inline]
+pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant, Problem> {
+    let element = ty.element();
+    let bits = match value {
+        ArgValue::Inline(constant) => return Ok(Constant::Inline(constant)),
+        ArgValue::Literal(word) => return Ok(Constant::Literal(word)),
+        _ => fold.apply(bits(value, ty)?, width(value, ty)),
+    };
+    let inline = match (value, element) {
+        // A 16-bit integer reads the low half of an inline float, so only its name selects one.
+        (ArgValue::Float(float), Element::Int16) => InlineConstant::from_float(float as f32),
+        (ArgValue::Integer(number), Element::Int16) => InlineConstant::from_integer(number),
+        // Packed floats get an inline one in their lower half only.
+        (ArgValue::Integer(_), Element::F16 | Element::Bf16) if !ty.is_half() => match bits {
+            0..=0xffff => InlineConstant::from_bits(bits, element),
+            _ => InlineConstant::from_integer(bits),
+        },
+        _ => InlineConstant::from_bits(bits, element),
+    };
+    match inline {
+        Some(constant) => Ok(Constant::Inline(constant)),
+        None => literal_of(value, bits, ty).map(Constant::Literal),
+    }
+}
+
+/// `value` as the literal of an operand of type `ty`.
+pub(super) fn literal(value: ArgValue, ty: Type) -> Result<u32, Problem> {
+    match value {
+        ArgValue::Literal(word) => Ok(word),
+        ArgValue::Inline(constant) => Ok(constant.bits(ty.element()) as u32),
+        _ => literal_of(value, bits(value, ty)?, ty),
+    }
+}
+
+/// How many bits of the operand `value` gives.
+#[inline]
+fn width(value: ArgValue, ty: Type) -> u32 {
+    match (value, ty.element().bits()) {
+        (ArgValue::Integer(_), 16) if !ty.is_half() => 32,
+        (_, bits) => bits,
+    }
+}
+
+/// The operand's bits, sign-extended.
+#[inline]
+fn bits(value: ArgValue, ty: Type) -> Result<i64, Problem> {
+    match value {
+        ArgValue::Integer(number) => narrow(number, width(value, ty)),
+        ArgValue::Float(float) => round(float, ty.element()).ok_or(Problem::FloatOutOfRange),
+        _ => Err(Problem::WrongKind("a constant")),
+    }
+}
+
+/// A number that has `width` bits with a sign or without, sign-extended.
+#[inline]
+fn narrow(number: i64, width: u32) -> Result<i64, Problem> {
+    let unused = 64 - width;
+    let extended = number << unused >> unused;
+    if extended == number || number >> 1 >> (width - 1) == 0 {
+        Ok(extended)
+    } else {
+        Err(Problem::TooWide(width as u8))
+    }
+}
+
+fn round(float: f64, element: Element) -> Option<i64> {
+    let half = |fraction| round_to_half(float, fraction).map(|bits| i64::from(bits as i16));
+    match element {
+        Element::F16 | Element::Int16 => half(10),
+        Element::Bf16 => match InlineConstant::from_float(float as f32) {
+            Some(constant) => Some((constant.bits(element) as i16).into()),
+            None => half(7),
+        },
+        Element::F32 | Element::Int32 => {
+            let single = float as f32;
+            let fits = single.is_normal() || f64::from(single) == float;
+            fits.then_some((single.to_bits() as i32).into())
+        }
+        _ => Some(float.to_bits() as i64),
+    }
+}
+
+fn literal_of(value: ArgValue, bits: i64, ty: Type) -> Result<u32, Problem> {
+    match (value, ty.element()) {
+        (ArgValue::Integer(_), Element::F64) if narrow(bits, 32).is_ok() => Ok(bits as u32),
+        (_, Element::F64) if bits as u32 == 0 => Ok((bits >> 32) as u32),
+        (_, Element::F64) => Err(Problem::InexactDouble),
+        (ArgValue::Float(_), Element::Int64 | Element::Signed64) => {
+            Err(Problem::WrongKind("an integer or an inline float"))
+        }
+        _ if width(value, ty) == 16 => Ok((bits as u16).into()),
+        _ => Ok(narrow(bits, 32)? as u32),
+    }
+}

@@ -1,0 +1,175 @@
+//! What hardware requires of an instruction's operands taken together.
+
+use super::draft::Failure;
+use super::{Culprit, Problem};
+use crate::decode::decode_words;
+use crate::tables::Trait;
+use crate::{
+    Access, Encoding, Feature, Instruction, Modifier, Operand, Register, RegisterFile, Role, Value,
+};
+
+/// The files whose unnamed reads take the constant bus.
+const ON_THE_BUS: [RegisterFile; 2] = [RegisterFile::Vcc, RegisterFile::M0];
+
+#[inline]
+pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<(), Failure> {
+    let layout = instruction.layout();
+    if reads_scalars && layout.has(Trait::ConstantBus) {
+        constant_bus(instruction)?;
+    }
+    if layout.has(Trait::DistinctDst) || layout.has(Trait::WholeAccumulator) {
+        overlaps(instruction)?;
+    }
+    match layout.encoding {
+        Encoding::Vopd => banks(instruction),
+        Encoding::Mimg => image(instruction),
+        Encoding::Global | Encoding::Scratch if reads_scalars => base_address(instruction),
+        _ => Ok(()),
+    }
+}
+
+fn at_operand<T>(index: usize, problem: Problem) -> Result<T, Failure> {
+    Err(Failure::late(Culprit::Operand(index), problem))
+}
+
+/// The distinct scalar values that an instruction reads.
+struct Bus {
+    values: [Value; 2],
+    count: usize,
+    limit: usize,
+}
+
+impl Bus {
+    /// Whether there is room for `value`.
+    fn carry(&mut self, value: Value) -> bool {
+        if self.values[..self.count].contains(&value) {
+            return true;
+        }
+        let has_room = self.count < self.limit;
+        if has_room {
+            self.values[self.count] = value;
+            self.count += 1;
+        }
+        has_room
+    }
+}
+
+fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
+    let (isa, layout) = (instruction.isa(), instruction.layout());
+    let two = isa.target().has(Feature::TwoScalarSources) && !layout.has(Trait::OneScalar);
+    let mut bus = Bus {
+        values: [Value::Off; 2],
+        count: 0,
+        limit: 1 + usize::from(two),
+    };
+    for file in ON_THE_BUS {
+        if layout.reads(file) || instruction.partner.layout().reads(file) {
+            let words = if file == RegisterFile::M0 { 1 } else { isa.wave_size().mask_words() };
+            bus.carry(Value::Register(Register::new(file, 0, words)));
+        }
+    }
+    let second = instruction.second();
+    let later = second.iter().flat_map(Instruction::operands);
+    for (index, operand) in instruction.operands().chain(later).enumerate() {
+        let takes_bus = match operand.value {
+            _ if operand.access != Access::Read => false,
+            Value::Register(register) => match register.file {
+                RegisterFile::Vgpr | RegisterFile::Agpr | RegisterFile::Null => false,
+                RegisterFile::LdsDirect if layout.has(Trait::Reversed) => {
+                    return at_operand(index, Problem::WrongKind("anything but `lds_direct`"));
+                }
+                RegisterFile::LdsDirect => false,
+                RegisterFile::M0 => operand.role != Role::Src1 || !layout.has(Trait::FreeLaneSelect),
+                _ => true,
+            },
+            value => matches!(value, Value::Literal(_)),
+        };
+        if takes_bus && !bus.carry(operand.value) {
+            return at_operand(index, Problem::ConstantBus(bus.limit as u8));
+        }
+    }
+    Ok(())
+}
+
+fn overlaps(instruction: &Instruction) -> Result<(), Failure> {
+    let Some(dst) = instruction.operand(Role::Dst).and_then(|it| it.register()) else {
+        return Ok(());
+    };
+    let distinct = instruction.layout().has(Trait::DistinctDst);
+    let clashes = |operand: Operand| {
+        let source = operand.register().filter(|_| operand.access == Access::Read);
+        let counts = |source| distinct || (operand.role == Role::Src2 && source != dst);
+        source.is_some_and(|source| source.overlaps(dst) && counts(source))
+    };
+    match instruction.operands().position(clashes) {
+        Some(index) => at_operand(index, Problem::Overlap),
+        None => Ok(()),
+    }
+}
+
+/// The halves of a pair read their VGPRs at once, so those in one field must be in different banks.
+fn banks(first: &Instruction) -> Result<(), Failure> {
+    const BANKS: u8 = 4;
+    let Some(second) = first.second() else {
+        return Ok(());
+    };
+    let vgpr = |operand: Operand| {
+        let register = operand.register().filter(|it| it.file == RegisterFile::Vgpr);
+        register.map(|register| register.index)
+    };
+    let moves = [first, &second].map(|half| half.operand(Role::Src1).is_none());
+    if moves == [true; 2] && first.isa().target().has(Feature::SharedDualMove) {
+        return Ok(());
+    }
+    let addend = |half: &Instruction| {
+        let accumulator = half.operand(Role::Dst).filter(|it| it.access != Access::Write);
+        half.operand(Role::Src2).or(accumulator).and_then(vgpr)
+    };
+    let source = |role| move |half: &Instruction| half.operand(role).and_then(vgpr);
+    let reads = [
+        (source(Role::Src0)(first), source(Role::Src0)(&second), BANKS, Role::Src0),
+        (source(Role::Src1)(first), source(Role::Src1)(&second), BANKS, Role::Src1),
+        (addend(first), addend(&second), 2, Role::Src2),
+    ];
+    for (one, other, banks, role) in reads {
+        if one.zip(other).is_some_and(|(a, b)| a % banks == b % banks) {
+            let index = second.operands().position(|it| it.role == role);
+            let index = first.operands().count() + index.unwrap_or(0);
+            return at_operand(index, Problem::SameBank(banks));
+        }
+    }
+    Ok(())
+}
+
+fn image(instruction: &Instruction) -> Result<(), Failure> {
+    let layout = instruction.layout();
+    let refuse = |modifier| Err(Failure::late(Culprit::Modifier(modifier), Problem::Reserved));
+    let dmask = instruction.modifier(Modifier::Dmask).unwrap_or_default();
+    let whole_values = match layout.has(Trait::Compares) {
+        true => [0b11, 0b1111],
+        false => [0b1, 0b11],
+    };
+    if (layout.has(Trait::Atomic) && !whole_values.contains(&dmask))
+        || (layout.has(Trait::Gather) && dmask.count_ones() != 1)
+    {
+        return refuse(Modifier::Dmask);
+    }
+    let dimension = instruction.sizer().dimension();
+    if layout.has(Trait::Multisampled) && !dimension.is_some_and(|it| it.multisampled) {
+        return refuse(Modifier::Dim);
+    }
+    Ok(())
+}
+
+/// One selector of a base address means `off`, and so cannot name its register.
+fn base_address(instruction: &Instruction) -> Result<(), Failure> {
+    let layout = instruction.layout();
+    let position = || layout.slots.iter().position(|it| it.role == Role::Saddr);
+    let saddr = instruction.operand(Role::Saddr).and_then(|it| it.register());
+    let may_mean_off = saddr.is_some_and(|it| it.file != RegisterFile::Sgpr);
+    if may_mean_off && decode_words(instruction.isa(), &instruction.words) != Ok(*instruction) {
+        let problem = Problem::WrongKind("another scalar register, or `off`");
+        return at_operand(position().unwrap_or_default(), problem);
+    }
+    Ok(())
+}

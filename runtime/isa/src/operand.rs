@@ -1,0 +1,88 @@
+//! The operands of a decoded instruction.
+
+use crate::{Element, InlineConstant, Register, Role, Type};
+
+/// What an instruction does with an operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Access {
+    /// It reads it.
+    Read,
+    /// It writes it.
+    Write,
+    /// It reads it and then writes it.
+    ReadWrite,
+}
+
+/// What an operand is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// One register or several.
+    Register(Register),
+    /// A constant in the operand's own field.
+    Inline(InlineConstant),
+    /// The word after the instruction.
+    Literal(u32),
+    /// A number in the instruction, which the operand's [`Type`] gives a meaning.
+    Immediate(i32),
+    /// Nothing: the address or the source is not used.
+    Off,
+}
+
+/// One operand of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Operand {
+    /// What it is for.
+    pub role: Role,
+    /// Its type.
+    pub ty: Type,
+    /// Whether it is read or written.
+    pub access: Access,
+    /// What it is.
+    pub value: Value,
+    /// Whether it is negated.
+    pub neg: bool,
+    /// Whether its absolute value is taken, before any negation.
+    pub abs: bool,
+    /// Whether the part that SDWA selects is sign-extended.
+    pub sext: bool,
+    /// Whether it is the upper half of its register, on targets that name halves.
+    pub high: bool,
+}
+
+impl Operand {
+    /// The register, if it is one.
+    #[inline]
+    pub const fn register(&self) -> Option<Register> {
+        match self.value {
+            Value::Register(register) => Some(register),
+            _ => None,
+        }
+    }
+
+    /// The bits that the instruction reads, before source modifiers, if it is a constant.
+    pub fn constant(&self) -> Option<u64> {
+        let element = self.ty.element();
+        match self.value {
+            Value::Inline(constant) => Some(constant.bits(element)),
+            Value::Literal(literal) => Some(element.widen_literal(literal)),
+            Value::Immediate(number) => Some(number as u64),
+            Value::Register(_) | Value::Off => None,
+        }
+    }
+}
+
+impl Type {
+    /// How an operand of this type reads a constant.
+    #[inline]
+    pub const fn element(self) -> Element {
+        self.facts().element
+    }
+
+    /// Whether a value of this type fills only half of a register.
+    #[inline]
+    pub const fn is_half(self) -> bool {
+        self.facts().half
+    }
+}

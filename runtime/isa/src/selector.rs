@@ -1,0 +1,202 @@
+//! What the number in an operand field selects.
+
+use core::fmt;
+
+use crate::tables::{ESCAPES, MEANINGS};
+use crate::{Escape, InlineConstant, Register, RegisterFile, Target};
+
+/// The selector of `v0`. A field that reaches only VGPRs counts from here.
+pub(crate) const FIRST_VGPR: u16 = 256;
+
+/// How far the AGPRs' selectors are from the VGPRs'.
+pub(crate) const AGPR_DISTANCE: u16 = 256;
+
+/// A register file, the inline constants, an escape, or none of those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Kind(u8);
+
+impl Kind {
+    pub(crate) const INLINE: Self = Self(RegisterFile::ALL.len() as u8);
+    pub(crate) const LITERAL: Self = Self(Self::INLINE.0 + 1 + Escape::Literal as u8);
+
+    pub(crate) const fn of(file: RegisterFile) -> Self {
+        Self(file as u8)
+    }
+
+    #[inline]
+    pub(crate) fn file(self) -> Option<RegisterFile> {
+        RegisterFile::ALL.get(usize::from(self.0)).copied()
+    }
+
+    fn escape(self) -> Option<Escape> {
+        let index = self.0.checked_sub(Self::INLINE.0 + 1)?;
+        Escape::ALL.get(usize::from(index)).copied()
+    }
+}
+
+/// A set of [`Kind`]s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Class(pub(crate) u32);
+
+impl Class {
+    #[inline]
+    pub(crate) fn contains(self, kind: Kind) -> bool {
+        self.0.wrapping_shr(kind.0.into()) & 1 == 1
+    }
+
+    pub(crate) fn files(self) -> impl Iterator<Item = RegisterFile> + Clone {
+        let all = RegisterFile::ALL.iter().copied();
+        all.filter(move |&file| self.contains(Kind::of(file)))
+    }
+}
+
+/// What one selector means on one target.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(4))]
+pub(crate) struct Meaning {
+    pub(crate) kind: Kind,
+    index: u8,
+    /// The last index that a tuple may reach.
+    last: u8,
+    /// The low bits of the index that hardware ignores in a long tuple.
+    unaligned: u8,
+}
+
+/// Padded to a power of two, so that a masked selector needs no bounds check.
+pub(crate) type Meanings = [Meaning; 1024];
+
+impl Meaning {
+    pub(crate) const fn table(packed: [u32; 768]) -> Meanings {
+        let mut table = [Self::unpack(u32::MAX); 1024];
+        let mut selector = 0;
+        while selector < packed.len() {
+            table[selector] = Self::unpack(packed[selector]);
+            selector += 1;
+        }
+        table
+    }
+
+    const fn unpack(packed: u32) -> Self {
+        let [kind, index, last, unaligned] = packed.to_le_bytes();
+        Self {
+            kind: Kind(kind),
+            index,
+            last,
+            unaligned,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn of(target: Target, selector: u16) -> Self {
+        MEANINGS[target as usize][usize::from(selector) % 1024]
+    }
+
+    /// The first of `words` registers.
+    #[inline]
+    pub(crate) fn first(self, words: u8) -> u8 {
+        let ignored = if words > 2 { u8::MAX } else { words / 2 };
+        self.index & !(self.unaligned & ignored)
+    }
+
+    #[inline]
+    pub(crate) fn has_room_for(self, words: u8) -> bool {
+        u16::from(self.first(words)) + u16::from(words) <= u16::from(self.last) + 1
+    }
+}
+
+/// What a nine-bit source field selects on a target.
+///
+/// ```
+/// # use wavetrap_isa::{Selector, Target};
+/// assert_eq!(Selector::new(Target::Gfx803, 108).to_string(), "tba_lo");
+/// assert_eq!(Selector::new(Target::Gfx900, 108).to_string(), "ttmp0");
+/// let m0 = Selector::new(Target::Gfx1030, 124);
+/// assert_eq!(m0.number(Target::Gfx1100), Some(125));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Selector {
+    /// One register.
+    Register(Register),
+    /// A constant.
+    Inline(InlineConstant),
+    /// A further word.
+    Escape(Escape),
+    /// A number with no meaning.
+    Reserved(u16),
+}
+
+impl Selector {
+    /// How many numbers a source field holds.
+    pub const COUNT: u16 = 512;
+
+    /// The meaning of `number`.
+    pub fn new(target: Target, number: u16) -> Self {
+        let Meaning { kind, index, .. } = Meaning::of(target, number);
+        match (kind.file(), kind.escape()) {
+            _ if number >= Self::COUNT => Self::Reserved(number),
+            (Some(file), _) => Self::Register(Register::new(file, index, 1)),
+            (_, Some(escape)) => Self::Escape(escape),
+            _ if kind == Kind::INLINE => Self::Inline(InlineConstant(number as u8)),
+            _ => Self::Reserved(number),
+        }
+    }
+
+    /// The number with this meaning, if `target` has one.
+    pub fn number(self, target: Target) -> Option<u16> {
+        let number = match self {
+            Self::Register(register) => register.selector(target).ok()?,
+            Self::Inline(constant) => constant.selector().into(),
+            Self::Escape(escape) => escape.selector(target)?,
+            Self::Reserved(number) => number,
+        };
+        (number < Self::COUNT && Self::new(target, number) == self).then_some(number)
+    }
+
+    /// The register, if it is one.
+    pub const fn register(self) -> Option<Register> {
+        match self {
+            Self::Register(register) => Some(register),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a register of `file`.
+    pub fn is_in(self, file: RegisterFile) -> bool {
+        self.register().is_some_and(|it| it.file == file)
+    }
+
+    /// Whether it is a register that all lanes share.
+    pub fn is_scalar_register(self) -> bool {
+        self.register().is_some_and(|it| !it.file.is_vector())
+    }
+
+    /// Whether it is a VGPR.
+    pub fn is_vector_register(self) -> bool {
+        self.register().is_some_and(|it| it.file.is_vector())
+    }
+
+    /// Whether it is an inline constant or the literal.
+    pub const fn is_constant(self) -> bool {
+        matches!(self, Self::Inline(_) | Self::Escape(Escape::Literal))
+    }
+}
+
+impl Escape {
+    /// The number that announces it.
+    #[inline]
+    pub const fn selector(self, target: Target) -> Option<u16> {
+        ESCAPES[self as usize].get(target)
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Register(register) => register.fmt(f),
+            Self::Inline(constant) => constant.fmt(f),
+            Self::Escape(escape) => f.pad(escape.name()),
+            Self::Reserved(number) => write!(f, "reserved selector {number}"),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The instruction set, as the macro expands it.
+
+use crate::bits::{Bit, Field};
+use crate::constant::{Element, InlineFloat, IntegerRun};
+use crate::decode::Groups;
+use crate::layout::{Choice, Layout, Modifiers, Origin, Setting, Sign, Slot, TypeFacts};
+use crate::register::{FileFacts, Shape};
+use crate::selector::{Class, FIRST_VGPR, Meaning, Meanings};
+use crate::sizing::{Dimension, Sizing};
+use crate::target::ByTarget;
+use crate::{Access, Flow, Suffix, Target, TargetSet};
+
+wavetrap_codegen::instructions!();

@@ -1,0 +1,84 @@
+//! What the ELF header of a code object says about its target and version.
+
+use std::ops::RangeInclusive;
+
+use object::LittleEndian as LE;
+use object::elf::{self, FileHeader64};
+use object::read::elf::FileHeader;
+use wavetrap_isa::Target;
+
+use crate::error::{Error, Result, damaged};
+use crate::{Setting, TargetId};
+
+pub(crate) type Header = FileHeader64<LE>;
+
+/// The versions that are read and written.
+pub(crate) const VERSIONS: RangeInclusive<u8> = 4..=6;
+pub(crate) const HSA: elf::OsAbi = elf::OsAbi(64);
+/// The ABI version in the header counts from code object version 2.
+pub(crate) const FIRST_VERSION: u8 = 2;
+
+/// Settings by their two-bit codes in `e_flags`.
+const SETTINGS: [Setting; 4] = [
+    Setting::Unsupported,
+    Setting::Any,
+    Setting::Off,
+    Setting::On,
+];
+const XNACK_SHIFT: u32 = 8;
+const SRAMECC_SHIFT: u32 = 10;
+/// Version 1 of a generic processor's definition, the only one so far.
+const GENERIC_V1: u32 = 1 << 24;
+
+/// The header of any 64-bit little-endian ELF file.
+pub(crate) fn parse(bytes: &[u8]) -> Result<&Header> {
+    if !bytes.starts_with(b"\x7fELF\x02\x01") {
+        return Err(Error::NotCodeObject);
+    }
+    Header::parse(bytes).map_err(damaged)
+}
+
+pub(crate) fn is_for_gpu(header: &Header) -> bool {
+    header.e_machine(LE) == elf::EM_AMDGPU
+}
+
+/// `None` where the object is not for the HSA runtime.
+pub(crate) fn version(header: &Header) -> Result<Option<u8>> {
+    let ident = header.e_ident();
+    let version = ident.abi_version.saturating_add(FIRST_VERSION);
+    match ident.os_abi {
+        HSA if VERSIONS.contains(&version) => Ok(Some(version)),
+        HSA => Err(Error::Unsupported(unsupported_version(version))),
+        _ => Ok(None),
+    }
+}
+
+pub(crate) fn unsupported_version(version: u8) -> String {
+    let (first, last) = VERSIONS.into_inner();
+    format!("code object version {version} is not supported; build for {first} to {last}")
+}
+
+pub(crate) fn target_id(header: &Header) -> Result<TargetId> {
+    if !is_for_gpu(header) {
+        return Err(Error::NotCodeObject);
+    }
+    let flags = header.e_flags(LE).0;
+    let machine = flags.to_le_bytes()[0];
+    let target = Target::from_elf_machine(machine).ok_or(Error::UnknownProcessor(machine))?;
+    let mut id = TargetId::from(target);
+    if version(header)?.is_some() {
+        id.xnack = SETTINGS[(flags >> XNACK_SHIFT & 3) as usize];
+        id.sramecc = SETTINGS[(flags >> SRAMECC_SHIFT & 3) as usize];
+    }
+    Ok(id)
+}
+
+pub(crate) fn is_generic(target: Target) -> bool {
+    target.name().ends_with("-generic")
+}
+
+pub(crate) fn flags(id: TargetId) -> elf::FileFlags {
+    let generic = if is_generic(id.target) { GENERIC_V1 } else { 0 };
+    let settings = (id.xnack as u32) << XNACK_SHIFT | (id.sramecc as u32) << SRAMECC_SHIFT;
+    elf::FileFlags(u32::from(id.target.elf_machine()) | settings | generic)
+}
