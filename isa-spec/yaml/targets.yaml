@@ -69,6 +69,8 @@ features:
   - { name: unified_vgprs, on: cdna2+, doc: "VGPRs and AGPRs are one allocation, and tuples start on even registers." }
   - { name: xnack, on: gfx801 gfx810 gfx9 rdna1, doc: "A memory access can be replayed after a page fault." }
   - { name: sramecc, on: gfx906 cdna, doc: "Register files may be protected by ECC." }
+  - { name: fixed_sgprs, on: gfx802 gfx805, doc: "A fault in the launch makes every kernel ask for 96 SGPRs." }
+  - { name: architected_scratch, on: cdna3+ gfx11+, doc: "The launch sets up scratch memory, and no descriptor is needed." }
   - { name: true16, on: gfx11+, doc: "The halves of a VGPR are operands of their own." }
   - { name: true16_text, on: gfx11, doc: "Listings name the lower half of a VGPR as `.l`." }
   - { name: packed_d16, on: gfx810 gfx9+, doc: "Formatted 16-bit data is packed two to a register." }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod conformance;
+mod llvm_mc;
 mod mutate;
 mod oracle;
 mod regen;

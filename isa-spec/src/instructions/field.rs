@@ -122,7 +122,8 @@ impl Field {
         self.0.iter().map(|run| run.width).sum()
     }
 
-    pub(crate) fn mask(&self) -> Words {
+    /// Its bits.
+    pub fn mask(&self) -> Words {
         self.spread(u64::MAX)
     }
 

@@ -25,7 +25,7 @@ pub struct Form<'a> {
     /// The part of the opcode that is in the first word, in its place.
     pub op_bits: u32,
     /// The bits that this part takes.
-    pub(super) op_mask: u32,
+    pub op_mask: u32,
 }
 
 /// Every form of every row.

@@ -49,13 +49,13 @@ registers:
     doc: The user SGPRs that a kernel wants, in this order, and its wave size.
     size: 16
     fields:
-      - { name: ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, bits: "0", doc: Four SGPRs with a descriptor of scratch memory. }
-      - { name: ENABLE_SGPR_DISPATCH_PTR, bits: "1", doc: Two with the address of the dispatch packet. }
-      - { name: ENABLE_SGPR_QUEUE_PTR, bits: "2", doc: Two with the address of the queue. }
-      - { name: ENABLE_SGPR_KERNARG_SEGMENT_PTR, bits: "3", doc: Two with the address of the arguments. }
-      - { name: ENABLE_SGPR_DISPATCH_ID, bits: "4", doc: Two with the number of the dispatch. }
-      - { name: ENABLE_SGPR_FLAT_SCRATCH_INIT, bits: "5", doc: Two from which to set up FLAT_SCRATCH. }
-      - { name: ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, bits: "6", doc: One with the scratch bytes of a work-item. }
+      - { name: ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, bits: "0", counts: { of: SGPRs, each: 4 }, doc: A descriptor of scratch memory. }
+      - { name: ENABLE_SGPR_DISPATCH_PTR, bits: "1", counts: { of: SGPRs, each: 2 }, doc: The address of the dispatch packet. }
+      - { name: ENABLE_SGPR_QUEUE_PTR, bits: "2", counts: { of: SGPRs, each: 2 }, doc: The address of the queue. }
+      - { name: ENABLE_SGPR_KERNARG_SEGMENT_PTR, bits: "3", counts: { of: SGPRs, each: 2 }, doc: The address of the arguments. }
+      - { name: ENABLE_SGPR_DISPATCH_ID, bits: "4", counts: { of: SGPRs, each: 2 }, doc: The number of the dispatch. }
+      - { name: ENABLE_SGPR_FLAT_SCRATCH_INIT, bits: "5", counts: { of: SGPRs, each: 2 }, doc: What FLAT_SCRATCH is set up from. }
+      - { name: ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, bits: "6", counts: { of: SGPRs, each: 1 }, doc: The scratch bytes of a work-item. }
       - { name: ENABLE_WAVEFRONT_SIZE32, bits: "10", on: wave32, doc: Waves have 32 lanes. }
       - { name: USES_DYNAMIC_STACK, bits: "11", doc: The stack's size is not known in advance. }
 
@@ -64,7 +64,7 @@ registers:
     size: 16
     on: cdna2+
     fields:
-      - { name: LENGTH, bits: "6:0", doc: How many words. }
+      - { name: LENGTH, bits: "6:0", counts: { of: SGPRs, each: 1 }, doc: How many words. }
       - { name: OFFSET, bits: "15:7", doc: The first of them. }
 
 # The 64 bytes that describe a kernel. A member is a `type` of number or a register's `layout`.

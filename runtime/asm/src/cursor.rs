@@ -128,6 +128,38 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// Takes the rest of the statement, and gives it without the comment after it.
+    pub(crate) fn rest_of_line(&mut self) -> &'a str {
+        let start = self.mark();
+        while !self.at_end() {
+            if self.quoted_or_character().is_none() {
+                self.advance(self.peek_word().len().max(1));
+            }
+        }
+        self.text(self.span_from(start))
+    }
+
+    /// Takes a string or a character in quotes, in which `;` starts no comment.
+    fn quoted_or_character(&mut self) -> Option<()> {
+        match self.rest() {
+            [b'"', ..] => self.quoted().ok().map(drop),
+            [b'\'', b' '..=b'~', b'\'', ..] => {
+                self.advance(3);
+                Some(())
+            }
+            _ => None,
+        }
+    }
+
+    /// Moves to the first token of the next line.
+    #[inline]
+    pub(crate) fn next_line(&mut self) {
+        if !self.at_end() {
+            self.rest_of_line();
+        }
+        self.advance(usize::from(self.at < self.text.len()));
+    }
+
     /// Takes `byte` if it is next.
     #[inline]
     pub(crate) fn eat(&mut self, byte: u8) -> bool {

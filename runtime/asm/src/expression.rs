@@ -17,8 +17,18 @@ pub(crate) enum Bar {
 /// Reads an expression whose value must be known by now: an index, an offset, a count.
 #[inline]
 pub(crate) fn constant(cursor: &mut Cursor, scope: &mut dyn Scope) -> Result<i64, Diagnostic> {
+    constant_before(cursor, scope, Bar::Or)
+}
+
+/// The same, where a `|` may end it.
+#[inline]
+pub(crate) fn constant_before(
+    cursor: &mut Cursor,
+    scope: &mut dyn Scope,
+    bar: Bar,
+) -> Result<i64, Diagnostic> {
     let start = cursor.mark();
-    match value(cursor, scope, Bar::Or)? {
+    match value(cursor, scope, bar)? {
         Value::Known(number) => Ok(number),
         Value::Late(late) => scope.force(late, cursor.span_from(start)),
     }

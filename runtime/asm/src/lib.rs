@@ -4,18 +4,22 @@ pub mod c_array;
 pub mod dump;
 pub mod print;
 
+mod assembly;
 mod cursor;
 mod define;
 mod diagnostic;
 mod expression;
 mod limits;
 mod literal;
+mod llvm;
 mod operator;
 mod parse;
 mod recipe;
 mod scope;
+mod sp3;
 mod symbolic;
 
+pub use assembly::{Assembler, Assembly, Label, Statement, Syntax};
 pub use define::{Define, InvalidDefine};
 pub use diagnostic::{Diagnostic, Span};
 pub use parse::assemble_line;

@@ -11,6 +11,7 @@ mod output;
 mod reg;
 mod replay;
 mod run;
+mod source;
 mod targets;
 
 use std::io;
@@ -73,7 +74,10 @@ fn main() -> ExitCode {
         if is_closed_pipe(&error) {
             return Outcome::Clean;
         }
-        eprintln!("error: {error:#}");
+        match error.downcast_ref::<source::Faults>() {
+            Some(faults) => anstream::eprintln!("{faults}"),
+            None => eprintln!("error: {error:#}"),
+        }
         Outcome::Refused
     });
     ExitCode::from(outcome as u8)

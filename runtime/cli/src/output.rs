@@ -23,6 +23,14 @@ pub(crate) fn stdout() -> impl Write {
     BufWriter::new(anstream::stdout().lock())
 }
 
+/// Standard output for long listings. The usual one searches all that it is given for a newline.
+pub(crate) fn raw_stdout() -> io::Result<impl Write> {
+    #[cfg(unix)]
+    return Ok(File::from(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?));
+    #[cfg(not(unix))]
+    return Ok(io::stdout().lock());
+}
+
 /// Prints `report`, a struct or a map, as JSON that opens with the schema's version.
 pub(crate) fn json(report: &impl Serialize) -> Result<()> {
     write(None, json_text(report)?.as_bytes())

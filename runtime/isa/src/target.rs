@@ -29,6 +29,17 @@ impl Target {
         FACTS[self as usize].generation
     }
 
+    /// Its major version, minor version and stepping: 9, 0 and 10 for `gfx90a`.
+    pub fn version(self) -> [u8; 3] {
+        let generation = self.generation().name();
+        let rest = self.name().trim_start_matches(generation);
+        let rest = rest.trim_end_matches("-generic").trim_start_matches('-');
+        let mut digits = rest.chars().filter_map(|digit| digit.to_digit(16));
+        let mut next = || digits.next().unwrap_or_default() as u8;
+        let major = generation.trim_start_matches("gfx").parse();
+        [major.unwrap_or_default(), next(), next()]
+    }
+
     /// Whether it has `feature`.
     pub const fn has(self, feature: Feature) -> bool {
         feature.targets().contains(self)

@@ -8,6 +8,7 @@ mod objects;
 mod registers;
 mod rocsparse;
 mod sp3;
+mod tally;
 mod vectors;
 
 pub(crate) const SUITES: &[crate::Part] = &[

@@ -1,11 +1,13 @@
 //! Takes machine code out of whichever format holds it.
 
 use anyhow::{Context, Result, bail, ensure};
+use wavetrap::asm::Recipes;
 use wavetrap::asm::c_array::{self, CArray};
 use wavetrap::asm::dump::{self, Unit};
 use wavetrap::isa::{Isa, Target};
+use wavetrap::object;
 
-use super::{Input, TargetArgs, did_you_mean};
+use super::{Input, TargetArgs, did_you_mean, objects};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -48,7 +50,7 @@ impl CodeArgs {
         if self.format.is_some() {
             return self.format;
         }
-        if input.bytes().starts_with(b"\x7fELF") {
+        if object::is_container(input.bytes()) {
             return Some(Format::Elf);
         }
         if !input.is_text() {
@@ -82,13 +84,28 @@ impl CodeArgs {
             Format::Bytes => dump::read(&input.text()?, Unit::Byte)?,
             Format::Words => dump::read(&input.text()?, Unit::Word)?,
             Format::C => return self.arrays(&input.text()?),
-            Format::Elf => bail!("code objects are not read yet"),
+            Format::Elf => return self.objects(input),
         };
         Ok(vec![Program {
             name: input.name().into(),
             isa: self.target.required()?,
             bytes,
         }])
+    }
+
+    fn objects(&self, input: &Input) -> Result<Vec<Program>> {
+        let mut programs = Vec::new();
+        objects::each(input, &self.target, |object| {
+            let mut sections = object.sections().iter();
+            let code = sections.find(|it| it.executable && !it.bytes.is_empty());
+            programs.push(Program {
+                name: input.name().into(),
+                isa: objects::isa_of(object, &self.target)?,
+                bytes: code.context("a code object has no code")?.bytes.to_vec(),
+            });
+            Ok(())
+        })?;
+        Ok(programs)
     }
 
     fn arrays(&self, text: &str) -> Result<Vec<Program>> {
@@ -116,7 +133,8 @@ impl CodeArgs {
 }
 
 fn named_target(array: &CArray) -> Option<Target> {
-    array.short_name().parse().ok()
+    let recipe = Recipes::default().get(&array.name).map(|it| it.target);
+    recipe.or_else(|| array.short_name().parse().ok())
 }
 
 fn array_called(name: &str, mut arrays: Vec<CArray>) -> Result<CArray> {

@@ -1,6 +1,7 @@
 //! Reads the files that commands are given.
 
 mod code;
+pub(crate) mod objects;
 mod target;
 
 use std::borrow::Cow;

@@ -45,6 +45,8 @@ pub struct Arg {
     pub sext: bool,
     /// The half of a VGPR that is meant.
     pub half: Option<Half>,
+    /// Whether a number is to be the literal even if it could be inline.
+    pub literal: bool,
 }
 
 impl Arg {
@@ -60,6 +62,7 @@ impl Arg {
             abs: false,
             sext: false,
             half: None,
+            literal: false,
         }
     }
 
@@ -77,6 +80,13 @@ impl Arg {
     #[must_use]
     pub const fn sext(self) -> Self {
         Self { sext: true, ..self }
+    }
+
+    /// As the literal, even if it could be inline.
+    #[must_use]
+    pub const fn literal(self) -> Self {
+        let literal = true;
+        Self { literal, ..self }
     }
 
     /// One half of it.
@@ -128,6 +138,7 @@ impl From<Operand> for Arg {
             abs: operand.abs,
             sext: operand.sext,
             half: operand.high.then_some(Half::High),
+            literal: false,
         }
     }
 }

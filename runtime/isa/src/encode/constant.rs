@@ -53,11 +53,11 @@ pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant
 }
 
 /// `value` as the literal of an operand of type `ty`.
-pub(super) fn literal(value: ArgValue, ty: Type) -> Result<u32, Problem> {
+pub(super) fn literal(value: ArgValue, ty: Type, fold: Fold) -> Result<u32, Problem> {
     match value {
         ArgValue::Literal(word) => Ok(word),
         ArgValue::Inline(constant) => Ok(constant.bits(ty.element()) as u32),
-        _ => literal_of(value, bits(value, ty)?, ty),
+        _ => literal_of(value, fold.apply(bits(value, ty)?, width(value, ty)), ty),
     }
 }
 

@@ -257,12 +257,12 @@ impl Draft {
             }
             _ if arg.half.is_some() => Err(Problem::NoHalves),
             (Origin::Selector | Origin::VectorIndex, ArgValue::Off) => self.put_off(slot),
-            (Origin::Selector | Origin::VectorIndex, value) => self.put_constant(slot, value, fold),
+            (Origin::Selector | Origin::VectorIndex, _) => self.put_constant(slot, arg, fold),
             (Origin::Immediate, ArgValue::Integer(number)) => {
                 self.put_number(&slot.field, slot.ty, number, u32::MAX)
             }
             (Origin::Immediate, _) => Err(Problem::WrongKind("an integer")),
-            (Origin::Literal, value) => self.put_literal(constant::literal(value, slot.ty)?),
+            (Origin::Literal, value) => self.put_literal(constant::literal(value, slot.ty, fold)?),
             (Origin::Vcc, value) => {
                 let words = self.isa.wave_size().mask_words();
                 self.reads_scalars = true;
@@ -308,11 +308,15 @@ impl Draft {
     }
 
     #[inline]
-    fn put_constant(&mut self, slot: &Slot, value: ArgValue, fold: Fold) -> Result<(), Problem> {
+    fn put_constant(&mut self, slot: &Slot, arg: &Arg, fold: Fold) -> Result<(), Problem> {
         if !slot.takes_inline() {
             return Err(Problem::wrong_kind_for(slot));
         }
-        let selector = match constant::shortest(value, slot.ty, fold)? {
+        let constant = match arg.literal {
+            true => Constant::Literal(constant::literal(arg.value, slot.ty, fold)?),
+            false => constant::shortest(arg.value, slot.ty, fold)?,
+        };
+        let selector = match constant {
             Constant::Inline(constant) => constant.selector().into(),
             Constant::Literal(word) => {
                 let escape = Escape::Literal.selector(self.isa.target());

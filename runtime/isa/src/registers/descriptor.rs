@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::{
-    BUFFER_WORD0, BUFFER_WORD1, BUFFER_WORD2, BUFFER_WORD3, Field, FieldError, Layout,
+    BUFFER_WORD0, BUFFER_WORD1, BUFFER_WORD2, BUFFER_WORD3, Field, FieldError, KERNEL_CODE_PROPERTIES, Layout, kernarg_preload,
     buffer_word1, compute_pgm_rsrc1, kernel_code_properties,
 };
 use crate::{Isa, Target};
@@ -140,6 +140,15 @@ impl KernelDescriptor {
     /// How many scalar registers each wave gets, on targets where a wave does not have them all.
     pub const fn sgprs(&self, target: Target) -> Option<u32> {
         compute_pgm_rsrc1::SGPRS.count(self.isa(target), self.compute_pgm_rsrc1())
+    }
+
+    /// How many SGPRs the dispatch must fill with what the kernel asks for.
+    pub fn user_sgprs(&self, target: Target) -> u32 {
+        let isa = self.isa(target);
+        let asked = KERNEL_CODE_PROPERTIES.fields(target);
+        let asked = asked.filter_map(|it| it.count(isa, self.kernel_code_properties().into()));
+        let preloaded = kernarg_preload::LENGTH.count(isa, self.kernarg_preload().into());
+        asked.chain(preloaded).sum()
     }
 
     pub(super) const fn member<const N: usize>(&self, at: usize) -> [u8; N] {

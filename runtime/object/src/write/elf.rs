@@ -49,8 +49,10 @@ pub(super) fn write(object: &Object) -> Result<Vec<u8>, Error> {
     writer.write_strtab_section_header();
     let locals = symbols.partition_point(|symbol| symbol.binding == Binding::Local);
     writer.write_symtab_section_header(1 + locals as u32);
+    // The string table's header lies between the sections' and the symbols'.
+    let symtab = section_index(headers.len() + 1);
     for (name, index, offset, count) in relocation_tables {
-        let (section, symtab) = (section_index(index), writer.symtab_index());
+        let section = section_index(index);
         writer.write_relocation_section_header(name, section, symtab, offset, count, true);
     }
     writer.write_shstrtab_section_header();

@@ -1,0 +1,148 @@
+//! Reads the names of registers.
+
+use wavetrap_isa::internal::Shape;
+use wavetrap_isa::{Half, Register, RegisterFile};
+
+use crate::cursor::in_word;
+use crate::symbolic::{Reader, check_range};
+use crate::Diagnostic;
+
+/// The most registers that an operand has.
+const LONGEST: u32 = 32;
+
+/// The register that a whole word names. A numbered file's name alone has no words.
+pub(crate) fn named(word: &str) -> Option<Register> {
+    RegisterFile::ALL.iter().find_map(|&file| {
+        let mut names = file.aliases().iter().copied().chain([file.text()]);
+        let (index, words) = names.find_map(|name| match (file.shape(), word.strip_prefix(name)?) {
+            (Shape::Numbered, "") => Some((0, 0)),
+            (Shape::Numbered, digits) => Some((digits.parse().ok()?, 1)),
+            (Shape::Pair, "") => Some((0, 2)),
+            (Shape::Pair, "_hi") => Some((1, 1)),
+            (Shape::Pair, "_lo") | (_, "") => Some((0, 1)),
+            _ => None,
+        })?;
+        Some(Register::new(file, index, words))
+    })
+}
+
+/// Reads a register, with the half that it names, if one is next.
+#[inline]
+pub(super) fn read(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Diagnostic> {
+    match common(reader.cursor.rest()) {
+        Some((register, length)) => {
+            reader.cursor.advance(length);
+            Ok(Some((register, None)))
+        }
+        None if reader.cursor.peek().is_ascii_lowercase() => uncommon(reader),
+        None => Ok(None),
+    }
+}
+
+/// `v7` or `s[4:5]` with no blanks, as nearly all registers are written, and its length.
+#[inline]
+fn common(text: &[u8]) -> Option<(Register, usize)> {
+    let file = match text.first()? {
+        b'v' => RegisterFile::Vgpr,
+        b's' => RegisterFile::Sgpr,
+        b'a' => RegisterFile::Agpr,
+        _ => return None,
+    };
+    let (register, end) = if text.get(1) == Some(&b'[') {
+        let (first, colon) = index_at(text, 2).filter(|&(_, end)| text.get(end) == Some(&b':'))?;
+        let (last, end) = index_at(text, colon + 1).filter(|&(_, end)| text.get(end) == Some(&b']'))?;
+        let words = last.checked_sub(first).filter(|&it| u32::from(it) < LONGEST)? + 1;
+        (Register::new(file, first, words), end + 1)
+    } else {
+        let (index, end) = index_at(text, 1)?;
+        (Register::new(file, index, 1), end)
+    };
+    let is_whole = text.get(end).is_none_or(|&next| !in_word(next));
+    is_whole.then_some((register, end))
+}
+
+/// A decimal index, and where it ends.
+#[inline]
+fn index_at(text: &[u8], start: usize) -> Option<(u8, usize)> {
+    let digit = |at: usize| text.get(at).map(|it| it.wrapping_sub(b'0')).filter(|&it| it < 10);
+    let (mut value, mut end) = (digit(start)?, start + 1);
+    // After a leading zero, an index in brackets is octal.
+    while let Some(next) = digit(end).filter(|_| value != 0) {
+        value = value.checked_mul(10)?.checked_add(next)?;
+        end += 1;
+    }
+    Some((value, end))
+}
+
+fn uncommon(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Diagnostic> {
+    let word = reader.cursor.peek_word();
+    let (name, mut half) = split_half(word);
+    let Some(mut register) = named(name) else {
+        return too_high(reader, name).map_or(Ok(None), Err);
+    };
+    let mut after = *reader.cursor;
+    after.advance(word.len());
+    if register.words == 0 && after.peek() != b'[' || after.peek() == b':' && after.peek_at(1) != b':' {
+        return Ok(None);
+    }
+    *reader.cursor = after;
+    if register.words == 0 {
+        register = read_range(reader, register.file)?;
+        if let ("", Some(named)) = split_half(reader.cursor.peek_word()) {
+            half = Some(named);
+            reader.cursor.advance(".l".len());
+        }
+    }
+    Ok(Some((register, half)))
+}
+
+fn split_half(word: &str) -> (&str, Option<Half>) {
+    match word.rsplit_once('.') {
+        Some((name, "l")) => (name, Some(Half::Low)),
+        Some((name, "h")) => (name, Some(Half::High)),
+        _ => (word, None),
+    }
+}
+
+/// The error for a name like `v256`, which is no symbol.
+fn too_high(reader: &Reader, name: &str) -> Option<Diagnostic> {
+    let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
+    let file = named(stem).filter(|it| it.words == 0)?.file;
+    let (target, span) = (reader.target, reader.cursor.next_span());
+    let last = file.count(target).saturating_sub(1);
+    let error = Diagnostic::new(span, format!("`{name}` does not exist on {target}"));
+    Some(error.with_help(format!("the last is {stem}{last}")))
+}
+
+/// Reads `[first]` or `[first:last]`.
+fn read_range(reader: &mut Reader, file: RegisterFile) -> Result<Register, Diagnostic> {
+    let start = reader.cursor.mark();
+    reader.cursor.expect(b'[')?;
+    let first = reader.constant()?;
+    let last = if reader.cursor.eat(b':') { reader.constant()? } else { first };
+    reader.cursor.expect(b']')?;
+    let span = reader.cursor.span_from(start);
+    let first = check_range("the first register", first, 0, u8::MAX.into(), span)?;
+    let last = check_range("the last register", last, first, first + LONGEST - 1, span)?;
+    Ok(Register::new(file, first as u8, (last - first + 1) as u8))
+}
+
+/// Reads `[s0, s1]`, if a register follows the bracket.
+pub(super) fn read_list(reader: &mut Reader) -> Result<Option<Register>, Diagnostic> {
+    let before = *reader.cursor;
+    let first = if reader.cursor.eat(b'[') { read(reader)? } else { None };
+    let Some((mut tuple, None)) = first else {
+        *reader.cursor = before;
+        return Ok(None);
+    };
+    while reader.cursor.eat(b',') {
+        let error = reader.cursor.expected("the next register in order");
+        let next = tuple.index.checked_add(tuple.words).filter(|_| u32::from(tuple.words) < LONGEST);
+        let wanted = next.map(|index| (Register::new(tuple.file, index, 1), None));
+        if wanted.is_none() || read(reader)? != wanted {
+            return Err(error);
+        }
+        tuple.words += 1;
+    }
+    reader.cursor.expect(b']').map(|()| Some(tuple))
+}

@@ -1,0 +1,128 @@
+//! The text of one operand.
+
+use wavetrap_isa::internal::{Origin, Shape, Slot};
+use wavetrap_isa::{
+    Element, Feature, InlineConstant, Instruction, Modifier, Operand, Register, RegisterFile, Role, Type,
+    Value,
+};
+
+use super::text::Text;
+use crate::symbolic;
+
+#[inline(always)]
+pub(super) fn write(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &mut Vec<u8>) {
+    match operand.value {
+        Value::Register(register)
+            if !(operand.neg | operand.abs | operand.sext | slot.has_halves()) =>
+        {
+            write_register(register, out);
+        }
+        _ => write_modified(instruction, slot, operand, out),
+    }
+}
+
+fn write_modified(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &mut Vec<u8>) {
+    let (open, close) = match (operand.neg, operand.abs) {
+        (false, false) if operand.sext => ("sext(", ")"),
+        (false, false) => return write_value(instruction, slot, operand, out),
+        (false, true) => ("|", "|"),
+        (true, true) => ("-|", "|"),
+        (true, false) if operand.register().is_some() => ("-", ""),
+        // A minus sign would be read as a part of the number.
+        (true, false) => ("neg(", ")"),
+    };
+    out.put(open);
+    write_value(instruction, slot, operand, out);
+    out.put(close);
+}
+
+#[inline]
+fn write_value(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &mut Vec<u8>) {
+    match operand.value {
+        Value::Register(register) => {
+            write_register(register, out);
+            if slot.has_halves() && register.file.is_vector() {
+                out.put(half(instruction, operand));
+            }
+        }
+        Value::Inline(constant) => write_inline(constant, operand.ty, out),
+        Value::Literal(word) => write_literal(word, slot, out),
+        Value::Immediate(number) => {
+            symbolic::write_number(instruction.isa().target(), operand.ty, number, out);
+        }
+        _ => out.put("off"),
+    }
+}
+
+fn half(instruction: &Instruction, operand: &Operand) -> &'static str {
+    let names_halves = instruction.isa().target().has(Feature::True16Text);
+    match operand.high {
+        true if names_halves || instruction.modifier(Modifier::OpSel).is_none() => ".h",
+        false if names_halves => ".l",
+        _ => "",
+    }
+}
+
+#[inline(always)]
+fn write_register(register: Register, out: &mut Vec<u8>) {
+    let Register { file, index, words } = register;
+    match file {
+        RegisterFile::Vgpr | RegisterFile::Sgpr | RegisterFile::Agpr => {
+            out.push(file.text().as_bytes()[0]);
+        }
+        _ => {
+            out.put(file.text());
+            match (file.shape(), index, words) {
+                (Shape::Numbered, ..) => {}
+                (Shape::Pair, 0, 1) => return out.put("_lo"),
+                (Shape::Pair, 1, _) => return out.put("_hi"),
+                _ => return,
+            }
+        }
+    }
+    if words == 1 {
+        return out.put_decimal(index.into());
+    }
+    out.put("[");
+    out.put_decimal(index.into());
+    out.put(":");
+    out.put_decimal(i32::from(index) + i32::from(words) - 1);
+    out.put("]");
+}
+
+#[inline]
+fn write_inline(constant: InlineConstant, ty: Type, out: &mut Vec<u8>) {
+    match (constant.integer(), ty.element()) {
+        (Some(integer), _) => out.put_decimal(integer.into()),
+        (None, Element::Int16) => out.put_hex(constant.bits(Element::F16) as u32),
+        (None, element) => out.put(constant.float_text(element).unwrap_or_default()),
+    }
+}
+
+/// A literal that an assembler would turn into an inline constant says that it is one.
+fn write_literal(word: u32, slot: &Slot, out: &mut Vec<u8>) {
+    let element = slot.ty.element();
+    let (word, bits) = match element.bits() {
+        16 if slot.ty.is_half() => (word & 0xffff, i64::from(word as i16)),
+        64 => (word, element.widen_literal(word) as i64),
+        _ => (word, i64::from(word as i32)),
+    };
+    let inline = match element {
+        _ if slot.origin == Origin::Literal && slot.role != Role::Src0 => None,
+        Element::Int16 => InlineConstant::from_integer(word.into()),
+        Element::Signed64 => InlineConstant::from_integer(word.into()),
+        Element::F16 | Element::Bf16 if word > 0xffff => InlineConstant::from_integer(bits),
+        _ => InlineConstant::from_bits(bits, element),
+    };
+    match inline {
+        None => out.put_hex(word),
+        Some(constant) if element == Element::F64 || slot.origin == Origin::Literal => {
+            write_inline(constant, slot.ty, out);
+        }
+        Some(_) => {
+            out.put("lit(");
+            out.put_hex(word);
+            out.put(")");
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! Numbers that have a syntax of their own. Each file writes and reads one kind.
+
+mod format;
+mod hardware;
+mod lanes;
+mod waits;
+
+pub(crate) use format::DEFAULT_FORMAT;
+pub(crate) use hardware::pack_hwreg;
+pub(crate) use lanes::read_lane_pattern;
+
+use wavetrap_isa::internal::{Choice, DIMENSIONS, Setting};
+use wavetrap_isa::registers::Field;
+use wavetrap_isa::{InlineConstant, Instruction, Modifier, Target, Type};
+
+use crate::cursor::Cursor;
+use crate::print::text::Text;
+use crate::scope::Scope;
+use crate::{Diagnostic, Span, expression};
+
+const DIMENSION_PREFIX: &str = "SQ_RSRC_IMG_";
+const CHANNELS: [&str; 4] = ["x", "y", "z", "w"];
+const ATTRIBUTES: i32 = 64;
+
+pub(crate) fn write_number(target: Target, ty: Type, number: i32, out: &mut Vec<u8>) {
+    let bits = number as u32;
+    match ty {
+        Type::Hex | Type::Uimm16 | Type::Bits16 => out.put_hex(bits),
+        Type::Simm16 => out.put_hex(bits & 0xffff),
+        Type::Branch => out.put_decimal(number & 0xffff),
+        Type::SignedHex => {
+            out.put(if number < 0 { "-" } else { "" });
+            out.put_hex(number.unsigned_abs());
+        }
+        Type::Count if InlineConstant::from_integer(number.into()).is_none() => out.put_hex(bits),
+        Type::Hwreg => hardware::write_hwreg(target, bits, out),
+        Type::Sendmsg => hardware::write_message(target, bits, out),
+        Type::Version => hardware::write_version(target, bits, out),
+        Type::GprIdx => hardware::write_indexed_operands(target, bits, out),
+        Type::Waitcnt => waits::COUNTERS.write(target, bits, out),
+        Type::Depctr => waits::DEPENDENCIES.write(target, bits, out),
+        Type::DelayAlu => waits::write_delay(target, bits, out),
+        Type::Swizzle => lanes::write_swizzle(target, bits as u16, out),
+        Type::Dpp8 => lanes::write_selects(bits, lanes::DPP8, out),
+        Type::BufferFormat => format::write(target, bits, out),
+        Type::Attribute => {
+            let channel = CHANNELS[(number / ATTRIBUTES) as usize % CHANNELS.len()];
+            out.put(&format!("attr{}.{channel}", number % ATTRIBUTES));
+        }
+        Type::Dimension => {
+            out.put(DIMENSION_PREFIX);
+            out.put(DIMENSIONS.get(bits as usize).map_or("", |it| it.name));
+        }
+        _ => write_choice(target, ty, number, 0, out),
+    }
+}
+
+/// The name that a value has at `scope`, or else its number.
+fn write_choice(target: Target, ty: Type, number: i32, scope: i32, out: &mut Vec<u8>) {
+    let mut choices = ty.choices(target);
+    match choices.find(|it| i32::from(it.value) == number && it.scopes >> scope & 1 == 1) {
+        Some(choice) => out.put(choice.name),
+        None => out.put_decimal(number),
+    }
+}
+
+pub(crate) fn write_modifier(
+    instruction: &Instruction,
+    setting: &Setting,
+    value: i32,
+    out: &mut Vec<u8>,
+) {
+    let target = instruction.isa().target();
+    match setting.ty {
+        Type::Flag => return out.put(setting.text),
+        Type::Omod => return write_choice(target, Type::Omod, value, 0, out),
+        Type::DppCtrl => return lanes::write_lane_pattern(target, value as u16, out),
+        _ => out.put(setting.text),
+    }
+    out.put(":");
+    match setting.ty {
+        Type::Decimal | Type::SignedDecimal => out.put_decimal(value),
+        Type::OperandBits => {
+            out.put("[");
+            out.put_list(listed_bits(setting), ",", |out, bit| {
+                out.put_decimal(value >> bit & 1);
+            });
+            out.put("]");
+        }
+        ty if setting.modifier == Modifier::Th => {
+            let scope = instruction.modifier(Modifier::Scope).unwrap_or_default();
+            write_choice(target, ty, value, scope, out);
+        }
+        ty => write_number(target, ty, value, out),
+    }
+}
+
+fn listed_bits(setting: &Setting) -> impl Iterator<Item = u32> {
+    (0..u32::BITS - setting.listed.leading_zeros()).filter(|bit| setting.listed >> bit & 1 == 1)
+}
+
+/// The place in a statement where a number is expected.
+pub(crate) struct Reader<'r, 'a> {
+    pub(crate) cursor: &'r mut Cursor<'a>,
+    pub(crate) scope: &'r mut dyn Scope,
+    pub(crate) target: Target,
+}
+
+impl Reader<'_, '_> {
+    /// Reads a number of type `ty`, in its own syntax or as an expression.
+    pub(crate) fn number(&mut self, ty: Type) -> Result<i64, Diagnostic> {
+        let symbolic = match ty {
+            Type::Branch => return expression::branch(self.cursor, self.scope),
+            Type::Hwreg if self.opens("hwreg") => hardware::read_hwreg(self)?,
+            Type::Sendmsg if self.opens("sendmsg") => hardware::read_message(self)?,
+            Type::GprIdx if self.opens("gpr_idx") => hardware::read_indexed_operands(self)?,
+            Type::Swizzle if self.opens("swizzle") => lanes::read_swizzle(self)?,
+            Type::Version => return hardware::read_version(self),
+            Type::Waitcnt if self.is_at_call() => waits::COUNTERS.read(self)?,
+            Type::Depctr if self.is_at_call() => waits::DEPENDENCIES.read(self)?,
+            Type::DelayAlu if self.is_at_call() => waits::read_delay(self)?,
+            Type::BufferFormat if self.cursor.eat(b'[') => format::read(self)?,
+            Type::Dpp8 => lanes::read_selects(self, lanes::DPP8)?,
+            Type::Attribute => self.attribute()?,
+            Type::Dimension => self.dimension()?,
+            _ if ty.choices(self.target).next().is_some() => self.choice(ty)?.value.into(),
+            _ => return self.constant(),
+        };
+        Ok(symbolic.into())
+    }
+
+    /// Reads `[0,1,1]`.
+    pub(crate) fn operand_bits(&mut self, setting: &Setting) -> Result<i64, Diagnostic> {
+        self.cursor.expect(b'[')?;
+        let (mut value, mut bits) = (0, listed_bits(setting));
+        loop {
+            let bit = bits.next();
+            let most = u32::from(bit.is_some());
+            value |= self.bounded("this entry", 0, most)? << bit.unwrap_or_default();
+            if !self.cursor.eat(b',') {
+                return self.cursor.expect(b']').map(|()| value.into());
+            }
+        }
+    }
+
+    pub(crate) fn choice(
+        &mut self,
+        ty: Type,
+    ) -> Result<&'static Choice, Diagnostic> {
+        let choices = ty.choices(self.target);
+        self.name(choices.map(|choice| (choice.name, choice)))
+    }
+
+    #[inline]
+    pub(crate) fn constant(&mut self) -> Result<i64, Diagnostic> {
+        expression::constant(self.cursor, self.scope)
+    }
+
+    /// Takes `name(` if it is next.
+    pub(crate) fn opens(&mut self, name: &str) -> bool {
+        let mut after = *self.cursor;
+        let found = after.eat_word(name) && after.eat(b'(');
+        if found {
+            *self.cursor = after;
+        }
+        found
+    }
+
+    fn is_at_call(&self) -> bool {
+        let mut after = *self.cursor;
+        after.identifier().is_some() && after.peek() == b'('
+    }
+
+    pub(crate) fn bounded(&mut self, what: &str, least: u32, most: u32) -> Result<u32, Diagnostic> {
+        let start = self.cursor.mark();
+        let value = self.constant()?;
+        check_range(what, value, least, most, self.cursor.span_from(start))
+    }
+
+    /// Reads a number, and puts it in a field of `packed`.
+    pub(crate) fn field(&mut self, field: &'static Field, packed: u32) -> Result<u32, Diagnostic> {
+        let value = self.bounded("this value", 0, field.max(self.target))?;
+        Ok(with(field, self.target, packed, value))
+    }
+
+    /// Takes the next word if it is one of `names`, and gives its value.
+    fn try_name<N: AsRef<str>, T>(&mut self, mut names: impl Iterator<Item = (N, T)>) -> Option<T> {
+        let word = self.cursor.peek_word();
+        let (_, value) = names.find(|(name, _)| name.as_ref() == word)?;
+        self.cursor.advance(word.len());
+        Some(value)
+    }
+
+    fn name<N: AsRef<str>, T>(
+        &mut self,
+        names: impl Iterator<Item = (N, T)> + Clone,
+    ) -> Result<T, Diagnostic> {
+        let found = self.try_name(names.clone());
+        found.ok_or_else(|| self.unknown_name(names.map(|(name, _)| name)))
+    }
+
+    #[cold]
+    fn unknown_name<N: AsRef<str>>(&self, names: impl Iterator<Item = N> + Clone) -> Diagnostic {
+        let word = self.cursor.peek_word();
+        if word.is_empty() {
+            return self.cursor.expected("a name");
+        }
+        let message = format!("`{word}` has no meaning here on {}", self.target);
+        let examples = names.clone().take(3).map(|it| format!("`{}`", it.as_ref()));
+        let examples = examples.collect::<Vec<_>>().join(", ");
+        Diagnostic::new(self.cursor.next_span(), message)
+            .with_help(format!("write a name such as {examples}"))
+            .suggesting(word, names)
+    }
+
+    fn attribute(&mut self) -> Result<u32, Diagnostic> {
+        let word = self.cursor.peek_word();
+        let value = word.strip_prefix("attr").and_then(|rest| {
+            let (number, channel) = rest.split_once('.')?;
+            let number = number.parse().ok().filter(|it| (0..ATTRIBUTES).contains(it))?;
+            let channel = CHANNELS.iter().position(|&it| it == channel)?;
+            Some(number + ATTRIBUTES * channel as i32)
+        });
+        let value = value.ok_or_else(|| self.cursor.expected("`attr0.x` to `attr63.w`"))?;
+        self.cursor.advance(word.len());
+        Ok(value as u32)
+    }
+
+    fn dimension(&mut self) -> Result<u32, Diagnostic> {
+        if self.cursor.peek_word().starts_with(DIMENSION_PREFIX) {
+            self.cursor.advance(DIMENSION_PREFIX.len());
+        }
+        self.name(DIMENSIONS.iter().map(|it| it.name).zip(0..))
+    }
+}
+
+pub(crate) fn check_range(
+    what: &str,
+    value: i64,
+    least: u32,
+    most: u32,
+    span: Span,
+) -> Result<u32, Diagnostic> {
+    if (least.into()..=most.into()).contains(&value) {
+        return Ok(value as u32);
+    }
+    let error = Diagnostic::new(span, format!("{what} is out of range"));
+    Err(error.with_help(format!("it must be from {least} to {most}")))
+}
+
+/// A field's value, which is zero on a target that lacks the field.
+fn get(field: &Field, target: Target, packed: u32) -> u32 {
+    field.get(target, packed).unwrap_or_default()
+}
+
+/// Sets a field to a value that is known to fit.
+fn with(field: &'static Field, target: Target, packed: u32, value: u32) -> u32 {
+    field.with(target, packed, value).unwrap_or(packed)
+}
+
+/// A field's named values.
+fn value_names(field: &Field, target: Target) -> impl Iterator<Item = (&'static str, u32)> + Clone {
+    let names = field.value_names(target).iter().copied().zip(0..);
+    names.filter(|(name, _)| !name.is_empty())
+}

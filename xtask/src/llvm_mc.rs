@@ -1,0 +1,107 @@
+//! Asks llvm-mc about many instructions at once, and survives its crashes.
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+use wavetrap::isa::{Isa, WaveSize};
+
+use crate::oracle;
+
+/// How many instructions one run is given. A crash costs a few more runs.
+const BATCH: usize = 4000;
+
+/// Parts the answers in the output. No generated instruction is likely to be this one.
+const MARKER: &str = "s_nop 0x7abc";
+const MARKER_BYTES: &str = "[0xbc,0x7a,0x80,0xbf]";
+
+/// What llvm-mc makes of one instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Answer<T> {
+    Accepted(T),
+    Refused,
+    Crashed,
+}
+
+/// The arguments that name a processor and a wave size to LLVM's tools.
+pub(crate) fn arguments(isa: Isa) -> Vec<String> {
+    let mut arguments = vec!["-triple=amdgcn-amd-amdhsa".to_owned(), format!("-mcpu={}", isa.target())];
+    if isa.wave_size() != isa.target().default_wave_size() && isa.wave_size() == WaveSize::Wave64 {
+        arguments.push("-mattr=+wavefrontsize64".to_owned());
+    }
+    arguments
+}
+
+/// Standard output and standard error, unless it crashed.
+fn run(isa: Isa, mode: &str, input: &str) -> Result<Option<(String, String)>> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(input.as_bytes())?;
+    let mut command = oracle::llvm("llvm-mc")?;
+    command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+    let output = command.args(arguments(isa)).arg(mode).stdin(file.reopen()?).output()?;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ok(output.status.code().map(|_| (text(&output.stdout), text(&output.stderr))))
+}
+
+/// Halves a batch until the inputs that crash stand alone.
+fn in_batches<I, T>(
+    inputs: &[I],
+    ask: &impl Fn(&[I]) -> Result<Option<Vec<Answer<T>>>>,
+) -> Result<Vec<Answer<T>>> {
+    let answers = if inputs.len() <= BATCH { ask(inputs)? } else { None };
+    match answers {
+        Some(answers) => {
+            ensure!(answers.len() == inputs.len(), "llvm-mc's answers are out of step");
+            Ok(answers)
+        }
+        None if inputs.len() == 1 => Ok(vec![Answer::Crashed]),
+        None => {
+            let (first, second) = inputs.split_at(inputs.len() / 2);
+            let mut answers = in_batches(first, ask)?;
+            answers.extend(in_batches(second, ask)?);
+            Ok(answers)
+        }
+    }
+}
+
+/// The text of the first instruction in each run of bytes.
+pub(crate) fn disassemble(isa: Isa, codes: &[Vec<u8>]) -> Result<Vec<Answer<String>>> {
+    in_batches(codes, &|codes| {
+        let line = |code: &Vec<u8>| {
+            let bytes: Vec<_> = code.iter().map(|byte| format!("{byte:#04x}")).collect();
+            format!("[{}]\n{MARKER_BYTES}\n", bytes.join(","))
+        };
+        let output = run(isa, "-disassemble", &codes.iter().map(line).collect::<String>())?;
+        Ok(output.map(|(listing, _)| {
+            let mut parts: Vec<_> = listing.split(MARKER).collect();
+            parts.pop();
+            let answer = |part: &str| match part.trim().lines().next() {
+                Some(first) => Answer::Accepted(first.trim().to_owned()),
+                None => Answer::Refused,
+            };
+            parts.into_iter().map(answer).collect()
+        }))
+    })
+}
+
+/// The bytes of each line.
+pub(crate) fn assemble(isa: Isa, lines: &[String]) -> Result<Vec<Answer<Vec<u8>>>> {
+    in_batches(lines, &|lines| {
+        let input: String = lines.iter().map(|line| format!("{line}\n{MARKER}\n")).collect();
+        Ok(run(isa, "-show-encoding", &input)?.map(|(listing, errors)| {
+            // A warning says that bits were dropped.
+            let faulty = errors.lines().filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
+            let faulty: HashSet<usize> = faulty.map(|line: usize| (line - 1) / 2).collect();
+            let mut parts: Vec<_> = listing.split(&format!("encoding: {MARKER_BYTES}")).collect();
+            parts.pop();
+            let answer = |(index, part): (usize, &str)| {
+                let bytes = part.split_once("encoding: [").and_then(|(_, rest)| {
+                    let bytes = rest.split_once(']')?.0.split(',');
+                    bytes.map(|it| u8::from_str_radix(it.strip_prefix("0x")?, 16).ok()).collect()
+                });
+                bytes.filter(|_| !faulty.contains(&index)).map_or(Answer::Refused, Answer::Accepted)
+            };
+            parts.into_iter().enumerate().map(answer).collect()
+        }))
+    })
+}
