@@ -1,6 +1,59 @@
-use proc_macro2::TokenStream;
-use wavetrap_spec::Problems;
+//! Emits the function from an opcode to its behaviour.
 
-pub(crate) fn emit() -> Result<TokenStream, Problems> {
-    Ok(TokenStream::new())
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use wavetrap_spec::Problems;
+use wavetrap_spec::instructions::InstructionSet;
+
+use crate::tokens::camel;
+
+/// The rows that share one behaviour.
+#[derive(Default)]
+struct Users<'a> {
+    opcodes: BTreeSet<&'a str>,
+    /// Whether a vector instruction is among them, which needs a loop over the lanes.
+    any_vector: bool,
+}
+
+pub(crate) fn emit(lanewise: &[String]) -> Result<TokenStream, Problems> {
+    let set = InstructionSet::load()?;
+    let mut behaviours = BTreeMap::<_, Users>::new();
+    for row in &set.rows {
+        if let Some(run) = &row.run {
+            let users = behaviours.entry(run.as_str()).or_default();
+            users.opcodes.insert(&row.name);
+            users.any_vector |= row.signature.format.starts_with("vop");
+        }
+    }
+    let arms = behaviours.iter().map(|(run, users)| {
+        let opcodes = users.opcodes.iter().map(|name| camel(name));
+        let function = run.replacen('<', "::<", 1).parse::<TokenStream>();
+        let function = function.unwrap_or_else(|error| syn::Error::from(error).into_compile_error());
+        let is_lanewise = lanewise.iter().any(|module| run.split("::").next() == Some(module));
+        let all = match users.any_vector {
+            true => quote! { Some(|lanes| lanes.apply(#function)) },
+            false => quote! { None },
+        };
+        let behaviour = match is_lanewise {
+            true => quote! {
+                Behaviour::Lanewise(Function {
+                    one: |alu, args| LaneFunction::call(&#function, alu, args),
+                    all: #all,
+                })
+            },
+            false => quote! { Behaviour::Whole(#function) },
+        };
+        quote! { #(Opcode::#opcodes)|* => #behaviour }
+    });
+    Ok(quote! {
+        /// What an instruction does, unless the model leaves it out.
+        pub(crate) fn of(opcode: Opcode) -> Option<Behaviour> {
+            Some(match opcode {
+                #(#arms,)*
+                _ => return None,
+            })
+        }
+    })
 }

@@ -4,22 +4,24 @@
 
 mod dispatch;
 mod encoders;
+mod facts;
 mod instructions;
-mod machine;
 mod registers;
 mod targets;
 mod tokens;
-mod trap;
 
 use proc_macro::TokenStream;
 use quote::quote;
+use syn::Ident;
 use syn::parse::Nothing;
+use syn::punctuated::Punctuated;
+use syn::token::Comma;
 use wavetrap_spec::Problems;
 
 /// Runs an emitter. Each problem of a bad spec becomes a compile error of its own.
 fn expand(
     input: TokenStream,
-    emit: fn() -> Result<proc_macro2::TokenStream, Problems>,
+    emit: impl FnOnce() -> Result<proc_macro2::TokenStream, Problems>,
 ) -> TokenStream {
     syn::parse_macro_input!(input as Nothing);
     let report = |problems: Problems| {
@@ -53,20 +55,23 @@ pub fn registers(input: TokenStream) -> TokenStream {
     expand(input, registers::emit)
 }
 
-/// The interpreter's dispatch from opcodes to behaviour.
+/// The interpreter's dispatch from opcodes to behaviour. It takes the names of the modules whose
+/// functions compute one lane's value.
 #[proc_macro]
 pub fn dispatch(input: TokenStream) -> TokenStream {
-    expand(input, dispatch::emit)
+    let modules = syn::parse_macro_input!(input with Punctuated::<Ident, Comma>::parse_terminated);
+    let modules: Vec<_> = modules.iter().map(Ident::to_string).collect();
+    expand(TokenStream::new(), || dispatch::emit(&modules))
 }
 
 /// The facts about waves that the interpreter needs.
 #[proc_macro]
 pub fn machine_facts(input: TokenStream) -> TokenStream {
-    expand(input, machine::emit)
+    expand(input, facts::machine)
 }
 
 /// The facts about saving and restoring waves.
 #[proc_macro]
 pub fn trap_facts(input: TokenStream) -> TokenStream {
-    expand(input, trap::emit)
+    expand(input, facts::trap)
 }

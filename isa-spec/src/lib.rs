@@ -10,11 +10,10 @@ mod per_target;
 mod problem;
 mod source;
 
+pub mod facts;
 pub mod instructions;
-pub mod machine;
 pub mod registers;
 pub mod targets;
-pub mod trap;
 
 pub use bits::BitRange;
 pub use per_target::{Pairs, PerTarget};

@@ -21,7 +21,8 @@ roles:
   - { name: rsrc, doc: A buffer or image descriptor. }
   - { name: sampler, doc: A sampler descriptor. }
 
-# Values in registers. `element` decides how a constant is read. `words` is the size in
+# Values in registers. `element` decides how a constant is read, and `written_as` how text has it.
+# `words` is the size in
 # registers, and `wave64` the size with 64 lanes where that differs.
 values:
   - { name: b16, element: int16, words: 1, half: true }
@@ -30,6 +31,9 @@ values:
   - { name: b16x2, element: int32, words: 1 }
   - { name: f16x2, element: f16, words: 1 }
   - { name: bf16x2, element: bf16, words: 1 }
+  - { name: f16_splat, element: f16, words: 1, doc: "Two halves, which both get an inline constant." }
+  - { name: f16_as_b16, element: f16, written_as: int16, words: 1, half: true, doc: A half whose constants are written as 16-bit integers. }
+  - { name: f16_as_b32, element: f16, written_as: int32, words: 1, doc: A half whose constants are written as 32-bit integers. }
   - { name: b32, element: int32, words: 1 }
   - { name: f32, element: f32, words: 1 }
   - { name: b64, element: int64, words: 2 }
@@ -50,13 +54,14 @@ values:
   - { name: tile64, element: int32, words: 2, wave64: 1, doc: "A matrix of 64 bits a lane in wave32, and half that in wave64." }
   - { name: tile128, element: int32, words: 4, wave64: 2, doc: "A matrix of 128 bits a lane in wave32, and half that in wave64." }
   - { name: tile256, element: int32, words: 8, wave64: 4, doc: "A matrix of 256 bits a lane in wave32, and half that in wave64." }
+  - { name: sum256, element: f64, words: 8, wave64: 4, doc: "A `tile256` whose constants are written as doubles, and read as its elements." }
   - { name: f16_tile128, element: f16, words: 4, wave64: 2, doc: A `tile128` of f16. }
   - { name: f16_tile256, element: f16, words: 8, wave64: 4, doc: A `tile256` of f16. }
   - { name: bf16_tile128, element: bf16, words: 4, wave64: 2, doc: A `tile128` of bf16. }
   - { name: bf16_tile256, element: bf16, words: 8, wave64: 4, doc: A `tile256` of bf16. }
   # Sizes that other fields of the instruction decide. `words` is the largest.
-  - { name: mixed_a, element: int32, words: 8, sized: cbsz, sizes: [8, 8, 6, 6, 4], doc: "A matrix of the 8-, 6- or 4-bit format that `cbsz` names." }
-  - { name: mixed_b, element: int32, words: 8, sized: blgp, sizes: [8, 8, 6, 6, 4], doc: "A matrix of the 8-, 6- or 4-bit format that `blgp` names." }
+  - { name: mixed_a, element: int32, words: 8, sized: cbsz, sizes: [8, 8, 6, 6, 4, 8, 8, 8], doc: "A matrix of the 8-, 6- or 4-bit format that `cbsz` names." }
+  - { name: mixed_b, element: int32, words: 8, sized: blgp, sizes: [8, 8, 6, 6, 4, 8, 8, 8], doc: "A matrix of the 8-, 6- or 4-bit format that `blgp` names." }
   - { name: texels, element: int32, words: 5, sized: texels, doc: "The channels that `dmask` names, packed by `d16`, and a word for `tfe`." }
   - { name: coordinates, element: int32, words: 16, sized: address, doc: "An image's address, whose length follows from the opcode, `dim` and `a16`." }
   # `sizes` are those of the node, extent, origin, direction and last part. `a16` packs the last two.
@@ -78,6 +83,7 @@ immediates:
   - { name: uimm16, doc: Sixteen bits that are zero-extended. }
   - { name: bits16, sign: raw_or_signed, doc: "Sixteen bits, shown in hexadecimal." }
   - { name: count, sign: raw_or_signed, doc: "A number that is mostly small." }
+  - { name: truth_table, doc: "A bit for each of the eight cases of three bits." }
   - { name: end_code, doc: "The code that `s_endpgm` carries, left out when zero." }
   - { name: branch, sign: signed_or_raw, doc: A distance in words from the next instruction. }
   - { name: hwreg, doc: A hardware register and a range of its bits. }
@@ -210,6 +216,8 @@ modifiers:
   - { name: sdwa_omod, is: omod, type: omod }
   - { name: op_sel, type: operand_bits, roles: [src0, src1, src2, dst], opt_in: true, doc: Use the upper half of these operands. }
   - { name: true16_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, src2, dst] }
+  - { name: comparison_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1] }
+  - { name: accumulator_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, _, dst], opt_in: true }
   - { name: op_sel_sources, is: op_sel, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
   - { name: op_sel_pair, is: op_sel, type: operand_bits, roles: [src0, src1], opt_in: true }
   - { name: op_sel_four, is: op_sel, type: operand_bits, roles: [dst, dst, dst, dst], opt_in: true }
@@ -219,11 +227,13 @@ modifiers:
   - { name: scale_op_sel_hi, is: op_sel_hi, type: operand_bits, roles: [scale0, scale1, _], default: 3 }
   - { name: neg_lo, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the lower half of these sources. }
   - { name: neg_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the upper half of these sources. }
+  - { name: neg_lo_factors, is: neg_lo, type: operand_bits, roles: [src0, src1, _], opt_in: true }
+  - { name: neg_hi_factors, is: neg_hi, type: operand_bits, roles: [src0, src1, _], opt_in: true }
   - { name: neg_lo_addend, is: neg_lo, type: operand_bits, roles: [_, _, src2], opt_in: true }
   - { name: neg_hi_addend, is: neg_hi, type: operand_bits, roles: [_, _, src2], opt_in: true }
   - { name: byte_sel, type: decimal, opt_in: true, doc: The byte to convert from or to. }
   - { name: dst_byte_sel, is: byte_sel, type: decimal, opt_in: true }
-  - { name: bitop3, type: count, opt_in: true, doc: The truth table of a bitwise function. }
+  - { name: bitop3, type: truth_table, opt_in: true, doc: The truth table of a bitwise function. }
   - { name: index_key, type: decimal, opt_in: true, doc: The part of the index register that a sparse product uses. }
   - { name: index_key_bit, is: index_key, type: decimal, opt_in: true }
   - { name: cbsz, type: decimal, doc: "The broadcast size, or the first matrix's format." }
@@ -250,10 +260,12 @@ traits:
   - { name: no_e64, doc: There is no VOP3 form. }
   - { name: no_sdwa, doc: There is no SDWA form. }
   - { name: no_dpp, doc: There is no DPP form. }
-  - { name: no_e64_dpp, doc: There is no VOP3 form with DPP. }
   - { name: wide_sdwa, doc: "There is an SDWA form, though an operand is wide." }
   - { name: wide_dpp, runtime: true, doc: "There is a DPP form, though an operand is wide." }
   - { name: no_dst_sel, doc: The SDWA form writes the whole destination. }
+  - { name: whole_dst, doc: The SDWA form's `dst_sel` must be the whole register. }
+  - { name: no_op_sel, doc: Only `.h` chooses a half. }
+  - { name: no_scc, doc: The `scc` bit must be clear. }
   - { name: fake16, doc: 16-bit operands are named as whole registers. }
   - { name: literal1, doc: The second source is always a literal. }
   - { name: literal2, doc: The third source is always a literal. }
@@ -276,7 +288,6 @@ traits:
   - { name: reversed, runtime: true, doc: "Its behaviour takes the first two sources the other way round." }
   - { name: one_scalar, runtime: true, doc: "It reads at most one scalar value, on any target." }
   - { name: free_lane_select, runtime: true, doc: M0 as the lane number does not count as a scalar value. }
-  - { name: distinct_dst, runtime: true, doc: The destination must overlap no source. }
   - { name: whole_accumulator, runtime: true, doc: The destination is the third source or is apart from it. }
   - { name: unaligned, runtime: true, doc: Its vector tuples may start on any register. }
   - { name: even_data, runtime: true, doc: Its one data register must be even where tuples must. }
@@ -296,7 +307,7 @@ traits:
   - { name: graphics, runtime: true, doc: "Only graphics shaders use it, and it does not run." }
   - { name: approximate, runtime: true, doc: "Hardware's result is not documented to the bit, and the model's may differ in the last place." }
   - { name: flushes, runtime: true, doc: It flushes subnormal numbers whatever MODE says. }
-  - { name: unflushed, runtime: true, doc: It sees subnormal numbers whatever MODE says. }
+  - { name: mixed, runtime: true, doc: "Each source is an `f32`, or with `op_sel_hi` a half that is widened." }
   - { name: pairwise, runtime: true, doc: The behaviour is applied to each half of the operands. }
   - { name: upper_dst, runtime: true, doc: Its 16 bits are the upper half of the register. }
   - { name: saves_exec, runtime: true, doc: "The result goes to EXEC, and the old EXEC to the destination." }
@@ -306,6 +317,7 @@ traits:
   - { name: split_index, runtime: true, doc: "M0 holds the source's index in bits 9:0, and the destination's in bits 25:16." }
   - { name: compares, runtime: true, doc: "The data is a new value, then one to compare with." }
   - { name: source_in_lds, runtime: true, doc: The second operand is in LDS too. }
+  - { name: formatted, runtime: true, doc: It converts the data to or from a buffer's format. }
   - { name: by_lane, runtime: true, doc: Each lane's address is four bytes past the previous lane's. }
   - { name: scaled, runtime: true, doc: The last source is a power of two to scale by. }
   - { name: stochastic, runtime: true, doc: The second source holds random bits to round with. }
@@ -318,6 +330,8 @@ traits:
   - { name: immediate, doc: "This form's offset is a constant." }
   - { name: both_offsets, doc: This form has a register offset and a constant one. }
   - { name: late_soffset, doc: "This form's register offset is in the SOFFSET field." }
+  - { name: comparison, doc: This form of a comparison lists no destination under `op_sel`. }
+  - { name: two_blanks, runtime: true, doc: LLVM prints two blanks after this form's mnemonic. }
   - { name: to_vcc, doc: This form of a comparison writes VCC. }
   - { name: compressed, doc: This form of an export has two registers. }
   - { name: listed, runtime: true, doc: "This form lists the image's address registers one by one." }

@@ -26,7 +26,7 @@ files:
   - { name: vccz, text: src_vccz, aliases: [vccz], shape: source, at: { gfx8-10: 251-251 }, doc: Whether VCC is zero. }
   - { name: execz, text: src_execz, aliases: [execz], shape: source, at: { gfx8-10: 252-252 }, doc: Whether EXEC is zero. }
   - { name: scc, text: src_scc, aliases: [scc], shape: source, at: 253-253, doc: The scalar condition code. }
-  - { name: lds_direct, text: src_lds_direct, aliases: [lds_direct], shape: single, at: { gfx8-10 !cdna2+: 254-254 }, doc: The LDS word that M0 addresses. }
+  - { name: lds_direct, text: src_lds_direct, aliases: [lds_direct], shape: single, at: { gfx8+ !cdna2+: 254-254 }, doc: The LDS word that M0 addresses. }
 
 # Inline constants: selector `at` is `from`, and each next selector one step towards `to`.
 integers:

@@ -73,6 +73,8 @@ features:
   - { name: architected_scratch, on: cdna3+ gfx11+, doc: "The launch sets up scratch memory, and no descriptor is needed." }
   - { name: true16, on: gfx11+, doc: "The halves of a VGPR are operands of their own." }
   - { name: true16_text, on: gfx11, doc: "Listings name the lower half of a VGPR as `.l`." }
+  - { name: wide_dpp_broadcasts, on: cdna2+, doc: "DPP moves 64-bit operands, but only to broadcast them." }
+  - { name: unsigned_zero_fp8, on: gfx942, doc: "Floats of eight bits have one zero and one NaN, and half the usual range." }
   - { name: packed_d16, on: gfx810 gfx9+, doc: "Formatted 16-bit data is packed two to a register." }
   - { name: g16, on: gfx10+, doc: "The opcode, not `a16`, says whether gradients have 16 bits." }
   - { name: partial_nsa, on: gfx11+, doc: "The last of an image's listed addresses may be a tuple." }

@@ -32,31 +32,45 @@ pub(crate) fn arguments(isa: Isa) -> Vec<String> {
     arguments
 }
 
-/// Standard output and standard error, unless it crashed.
-fn run(isa: Isa, mode: &str, input: &str) -> Result<Option<(String, String)>> {
+/// A crash, after at least this many inputs.
+struct Crash(usize);
+
+/// The inputs that messages are about. Each input has two lines.
+fn inputs_named_in(errors: &str) -> impl Iterator<Item = usize> {
+    let lines = errors.lines().filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
+    lines.map(|line: usize| (line - 1) / 2)
+}
+
+/// Standard output and standard error.
+fn run(isa: Isa, mode: &str, input: &str) -> Result<Result<(String, String), Crash>> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(input.as_bytes())?;
     let mut command = oracle::llvm("llvm-mc")?;
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     let output = command.args(arguments(isa)).arg(mode).stdin(file.reopen()?).output()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ok(output.status.code().map(|_| (text(&output.stdout), text(&output.stderr))))
+    let errors = text(&output.stderr);
+    Ok(match output.status.code() {
+        Some(_) => Ok((text(&output.stdout), errors)),
+        None => Err(Crash(inputs_named_in(&errors).last().unwrap_or(0))),
+    })
 }
 
-/// Halves a batch until the inputs that crash stand alone.
+/// Splits a batch until the inputs that crash stand alone.
 fn in_batches<I, T>(
     inputs: &[I],
-    ask: &impl Fn(&[I]) -> Result<Option<Vec<Answer<T>>>>,
+    ask: &impl Fn(&[I]) -> Result<Result<Vec<Answer<T>>, Crash>>,
 ) -> Result<Vec<Answer<T>>> {
-    let answers = if inputs.len() <= BATCH { ask(inputs)? } else { None };
+    let answers = if inputs.len() <= BATCH { ask(inputs)? } else { Err(Crash(BATCH)) };
     match answers {
-        Some(answers) => {
+        Ok(answers) => {
             ensure!(answers.len() == inputs.len(), "llvm-mc's answers are out of step");
             Ok(answers)
         }
-        None if inputs.len() == 1 => Ok(vec![Answer::Crashed]),
-        None => {
-            let (first, second) = inputs.split_at(inputs.len() / 2);
+        Err(_) if inputs.len() == 1 => Ok(vec![Answer::Crashed]),
+        Err(Crash(survived)) => {
+            let split = if survived > 0 { survived } else { (inputs.len() / 2).min(16) };
+            let (first, second) = inputs.split_at(split);
             let mut answers = in_batches(first, ask)?;
             answers.extend(in_batches(second, ask)?);
             Ok(answers)
@@ -90,8 +104,7 @@ pub(crate) fn assemble(isa: Isa, lines: &[String]) -> Result<Vec<Answer<Vec<u8>>
         let input: String = lines.iter().map(|line| format!("{line}\n{MARKER}\n")).collect();
         Ok(run(isa, "-show-encoding", &input)?.map(|(listing, errors)| {
             // A warning says that bits were dropped.
-            let faulty = errors.lines().filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
-            let faulty: HashSet<usize> = faulty.map(|line: usize| (line - 1) / 2).collect();
+            let faulty: HashSet<_> = inputs_named_in(&errors).collect();
             let mut parts: Vec<_> = listing.split(&format!("encoding: {MARKER_BYTES}")).collect();
             parts.pop();
             let answer = |(index, part): (usize, &str)| {

@@ -17,7 +17,7 @@ pub(super) fn emit(set: &InstructionSet, layouts: &[Layout]) -> TokenStream {
     let count = layouts.len();
     let layouts: Vec<_> = layouts.iter().map(|each| emitter.layout(each)).collect();
     let slots = lists("SLOT", &emitter.slot_lists.values, |each| {
-        slot(each, &set.vocabulary)
+        slot(each, set)
     });
     let settings = lists("SETTING", &emitter.setting_lists.values, setting);
     quote! {
@@ -116,7 +116,7 @@ fn bit(bit: Option<Bit>) -> TokenStream {
     bit.map_or(quote! { Bit::NONE }, |at| quote! { Bit(#at) })
 }
 
-fn slot(slot: &Slot, words: &Vocabulary) -> TokenStream {
+fn slot(slot: &Slot, set: &InstructionSet) -> TokenStream {
     let (role, ty, field) = (camel(slot.role), camel(slot.ty), field(&slot.field));
     let access = camel(match (slot.read, slot.written) {
         (true, true) => "read_write",
@@ -135,7 +135,7 @@ fn slot(slot: &Slot, words: &Vocabulary) -> TokenStream {
     let plus = [0, 1].map(|index| bit(slot.plus.get(index).copied()));
     let (part, parts) = slot.part.unwrap_or_default();
 
-    let value_type = words.value_type(slot.ty).ok().flatten();
+    let value_type = set.vocabulary.value_type(slot.ty).ok().flatten();
     let in_field = |at| slot.field.0.iter().any(|run| at == run.at + 7);
     let half_in_field = slot.high.is_some_and(in_field);
     let plain = matches!(slot.origin, Origin::Selector | Origin::VectorIndex)
@@ -143,9 +143,13 @@ fn slot(slot: &Slot, words: &Vocabulary) -> TokenStream {
         && slot.plus.is_empty()
         && !half_in_field
         && value_type.is_some_and(|ty| ty.sized.is_none());
-    let base = match slot.origin {
-        Origin::VectorIndex => quote! { FIRST_VGPR },
-        _ => quote! { 0 },
+    // Where only AGPRs will do, the VGPRs' selectors mean them.
+    let only_agprs = set.selectors.class("agpr") == Ok(slot.takes);
+    let base = match (slot.origin, only_agprs) {
+        (Origin::VectorIndex, true) => quote! { FIRST_VGPR + AGPR_DISTANCE },
+        (Origin::VectorIndex, false) => quote! { FIRST_VGPR },
+        (_, true) => quote! { AGPR_DISTANCE },
+        (_, false) => quote! { 0 },
     };
     let [part, parts] = [part, parts].map(Literal::u8_unsuffixed);
     quote! {

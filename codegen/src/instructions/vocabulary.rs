@@ -32,10 +32,12 @@ fn types(words: &Vocabulary) -> TokenStream {
     let values = words.values.iter().map(|ty| {
         let ValueType { half, sizes, .. } = ty;
         let element = camel(&ty.element);
+        let written_as = camel(ty.written_as.as_ref().unwrap_or(&ty.element));
         let sizing = camel(ty.sized.as_deref().unwrap_or("fixed"));
         quote! {
             TypeFacts {
                 element: Element::#element,
+                written_as: Element::#written_as,
                 half: #half,
                 sizing: Sizing::#sizing,
                 sizes: &[#(#sizes),*],

@@ -257,6 +257,14 @@ fn is_mnemonic(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_lowercase()) && name.bytes().all(allowed)
 }
 
+fn is_path(run: &str) -> bool {
+    let (path, arguments) = run.split_once('<').unwrap_or((run, ">"));
+    let in_arguments = |it: char| it.is_ascii_alphanumeric() || ",-".contains(it);
+    let names = path.split_once("::");
+    names.is_some_and(|(module, function)| is_mnemonic(module) && is_mnemonic(function))
+        && arguments.strip_suffix('>').is_some_and(|list| list.chars().all(in_arguments))
+}
+
 /// One written row, for one member of its family, as one target sees it.
 struct Reading<'r> {
     viewpoint: &'r Viewpoint<'r>,
@@ -350,7 +358,14 @@ impl Reading<'_> {
 
 fn check_duplicates(rows: &[Row], set: &InstructionSet, problems: &mut Problems) {
     let mut names = HashMap::<_, TargetSet>::new();
+    let mut behaviours = HashMap::new();
     for row in rows {
+        if *behaviours.entry(&row.name).or_insert(&row.run) != &row.run {
+            problems.add(row.place(), "another row of this name has another `run`");
+        }
+        if let Some(run) = row.run.as_ref().filter(|run| !is_path(run)) {
+            problems.add(row.place(), format!("`{run}` is not like `module::function<u32>`"));
+        }
         for (kind, name) in [("name", &row.name), ("spelling", &row.spelling)] {
             let seen = names.entry((kind, name)).or_default();
             let both = *seen & row.targets;

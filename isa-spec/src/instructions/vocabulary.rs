@@ -30,6 +30,8 @@ pub struct ValueType {
     pub name: String,
     /// How a constant is read: a variant of the runtime's `Element`.
     pub element: String,
+    /// How text has a constant, where that differs.
+    pub written_as: Option<String>,
     /// Its size in registers.
     pub words: u8,
     /// Its size with 64 lanes, where that differs.

@@ -33,6 +33,7 @@ encodings:
       addr: { field: vaddr }
     cases:
       - { on: gfx10-11, strict: nsa }
+      - { if: listed sampler, as: two_blanks }
       - { on: cdna2+, operands: { dst: { acc: acc }, data0: { acc: acc } } }
       - { if: ray, fixed: { dmask: 15, unorm: 1, r128: 1 }, strict: dim glc slc dlc tfe lwe }
 

@@ -141,15 +141,20 @@ encodings:
       - { if: addr, modifiers: [idxen, offen] }
       - { if: rsrc, modifiers: [offset] }
       - { if: lds_only, fixed: { lds: 1 }, reads: m0, modifiers: [lds] }
-      - { if: rsrc, modifiers: [glc, slc, dlc, scc] }
+      - { if: rsrc, modifiers: [glc, slc] }
+      - { if: rsrc !atomic, modifiers: [dlc] }
+      - { on: gfx11, if: atomic, modifiers: [dlc] }
+      - { on: gfx10, if: atomic, strict: dlc }
+      - { if: rsrc !no_scc, modifiers: [scc] }
+      - { if: no_scc, strict: scc }
       - { if: cache_scope, modifiers: [glc, scc] }
       - { if: lds_form, fixed: { lds: 1 }, reads: m0, modifiers: [lds] }
       - { on: gfx12, if: store, modifiers: [store_th, scope] }
       - { on: gfx12, if: atomic, modifiers: [atomic_th, scope] }
       - { on: gfx12, if: "!store !atomic", modifiers: [th, scope] }
       - on: gfx8+ !cdna2+
-        if: mubuf addr !atomic !lds_form
-        operands: { dst: { plus: [tfe] }, data0: { plus: [tfe] } }
+        if: mubuf addr dst !lds_form
+        operands: { dst: { plus: [tfe] } }
         modifiers: [tfe]
 
   - name: flat
@@ -197,7 +202,9 @@ encodings:
       - { on: gfx12, if: "!global !scratch", modifiers: [signed_offset] }
       - { if: saddr, modifiers: [signed_offset] }
       - { if: no_saddr, fixed: { saddr: { gfx9: 127, gfx10: 125, gfx11+: 124 } }, operands: { saddr: { is: "off" } } }
-      - { modifiers: [glc, slc, dlc, scc] }
+      - { modifiers: [glc, slc, dlc] }
+      - { if: "!no_scc", modifiers: [scc] }
+      - { strict: scc }
       - { if: lds_form, fixed: { lds: 1 }, reads: m0, modifiers: [lds] }
       - { if: lds_only, reads: m0 }
       - { if: store, modifiers: [store_th, scope] }
@@ -208,7 +215,7 @@ encodings:
     doc: Global memory.
     fixed: { segment: 2 }
     cases:
-      - { if: "!no_saddr", operands: { saddr: { field: saddr, takes: sreg }, addr: { type: b32 } } }
+      - { if: "!no_saddr", operands: { saddr: { field: saddr, takes: sreg_no_exec }, addr: { type: b32 } } }
 
   - name: scratch
     doc: "Each lane's private memory."

@@ -62,7 +62,7 @@ encodings:
     fields:
       sbase: "5:0"
       sdata: "12:6"
-      op: { gfx8-11: "25:18", gfx12: "20:13" }
+      op: { gfx8-11: "25:18", gfx12: "18:13" }
       offset: { gfx8: "51:32", gfx9-11: "52:32", gfx12: "55:32" }
       soffset: { gfx9+: "63:57" }
       imm: { gfx8-9: "17" }
@@ -74,7 +74,7 @@ encodings:
     views:
       # A buffer's offset has no sign.
       scalar_buffer_offset: { gfx8-11: "51:32", gfx12: "54:32" }
-    ignored: { gfx8: "15:13 63:52", gfx9: "13 15 56:53", gfx10: "13 15 17 56:53", gfx11: "17:15 56:53", gfx12: "25 56" }
+    ignored: { gfx8: "15:13 63:52", gfx9: "13 15 56:53", gfx10: "13 15 17 56:53", gfx11: "17:15 56:53", gfx12: "20:19 25 56" }
     strict: imm
     operands:
       dst: { field: sdata, takes: sdata }
@@ -84,6 +84,7 @@ encodings:
       rsrc: { field: sbase, scale: 2, takes: tuple }
       offset: { field: offset }
     cases:
+      - { on: gfx12, if: imm, strict: sdata, operands: { imm: { field: "10:6" } } }
       - { on: gfx8-9, operands: { soffset: { field: "38:32", takes: sreg } } }
       - { on: gfx10+, operands: { soffset: { field: soffset, takes: sreg } } }
       - { on: gfx9, if: late_soffset, operands: { soffset: { field: soffset } } }
@@ -113,9 +114,10 @@ formats:
       - { encoding: smem, if: soffset, on: gfx9, fixed: { imm: 0, soe: 0 } }
       - { encoding: smem, if: soffset, on: gfx9, as: late_soffset both_offsets, fixed: { imm: 1, soe: 1 } }
       - { encoding: smem, if: soffset, on: gfx9, as: late_soffset, fixed: { imm: 0, soe: 1 } }
-      - { encoding: smem, if: soffset !prefetch, on: gfx10+, fixed: { offset: 0 } }
+      - { encoding: smem, if: soffset !prefetch, on: gfx10-11, fixed: { offset: 0 } }
       - { encoding: smem, if: soffset !prefetch, on: gfx10+, as: immediate, fixed: { soffset: { gfx10: 125, gfx11+: 124 } } }
       - { encoding: smem, if: soffset !prefetch, on: gfx10+, as: both_offsets }
+      - { encoding: smem, if: soffset !prefetch, on: gfx12, fixed: { offset: 0 } }
     variants:
       - { if: atomic, as: returning, fixed: { glc: 1 } }
       - { if: atomic, fixed: { glc: 0 } }

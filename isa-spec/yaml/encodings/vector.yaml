@@ -12,6 +12,8 @@ encodings:
     operands:
       dst: { field: vdst, takes: vgpr, high: vdst.7 }
       src0: { field: src0, takes: vsrc_lds, high: src0.7 }
+    cases:
+      - &no_lds_direct { on: gfx11+, refuses: lds_direct }
 
   - name: vop2
     doc: Vector arithmetic with two sources.
@@ -27,6 +29,7 @@ encodings:
       src0: { field: src0, takes: vsrc_lds, high: src0.7 }
       src1: { field: vsrc1, takes: vgpr, high: vsrc1.7 }
     cases:
+      - *no_lds_direct
       - { if: literal1, operands: { src1: { is: literal }, src2: { field: vsrc1, takes: vgpr, high: vsrc1.7 } } }
       - { if: literal2, operands: { src2: { is: literal } } }
       - { if: "!literal1 !literal2", operands: { src2: { is: vcc } } }
@@ -44,6 +47,8 @@ encodings:
       dst: { is: vcc, optional: true }
       src0: { field: src0, takes: vsrc_lds, high: src0.7 }
       src1: { field: vsrc1, takes: vgpr, high: vsrc1.7 }
+    cases:
+      - *no_lds_direct
 
   - name: vop3
     doc: "Vector arithmetic with up to three sources, and modifiers."
@@ -59,6 +64,7 @@ encodings:
       src1: { field: src1, takes: vsrc, neg: neg.1 }
       src2: { field: src2, takes: vsrc, neg: neg.2 }
     cases:
+      - *no_lds_direct
       - { on: gfx8-9, refuses: literal }
       - { if: carry_out, fields: { sdst: "14:8" }, operands: { carry_out: { field: sdst } } }
       - if: "!carry_out"
@@ -78,8 +84,9 @@ encodings:
       - { on: gfx11+, if: half, lenient: neg abs }
       - { if: attr, views: { high: src0.8 }, strict: src0, operands: { attr: { field: "39:32" }, imm: { field: src1 }, src1: { takes: vgpr } } }
       - { if: lane_controls, views: { fi: op_sel.0, bound_ctrl: op_sel.1 }, modifiers: [bound_ctrl, fi] }
-      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four] }
-      - { on: gfx11, if: half !op_sel !fake16, modifiers: [true16_op_sel] }
+      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four, accumulator_op_sel] }
+      - { on: gfx11, if: half !op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison, modifiers: [true16_op_sel] }
+      - { on: gfx11, if: half comparison, modifiers: [comparison_op_sel] }
       - { modifiers: [clamp, omod] }
 
   - name: vop3p
@@ -97,8 +104,9 @@ encodings:
       src0: { field: src0, takes: vsrc_lds }
       src1: { field: src1, takes: vsrc }
       src2: { field: src2, takes: vsrc }
-    modifiers: [op_sel_sources, op_sel_hi, mix, index_key, index_key_bit, neg_lo, neg_hi, neg_lo_addend, neg_hi_addend, clamp]
+    modifiers: [op_sel_sources, op_sel_hi, mix, index_key, index_key_bit, neg_lo, neg_hi, neg_lo_factors, neg_hi_factors, neg_lo_addend, neg_hi_addend, clamp]
     cases:
+      - *no_lds_direct
       - { on: gfx9, refuses: literal }
       - if: mix
         operands:
@@ -171,6 +179,7 @@ encodings:
       - { on: gfx9+, if: "!vopc float_dst", modifiers: [sdwa_omod] }
       - { on: gfx9+, if: vopc, fields: { sdst: "14:8", sd: "15" }, strict: sd }
       - { on: gfx9+, if: vopc dst !to_vcc, fixed: { sd: 1 }, operands: { dst: { is: field, field: sdst, optional: false } } }
+      - { if: whole_dst, fixed: { dst_sel: 6 } }
       - { if: no_dst_sel, fixed: { dst_sel: 6 } }
       - { if: "!vopc !no_dst_sel", modifiers: [dst_sel, dst_unused] }
       - { modifiers: [src0_sel] }
@@ -228,7 +237,7 @@ encodings:
     fields: { src0x: "8:0", vsrc1x: "16:9", opy: "21:17", opx: "25:22", src0y: "40:32", vsrc1y: "48:41", vdsty: "55:49", vdstx: "63:56" }
     strict: vsrc1
     operands:
-      src0: { field: src0, takes: vsrc }
+      src0: { field: src0, takes: vsrc_lds }
       src1: { field: vsrc1, takes: vgpr }
     cases:
       - if: "!second"
@@ -273,42 +282,47 @@ encodings:
 formats:
   - name: vop1
     forms:
+      # With no source, nothing but the selector tells these from the plain form.
+      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: "!src0 !no_dpp" }
+      - { encoding: vop1 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: "!src0 !no_dpp" }
       - { encoding: vop1, suffix: _e32 }
       - { encoding: vop3, suffix: _e64, if: "!no_e64", op: { gfx8-9: 0x140, gfx10+: 0x180 } }
       - { encoding: vop1 sdwa, suffix: _sdwa, on: gfx8-10, if: src0 !no_sdwa !wide }
       - { encoding: vop1 sdwa, suffix: _sdwa, if: wide_sdwa }
-      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: "!no_dpp !wide" }
+      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: src0 !no_dpp !wide }
       - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: wide_dpp }
-      - { encoding: vop1 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: "!no_dpp !wide" }
-      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64_dpp !wide", op: 0x180 }
-      - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64_dpp !wide", op: 0x180 }
+      - { encoding: vop1 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: src0 !no_dpp !wide }
+      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x180 }
+      - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x180 }
     variants: &fetch_inactive
       - {}
       - { if: dpp8, as: fetch_inactive }
 
   - name: vop2
     forms:
-      - { encoding: vop2, suffix: _e32 }
+      - { encoding: vop2, suffix: _e32, if: "!no_e64" }
+      - { encoding: vop2, suffix: _e32, if: no_e64, as: bare }
       - { encoding: vop3, suffix: _e64, if: "!no_e64", op: 0x100 }
       - { encoding: vop2 sdwa, suffix: _sdwa, on: gfx8-10, if: "!no_sdwa !wide" }
       - { encoding: vop2 dpp moved_lanes, suffix: _dpp, if: "!no_dpp !wide" }
       - { encoding: vop2 dpp moved_lanes, suffix: _dpp, if: wide_dpp }
       - { encoding: vop2 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: "!no_dpp !wide" }
-      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64_dpp !wide", op: 0x100 }
-      - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64_dpp !wide", op: 0x100 }
+      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x100 }
+      - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x100 }
     variants: *fetch_inactive
 
   - name: vopc
     forms:
       - { encoding: vopc, suffix: _e32 }
-      - { encoding: vop3, suffix: _e64 }
+      - { encoding: vop3, suffix: _e64, if: dst }
+      - { encoding: vop3, suffix: _e64, if: "!dst", as: comparison }
       - { encoding: vopc sdwa, suffix: _sdwa, on: gfx8, if: "!wide", as: bare }
       - { encoding: vopc sdwa, suffix: _sdwa, on: gfx9-10, if: "!wide", as: to_vcc }
       - { encoding: vopc sdwa, suffix: _sdwa, on: gfx9-10, if: dst !wide }
       - { encoding: vopc dpp moved_lanes, suffix: _dpp, on: gfx11+, if: "!wide", as: bare }
       - { encoding: vopc dpp8 moved_lanes, suffix: _dpp, on: gfx11+, if: "!wide", as: bare }
-      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!wide" }
-      - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!wide" }
+      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!wide", as: comparison }
+      - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!wide", as: comparison }
     variants: *fetch_inactive
 
   - name: vop3

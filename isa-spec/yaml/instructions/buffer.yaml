@@ -59,9 +59,9 @@ families:
     - { stem: fcmpswap_x2, op: { gfx10: 94 }, type: b64, data: b128, has: compares, run: compare::swap_if_equal<f64> }
     - { stem: fmin_x2, op: { gfx10: 95 }, type: b64, data: b64, run: float::min<f64> }
     - { stem: fmax_x2, op: { gfx10: 96 }, type: b64, data: b64, run: float::max<f64> }
-    - { stem: add_f64, op: { cdna2+: 79 }, type: b64, data: b64, run: float::add<f64> }
-    - { stem: min_f64, op: { cdna2+: 80 }, type: b64, data: b64, run: float::min<f64> }
-    - { stem: max_f64, op: { cdna2+: 81 }, type: b64, data: b64, run: float::max<f64> }
+    - { stem: add_f64, op: { cdna2+: 79 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float::add<f64> }
+    - { stem: min_f64, op: { cdna2+: 80 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float::min<f64> }
+    - { stem: max_f64, op: { cdna2+: 81 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float::max<f64> }
     - { stem: cond_sub_u32, op: { gfx12: 80 }, type: b32, data: b32, run: integer::subtract_if_enough }
   # `half` is the size of 16-bit channels, which the first targets do not pack.
   channels:
@@ -83,12 +83,13 @@ groups:
     rows:
       - { name: "buffer_atomic_{stem}", each: atomics, op: 0, renamed: "buffer_atomic_{new}", aliases: "buffer_atomic_{also}", args: "data0:{data} addr:b32 rsrc:b128 soffset:b32", has: "{has}", run: "{run}" }
       - { name: buffer_atomic_csub, op: { rdna2: 52, gfx11+: 55 }, renamed: { gfx11: buffer_atomic_csub_u32, gfx12: buffer_atomic_sub_clamp_u32 }, aliases: { gfx12: buffer_atomic_csub_u32 }, run: integer::subtract_to_zero }
-      - { name: buffer_atomic_add_f32, op: { cdna: 77, gfx11+: 86 }, has: no_return(gfx908), run: float::add<f32> }
-      - { name: buffer_atomic_pk_add_f16, op: { cdna: 78, gfx12: 89 }, has: no_return(gfx908), run: float::add_pair<F16> }
+      - { name: buffer_atomic_add_f32, op: { cdna: 77, gfx11+: 86 }, has: no_return(gfx908) no_scc(gfx90a), run: float::add<f32> }
+      - { name: buffer_atomic_pk_add_f16, op: { cdna: 78, gfx12: 89 }, has: no_return(gfx908) no_scc(gfx90a), run: float::add_pair<F16> }
       - { name: buffer_atomic_pk_add_bf16, op: { gfx950: 82, gfx12: 90 }, run: float::add_pair<Bf16> }
 
   - format: mubuf
     each: channels
+    has: formatted
     rows:
       - { name: "buffer_load_format_{stem}", op: 0, args: "dst:{type} addr:b32 rsrc:b128 soffset:b32", has: { gfx8-10: "{has}" }, run: "formatted::load<{count},32>" }
       - { name: "buffer_store_format_{stem}", op: 4, args: "data0:{type} addr:b32 rsrc:b128 soffset:b32", has: store, run: "formatted::store<{count},32>" }
@@ -97,6 +98,7 @@ groups:
 
   - format: mtbuf
     each: channels
+    has: formatted
     rows:
       - { name: "tbuffer_load_format_{stem}", op: 0, args: "dst:{type} addr:b32 rsrc:b128 soffset:b32", run: "formatted::load<{count},32>" }
       - { name: "tbuffer_store_format_{stem}", op: 4, args: "data0:{type} addr:b32 rsrc:b128 soffset:b32", has: store, run: "formatted::store<{count},32>" }
@@ -104,7 +106,7 @@ groups:
       - { name: "tbuffer_store_format_d16_{stem}", op: 12, renamed: { gfx11+: "tbuffer_store_d16_format_{stem}" }, args: "data0:{half} addr:b32 rsrc:b128 soffset:b32", has: store, run: "formatted::store<{count},16>" }
 
   - format: mubuf
-    has: upper_dst
+    has: formatted upper_dst
     rows:
       - { name: buffer_load_format_d16_hi_x, op: { gfx9+: 38 }, renamed: { gfx11+: buffer_load_d16_hi_format_x }, args: dst:b32:rw addr:b32 rsrc:b128 soffset:b32, run: "formatted::load<1,16>" }
       - { name: buffer_store_format_d16_hi_x, op: { gfx9+: 39 }, renamed: { gfx11+: buffer_store_d16_hi_format_x }, args: data0:b32 addr:b32 rsrc:b128 soffset:b32, has: store, run: "formatted::store<1,16>" }

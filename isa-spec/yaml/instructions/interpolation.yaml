@@ -21,14 +21,14 @@ groups:
 
   - format: vinterp
     args: dst:f32 src0:f32 src1:f32 src2:f32
-    has: graphics
+    has: clamp graphics
     rows:
       - { name: v_interp_p10_f32, op: { gfx11+: 0 } }
       - { name: v_interp_p2_f32, op: { gfx11+: 1 } }
-      - { name: v_interp_p10_f16_f32, op: { gfx11+: 2 }, args: dst:f32 src0:f16 src1:f32 src2:f16, has: op_sel(gfx12) }
-      - { name: v_interp_p2_f16_f32, op: { gfx11+: 3 }, args: dst:f16 src0:f16 src1:f32 src2:f32, has: op_sel(gfx12) }
-      - { name: v_interp_p10_rtz_f16_f32, op: { gfx11+: 4 }, args: dst:f32 src0:f16 src1:f32 src2:f16, has: op_sel(gfx12) }
-      - { name: v_interp_p2_rtz_f16_f32, op: { gfx11+: 5 }, args: dst:f16 src0:f16 src1:f32 src2:f32, has: op_sel(gfx12) }
+      - { name: v_interp_p10_f16_f32, op: { gfx11+: 2 }, args: dst:f32 src0:f16 src1:f32 src2:f16, has: op_sel }
+      - { name: v_interp_p2_f16_f32, op: { gfx11+: 3 }, args: dst:f16 src0:f16 src1:f32 src2:f32, has: op_sel }
+      - { name: v_interp_p10_rtz_f16_f32, op: { gfx11+: 4 }, args: dst:f32 src0:f16 src1:f32 src2:f16, has: op_sel }
+      - { name: v_interp_p2_rtz_f16_f32, op: { gfx11+: 5 }, args: dst:f16 src0:f16 src1:f32 src2:f32, has: op_sel }
 
   - format: ldsdir
     has: graphics

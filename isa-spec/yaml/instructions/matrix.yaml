@@ -41,6 +41,7 @@ groups:
       - { name: v_mfma_i32_16x16x4i8, op: { cdna: 81 }, renamed: { cdna3+: v_mfma_i32_16x16x4_4b_i8 }, run: "matrix::cdna<i8,i8,i32,16,4>" }
       - { name: v_mfma_i32_32x32x8i8, op: { gfx908 gfx90a: 84 }, run: "matrix::cdna<i8,i8,i32,32,8>" }
       - { name: v_mfma_f32_16x16x2bf16, op: { gfx908 gfx90a: 105 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,16,2>" }
+      - { name: v_mfma_f32_32x32x4bf16, op: { gfx908 gfx90a: 108 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
 
   - format: mfma
     args: dst:b512 src0:b64 src1:b64 src2:b512
@@ -70,8 +71,7 @@ groups:
     has: whole_accumulator
     rows:
       - { name: v_mfma_f32_32x32x4f16, op: { cdna: 72 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_f16 }, has: approximate, run: "matrix::cdna<F16,F16,f32,32,4>" }
-      - { name: v_mfma_f32_32x32x4bf16, op: { gfx908 gfx90a: 108, cdna3+: 93 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_bf16 }, aliases: { cdna3+: v_mfma_f32_32x32x4bf16_1k }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
-      - { name: v_mfma_f32_32x32x4bf16_1k, op: { gfx90a: 99 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
+      - { name: v_mfma_f32_32x32x4bf16_1k, op: { gfx90a: 99, cdna3+: 93 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_bf16 }, aliases: { cdna3+: v_mfma_f32_32x32x4bf16 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
 
   - format: mfma
     args: dst:b128 src0:b128 src1:b128 src2:b128
@@ -156,19 +156,19 @@ groups:
 
   - format: vop3p
     args: dst:tile256:rw src0:tile32:vgpr src1:tile64:vgpr src2:b32:vgpr
-    has: clamp index_key neg_lo no_dpp
+    has: clamp index_key neg_lo_factors no_dpp
     rows:
       - { name: v_swmmac_i32_16x16x32_iu4, op: { gfx12: 85 }, run: "matrix::rdna_sparse<Iu4,Iu4,i32,16,32>" }
 
   - format: vop3p
     args: dst:tile256:rw src0:tile64:vgpr src1:tile128:vgpr src2:b32:vgpr
-    has: clamp index_key neg_lo no_dpp
+    has: clamp index_key neg_lo_factors no_dpp
     rows:
       - { name: v_swmmac_i32_16x16x32_iu8, op: { gfx12: 84 }, run: "matrix::rdna_sparse<Iu8,Iu8,i32,16,32>" }
 
   - format: vop3p
     args: dst:tile256:rw src0:tile64:vgpr src1:tile128:vgpr src2:b32:vgpr
-    has: clamp neg_lo no_dpp index_key_bit
+    has: clamp neg_lo_factors no_dpp index_key_bit
     rows:
       - { name: v_swmmac_i32_16x16x64_iu4, op: { gfx12: 86 }, run: "matrix::rdna_sparse<Iu4,Iu4,i32,16,64>" }
 
@@ -183,7 +183,7 @@ groups:
 
   - format: vop3p
     args: dst:tile256:rw src0:tile128:vgpr src1:tile256:vgpr src2:b32:vgpr
-    has: index_key neg_lo neg_hi no_dpp
+    has: index_key neg_lo_factors neg_hi_factors no_dpp
     rows:
       - { name: v_swmmac_f32_16x16x32_f16, op: { gfx12: 80 }, has: approximate, run: "matrix::rdna_sparse<F16,F16,f32,16,32>" }
       - { name: v_swmmac_f32_16x16x32_bf16, op: { gfx12: 81 }, has: approximate, run: "matrix::rdna_sparse<Bf16,Bf16,f32,16,32>" }
@@ -199,49 +199,49 @@ groups:
 
   - format: vop3p
     args: dst:tile256 src0:tile64:vgpr src1:tile64:vgpr src2:tile256:vinline
-    has: clamp neg_lo no_dpp
+    has: clamp neg_lo_factors no_dpp
     rows:
       - { name: v_wmma_i32_16x16x32_iu4, op: { gfx12: 74 }, run: "matrix::rdna<Iu4,Iu4,i32,16,32>" }
 
   - format: vop3p
     args: dst:f16_tile128:rw src0:tile128:vgpr src1:tile256:vgpr src2:b32:vgpr
-    has: index_key neg_lo neg_hi no_dpp
+    has: index_key neg_lo_factors neg_hi_factors no_dpp
     rows:
       - { name: v_swmmac_f16_16x16x32_f16, op: { gfx12: 82 }, has: approximate, run: "matrix::rdna_sparse<F16,F16,F16,16,32>" }
 
   - format: vop3p
     args: dst:bf16_tile128:rw src0:tile128:vgpr src1:tile256:vgpr src2:b32:vgpr
-    has: index_key neg_lo neg_hi no_dpp
+    has: index_key neg_lo_factors neg_hi_factors no_dpp
     rows:
       - { name: v_swmmac_bf16_16x16x32_bf16, op: { gfx12: 83 }, has: approximate, run: "matrix::rdna_sparse<Bf16,Bf16,Bf16,16,32>" }
 
   - format: vop3p
-    args: { gfx11: dst:tile256 src0:b64:vgpr src1:b64:vgpr src2:tile256:vinline, gfx12: dst:tile256 src0:tile32:vgpr src1:tile32:vgpr src2:tile256:vinline }
-    has: clamp neg_lo neg_hi(gfx11) no_dpp
+    args: { gfx11: dst:tile256 src0:b64:vgpr src1:b64:vgpr src2:sum256:vinline, gfx12: dst:tile256 src0:tile32:vgpr src1:tile32:vgpr src2:tile256:vinline }
+    has: clamp neg_lo(gfx11) neg_hi(gfx11) neg_lo_factors(gfx12) no_dpp
     rows:
       - { name: v_wmma_i32_16x16x16_iu4, op: { gfx11+: 69 }, run: "matrix::rdna<Iu4,Iu4,i32,16,16>" }
 
   - format: vop3p
-    args: { gfx11: dst:tile256 src0:b128:vgpr src1:b128:vgpr src2:tile256:vinline, gfx12: dst:tile256 src0:tile64:vgpr src1:tile64:vgpr src2:tile256:vinline }
-    has: clamp neg_lo neg_hi(gfx11) no_dpp
+    args: { gfx11: dst:tile256 src0:b128:vgpr src1:b128:vgpr src2:sum256:vinline, gfx12: dst:tile256 src0:tile64:vgpr src1:tile64:vgpr src2:tile256:vinline }
+    has: clamp neg_lo(gfx11) neg_hi(gfx11) neg_lo_factors(gfx12) no_dpp
     rows:
       - { name: v_wmma_i32_16x16x16_iu8, op: { gfx11+: 68 }, run: "matrix::rdna<Iu8,Iu8,i32,16,16>" }
 
   - format: vop3p
-    args: { gfx11: dst:tile256 src0:b256:vgpr src1:b256:vgpr src2:tile256:vinline, gfx12: dst:tile256 src0:tile128:vgpr src1:tile128:vgpr src2:tile256:vinline }
+    args: { gfx11: dst:tile256 src0:b256:vgpr src1:b256:vgpr src2:sum256:vinline, gfx12: dst:tile256 src0:tile128:vgpr src1:tile128:vgpr src2:tile256:vinline }
     has: neg_lo neg_hi no_dpp
     rows:
       - { name: v_wmma_f32_16x16x16_f16, op: { gfx11+: 64 }, has: approximate, run: "matrix::rdna<F16,F16,f32,16,16>" }
       - { name: v_wmma_f32_16x16x16_bf16, op: { gfx11+: 65 }, has: approximate, run: "matrix::rdna<Bf16,Bf16,f32,16,16>" }
 
   - format: vop3p
-    args: { gfx11: dst:f16_tile256 src0:b256:vgpr src1:b256:vgpr src2:f16_tile256:vinline, gfx12: dst:f16_tile128 src0:tile128:vgpr src1:tile128:vgpr src2:f16_tile128:vinline }
+    args: { gfx11: dst:f16_tile256 src0:b256:vgpr src1:b256:vgpr src2:sum256:vinline, gfx12: dst:f16_tile128 src0:tile128:vgpr src1:tile128:vgpr src2:f16_tile128:vinline }
     has: op_sel_sources(gfx11) neg_lo neg_hi op_sel_hi(gfx11) no_dpp
     rows:
       - { name: v_wmma_f16_16x16x16_f16, op: { gfx11+: 66 }, has: approximate, run: "matrix::rdna<F16,F16,F16,16,16>" }
 
   - format: vop3p
-    args: { gfx11: dst:bf16_tile256 src0:b256:vgpr src1:b256:vgpr src2:bf16_tile256:vinline, gfx12: dst:bf16_tile128 src0:tile128:vgpr src1:tile128:vgpr src2:bf16_tile128:vinline }
+    args: { gfx11: dst:bf16_tile256 src0:b256:vgpr src1:b256:vgpr src2:sum256:vinline, gfx12: dst:bf16_tile128 src0:tile128:vgpr src1:tile128:vgpr src2:bf16_tile128:vinline }
     has: op_sel_sources(gfx11) neg_lo neg_hi op_sel_hi(gfx11) no_dpp
     rows:
       - { name: v_wmma_bf16_16x16x16_bf16, op: { gfx11+: 67 }, has: approximate, run: "matrix::rdna<Bf16,Bf16,Bf16,16,16>" }

@@ -220,11 +220,11 @@ groups:
       - { name: s_cvt_i32_f32, op: { rdna3.5 gfx12: 102 }, args: dst:b32 src0:f32, run: "convert::to_integer<f32,i32>" }
       - { name: s_cvt_u32_f32, op: { rdna3.5 gfx12: 103 }, args: dst:b32 src0:f32, run: "convert::to_integer<f32,u32>" }
       - { name: s_cvt_f16_f32, op: { rdna3.5 gfx12: 104 }, args: dst:f16 src0:f32, run: "convert::resize<f32,F16>" }
-      - { name: s_cvt_f32_f16, op: { rdna3.5 gfx12: 105 }, args: dst:f32 src0:b32, run: "convert::resize<F16,f32>" }
-      - { name: s_cvt_hi_f32_f16, op: { rdna3.5 gfx12: 106 }, args: dst:f32 src0:b32, run: convert::widen_high_half }
+      - { name: s_cvt_f32_f16, op: { rdna3.5 gfx12: 105 }, args: dst:f32 src0:f16_as_b32, run: "convert::resize<F16,f32>" }
+      - { name: s_cvt_hi_f32_f16, op: { rdna3.5 gfx12: 106 }, args: dst:f32 src0:f16_as_b32, run: convert::widen_high_half }
 
   - format: sop1
-    args: dst:f16 src0:f16
+    args: dst:f16 src0:f16_as_b32
     rows:
       - { name: s_ceil_f16, op: { rdna3.5 gfx12: 107 }, run: float::ceil<F16> }
       - { name: s_floor_f16, op: { rdna3.5 gfx12: 108 }, run: float::floor<F16> }
@@ -258,4 +258,4 @@ groups:
       - { name: s_bitcmp0_b64, op: 14, args: src0:b64 src1:b32, run: bits::is_clear<u64> }
       - { name: s_bitcmp1_b64, op: 15, args: src0:b64 src1:b32, run: bits::is_set<u64> }
       - { name: "s_cmp_{test}_f32", each: float_tests, op: { rdna3.5 gfx12: 0x40 }, args: src0:f32 src1:f32, run: "compare::{run}<f32>" }
-      - { name: "s_cmp_{test}_f16", each: float_tests, op: { rdna3.5 gfx12: 0x50 }, args: src0:f16 src1:f16, run: "compare::{run}<F16>" }
+      - { name: "s_cmp_{test}_f16", each: float_tests, op: { rdna3.5 gfx12: 0x50 }, args: src0:f16_as_b16 src1:f16_as_b16, run: "compare::{run}<F16>" }

@@ -2,7 +2,7 @@
 
 groups:
   - format: vop2
-    has: bare no_e64 no_sdwa no_dpp
+    has: no_e64 no_sdwa no_dpp
     rows:
       - { name: v_illegal, op: { gfx10+: 0 }, run: control::illegal }
 
@@ -52,17 +52,17 @@ groups:
     args: dst:f32:rw src0:f32 src1:f32
     has: clamp omod no_sdwa(gfx9+)
     rows:
-      - { name: v_mac_f32, op: { gfx8-9 !cdna3+: 22, rdna1: 31 }, has: flushes, run: float::multiply_add<f32> }
-      - { name: v_mac_f16, op: { gfx8-9: 35 }, args: dst:f16:rw src0:f16 src1:f16, has: flushes, run: float::multiply_add<F16> }
+      - { name: v_mac_f32, op: { gfx8-9 !cdna3+: 22, rdna1: 31 }, has: flushes whole_dst, run: float::multiply_add<f32> }
+      - { name: v_mac_f16, op: { gfx8-9: 35 }, args: dst:f16:rw src0:f16 src1:f16, has: flushes whole_dst, run: float::multiply_add<F16> }
       - { name: v_mac_legacy_f32, op: { rdna1: 6 }, has: no_dpp flushes, run: float::multiply_add_legacy }
       - { name: v_fmac_f32, op: { gfx906 cdna: 59, gfx10+: 43 }, run: float::fma<f32> }
-      - { name: v_fmac_f16, op: { gfx10+: 54 }, args: dst:f16:rw src0:f16 src1:f16, run: float::fma<F16> }
+      - { name: v_fmac_f16, op: { gfx10+: 54 }, args: dst:f16:rw src0:f16 src1:f16, has: accumulator_op_sel(gfx11), run: float::fma<F16> }
       - { name: v_fmac_f64, op: { cdna2+: 4 }, args: dst:f64:rw src0:f64 src1:f64, has: wide_dpp, run: float::fma<f64> }
       - { name: v_fmac_legacy_f32, op: { rdna2 gfx11: 6 }, renamed: { gfx11: v_fmac_dx9_zero_f32 }, has: no_dpp, run: float::fma_legacy }
 
   - format: vop2
     args: dst:f32 src0:f32 src1:f32 src2:f32
-    has: bare no_e64 no_sdwa no_dpp
+    has: no_e64 no_sdwa no_dpp
     rows:
       - { name: v_madmk_f32, op: { gfx8-9 !cdna3+: 23, rdna1: 32 }, has: literal1 flushes, run: float::multiply_add<f32> }
       - { name: v_madak_f32, op: { gfx8-9 !cdna3+: 24, rdna1: 33 }, has: literal2 flushes, run: float::multiply_add<f32> }
@@ -71,7 +71,7 @@ groups:
 
   - format: vop2
     args: dst:f16 src0:f16 src1:f16 src2:f16
-    has: bare no_e64 no_sdwa no_dpp
+    has: no_e64 no_sdwa no_dpp
     rows:
       - { name: v_madmk_f16, op: { gfx8-9: 36 }, has: literal1 flushes, run: float::multiply_add<F16> }
       - { name: v_madak_f16, op: { gfx8-9: 37 }, has: literal2 flushes, run: float::multiply_add<F16> }
@@ -82,7 +82,7 @@ groups:
     args: dst:b32 src0:b32 src1:b32
     rows:
       - { name: v_cndmask_b32, op: { gfx8-9: 0, gfx10+: 1 }, args: dst:b32 src0:b32:float src1:b32:float src2:mask, run: bits::second_if<u32> }
-      - { name: v_cndmask_b16, op: { gfx11+: 605 }, format: vop3, args: dst:b16 src0:b16:float src1:b16:float src2:mask, has: op_sel(gfx12), run: bits::second_if<u16> }
+      - { name: v_cndmask_b16, op: { gfx11+: 605 }, format: vop3, args: dst:b16 src0:b16:float src1:b16:float src2:mask, has: op_sel(gfx12) no_op_sel, run: bits::second_if<u16> }
       - { name: v_add_nc_u32, op: { gfx9: 52, gfx10+: 37 }, spelled: { gfx9: v_add_u32 }, aliases: { gfx11+: v_add_u32 }, has: clamp, run: integer::add<u32> }
       - { name: v_sub_nc_u32, op: { gfx9: 53, gfx10+: 38 }, spelled: { gfx9: v_sub_u32 }, aliases: { gfx11+: v_sub_u32 }, has: clamp, run: integer::subtract<u32> }
       - { name: v_subrev_nc_u32, op: { gfx9: 54, gfx10+: 39 }, spelled: { gfx9: v_subrev_u32 }, aliases: { gfx11+: v_subrev_u32 }, has: clamp reversed, run: integer::subtract<u32> }
@@ -192,7 +192,7 @@ groups:
 
   - format: vop2
     args: dst:f32:rw src0:f16x2 src1:f16x2
-    has: clamp(cdna) no_sdwa no_e64(gfx10+) bare(gfx10+)
+    has: clamp(cdna) no_sdwa no_e64(gfx10+)
     rows:
       - { name: v_dot2c_f32_f16, op: { cdna: 55, gfx1011 gfx1012 rdna2 gfx11: 2 }, renamed: { gfx11: v_dot2acc_f32_f16 }, has: omod approximate, run: "dot::floats<F16,f32>" }
       - { name: v_dot2c_f32_bf16, op: { gfx950: 22 }, args: dst:f32:rw src0:bf16x2 src1:bf16x2, has: omod approximate, run: "dot::floats<Bf16,f32>" }
@@ -201,7 +201,7 @@ groups:
       - { name: v_dot8c_i32_i4, op: { cdna: 58 }, args: dst:b32:rw src0:b32 src1:b32, run: "dot::integers<4,i32>" }
 
   - format: vop2
-    args: dst:f16x2:rw src0:f16x2 src1:f16x2
-    has: clamp(cdna) omod(cdna) no_sdwa(gfx10) no_e64(gfx10+) bare(gfx10+) no_dpp(gfx11+)
+    args: { gfx9-10: dst:f16x2:rw src0:f16x2 src1:f16x2, gfx11+: dst:f16x2:rw src0:f16_splat src1:f16x2 }
+    has: clamp(cdna) omod(cdna) no_sdwa(gfx10) no_e64(gfx10+) no_dpp(gfx11+)
     rows:
       - { name: v_pk_fmac_f16, op: { cdna gfx10+: 60 }, has: pairwise, run: float::fma<F16> }

@@ -184,13 +184,13 @@ groups:
 
   - format: vopc
     rows:
-      - { name: v_cmp_class_f16, op: { gfx8-9: 20, gfx10: 143, gfx11+: 125 }, args: dst:mask src0:f16 src1:f16:integer, has: unflushed, run: compare::class<F16> }
-      - { name: v_cmp_class_f32, op: { gfx8-9: 16, gfx10: 136, gfx11+: 126 }, args: dst:mask src0:f32 src1:b32, has: unflushed, run: compare::class<f32> }
-      - { name: v_cmp_class_f64, op: { gfx8-9: 18, gfx10: 168, gfx11+: 127 }, args: dst:mask src0:f64 src1:b32, has: unflushed, run: compare::class<f64> }
+      - { name: v_cmp_class_f16, op: { gfx8-9: 20, gfx10: 143, gfx11+: 125 }, args: { gfx8-10: dst:mask src0:f16 src1:b32, gfx11+: dst:mask src0:f16 src1:f16 }, run: compare::class<F16> }
+      - { name: v_cmp_class_f32, op: { gfx8-9: 16, gfx10: 136, gfx11+: 126 }, args: dst:mask src0:f32 src1:b32, run: compare::class<f32> }
+      - { name: v_cmp_class_f64, op: { gfx8-9: 18, gfx10: 168, gfx11+: 127 }, args: dst:mask src0:f64 src1:b32, run: compare::class<f64> }
 
   - format: vopc
     writes: exec
     rows:
-      - { name: v_cmpx_class_f16, op: { gfx8-9: 21, gfx10: 159, gfx11+: 253 }, args: { gfx8-9: dst:mask src0:f16 src1:f16:integer, gfx10+: src0:f16 src1:f16:integer }, has: unflushed, run: compare::class<F16> }
-      - { name: v_cmpx_class_f32, op: { gfx8-9: 17, gfx10: 152, gfx11+: 254 }, args: { gfx8-9: dst:mask src0:f32 src1:b32, gfx10+: src0:f32 src1:b32 }, has: unflushed, run: compare::class<f32> }
-      - { name: v_cmpx_class_f64, op: { gfx8-9: 19, gfx10: 184, gfx11+: 255 }, args: { gfx8-9: dst:mask src0:f64 src1:b32, gfx10+: src0:f64 src1:b32 }, has: unflushed, run: compare::class<f64> }
+      - { name: v_cmpx_class_f16, op: { gfx8-9: 21, gfx10: 159, gfx11+: 253 }, args: { gfx8-9: dst:mask src0:f16 src1:b32, gfx10: src0:f16 src1:b32, gfx11+: src0:f16 src1:f16 }, run: compare::class<F16> }
+      - { name: v_cmpx_class_f32, op: { gfx8-9: 17, gfx10: 152, gfx11+: 254 }, args: { gfx8-9: dst:mask src0:f32 src1:b32, gfx10+: src0:f32 src1:b32 }, run: compare::class<f32> }
+      - { name: v_cmpx_class_f64, op: { gfx8-9: 19, gfx10: 184, gfx11+: 255 }, args: { gfx8-9: dst:mask src0:f64 src1:b32, gfx10+: src0:f64 src1:b32 }, run: compare::class<f64> }

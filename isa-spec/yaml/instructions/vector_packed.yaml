@@ -46,7 +46,7 @@ groups:
   # `op_sel_hi` says which sources have 16 bits. The others have 32.
   - format: vop3p
     args: dst:f16:rw src0:f16x2 src1:f16x2 src2:f16x2
-    has: clamp op_sel_sources mix fake16
+    has: clamp op_sel_sources mix mixed fake16
     rows:
       - { name: v_mad_mix_f32, op: { mad_mix: 32 }, args: dst:f32 src0:f16x2 src1:f16x2 src2:f16x2, has: flushes, run: float::multiply_add<f32> }
       - { name: v_mad_mixlo_f16, op: { mad_mix: 33 }, has: flushes, run: float::multiply_add_to_half }
@@ -67,7 +67,7 @@ groups:
   # From gfx11 on, `neg_lo` says which sources of a mixed product are signed.
   - format: vop3p
     args: dst:b32 src0:b32 src1:b32 src2:b32
-    has: clamp neg_lo neg_hi op_sel_sources(gfx9+ !cdna3+) op_sel_hi(gfx9+ !cdna3+) no_dpp
+    has: clamp neg_lo neg_hi no_dpp
     rows:
       - { name: v_dot4_i32_i8, op: { gfx906 cdna: 40, gfx1011 gfx1012 rdna2: 22 }, run: "dot::integers<8,i32>" }
       - { name: v_dot8_i32_i4, op: { gfx906 cdna: 42, gfx1011 gfx1012 rdna2: 24 }, run: "dot::integers<4,i32>" }
@@ -88,4 +88,4 @@ groups:
   - format: vop3p
     rows:
       - { name: v_accvgpr_read_b32, op: { cdna: 88 }, args: dst:b32 src0:b32:agpr, run: bits::copy<u32> }
-      - { name: v_accvgpr_write_b32, op: { cdna: 89 }, aliases: v_accvgpr_write, args: dst:b32:agpr src0:b32:no_literal, run: bits::copy<u32> }
+      - { name: v_accvgpr_write_b32, op: { cdna: 89 }, aliases: v_accvgpr_write, args: { gfx908: dst:b32:agpr src0:b32:vinline, cdna2+: dst:b32:agpr src0:b32:no_literal }, run: bits::copy<u32> }

@@ -142,7 +142,7 @@ groups:
 
   - format: vop3
     args: dst:b64 src0:b64 src1:b32 src2:b64
-    has: clamp distinct_dst
+    has: clamp
     rows:
       - { name: v_qsad_pk_u16_u8, op: { gfx8-9: 485, gfx10: 370, gfx11+: 570 }, run: dot::four_differences<false> }
       - { name: v_mqsad_pk_u16_u8, op: { gfx8-9: 486, gfx10: 371, gfx11+: 571 }, run: dot::four_differences<true> }

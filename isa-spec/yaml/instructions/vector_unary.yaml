@@ -101,10 +101,10 @@ groups:
       - { name: v_sqrt_f64, op: { gfx8-9: 40, gfx10+: 52 }, has: approximate, run: float::root<f64> }
       - { name: v_cvt_i32_f64, op: 3, args: dst:b32 src0:f64, run: "convert::to_integer<f64,i32>" }
       - { name: v_cvt_u32_f64, op: 21, args: dst:b32 src0:f64, run: "convert::to_integer<f64,u32>" }
-      - { name: v_cvt_f64_i32, op: 4, args: dst:f64 src0:b32, run: "convert::from_integer<i32,f64>" }
-      - { name: v_cvt_f64_u32, op: 22, args: dst:f64 src0:b32, run: "convert::from_integer<u32,f64>" }
+      - { name: v_cvt_f64_i32, op: 4, args: dst:f64 src0:b32, has: wide_dpp(gfx8-9), run: "convert::from_integer<i32,f64>" }
+      - { name: v_cvt_f64_u32, op: 22, args: dst:f64 src0:b32, has: wide_dpp(gfx8-9), run: "convert::from_integer<u32,f64>" }
       - { name: v_cvt_f32_f64, op: 15, args: dst:f32 src0:f64, run: "convert::resize<f64,f32>" }
-      - { name: v_cvt_f64_f32, op: 16, args: dst:f64 src0:f32, run: "convert::resize<f32,f64>" }
+      - { name: v_cvt_f64_f32, op: 16, args: dst:f64 src0:f32, has: wide_dpp(gfx8-9), run: "convert::resize<f32,f64>" }
 
   - format: vop1
     args: dst:f16 src0:f16
@@ -170,7 +170,7 @@ groups:
 
   - format: vop1
     args: { cdna3+: dst:f32x2 src0:b32, gfx12: dst:f32x2 src0:f16:plain }
-    has: clamp(cdna3+) omod(cdna3+) no_dst_sel wide_sdwa(cdna3+) wide_dpp(cdna3+) op_sel_sources(gfx12)
+    has: clamp(cdna3+) omod(cdna3+) no_dst_sel wide_sdwa(cdna3+) wide_dpp(cdna3+) op_sel(gfx12)
     rows:
       - { name: v_cvt_pk_f32_fp8, op: { gfx942 gfx950: 86, gfx12: 110 }, aliases: { gfx12: v_cvt_pk_f32_fp8_fake16 v_cvt_pk_f32_fp8_t16 }, run: small::widen_pair<Fp8> }
       - { name: v_cvt_pk_f32_bf8, op: { gfx942 gfx950: 87, gfx12: 111 }, aliases: { gfx12: v_cvt_pk_f32_bf8_fake16 v_cvt_pk_f32_bf8_t16 }, run: small::widen_pair<Bf8> }

@@ -183,7 +183,7 @@ impl fmt::Debug for InlineConstant {
 
 /// Rounds to the nearest 16-bit float with `fraction` bits of fraction. Gives none for a value that
 /// overflows, or that is too small to be normal and loses bits.
-pub fn round_to_half(value: f64, fraction: u32) -> Option<u16> {
+pub(crate) fn round_to_half(value: f64, fraction: u32) -> Option<u16> {
     let sign = u16::from(value.is_sign_negative()) << 15;
     if value == 0.0 {
         return Some(sign);

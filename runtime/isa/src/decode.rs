@@ -8,7 +8,7 @@ use crate::registers::LanePattern;
 use crate::selector::{Kind, Meaning};
 use crate::sizing::Sizer;
 use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, Trait};
-use crate::{Encoding, Instruction, Isa, Mnemonic, Modifier, Role, Selector, Target, Type};
+use crate::{Encoding, Instruction, Isa, Mnemonic, Modifier, Role, Selector, Target, Type, WaveSize};
 
 /// A packed [`Group`] for each prefix of a first word, then one for the second halves of pairs.
 pub(crate) type Groups = [u64; SECOND_HALVES + 1];
@@ -47,6 +47,8 @@ pub enum InvalidReason {
     Truncated,
     /// The target has no instruction with this opcode.
     UnknownOpcode,
+    /// Only waves of 32 lanes have the instruction.
+    NeedsWave32(Mnemonic),
     /// Bits that the instruction does not use must have another value.
     ReservedBits(Mnemonic),
     /// The operand cannot be what its field selects.
@@ -62,6 +64,7 @@ impl fmt::Display for InvalidReason {
         match *self {
             Self::Truncated => f.write_str("the code ends inside this instruction"),
             Self::UnknownOpcode => f.write_str("unknown opcode"),
+            Self::NeedsWave32(name) => write!(f, "{name}, which is only for wave32"),
             Self::ReservedBits(name) => write!(f, "{name} with reserved bits"),
             Self::Operand(name, role, selector) => {
                 let role = role.name();
@@ -156,6 +159,12 @@ pub(crate) fn decode_words(isa: Isa, words: &Words) -> Result<Instruction, Inval
         let Some((second, its_length)) = attempt.find(group) else {
             return Err(attempt.explain(group));
         };
+        if isa.wave_size() == WaveSize::Wave64 {
+            return Err(Invalid {
+                size: 4 * length.max(its_length),
+                reason: InvalidReason::NeedsWave32(form.mnemonic()),
+            });
+        }
         (partner, length) = (second, length.max(its_length));
     }
     Ok(Instruction {

@@ -282,6 +282,7 @@ pub struct Choice {
 
 pub(crate) struct TypeFacts {
     pub(crate) element: Element,
+    pub(crate) written_as: Element,
     pub(crate) half: bool,
     pub(crate) sizing: Sizing,
     pub(crate) sizes: &'static [u8],
@@ -292,6 +293,7 @@ pub(crate) struct TypeFacts {
 impl TypeFacts {
     pub(crate) const PLAIN: Self = Self {
         element: Element::Int32,
+        written_as: Element::Int32,
         half: false,
         sizing: Sizing::Fixed,
         sizes: &[],
@@ -304,6 +306,13 @@ impl Type {
     #[inline]
     pub(crate) const fn facts(self) -> &'static TypeFacts {
         &TYPES[self as usize]
+    }
+
+    /// How text has its constants.
+    #[doc(hidden)]
+    #[inline]
+    pub const fn written_as(self) -> Element {
+        self.facts().written_as
     }
 
     /// Its named values on `target`.

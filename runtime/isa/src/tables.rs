@@ -5,7 +5,7 @@ use crate::constant::{Element, InlineFloat, IntegerRun};
 use crate::decode::Groups;
 use crate::layout::{Choice, Layout, Modifiers, Origin, Setting, Sign, Slot, TypeFacts};
 use crate::register::{FileFacts, Shape};
-use crate::selector::{Class, FIRST_VGPR, Meaning, Meanings};
+use crate::selector::{AGPR_DISTANCE, Class, FIRST_VGPR, Meaning, Meanings};
 use crate::sizing::{Dimension, Sizing};
 use crate::target::ByTarget;
 use crate::{Access, Flow, Suffix, Target, TargetSet};

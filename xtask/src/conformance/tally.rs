@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 /// How many kinds are shown.
-const SHOWN: usize = 400;
+const SHOWN: usize = 4000;
 
 #[derive(Default)]
 pub(super) struct Tally {

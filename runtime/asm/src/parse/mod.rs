@@ -154,9 +154,13 @@ impl Statement {
     /// Reads up to the end of the line or a `::`.
     #[inline]
     fn read(&mut self, reader: &mut Reader) -> Result<(), Diagnostic> {
+        let mut after_comma = true;
         while !reader.cursor.at_end() && !reader.cursor.rest().starts_with(b"::") {
-            self.read_part(reader)?;
-            reader.cursor.eat(b',');
+            // `scc` is a register after a comma, and otherwise a modifier.
+            if after_comma || !self.read_modifier(reader)? {
+                self.read_part(reader)?;
+            }
+            after_comma = reader.cursor.eat(b',');
         }
         if let ([slot], []) = (self.layout.slots, &self.args[..])
             && slot.ty == Type::EndCode

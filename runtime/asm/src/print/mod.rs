@@ -42,6 +42,9 @@ fn write_half(instruction: &Instruction, out: &mut Vec<u8>) {
     if !layout.has(Trait::Bare) {
         out.put(layout.suffix.text());
     }
+    if layout.has(Trait::TwoBlanks) {
+        out.put(" ");
+    }
     write_operands(instruction, layout, out);
     if !instruction.hides_modifiers(layout) {
         for setting in layout.settings {

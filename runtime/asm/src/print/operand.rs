@@ -1,6 +1,6 @@
 //! The text of one operand.
 
-use wavetrap_isa::internal::{Origin, Shape, Slot};
+use wavetrap_isa::internal::{Origin, Shape, Slot, inline_for_integer};
 use wavetrap_isa::{
     Element, Feature, InlineConstant, Instruction, Modifier, Operand, Register, RegisterFile, Role, Type,
     Value,
@@ -92,7 +92,7 @@ fn write_register(register: Register, out: &mut Vec<u8>) {
 
 #[inline]
 fn write_inline(constant: InlineConstant, ty: Type, out: &mut Vec<u8>) {
-    match (constant.integer(), ty.element()) {
+    match (constant.integer(), ty.written_as()) {
         (Some(integer), _) => out.put_decimal(integer.into()),
         (None, Element::Int16) => out.put_hex(constant.bits(Element::F16) as u32),
         (None, element) => out.put(constant.float_text(element).unwrap_or_default()),
@@ -101,27 +101,20 @@ fn write_inline(constant: InlineConstant, ty: Type, out: &mut Vec<u8>) {
 
 /// A literal that an assembler would turn into an inline constant says that it is one.
 fn write_literal(word: u32, slot: &Slot, out: &mut Vec<u8>) {
-    let element = slot.ty.element();
-    let (word, bits) = match element.bits() {
-        16 if slot.ty.is_half() => (word & 0xffff, i64::from(word as i16)),
-        64 => (word, element.widen_literal(word) as i64),
-        _ => (word, i64::from(word as i32)),
+    let element = slot.ty.written_as();
+    let shown = if slot.ty.is_half() { word & 0xffff } else { word };
+    let inline = match slot.origin {
+        Origin::Literal if slot.role != Role::Src0 => None,
+        _ => inline_for_integer(shown.into(), slot.ty),
     };
-    let inline = match element {
-        _ if slot.origin == Origin::Literal && slot.role != Role::Src0 => None,
-        Element::Int16 => InlineConstant::from_integer(word.into()),
-        Element::Signed64 => InlineConstant::from_integer(word.into()),
-        Element::F16 | Element::Bf16 if word > 0xffff => InlineConstant::from_integer(bits),
-        _ => InlineConstant::from_bits(bits, element),
-    };
-    match inline {
-        None => out.put_hex(word),
-        Some(constant) if element == Element::F64 || slot.origin == Origin::Literal => {
-            write_inline(constant, slot.ty, out);
-        }
-        Some(_) => {
+    let double = InlineConstant::from_bits(element.widen_literal(word) as i64, element);
+    match (inline, element) {
+        (_, Element::F64) if let Some(constant) = double => write_inline(constant, slot.ty, out),
+        (None, _) | (_, Element::F64) => out.put_hex(shown),
+        (Some(constant), _) if slot.origin == Origin::Literal => write_inline(constant, slot.ty, out),
+        (Some(_), _) => {
             out.put("lit(");
-            out.put_hex(word);
+            out.put_hex(shown);
             out.put(")");
         }
     }

@@ -170,23 +170,31 @@ pub(super) fn write_version(target: Target, packed: u32, out: &mut Vec<u8>) {
     }
     let code = get(&version::CODE, target, packed);
     let flags = packed & !version::CODE.mask(target);
+    out.put(&"(".repeat(flags.count_ones().saturating_sub(1) as usize));
     match version_names(target).find(|&(_, value)| value == code) {
         Some((name, _)) => out.put(&name),
         None => out.put_decimal(code as i32),
     }
-    for (name, _) in version_names(target).filter(|(_, value)| value & flags != 0) {
-        out.put(&format!("|{name}"));
-    }
+    let flags = version_names(target).filter(|(_, value)| value & flags != 0);
+    out.put_list(flags, ")", |out, (name, _)| out.put(&format!("|{name}")));
 }
 
 pub(super) fn read_version(reader: &mut Reader) -> Result<i64, Diagnostic> {
-    let mut packed = 0;
+    let (mut packed, mut open) = (0, 0);
+    while reader.cursor.eat(b'(') {
+        open += 1;
+    }
     loop {
         packed |= match reader.try_name(version_names(reader.target)) {
             Some(value) => value.into(),
             None => expression::constant_before(reader.cursor, reader.scope, Bar::Closes)?,
         };
-        if !reader.cursor.eat(b'|') {
+        while open > 0 && reader.cursor.eat(b')') {
+            open -= 1;
+        }
+        if open > 0 {
+            reader.cursor.expect(b'|')?;
+        } else if !reader.cursor.eat(b'|') {
             return Ok(packed);
         }
     }

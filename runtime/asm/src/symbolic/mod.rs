@@ -10,7 +10,7 @@ pub(crate) use hardware::pack_hwreg;
 pub(crate) use lanes::read_lane_pattern;
 
 use wavetrap_isa::internal::{Choice, DIMENSIONS, Setting};
-use wavetrap_isa::registers::Field;
+use wavetrap_isa::registers::{Field, GPR_IDX};
 use wavetrap_isa::{InlineConstant, Instruction, Modifier, Target, Type};
 
 use crate::cursor::Cursor;
@@ -21,6 +21,7 @@ use crate::{Diagnostic, Span, expression};
 const DIMENSION_PREFIX: &str = "SQ_RSRC_IMG_";
 const CHANNELS: [&str; 4] = ["x", "y", "z", "w"];
 const ATTRIBUTES: i32 = 64;
+const LAST_ATTRIBUTE: i32 = 32;
 
 pub(crate) fn write_number(target: Target, ty: Type, number: i32, out: &mut Vec<u8>) {
     let bits = number as u32;
@@ -33,6 +34,7 @@ pub(crate) fn write_number(target: Target, ty: Type, number: i32, out: &mut Vec<
             out.put_hex(number.unsigned_abs());
         }
         Type::Count if InlineConstant::from_integer(number.into()).is_none() => out.put_hex(bits),
+        Type::TruthTable if number > 10 => out.put_hex(bits),
         Type::Hwreg => hardware::write_hwreg(target, bits, out),
         Type::Sendmsg => hardware::write_message(target, bits, out),
         Type::Version => hardware::write_version(target, bits, out),
@@ -114,6 +116,7 @@ impl Reader<'_, '_> {
             Type::Hwreg if self.opens("hwreg") => hardware::read_hwreg(self)?,
             Type::Sendmsg if self.opens("sendmsg") => hardware::read_message(self)?,
             Type::GprIdx if self.opens("gpr_idx") => hardware::read_indexed_operands(self)?,
+            Type::GprIdx => self.bounded("the mask", 0, GPR_IDX.defined_bits(self.target))?,
             Type::Swizzle if self.opens("swizzle") => lanes::read_swizzle(self)?,
             Type::Version => return hardware::read_version(self),
             Type::Waitcnt if self.is_at_call() => waits::COUNTERS.read(self)?,
@@ -217,11 +220,11 @@ impl Reader<'_, '_> {
         let word = self.cursor.peek_word();
         let value = word.strip_prefix("attr").and_then(|rest| {
             let (number, channel) = rest.split_once('.')?;
-            let number = number.parse().ok().filter(|it| (0..ATTRIBUTES).contains(it))?;
+            let number = number.parse().ok().filter(|it| (0..=LAST_ATTRIBUTE).contains(it))?;
             let channel = CHANNELS.iter().position(|&it| it == channel)?;
             Some(number + ATTRIBUTES * channel as i32)
         });
-        let value = value.ok_or_else(|| self.cursor.expected("`attr0.x` to `attr63.w`"))?;
+        let value = value.ok_or_else(|| self.cursor.expected("`attr0.x` to `attr32.w`"))?;
         self.cursor.advance(word.len());
         Ok(value as u32)
     }

@@ -235,7 +235,9 @@ impl Draft {
             Type::OperandBits => value & !i64::from(setting.present) == 0,
             Type::DppCtrl => {
                 let pattern = LanePattern::from_value(self.isa.target(), value as u16);
-                pattern.is_some_and(|it| it.moves_pairs() || !self.layout.has(Trait::WideDpp))
+                let broadcasts = self.isa.target().has(Feature::WideDppBroadcasts);
+                let is_limited = broadcasts && self.layout.has(Trait::WideDpp);
+                pattern.is_some_and(|it| it.moves_pairs() || !is_limited)
             }
             _ => true,
         };
@@ -319,6 +321,10 @@ impl Draft {
         let selector = match constant {
             Constant::Inline(constant) => constant.selector().into(),
             Constant::Literal(word) => {
+                let is_bits = matches!(arg.value, ArgValue::Integer(_));
+                if is_bits && slot.ty == Type::F64 && (arg.neg || arg.abs) {
+                    return Err(Problem::WrongKind("written as a float, to take a modifier"));
+                }
                 let escape = Escape::Literal.selector(self.isa.target());
                 let escape = escape.filter(|_| slot.takes_literal());
                 let selector = escape.ok_or(Problem::NoLiteral)?;
@@ -351,7 +357,9 @@ impl Draft {
         self.check_size(slot, register)?;
         if register.file.is_vector() {
             self.check_even(slot, register)?;
-            selector = FIRST_VGPR + u16::from(register.index);
+            if slot.acc.exists() {
+                selector = FIRST_VGPR + u16::from(register.index);
+            }
             if slot.half_in_field {
                 if selector & HIGH_HALF != 0 {
                     return Err(Problem::HalfOutOfReach);
@@ -403,8 +411,7 @@ impl Draft {
             return Ok(());
         }
         let is_tuple = register.words > 1 && !self.layout.has(Trait::Unaligned);
-        let is_address = slot.ty.facts().sizing == Sizing::Address;
-        match is_tuple || is_address || self.layout.has(Trait::EvenData) {
+        match is_tuple || self.layout.has(Trait::EvenData) {
             true => Err(RegisterError::Misaligned(register, 2)),
             false => Ok(()),
         }

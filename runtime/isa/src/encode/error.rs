@@ -30,6 +30,8 @@ pub enum Problem {
     Unpaired,
     /// It cannot be that half of a pair.
     NotThisHalf,
+    /// Only waves of 32 lanes have it.
+    NeedsWave32,
     /// It takes this many operands.
     OperandCount(u8),
     /// The modifier goes with no form that fits the rest.
@@ -145,6 +147,7 @@ impl fmt::Display for EncodeError {
             }
             Problem::Unpaired => write!(f, "{it} is half of a pair; join two with `::`"),
             Problem::NotThisHalf => write!(f, "{it} cannot be this half of a pair"),
+            Problem::NeedsWave32 => write!(f, "{it} is only for wave32"),
             Problem::OperandCount(1) => write!(f, "{it} takes 1 operand here"),
             Problem::OperandCount(count) => write!(f, "{it} takes {count} operands here"),
             Problem::NotInThisForm => write!(f, "{it} is not available in this form on {target}"),

@@ -7,11 +7,12 @@ mod error;
 mod rules;
 
 pub use arg::{Arg, ArgValue, Half};
+pub use constant::inline_for_integer;
 pub use error::{Culprit, EncodeError, Problem};
 
 use crate::layout::{Form, Modifiers};
 use crate::tables::Trait;
-use crate::{Instruction, Isa, Mnemonic, Modifier};
+use crate::{Instruction, Isa, Mnemonic, Modifier, WaveSize};
 use draft::{Draft, Failure};
 
 /// What follows a mnemonic to choose among its forms.
@@ -121,6 +122,9 @@ impl<'a> Request<'a> {
         isa: impl Into<Isa>,
     ) -> Result<Instruction, EncodeError> {
         let isa = isa.into();
+        if isa.wave_size() == WaveSize::Wave64 {
+            return Err(self.error(isa, Failure::early(Problem::NeedsWave32)));
+        }
         let first_form = self.half(isa, Trait::First)?;
         let second_form = second.half(isa, Trait::Second)?;
         let mut draft = Draft::new(isa, first_form);

@@ -17,7 +17,7 @@ pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<()
     if reads_scalars && layout.has(Trait::ConstantBus) {
         constant_bus(instruction)?;
     }
-    if layout.has(Trait::DistinctDst) || layout.has(Trait::WholeAccumulator) {
+    if layout.has(Trait::WholeAccumulator) {
         overlaps(instruction)?;
     }
     match layout.encoding {
@@ -95,11 +95,9 @@ fn overlaps(instruction: &Instruction) -> Result<(), Failure> {
     let Some(dst) = instruction.operand(Role::Dst).and_then(|it| it.register()) else {
         return Ok(());
     };
-    let distinct = instruction.layout().has(Trait::DistinctDst);
     let clashes = |operand: Operand| {
-        let source = operand.register().filter(|_| operand.access == Access::Read);
-        let counts = |source| distinct || (operand.role == Role::Src2 && source != dst);
-        source.is_some_and(|source| source.overlaps(dst) && counts(source))
+        let source = operand.register().filter(|_| operand.role == Role::Src2);
+        source.is_some_and(|source| source.overlaps(dst) && source != dst)
     };
     match instruction.operands().position(clashes) {
         Some(index) => at_operand(index, Problem::Overlap),
@@ -145,11 +143,10 @@ fn image(instruction: &Instruction) -> Result<(), Failure> {
     let layout = instruction.layout();
     let refuse = |modifier| Err(Failure::late(Culprit::Modifier(modifier), Problem::Reserved));
     let dmask = instruction.modifier(Modifier::Dmask).unwrap_or_default();
-    let whole_values = match layout.has(Trait::Compares) {
-        true => [0b11, 0b1111],
-        false => [0b1, 0b11],
-    };
-    if (layout.has(Trait::Atomic) && !whole_values.contains(&dmask))
+    let data = instruction.operand(Role::Data0).and_then(|it| it.register());
+    let sizes = if layout.has(Trait::Compares) { 2..=5 } else { 1..=3 };
+    let has_whole_values = matches!(dmask, 0b1 | 0b11 | 0b1111) && data.is_some_and(|it| sizes.contains(&it.words));
+    if (layout.has(Trait::Atomic) && !has_whole_values)
         || (layout.has(Trait::Gather) && dmask.count_ones() != 1)
     {
         return refuse(Modifier::Dmask);

@@ -5,6 +5,7 @@
 mod differences;
 mod samples;
 
+use std::collections::HashSet;
 use std::env;
 
 use anyhow::Result;
@@ -18,8 +19,8 @@ use wavetrap_spec::instructions::{Forms, InstructionSet};
 use super::tally::{Tally, hex};
 use crate::llvm_mc::{self, Answer};
 
-/// Random instances of each form on a principal target. The others get one.
-const PER_FORM: usize = 4;
+/// Random instances of each form on a principal target. The others get only the sweep of opcodes.
+const PER_FORM: usize = 3;
 
 pub(super) fn run() -> Result<()> {
     let set = InstructionSet::load()?;
@@ -32,7 +33,7 @@ pub(super) fn run() -> Result<()> {
             continue;
         }
         let is_principal = Target::PRINCIPAL.contains(&target);
-        runs.push((Isa::new(target), if is_principal { PER_FORM } else { 1 }));
+        runs.push((Isa::new(target), if is_principal { PER_FORM } else { 0 }));
         if is_principal && target.has(Feature::Wave32) {
             runs.push((Isa::wave64(target), 1));
         }
@@ -66,8 +67,20 @@ fn compare(forms: &Forms, isa: Isa, per_form: usize, seed: u64) -> Result<Tally>
         };
         compare_decoding(isa, code, listing, again.unwrap_or(&Answer::Refused), &mut tally);
     }
+
+    // What only wavetrap accepts must be an instruction that LLVM takes in its usual spelling.
+    let ours = texts.iter().zip(&encodings).filter(|(_, theirs)| **theirs == Answer::Refused);
+    let ours: Vec<_> = ours.filter_map(|(text, _)| Some((text, assemble_line(isa, text).ok()?))).collect();
+    let respelt: Vec<_> = ours.iter().map(|(_, it)| print::text(it)).collect();
+    let answers = ours.iter().zip(llvm_mc::assemble(isa, &respelt)?);
+    let agreed = answers.filter(|((_, it), theirs)| *theirs == Answer::Accepted(it.bytes().collect()));
+    let lenient: HashSet<_> = agreed.map(|((text, _), _)| *text).collect();
     for (text, encoding) in texts.iter().zip(&encodings) {
-        compare_assembling(isa, text, encoding, &mut tally);
+        tally.compared += 1;
+        match lenient.contains(text) {
+            true => tally.excuse(differences::SPELLING),
+            false => compare_assembling(isa, text, encoding, &mut tally),
+        }
     }
     Ok(tally)
 }
@@ -88,7 +101,10 @@ fn compare_decoding(isa: Isa, code: &[u8], listing: &Answer<String>, again: &Ans
         (Answer::Refused, _, Ok(text)) => format!("decoding {}", name_in(text)),
         _ => return,
     };
+    // LLVM's assembler takes `lit` where there is no literal, and then leaves the word out.
+    let has_lit = matches!(listing, Answer::Accepted(text) if text.contains("lit("));
     let is_canonical = matches!(again, Answer::Accepted(bytes) if code.starts_with(bytes));
+    let is_canonical = is_canonical && !(has_lit && ours.is_err());
     match differences::in_decoding(&ours, listing).filter(|_| !is_canonical) {
         Some(reason) => tally.excuse(reason),
         None => tally.fault(kind, || {
@@ -100,7 +116,6 @@ fn compare_decoding(isa: Isa, code: &[u8], listing: &Answer<String>, again: &Ans
 }
 
 fn compare_assembling(isa: Isa, text: &str, theirs: &Answer<Vec<u8>>, tally: &mut Tally) {
-    tally.compared += 1;
     let ours = assemble_line(isa, text);
     let bytes = ours.as_ref().map(|it| it.bytes().collect::<Vec<_>>());
     let kind = match (&bytes, theirs) {

@@ -103,7 +103,9 @@ fn instance(form: &Form, layout: &Layout, rng: &mut impl Rng) -> Words {
     let mut words = (free - layout.pattern.fixed) | layout.pattern.bits;
     words.0[0] |= form.op_bits;
     if rng.random_bool(0.2) {
-        let bit = rng.random_range(0..32 * usize::from(layout.words));
+        // Most changes to an SDWA word make one of those reserved values.
+        let size = if layout.suffix == Some("_sdwa") { 1 } else { layout.words };
+        let bit = rng.random_range(0..32 * usize::from(size));
         words.0[bit / 32] ^= 1 << (bit % 32);
     }
     words

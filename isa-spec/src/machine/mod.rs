@@ -1,1 +1,0 @@
-//! Facts about waves that the interpreter needs.

@@ -1,1 +1,0 @@
-//! Save areas, handshakes and what a save may lose.

@@ -1,0 +1,124 @@
+//! Machine code, decoded once.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use wavetrap_isa::internal::Trait;
+use wavetrap_isa::{Invalid, Isa, Opcode, Target, decode};
+
+use crate::behaviour;
+use crate::op::Op;
+
+type Decoded = OnceLock<Box<Result<Op, Invalid>>>;
+
+/// Code at an address. Each instruction is decoded when it first runs, and threads share the result.
+pub struct Code {
+    target: Target,
+    base: u64,
+    bytes: Box<[u8]>,
+    /// For each wave size, a place for each word.
+    ops: [OnceLock<Box<[Decoded]>>; 2],
+}
+
+impl Code {
+    /// `bytes` at the address `base`.
+    pub fn new(target: Target, base: u64, bytes: &[u8]) -> Self {
+        Self {
+            target,
+            base,
+            bytes: bytes.into(),
+            ops: Default::default(),
+        }
+    }
+
+    /// The address of its first byte.
+    pub fn base(&self) -> u64 {
+        self.base
+    }
+
+    /// Its bytes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Whether an instruction can start at `address`.
+    pub fn contains(&self, address: u64) -> bool {
+        let offset = address.wrapping_sub(self.base);
+        offset < self.bytes.len() as u64 && offset.is_multiple_of(4)
+    }
+
+    /// The code as waves of `isa` see it, if it is for their target.
+    pub(crate) fn view(&self, isa: Isa) -> Option<View<'_>> {
+        let places = || (0..self.bytes.len().div_ceil(4)).map(|_| OnceLock::new()).collect();
+        (isa.target() == self.target).then(|| View {
+            isa,
+            base: self.base,
+            bytes: &self.bytes,
+            ops: self.ops[isa.wave_size() as usize].get_or_init(places),
+        })
+    }
+
+    /// The instructions that have run and whose results are [approximate](Support::Approximate).
+    pub fn approximations(&self) -> Vec<Opcode> {
+        let places = self.ops.iter().filter_map(OnceLock::get).flatten();
+        let ops = places.filter_map(|place| place.get()?.as_ref().as_ref().ok());
+        let halves = ops.flat_map(|op| [Some(op.instruction), op.instruction.second()]).flatten();
+        let approximate = halves.filter(|it| it.layout().has(Trait::Approximate));
+        let mut opcodes: Vec<_> = approximate.map(|it| it.opcode()).collect();
+        opcodes.sort_unstable();
+        opcodes.dedup();
+        opcodes
+    }
+}
+
+impl fmt::Debug for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes for {} at {:#x}", self.bytes.len(), self.target, self.base)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    isa: Isa,
+    base: u64,
+    bytes: &'a [u8],
+    ops: &'a [Decoded],
+}
+
+impl<'a> View<'a> {
+    /// The instruction at `address`, if that is in this code.
+    #[inline(always)]
+    pub(crate) fn fetch(&self, address: u64) -> Option<&'a Result<Op, Invalid>> {
+        // Rotating sends a misaligned address out of range.
+        let index = address.wrapping_sub(self.base).rotate_right(2) as usize;
+        let decode = || Box::new(decode(self.isa, &self.bytes[4 * index..]).map(Op::new));
+        Some(self.ops.get(index)?.get_or_init(decode))
+    }
+}
+
+/// How well the interpreter knows an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Support {
+    /// It follows the manuals to the bit.
+    Exact,
+    /// Hardware's last bits are not documented, and may differ.
+    Approximate,
+    /// Running it is a [fault](crate::FaultKind::Unsupported).
+    Unsupported,
+    /// The same, because only graphics shaders use it.
+    Graphics,
+}
+
+impl Support {
+    /// The support for an instruction, if `target` has it.
+    pub fn of(opcode: Opcode, target: Target) -> Option<Self> {
+        let layout = opcode.mnemonic(target)?.forms(target).next()?.layout();
+        Some(match behaviour::of(opcode) {
+            None if layout.has(Trait::Graphics) => Self::Graphics,
+            None => Self::Unsupported,
+            Some(_) if layout.has(Trait::Approximate) => Self::Approximate,
+            Some(_) => Self::Exact,
+        })
+    }
+}

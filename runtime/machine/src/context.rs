@@ -1,0 +1,105 @@
+//! All that one instruction can touch.
+
+use wavetrap_isa::{RegisterFile, Role};
+
+use crate::op::{Op, Place};
+use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::simd::Wide;
+use crate::workgroup::Common;
+use crate::{FaultKind, Host, Memory, Wave};
+
+/// Why a wave does not go straight on to its next instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// Something has changed that its workgroup must look at.
+    Yield,
+    /// [`Context::fault`] says what is wrong.
+    Fault,
+}
+
+pub(crate) type Step = Result<(), Stop>;
+
+pub(crate) struct Context<'a> {
+    /// Its PC is that of the next instruction already.
+    pub(crate) wave: &'a mut Wave,
+    pub(crate) common: &'a mut Common,
+    pub(crate) memory: &'a Memory,
+    pub(crate) host: &'a mut dyn Host,
+    pub(crate) watches_memory: bool,
+    pub(crate) wide: Option<Wide>,
+    pub(crate) fault: FaultKind,
+}
+
+impl Context<'_> {
+    #[cold]
+    pub(crate) fn fail<T>(&mut self, fault: FaultKind) -> Result<T, Stop> {
+        self.fault = fault;
+        Err(Stop::Fault)
+    }
+
+    /// The value of a place that all lanes share.
+    #[inline(always)]
+    pub(crate) fn read(&self, place: Place) -> u64 {
+        match place {
+            Place::Word(scalar) => self.wave.scalars.word(scalar).into(),
+            Place::Pair(scalar) => self.wave.scalars.pair(scalar),
+            Place::Constant(value) => value,
+            Place::Computed(file, words) => self.compute(file, words),
+            Place::None | Place::Rows(_) => 0,
+        }
+    }
+
+    fn compute(&self, file: RegisterFile, words: u8) -> u64 {
+        let wave = &*self.wave;
+        let address = match file {
+            RegisterFile::Scc => return wave.scc.into(),
+            RegisterFile::Vccz => return (wave.vcc() == 0).into(),
+            RegisterFile::Execz => return (wave.active() == 0).into(),
+            RegisterFile::SharedBase => SHARED_APERTURE,
+            RegisterFile::SharedLimit => SHARED_APERTURE | u64::from(u32::MAX),
+            RegisterFile::PrivateBase => PRIVATE_APERTURE,
+            RegisterFile::PrivateLimit => PRIVATE_APERTURE | u64::from(u32::MAX),
+            _ => 0,
+        };
+        if words == 1 { (address as u32).into() } else { address }
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&mut self, place: Place, value: u64) {
+        match place {
+            Place::Word(scalar) => self.wave.scalars.set_word(scalar, value as u32),
+            Place::Pair(scalar) => self.wave.scalars.set_pair(scalar, value),
+            _ => {}
+        }
+    }
+
+    /// The value of a scalar operand.
+    #[inline(always)]
+    pub(crate) fn scalar(&self, op: &Op, role: Role) -> u64 {
+        self.read(op.place(role))
+    }
+
+    /// One word of an operand in one lane, whatever kind of place it is.
+    #[inline]
+    pub(crate) fn lane_word(&self, place: Place, word: usize, lane: usize) -> u32 {
+        match place.row() {
+            Some(row) => self.wave.rows[row + word].0[lane],
+            None => (self.read(place) >> (32 * (word % 2))) as u32,
+        }
+    }
+
+    /// Up to two words of an operand in one lane.
+    #[inline]
+    pub(crate) fn lane_value(&self, place: Place, words: usize, lane: usize) -> u64 {
+        let high = if words > 1 { self.lane_word(place, 1, lane) } else { 0 };
+        u64::from(high) << 32 | u64::from(self.lane_word(place, 0, lane))
+    }
+
+    /// Sets up to two words of a vector register in one lane.
+    #[inline]
+    pub(crate) fn set_lane_value(&mut self, row: usize, words: usize, lane: usize, value: u64) {
+        for word in 0..words.min(2) {
+            self.wave.rows[row + word].0[lane] = (value >> (32 * word)) as u32;
+        }
+    }
+}

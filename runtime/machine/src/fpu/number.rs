@@ -1,0 +1,237 @@
+//! The float types that registers hold.
+
+use std::fmt::Debug;
+
+use super::format::Format;
+
+/// A number in an IEEE format. The arithmetic here rounds to nearest and keeps denormals.
+pub(crate) trait Float: Copy + Debug {
+    const FORMAT: Format;
+    /// Whether MODE's single-precision fields govern the type.
+    const SINGLE: bool = Self::FORMAT.exponent_bits == Format::F32.exponent_bits;
+
+    /// The number whose pattern is the low bits of `bits`.
+    fn from_raw(bits: u64) -> Self;
+    fn raw(self) -> u64;
+    /// The same value. A NaN may become quiet.
+    fn widen(self) -> f64;
+    fn nearest(value: f64) -> Self;
+
+    // The defaults serve f16, whose results `f64` holds closely enough to round twice.
+    #[inline]
+    fn plus(self, other: Self) -> Self {
+        Self::nearest(self.widen() + other.widen())
+    }
+
+    #[inline]
+    fn times(self, other: Self) -> Self {
+        Self::nearest(self.widen() * other.widen())
+    }
+
+    #[inline]
+    fn times_plus(self, factor: Self, addend: Self) -> Self {
+        Self::nearest(self.widen() * factor.widen() + addend.widen())
+    }
+
+    #[inline]
+    fn zero(negative: bool) -> Self {
+        Self::from_raw(Self::FORMAT.sign(negative))
+    }
+
+    #[inline]
+    fn infinity(negative: bool) -> Self {
+        Self::from_raw(Self::FORMAT.infinity()).with_sign(negative)
+    }
+
+    /// The NaN that an invalid operation returns.
+    #[inline]
+    fn invalid() -> Self {
+        Self::infinity(true).quieted()
+    }
+
+    /// The pattern without its sign, which orders as the absolute value does.
+    #[inline]
+    fn magnitude(self) -> u64 {
+        self.raw() & !Self::FORMAT.sign_bit()
+    }
+
+    #[inline]
+    fn is_negative(self) -> bool {
+        self.raw() & Self::FORMAT.sign_bit() != 0
+    }
+
+    #[inline]
+    fn with_sign(self, negative: bool) -> Self {
+        Self::from_raw(self.magnitude() | Self::FORMAT.sign(negative))
+    }
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::from_raw(self.raw() ^ Self::FORMAT.sign_bit())
+    }
+
+    #[inline]
+    fn abs(self) -> Self {
+        self.with_sign(false)
+    }
+
+    #[inline]
+    fn is_zero(self) -> bool {
+        self.magnitude() == 0
+    }
+
+    #[inline]
+    fn is_denormal(self) -> bool {
+        !self.is_zero() && self.magnitude() < Self::FORMAT.smallest_normal()
+    }
+
+    #[inline]
+    fn is_finite(self) -> bool {
+        self.magnitude() < Self::FORMAT.infinity()
+    }
+
+    #[inline]
+    fn is_infinite(self) -> bool {
+        self.magnitude() == Self::FORMAT.infinity()
+    }
+
+    #[inline]
+    fn is_nan(self) -> bool {
+        self.magnitude() > Self::FORMAT.infinity()
+    }
+
+    #[inline]
+    fn is_signalling(self) -> bool {
+        self.is_nan() && self.raw() & Self::FORMAT.quiet_bit() == 0
+    }
+
+    /// The quiet form of a NaN.
+    #[inline]
+    fn quieted(self) -> Self {
+        Self::from_raw(self.raw() | Self::FORMAT.quiet_bit())
+    }
+
+    /// Zero in place of a denormal.
+    #[inline]
+    fn flushed(self) -> Self {
+        if self.is_denormal() {
+            Self::zero(self.is_negative())
+        } else {
+            self
+        }
+    }
+
+    /// The biased exponent as it is stored.
+    #[inline]
+    fn exponent_field(self) -> i32 {
+        (self.magnitude() >> Self::FORMAT.fraction_bits) as i32
+    }
+
+    /// The power of two of the leading one, also for denormals.
+    #[inline]
+    fn leading_exponent(self) -> i32 {
+        let (significand, exponent) = Self::FORMAT.split(self.magnitude());
+        exponent + 63 - significand.leading_zeros() as i32
+    }
+}
+
+macro_rules! host_float {
+    ($type:ty, $format:expr) => {
+        impl Float for $type {
+            const FORMAT: Format = $format;
+
+            #[inline]
+            fn from_raw(bits: u64) -> Self {
+                Self::from_bits(bits as _)
+            }
+
+            #[inline]
+            fn raw(self) -> u64 {
+                self.to_bits().into()
+            }
+
+            #[inline]
+            fn widen(self) -> f64 {
+                self.into()
+            }
+
+            #[inline]
+            fn nearest(value: f64) -> Self {
+                value as Self
+            }
+
+            #[inline]
+            fn plus(self, other: Self) -> Self {
+                self + other
+            }
+
+            #[inline]
+            fn times(self, other: Self) -> Self {
+                self * other
+            }
+
+            #[inline]
+            fn times_plus(self, factor: Self, addend: Self) -> Self {
+                self.mul_add(factor, addend)
+            }
+        }
+    };
+}
+
+host_float!(f32, Format::F32);
+host_float!(f64, Format::F64);
+
+macro_rules! half_float {
+    ($(#[$doc:meta])* $name:ident, $format:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        pub(crate) struct $name(u16);
+
+        impl $name {
+            #[inline]
+            pub(crate) const fn from_bits(bits: u16) -> Self {
+                Self(bits)
+            }
+
+            #[inline]
+            pub(crate) const fn to_bits(self) -> u16 {
+                self.0
+            }
+        }
+
+        impl Float for $name {
+            const FORMAT: Format = $format;
+
+            #[inline]
+            fn from_raw(bits: u64) -> Self {
+                Self::from_bits(bits as u16)
+            }
+
+            #[inline]
+            fn raw(self) -> u64 {
+                self.to_bits().into()
+            }
+
+            #[inline]
+            fn widen(self) -> f64 {
+                Self::FORMAT.decode(self.raw())
+            }
+
+            #[inline]
+            fn nearest(value: f64) -> Self {
+                Self::from_raw(Self::FORMAT.nearest(value))
+            }
+        }
+    };
+}
+
+half_float!(
+    /// IEEE half precision. Equality compares patterns.
+    F16,
+    Format::F16
+);
+half_float!(
+    /// The upper half of an `f32`. Equality compares patterns.
+    Bf16,
+    Format::BF16
+);

@@ -1,0 +1,339 @@
+//! Arithmetic that obeys a float mode and collects exceptions.
+
+use super::exact::Exact;
+use super::mode::{Denormals, Exceptions, FloatMode, Rounding};
+use super::number::Float;
+use super::small::Overflow;
+
+/// The float unit as one instruction sees it.
+///
+/// Its methods are always inlined and never lend it out, so that a lane loop over a local
+/// [`Fpu::PLAIN`] folds down to bare host instructions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fpu {
+    mode: FloatMode,
+    tracking: bool,
+    plain: bool,
+    raised: Exceptions,
+}
+
+impl Fpu {
+    pub(crate) const PLAIN: Self = Self::new(FloatMode::PLAIN);
+
+    pub(crate) const fn new(mode: FloatMode) -> Self {
+        Self {
+            mode,
+            tracking: false,
+            plain: mode.is_plain(),
+            raised: Exceptions::NONE,
+        }
+    }
+
+    /// The plain mode, in which `ieee` changes only what minimum and maximum do.
+    #[inline(always)]
+    pub(crate) const fn plain(ieee: bool) -> Self {
+        Self::new(FloatMode {
+            ieee,
+            ..FloatMode::PLAIN
+        })
+    }
+
+    /// Whether it computes as [`Self::plain`] does.
+    #[inline(always)]
+    pub(crate) const fn is_plain(&self) -> bool {
+        self.plain
+    }
+
+    pub(crate) const fn with_mode(self, mode: FloatMode) -> Self {
+        Self {
+            mode,
+            plain: false,
+            ..self
+        }
+    }
+
+    /// Also collects exceptions, which takes the slow path.
+    pub(crate) const fn tracking(self) -> Self {
+        Self {
+            tracking: true,
+            plain: false,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn mode(&self) -> FloatMode {
+        self.mode
+    }
+
+    pub(crate) const fn raised(&self) -> Exceptions {
+        self.raised
+    }
+
+    #[inline(always)]
+    pub(crate) fn raise(&mut self, exceptions: Exceptions) {
+        self.raised |= exceptions.when(self.tracking);
+    }
+
+    /// Runs the part of an instruction that overrides the wave's mode.
+    #[inline(always)]
+    pub(crate) fn under<T>(&mut self, mode: FloatMode, part: impl FnOnce(&mut Self) -> T) -> T {
+        let mut inner = self.with_mode(mode);
+        let result = part(&mut inner);
+        self.raised = inner.raised;
+        result
+    }
+
+    #[inline(always)]
+    fn rounding<F: Float>(&self) -> Rounding {
+        if F::SINGLE {
+            self.mode.round_single
+        } else {
+            self.mode.round_wide
+        }
+    }
+
+    #[inline(always)]
+    fn denormals<F: Float>(&self) -> Denormals {
+        if F::SINGLE {
+            self.mode.denormals_single
+        } else {
+            self.mode.denormals_wide
+        }
+    }
+
+    /// What overflow does in the formats of 16 bits and fewer.
+    #[inline(always)]
+    pub(crate) fn narrow_overflow(&self) -> Overflow {
+        if self.mode.saturate_f16 {
+            Overflow::Saturate
+        } else {
+            Overflow::Escape
+        }
+    }
+
+    #[inline(always)]
+    fn saturates<F: Float>(&self) -> bool {
+        self.mode.saturate_f16 && F::FORMAT.width() == 16
+    }
+
+    #[inline(always)]
+    fn host_suffices<F: Float>(&self) -> bool {
+        !self.tracking && self.rounding::<F>() == Rounding::NearestEven && !self.saturates::<F>()
+    }
+
+    /// A source as arithmetic sees it.
+    #[inline(always)]
+    pub(crate) fn input<F: Float>(&mut self, value: F) -> F {
+        self.raise(Exceptions::INVALID.when(value.is_signalling()));
+        if !self.denormals::<F>().keep_inputs {
+            return value.flushed();
+        }
+        self.raise(Exceptions::DENORMAL_INPUT.when(value.is_denormal()));
+        value
+    }
+
+    /// A rounded result as it is written.
+    #[inline(always)]
+    pub(crate) fn output<F: Float>(&mut self, value: F) -> F {
+        if self.denormals::<F>().keep_outputs {
+            return value;
+        }
+        self.raise((Exceptions::UNDERFLOW | Exceptions::INEXACT).when(value.is_denormal()));
+        value.flushed()
+    }
+
+    #[inline(always)]
+    fn evaluate<F: Float>(&mut self, formula: Formula) -> F {
+        let (value, raised) = formula.round(self.rounding::<F>(), self.saturates::<F>());
+        self.raise(raised);
+        self.output(value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn add<F: Float>(&mut self, a: F, b: F) -> F {
+        let (a, b) = (self.input(a), self.input(b));
+        if self.host_suffices::<F>() {
+            return self.output(a.plus(b));
+        }
+        self.evaluate(Formula::product(a.widen(), 1.0).plus(b.widen()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn mul<F: Float>(&mut self, a: F, b: F) -> F {
+        let (a, b) = (self.input(a), self.input(b));
+        if self.host_suffices::<F>() {
+            return self.output(a.times(b));
+        }
+        self.evaluate(Formula::product(a.widen(), b.widen()))
+    }
+
+    /// `a * b + c`, rounded once.
+    #[inline(always)]
+    pub(crate) fn fma<F: Float>(&mut self, a: F, b: F, c: F) -> F {
+        let (a, b, c) = (self.input(a), self.input(b), self.input(c));
+        if self.host_suffices::<F>() {
+            return self.output(a.times_plus(b, c));
+        }
+        self.evaluate(Formula::product(a.widen(), b.widen()).plus(c.widen()))
+    }
+
+    /// `(a * b + c) * 2^power`, rounded once, to any format.
+    #[inline(always)]
+    pub(crate) fn scaled_fma<F: Float, To: Float>(&mut self, [a, b, c]: [F; 3], power: i32) -> To {
+        let (a, b, c) = (self.input(a), self.input(b), self.input(c));
+        let sum = Formula::product(a.widen(), b.widen()).plus(c.widen());
+        self.evaluate(Formula { power, ..sum })
+    }
+
+    /// `value * 2^power`.
+    #[inline(always)]
+    pub(crate) fn scale<F: Float>(&mut self, value: F, power: i32) -> F {
+        let value = self.input(value).widen();
+        if self.host_suffices::<F>() && power.unsigned_abs() < 512 {
+            return self.output(F::nearest(value * super::power_of_two(power)));
+        }
+        let product = Formula::product(value, 1.0);
+        self.evaluate(Formula { power, ..product })
+    }
+
+    /// Rounds a value that is known exactly.
+    #[inline(always)]
+    pub(crate) fn round<F: Float>(&mut self, value: f64) -> F {
+        if self.host_suffices::<F>() {
+            return self.output(F::nearest(value));
+        }
+        self.evaluate(Formula::product(value, 1.0))
+    }
+
+    /// Changes format. One side is always f16 or f64, and their rounding applies.
+    #[inline(always)]
+    pub(crate) fn convert<From: Float, To: Float>(&mut self, value: From) -> To {
+        let value = self.input(value).widen();
+        let mode = self.mode.rounding(self.mode.round_wide);
+        self.under(mode, |fpu| fpu.round(value))
+    }
+
+    /// The smaller number, with -0 below +0. A quiet NaN loses to a number.
+    #[inline(always)]
+    pub(crate) fn min<F: Float>(&mut self, a: F, b: F) -> F {
+        self.choose(a, b, |a, b| precedes(a, b))
+    }
+
+    /// The larger number, with +0 above -0. A quiet NaN loses to a number.
+    #[inline(always)]
+    pub(crate) fn max<F: Float>(&mut self, a: F, b: F) -> F {
+        self.choose(a, b, |a, b| precedes(b, a))
+    }
+
+    #[inline(always)]
+    fn choose<F: Float>(&mut self, a: F, b: F, first_wins: impl Fn(F, F) -> bool) -> F {
+        let (a, b) = (self.input(a), self.input(b));
+        let chosen = if self.mode.ieee && a.is_signalling() {
+            a.quieted()
+        } else if self.mode.ieee && b.is_signalling() {
+            b.quieted()
+        } else if b.is_nan() || !a.is_nan() && first_wins(a, b) {
+            a
+        } else {
+            b
+        };
+        self.output(chosen)
+    }
+
+    /// Applies the OMOD field: 1 doubles, 2 quadruples and 3 halves.
+    ///
+    /// Hardware ignores it in IEEE mode and where denormal results are kept.
+    #[inline(always)]
+    pub(crate) fn omod<F: Float>(&mut self, value: F, field: u32) -> F {
+        if field == 0 || self.mode.ieee || self.denormals::<F>().keep_outputs {
+            return value;
+        }
+        let scaled = self.scale(value, if field == 3 { -1 } else { field as i32 });
+        if scaled.is_zero() { F::zero(false) } else { scaled }
+    }
+
+    /// Limits a result to the range from +0 to 1.
+    #[inline(always)]
+    pub(crate) fn clamp<F: Float>(&self, value: F) -> F {
+        let one = F::nearest(1.0);
+        if value.is_nan() && !self.mode.dx10_clamp {
+            value
+        } else if value.is_nan() || value.is_negative() {
+            F::zero(false)
+        } else if value.raw() > one.raw() {
+            one
+        } else {
+            value
+        }
+    }
+}
+
+/// Whether one number is below another, counting -0 as below +0.
+#[inline(always)]
+fn precedes<F: Float>(a: F, b: F) -> bool {
+    match (a.is_negative(), b.is_negative()) {
+        (false, false) => a.raw() < b.raw(),
+        (true, true) => a.raw() > b.raw(),
+        (a_negative, _) => a_negative,
+    }
+}
+
+/// `(factors[0] * factors[1] + addend) * 2^power`: every rounded operation has this shape.
+#[derive(Clone, Copy)]
+struct Formula {
+    factors: [f64; 2],
+    addend: Option<f64>,
+    power: i32,
+}
+
+impl Formula {
+    #[inline(always)]
+    fn product(a: f64, b: f64) -> Self {
+        Self {
+            factors: [a, b],
+            addend: None,
+            power: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn plus(self, addend: f64) -> Self {
+        Self {
+            addend: Some(addend),
+            ..self
+        }
+    }
+
+    #[inline(never)]
+    fn round<F: Float>(self, rounding: Rounding, saturate: bool) -> (F, Exceptions) {
+        if let Some(result) = self.beyond_finite() {
+            return result;
+        }
+        let [a, b] = self.factors.map(Exact::new);
+        let sum = match self.addend {
+            Some(addend) => a.times(b).plus(Exact::new(addend), rounding),
+            None => a.times(b),
+        };
+        let (bits, raised) = sum.scaled(self.power).round(F::FORMAT, rounding);
+        let overflowed = F::from_raw(bits).is_infinite();
+        let bits = bits - u64::from(saturate && overflowed);
+        (F::from_raw(bits), raised)
+    }
+
+    /// The result if an operand is infinite or NaN.
+    fn beyond_finite<F: Float>(self) -> Option<(F, Exceptions)> {
+        let [a, b] = self.factors;
+        let operands = [a, b, self.addend.unwrap_or(0.0)];
+        if operands.iter().all(|operand| operand.is_finite()) {
+            return None;
+        }
+        if let Some(nan) = operands.into_iter().find(|operand| operand.is_nan()) {
+            return Some((F::nearest(nan).quieted(), Exceptions::NONE));
+        }
+        Some(match a.mul_add(b, operands[2]) {
+            result if result.is_nan() => (F::invalid(), Exceptions::INVALID),
+            result => (F::nearest(result), Exceptions::NONE),
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! An instruction with all that can be worked out before it runs.
+
+use wavetrap_isa::internal::Trait;
+use wavetrap_isa::{Encoding, Instruction, Modifier, Operand, RegisterFile, Role, Value};
+
+use crate::behaviour::{self, Behaviour};
+use crate::context::{Context, Step};
+use crate::plumbing::{self, AccessPlan, AluPlan};
+use crate::wave::scalars::{Scalar, slot};
+use crate::wave::vectors::{row, row_of};
+
+/// Where an operand is in a wave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Place {
+    #[default]
+    None,
+    /// One scalar register.
+    Word(Scalar),
+    /// Two scalar registers or more.
+    Pair(Scalar),
+    /// The first of some rows.
+    Rows(u16),
+    Constant(u64),
+    /// A source that is worked out, with its size in words.
+    Computed(RegisterFile, u8),
+}
+
+impl Place {
+    pub(crate) fn of(operand: &Operand) -> Self {
+        let Value::Register(register) = operand.value else {
+            return operand.constant().map_or(Self::None, Self::Constant);
+        };
+        let null = match operand.access {
+            wavetrap_isa::Access::Read => slot::ZERO,
+            _ => slot::SINK,
+        };
+        let null = (register.file == RegisterFile::Null).then_some(Scalar::fixed(null));
+        match (row_of(register), null.or(Scalar::of(register)), register.words) {
+            (Some(row), ..) => Self::Rows(row as u16),
+            (_, Some(scalar), 1) => Self::Word(scalar),
+            (_, Some(scalar), _) => Self::Pair(scalar),
+            (_, None, words) => Self::Computed(register.file, words),
+        }
+    }
+
+    /// The first row, if it is a vector register.
+    #[inline(always)]
+    pub(crate) fn row(self) -> Option<usize> {
+        match self {
+            Self::Rows(row) => Some(row.into()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scalar(self) -> Option<Scalar> {
+        match self {
+            Self::Word(scalar) | Self::Pair(scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+}
+
+/// The registers that an instruction uses, or that a wave has, packed to be compared at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Reach(u64);
+
+impl Reach {
+    /// More than any wave has, so that the instruction always gets special care.
+    const BEYOND: Self = Self::new(0x7fff, 0, 0, false);
+
+    pub(crate) const fn new(vgprs: u32, agprs: u32, sgprs: u32, privileged: bool) -> Self {
+        Self(vgprs as u64 | (agprs as u64) << 16 | (sgprs as u64) << 32 | (privileged as u64) << 48)
+    }
+
+    #[inline(always)]
+    pub(crate) fn exceeds(self, limits: Self) -> bool {
+        limits.0.wrapping_sub(self.0) & 0x8000_8000_8000_8000 != 0
+    }
+}
+
+/// The operands of a role, for behaviours that take the whole wave.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Span {
+    pub(crate) place: Place,
+    /// How many registers it has.
+    pub(crate) words: u8,
+    pub(crate) written: bool,
+}
+
+/// What the plumbing of each kind of instruction needs.
+#[derive(Clone)]
+pub(crate) enum Plan {
+    None,
+    Alu(AluPlan),
+    Access(AccessPlan),
+}
+
+pub(crate) type Execute = fn(&mut Context, &Op) -> Step;
+
+/// The roles whose operands an [`Op`] keeps.
+const ROLES: usize = Role::Rsrc as usize + 1;
+
+#[derive(Clone)]
+#[repr(C)]
+pub(crate) struct Op {
+    pub(crate) execute: Execute,
+    pub(crate) reach: Reach,
+    pub(crate) size: u64,
+    pub(crate) plan: Plan,
+    pub(crate) spans: [Span; ROLES],
+    pub(crate) instruction: Instruction,
+    /// The second half of a pair.
+    pub(crate) second: Option<Box<Op>>,
+}
+
+impl Op {
+    pub(crate) fn new(instruction: Instruction) -> Self {
+        let mut op = Self::half(instruction);
+        if let Some(second) = instruction.second() {
+            plumbing::pair_up(&mut op, Self::half(second));
+        }
+        op
+    }
+
+    fn half(instruction: Instruction) -> Self {
+        let mut op = Self {
+            execute: behaviour::unsupported,
+            reach: reach(&instruction),
+            size: instruction.size() as u64,
+            plan: Plan::None,
+            spans: Default::default(),
+            instruction,
+            second: None,
+        };
+        for operand in instruction.operands() {
+            if let Some(span) = op.spans.get_mut(operand.role as usize) {
+                *span = Span {
+                    place: Place::of(&operand),
+                    words: operand.register().map_or(0, |register| register.words),
+                    written: operand.access != wavetrap_isa::Access::Read,
+                };
+            }
+        }
+        // The model has no global data share, and no memory that is only partly resident.
+        let is_left_out = op.modifier(Modifier::Gds) | op.modifier(Modifier::Tfe) != 0;
+        let reads_lds = op.spans.iter().any(|it| matches!(it.place, Place::Computed(RegisterFile::LdsDirect, _)));
+        match behaviour::of(instruction.opcode()).filter(|_| !is_left_out && !reads_lds) {
+            Some(behaviour) if op.accesses_memory() => plumbing::plan_access(&mut op, behaviour),
+            Some(Behaviour::Whole(execute)) => op.execute = execute,
+            Some(Behaviour::Lanewise(function)) => plumbing::plan_alu(&mut op, function),
+            None => {}
+        }
+        op
+    }
+
+    fn accesses_memory(&self) -> bool {
+        use Encoding::{Ds, Flat, Global, Mtbuf, Mubuf, Scratch, Smem};
+        matches!(self.instruction.encoding(), Smem | Ds | Mubuf | Mtbuf | Flat | Global | Scratch)
+    }
+
+    #[inline(always)]
+    pub(crate) fn place(&self, role: Role) -> Place {
+        self.spans[role as usize].place
+    }
+
+    #[inline(always)]
+    pub(crate) fn words(&self, role: Role) -> usize {
+        self.spans[role as usize].words.into()
+    }
+
+    /// The first row of a vector operand. One that is none reads and writes a spare row.
+    #[inline(always)]
+    pub(crate) fn row(&self, role: Role) -> usize {
+        self.place(role).row().unwrap_or(row::SOURCES)
+    }
+
+    /// The number in the instruction.
+    #[inline(always)]
+    pub(crate) fn immediate(&self) -> u32 {
+        match self.place(Role::Imm) {
+            Place::Constant(number) => number as u32,
+            _ => 0,
+        }
+    }
+
+    /// A modifier's value, or zero where the form lacks it.
+    pub(crate) fn modifier(&self, modifier: Modifier) -> u32 {
+        self.instruction.modifier(modifier).unwrap_or_default() as u32
+    }
+
+    pub(crate) fn has(&self, wanted: Trait) -> bool {
+        self.instruction.layout().has(wanted)
+    }
+
+    pub(crate) fn is_vector(&self) -> bool {
+        is_vector(&self.instruction)
+    }
+}
+
+fn is_vector(instruction: &Instruction) -> bool {
+    use Encoding::{Smem, Sop1, Sop2, Sopc, Sopk, Sopp};
+    !matches!(instruction.encoding(), Sop1 | Sop2 | Sopc | Sopk | Sopp | Smem)
+}
+
+fn reach(instruction: &Instruction) -> Reach {
+    let layout = instruction.layout();
+    if layout.has(Trait::RelativeDst) || layout.has(Trait::RelativeSrc) {
+        return Reach::BEYOND;
+    }
+    let end = |file| {
+        let own = instruction.reads().chain(instruction.writes()).filter(|it| it.file == file);
+        own.map(|it| u32::from(it.index) + u32::from(it.words)).max().unwrap_or(0)
+    };
+    let vgprs = end(RegisterFile::Vgpr).max(is_vector(instruction).into());
+    let privileged = end(RegisterFile::Ttmp) > 0;
+    Reach::new(vgprs, end(RegisterFile::Agpr), end(RegisterFile::Sgpr), privileged)
+}

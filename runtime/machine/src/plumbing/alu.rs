@@ -1,0 +1,208 @@
+//! Works out once how an arithmetic instruction gets its arguments and where its results go.
+
+use wavetrap_isa::internal::Trait;
+use wavetrap_isa::{Access, Element, Feature, Modifier, Operand, RegisterFile, Role, Type};
+
+use super::dpp::Dpp;
+use super::lane::{ARGS, Alu, Function, Signed};
+use super::source::{Merge, Source};
+use super::{scalar, vector};
+use crate::context::{Context, Step};
+use crate::facts::Facts;
+use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
+use crate::op::{Op, Place, Plan};
+use crate::wave::scalars::Scalar;
+use crate::FaultKind;
+
+#[derive(Clone)]
+pub(crate) struct AluPlan {
+    pub(super) function: Function,
+    pub(super) count: u8,
+    /// Whether the float mode has a say.
+    pub(super) uses_mode: bool,
+    pub(super) writes_scc: bool,
+    pub(super) writes_exec: bool,
+    /// Where the value goes.
+    pub(super) dst: Place,
+    /// How many registers it fills.
+    pub(super) dst_words: u8,
+    /// Where the lanes' flags go.
+    pub(super) flags: Place,
+    pub(super) alu: Alu,
+    pub(super) sources: [Source; ARGS],
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+/// What most instructions do without.
+#[derive(Clone)]
+pub(super) struct Extras {
+    /// The sources of a packed instruction's upper halves.
+    pub(super) upper: Option<[Source; ARGS]>,
+    pub(super) dpp: Option<Dpp>,
+    pub(super) merge: Merge,
+    /// The type of a float result.
+    pub(super) float: Option<Element>,
+    pub(super) omod: u32,
+    /// What replaces the wave's treatment of subnormal numbers.
+    pub(super) denormals: Option<Denormals>,
+}
+
+pub(crate) fn plan_alu(op: &mut Op, function: Function) {
+    let instruction = op.instruction;
+    let (layout, target) = (instruction.layout(), instruction.isa().target());
+    let dst = instruction.operand(Role::Dst);
+    let value = dst.filter(|dst| dst.ty != Type::Mask);
+    let flags = instruction.operand(Role::CarryOut).or(dst.filter(|_| value.is_none()));
+    let (sources, count) = sources(op, false);
+    let is_pairwise = op.has(Trait::Pairwise);
+    let is_scalar = !op.is_vector() || value.is_some_and(|it| Place::of(&it).row().is_none());
+    let extras = Extras {
+        upper: is_pairwise.then(|| self::sources(op, true).0),
+        dpp: Dpp::of(op),
+        merge: match value {
+            Some(dst) if !is_scalar => Merge::new(op, &dst, Facts::of(target).keeps_other_half),
+            _ => Merge::WHOLE,
+        },
+        float: value.map(|dst| dst.ty.element()).filter(|it| it.is_float()),
+        omod: op.modifier(Modifier::Omod),
+        denormals: op.has(Trait::Flushes).then_some(Denormals::FLUSH),
+    };
+    let negations = op.modifier(Modifier::NegLo);
+    let alu = Alu {
+        clamp: op.modifier(Modifier::Clamp) != 0,
+        table: op.modifier(Modifier::Bitop3) as u8,
+        signed: Signed([negations & 1 != 0, negations & 2 != 0]),
+        unsigned_zero: target.has(Feature::UnsignedZeroFp8),
+        ..Alu::PLAIN
+    };
+    let is_simple = !is_pairwise
+        && extras.dpp.is_none()
+        && extras.merge == Merge::WHOLE
+        && extras.omod == 0
+        && extras.denormals.is_none()
+        && !alu.clamp
+        && sources.iter().all(Source::is_plain);
+    let plan = AluPlan {
+        function,
+        count,
+        uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
+        writes_scc: layout.writes(RegisterFile::Scc),
+        writes_exec: layout.writes(RegisterFile::Exec),
+        dst: value.as_ref().map_or(Place::None, Place::of),
+        dst_words: value.and_then(|it| it.register()).map_or(0, |it| it.words),
+        flags: flags.as_ref().map_or(Place::None, Place::of),
+        alu,
+        sources,
+        extras: (!is_simple).then(|| Box::new(extras)),
+    };
+    op.execute = match (is_scalar, is_simple) {
+        (true, _) if op.has(Trait::SavesExec) => scalar::change_exec,
+        (true, true) if !plan.uses_mode => scalar::integer,
+        (true, _) => scalar::general,
+        (false, true) => vector::simple,
+        (false, false) => vector::general,
+    };
+    op.plan = Plan::Alu(plan);
+}
+
+/// The named sources, then a destination that is also read, then the unnamed ones.
+fn sources(op: &Op, upper: bool) -> ([Source; ARGS], u8) {
+    let (instruction, layout) = (op.instruction, op.instruction.layout());
+    let with = |access| move |operand: &Operand| operand.access == access;
+    let named = instruction.operands().filter(with(Access::Read));
+    let named = named.chain(instruction.operands().filter(with(Access::ReadWrite)));
+    let mut list: Vec<_> = named.map(|operand| Source::new(op, &operand, upper)).collect();
+    if layout.reads(RegisterFile::Scc) {
+        list.push(Source::plain(Place::Computed(RegisterFile::Scc, 1)));
+    }
+    if layout.reads(RegisterFile::Vcc) {
+        list.push(Source {
+            is_mask: true,
+            ..Source::plain(Place::Pair(Scalar::VCC))
+        });
+    }
+    if op.has(Trait::SavesExec) {
+        list.push(Source::plain(Place::Pair(Scalar::EXEC)));
+    }
+    if op.has(Trait::Reversed) {
+        list.swap(0, 1);
+    }
+    let array = std::array::from_fn(|index| list.get(index).copied().unwrap_or_default());
+    (array, list.len().min(ARGS) as u8)
+}
+
+impl Op {
+    /// The plan of an instruction that [`plan_alu`] has chosen the plumbing for.
+    #[inline(always)]
+    pub(super) fn alu_plan(&self) -> &AluPlan {
+        match &self.plan {
+            Plan::Alu(plan) => plan,
+            _ => unreachable!("arithmetic has a plan"),
+        }
+    }
+}
+
+impl AluPlan {
+    /// Moves the operand with `role` to another register.
+    pub(super) fn replace(&mut self, role: Role, old: Place, new: Place) {
+        if role == Role::Dst && self.dst == old {
+            self.dst = new;
+        }
+        for source in &mut self.sources {
+            if source.role == Some(role) && source.place == old {
+                source.place = new;
+            }
+        }
+    }
+
+    /// The unit as this instruction sees it in a wave whose own is `fpu`.
+    pub(super) fn unit(&self, fpu: Fpu) -> Alu {
+        let denormals = self.extras.as_ref().and_then(|extras| extras.denormals);
+        let fpu = denormals.map_or(fpu, |it| fpu.with_mode(fpu.mode().denormals(it)));
+        Alu { fpu, ..self.alu }
+    }
+
+    /// Whether the host's arithmetic gives the result as it is.
+    #[inline(always)]
+    pub(super) fn is_plain(&self, fpu: &Fpu) -> bool {
+        let extras = self.extras.as_ref();
+        (!self.uses_mode || fpu.is_plain())
+            && !self.alu.clamp
+            && extras.is_none_or(|it| it.omod == 0 && it.denormals.is_none())
+    }
+
+    /// Scales and clamps a float result.
+    pub(super) fn finish(&self, alu: &mut Alu, value: u64) -> u64 {
+        fn finish<F: Float>(alu: &mut Alu, omod: u32, value: u64) -> u64 {
+            let scaled = alu.fpu.omod(F::from_raw(value), omod);
+            let result = if alu.clamp { alu.fpu.clamp(scaled) } else { scaled };
+            // Of two packed conversions, the other is left as it is.
+            value >> 1 >> (F::FORMAT.width() - 1) << 1 << (F::FORMAT.width() - 1) | result.raw()
+        }
+        let Some(extras) = &self.extras else {
+            return value;
+        };
+        match extras.float {
+            Some(Element::F16) => finish::<F16>(alu, extras.omod, value),
+            Some(Element::Bf16) => finish::<Bf16>(alu, extras.omod, value),
+            Some(Element::F32) => finish::<f32>(alu, extras.omod, value),
+            Some(Element::F64) => finish::<f64>(alu, extras.omod, value),
+            _ => value,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// Sets the flags of what `alu` has raised, and traps on those that are enabled.
+    pub(super) fn raise(&mut self, alu: &Alu) -> Step {
+        let (raised, facts) = (alu.fpu.raised().bits(), self.wave.facts);
+        if raised == 0 {
+            return Ok(());
+        }
+        self.wave.put(facts.exceptions, self.wave.get(facts.exceptions) | raised);
+        match raised & self.wave.get(facts.exception_enables) {
+            enabled if enabled == 0 || self.wave.is_privileged() => Ok(()),
+            enabled => self.fail(FaultKind::Exception(enabled)),
+        }
+    }
+}

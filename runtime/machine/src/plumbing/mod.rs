@@ -1,0 +1,18 @@
+//! Carries operands to behaviours, and results back.
+
+mod access;
+mod address;
+mod alu;
+mod careful;
+mod dpp;
+mod lane;
+mod scalar;
+mod source;
+mod vector;
+
+pub(crate) use access::{AccessPlan, Batch, Space, plan_access};
+pub(crate) use address::{PRIVATE_APERTURE, SHARED_APERTURE};
+pub(crate) use alu::{AluPlan, plan_alu};
+pub(crate) use careful::carefully;
+pub(crate) use lane::{Alu, Function, Lane, LaneFunction, Signed};
+pub(crate) use vector::pair_up;

@@ -1,0 +1,245 @@
+//! What modifiers do to a source, and how a result is merged into its register.
+
+use wavetrap_isa::internal::Trait;
+use wavetrap_isa::{Element, Encoding, Modifier, Operand, Role, Type};
+
+use crate::fpu::{F16, Float};
+use crate::op::{Op, Place};
+
+/// Some bits of a word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Part {
+    shift: u8,
+    width: u8,
+}
+
+impl Part {
+    const WHOLE: Self = Self { shift: 0, width: 32 };
+
+    pub(super) const fn half(upper: bool) -> Self {
+        Self {
+            shift: 16 * upper as u8,
+            width: 16,
+        }
+    }
+
+    /// What a value of `src0_sel` or `dst_sel` selects.
+    fn selected(select: i32) -> Self {
+        match select as u8 {
+            byte @ 0..4 => Self { shift: 8 * byte, width: 8 },
+            half @ (4 | 5) => Self::half(half == 5),
+            _ => Self::WHOLE,
+        }
+    }
+
+    #[inline(always)]
+    fn get(self, word: u32, signed: bool) -> u32 {
+        let (top, unused) = (word << (32 - self.width - self.shift), 32 - self.width);
+        if signed { (top as i32 >> unused) as u32 } else { top >> unused }
+    }
+}
+
+/// The bits of a register that a source has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Select {
+    #[default]
+    Whole,
+    /// One part, extended with its sign or without.
+    Part(Part, bool),
+    /// Whether each half of a packed pair is the register's upper one.
+    Halves([bool; 2]),
+    /// A half, as an `f32`.
+    Widened(Part),
+}
+
+/// One argument of a behaviour.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Source {
+    pub(super) place: Place,
+    pub(super) role: Option<Role>,
+    pub(super) select: Select,
+    /// Whether it has 64 bits.
+    pub(super) wide: bool,
+    /// Whether it is a bit for each lane.
+    pub(super) is_mask: bool,
+    /// The sign bits that an absolute value clears.
+    pub(super) cleared: u64,
+    /// The sign bits that negation flips.
+    pub(super) flipped: u64,
+}
+
+impl Source {
+    pub(super) fn plain(place: Place) -> Self {
+        Self {
+            place,
+            ..Self::default()
+        }
+    }
+
+    /// `operand` as `op` reads it: for a packed instruction, in the pass for the `upper` half or the other.
+    pub(super) fn new(op: &Op, operand: &Operand, upper: bool) -> Self {
+        let ty = operand.ty;
+        let bit = |modifier| op.modifier(modifier) >> position(operand.role) & 1 == 1;
+        let wide = ty.element().bits() == 64 && ty != Type::Mask;
+        let mut source = Self {
+            place: Place::of(operand),
+            role: Some(operand.role),
+            wide,
+            is_mask: ty == Type::Mask,
+            ..Self::default()
+        };
+        let mut signs = match (ty.is_half(), ty.element()) {
+            (true, _) => 1 << 15,
+            (_, Element::F16 | Element::Bf16) => 1 << 15 | 1 << 31,
+            (_, element) => 1 << (element.bits() - 1),
+        };
+        let is_vop3p = op.instruction.encoding() == Encoding::Vop3p;
+        let has_op_sel_hi = op.instruction.modifier(Modifier::OpSelHi).is_some();
+        let uppers = [bit(Modifier::OpSel), bit(Modifier::OpSelHi) || !has_op_sel_hi];
+        let negated = [bit(Modifier::NegLo), bit(Modifier::NegHi)];
+        let mut neg = operand.neg;
+        if op.has(Trait::Pairwise) {
+            source.take_element(ty, uppers[usize::from(upper)]);
+            signs = if is_pair_of_words(ty) { 1 << 31 } else { 1 << 15 };
+            neg |= negated[usize::from(upper)];
+        } else if op.has(Trait::Mixed) {
+            source.take_mixed(operand, uppers);
+            signs = 1 << 31;
+        } else if is_vop3p && matches!(ty, Type::F16x2 | Type::Bf16x2 | Type::B16x2) {
+            source.select = Select::Halves(uppers);
+            source.flipped = u64::from(negated[0]) << 15 | u64::from(negated[1]) << 31;
+        } else if is_vop3p {
+            neg |= negated[0] && ty == Type::F32;
+        } else {
+            source.select = Self::selection(op, operand);
+        }
+        source.cleared = if operand.abs { signs } else { 0 };
+        source.flipped ^= if neg { signs } else { 0 };
+        source
+    }
+
+    fn take_element(&mut self, ty: Type, upper: bool) {
+        match self.place {
+            _ if !is_pair_of_words(ty) => {
+                let splat = ty == Type::F16Splat && matches!(self.place, Place::Constant(0..0x1_0000));
+                self.select = Select::Part(Part::half(upper && !splat), false);
+            }
+            Place::Rows(row) => self.place = Place::Rows(row + u16::from(upper)),
+            Place::Pair(scalar) => self.place = Place::Word(scalar.plus(upper.into())),
+            Place::Constant(value) if upper => self.place = Place::Constant(value >> 32),
+            _ => {}
+        }
+    }
+
+    fn take_mixed(&mut self, operand: &Operand, [upper, is_half]: [bool; 2]) {
+        match operand.value {
+            _ if is_half => self.select = Select::Widened(Part::half(upper)),
+            wavetrap_isa::Value::Inline(it) => self.place = Place::Constant(it.bits(Element::F32)),
+            _ => {}
+        }
+    }
+
+    fn selection(op: &Op, operand: &Operand) -> Select {
+        let sdwa = match operand.role {
+            Role::Src0 => op.instruction.modifier(Modifier::Src0Sel),
+            Role::Src1 => op.instruction.modifier(Modifier::Src1Sel),
+            _ => None,
+        };
+        let byte = op.instruction.modifier(Modifier::ByteSel).filter(|_| operand.role == Role::Src0);
+        match sdwa.or(byte).map(Part::selected) {
+            Some(part) if part != Part::WHOLE => Select::Part(part, operand.sext),
+            _ if is_upper(op, operand) => Select::Part(Part::half(true), false),
+            _ => Select::Whole,
+        }
+    }
+
+    pub(super) fn is_plain(&self) -> bool {
+        self.select == Select::Whole && self.cleared == 0 && self.flipped == 0
+    }
+
+    /// What the behaviour gets for the bits in the register.
+    #[inline(always)]
+    pub(super) fn apply(&self, bits: u64) -> u64 {
+        let word = bits as u32;
+        let selected = match self.select {
+            Select::Whole => bits,
+            Select::Part(part, signed) => part.get(word, signed).into(),
+            Select::Halves(uppers) => {
+                let [low, high] = uppers.map(|upper| Part::half(upper).get(word, false));
+                (high << 16 | low).into()
+            }
+            Select::Widened(part) => {
+                f32::nearest(F16::from_raw(part.get(word, false).into()).widen()).raw()
+            }
+        };
+        selected & !self.cleared ^ self.flipped
+    }
+}
+
+fn is_pair_of_words(ty: Type) -> bool {
+    matches!(ty, Type::F32x2 | Type::B32x2)
+}
+
+/// An operand's bit in `op_sel` and its kin.
+fn position(role: Role) -> u32 {
+    match role {
+        Role::Src0 => 0,
+        Role::Src1 => 1,
+        Role::Src2 => 2,
+        _ => 3,
+    }
+}
+
+fn is_upper(op: &Op, operand: &Operand) -> bool {
+    let chosen = op.modifier(Modifier::OpSel) >> position(operand.role) & 1 == 1;
+    let is_vop3p = op.instruction.encoding() == Encoding::Vop3p;
+    operand.ty.is_half() && (operand.high || (chosen && !is_vop3p))
+}
+
+/// What the rest of a register gets when a result fills only a part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Rest {
+    Zeros,
+    Sign,
+    Kept,
+}
+
+/// Where a result goes in its register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Merge {
+    part: Part,
+    rest: Rest,
+}
+
+impl Merge {
+    pub(super) const WHOLE: Self = Self {
+        part: Part::WHOLE,
+        rest: Rest::Zeros,
+    };
+
+    pub(super) fn new(op: &Op, dst: &Operand, keeps_other_half: bool) -> Self {
+        let selected = op.instruction.modifier(Modifier::DstSel).map(Part::selected);
+        if let Some(part) = selected.filter(|&part| part != Part::WHOLE) {
+            let rest = [Rest::Zeros, Rest::Sign, Rest::Kept];
+            let rest = rest[op.modifier(Modifier::DstUnused) as usize % rest.len()];
+            return Self { part, rest };
+        }
+        if !dst.ty.is_half() {
+            return Self::WHOLE;
+        }
+        let has_op_sel = op.instruction.modifier(Modifier::OpSel).is_some();
+        let keeps = selected.is_none() && (keeps_other_half || has_op_sel);
+        Self {
+            part: Part::half(is_upper(op, dst) || op.has(Trait::UpperDst)),
+            rest: if keeps { Rest::Kept } else { Rest::Zeros },
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(self, old: u32, result: u32) -> u32 {
+        let Part { shift, width } = self.part;
+        let placed = Part { shift: 0, width }.get(result, self.rest == Rest::Sign) << shift;
+        let kept = if self.rest == Rest::Kept { !(u32::MAX >> (32 - width) << shift) } else { 0 };
+        old & kept | placed
+    }
+}

@@ -1,0 +1,61 @@
+//! Runs lane loops with the host's wide instructions, where it has them.
+
+/// Proof that the host has the instructions that lane loops are compiled for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wide(());
+
+#[cfg(target_arch = "x86_64")]
+impl Wide {
+    pub(crate) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("fma")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt");
+        present.then_some(Self(()))
+    }
+
+    /// Runs `work`, which must be inlined to gain anything.
+    // Baseline x86-64 has no fused multiply-add, so each lane would call the maths library.
+    #[allow(unsafe_code)]
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,fma,bmi2,lzcnt")]
+        fn compiled_wide<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: only `detect` makes a `Wide`, and it has seen these features.
+        unsafe { compiled_wide(work) }
+    }
+}
+
+/// Other hosts have their vector instructions in their baseline.
+#[cfg(not(target_arch = "x86_64"))]
+impl Wide {
+    pub(crate) fn detect() -> Option<Self> {
+        Some(Self(()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
+
+/// Runs `work` as fast as the host allows.
+#[inline(always)]
+pub(crate) fn widest<T>(wide: Option<Wide>, work: impl FnOnce() -> T) -> T {
+    match wide {
+        Some(wide) => wide.run(work),
+        None => work(),
+    }
+}
+
+/// The numbers of the set bits, from the lowest.
+#[inline(always)]
+pub(crate) fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % 64)?;
+        mask &= mask - 1;
+        Some(lane)
+    })
+}

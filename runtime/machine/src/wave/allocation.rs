@@ -1,0 +1,161 @@
+//! The registers and the LDS that a wave is given.
+
+use std::fmt;
+
+use wavetrap_isa::registers::{gpr_alloc, lds_alloc};
+use wavetrap_isa::{Feature, Isa, RegisterFile, WaveSize};
+
+use crate::facts::Facts;
+
+/// A request for more than a target has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{asked} {what} are more than the {most} that there is room for")]
+pub struct AllocationError {
+    what: &'static str,
+    asked: u32,
+    most: u32,
+}
+
+fn round_up(what: &'static str, asked: u32, granule: u32, most: u32) -> Result<u32, AllocationError> {
+    let rounded = asked.checked_next_multiple_of(granule).filter(|&it| it <= most);
+    rounded.ok_or(AllocationError { what, asked, most })
+}
+
+/// What each wave of a workgroup has. Each count is one that hardware can allocate.
+///
+/// ```
+/// # use wavetrap_isa::Target;
+/// # use wavetrap_machine::Allocation;
+/// let allocation = Allocation::smallest(Target::Gfx90a.into()).with_vector_registers(5, 1)?;
+/// assert_eq!((allocation.vgprs(), allocation.agprs()), (8, 8));
+/// # Ok::<(), wavetrap_machine::AllocationError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Allocation {
+    isa: Isa,
+    vgprs: u32,
+    agprs: u32,
+    shared_vgprs: u32,
+    sgprs: u32,
+    lds_bytes: u32,
+}
+
+impl Allocation {
+    /// The fewest registers, and no LDS.
+    pub fn smallest(isa: Isa) -> Self {
+        let none = Self {
+            isa,
+            vgprs: 0,
+            agprs: 0,
+            shared_vgprs: 0,
+            sgprs: Facts::of(isa.target()).sgpr_granule,
+            lds_bytes: 0,
+        };
+        none.with_vector_registers(1, 0).unwrap_or(none)
+    }
+
+    fn facts(&self) -> &'static Facts {
+        Facts::of(self.isa.target())
+    }
+
+    /// With at least that many VGPRs and AGPRs.
+    pub fn with_vector_registers(self, vgprs: u32, agprs: u32) -> Result<Self, AllocationError> {
+        let target = self.isa.target();
+        let granule = match self.isa.wave_size() {
+            WaveSize::Wave32 => self.facts().vgpr_granule_wave32,
+            WaveSize::Wave64 => self.facts().vgpr_granule_wave64,
+        };
+        let most = |file: RegisterFile| u32::from(file.count(target));
+        let most_vgprs = most(RegisterFile::Vgpr) - self.shared_vgprs;
+        let agprs = round_up("AGPRs", agprs, 1, most(RegisterFile::Agpr))?;
+        let (vgprs, agprs) = match gpr_alloc::ACCV_OFFSET.granule(self.isa) {
+            // One allocation is split between the two files.
+            Some(split) => {
+                let vgprs = round_up("VGPRs", vgprs.max(1), split, most_vgprs)?;
+                let total = (vgprs + agprs).next_multiple_of(granule);
+                match total - vgprs {
+                    _ if agprs == 0 => (total, 0),
+                    rest if rest > most(RegisterFile::Agpr) => (vgprs + split, rest - split),
+                    rest => (vgprs, rest),
+                }
+            }
+            None => {
+                let count = round_up("VGPRs", vgprs.max(agprs).max(1), granule, most_vgprs)?;
+                (count, if target.has(Feature::Agprs) { count } else { 0 })
+            }
+        };
+        Ok(Self { vgprs, agprs, ..self })
+    }
+
+    /// With at least that many VGPRs that the halves of a wave64 share.
+    pub fn with_shared_vgprs(self, count: u32) -> Result<Self, AllocationError> {
+        let field = &lds_alloc::VGPR_SHARED_SIZE;
+        let granule = field.granule(self.isa).unwrap_or(1);
+        let is_possible = self.facts().shared_vgprs && self.isa.wave_size() == WaveSize::Wave64;
+        let room = u32::from(RegisterFile::Vgpr.count(self.isa.target())) - self.vgprs;
+        let most = room.min(field.max(self.isa.target()) * granule) * u32::from(is_possible);
+        let shared_vgprs = round_up("shared VGPRs", count, granule, most)?;
+        Ok(Self { shared_vgprs, ..self })
+    }
+
+    /// With at least that many scalar registers, counting VCC and its kin.
+    pub fn with_sgprs(self, count: u32) -> Result<Self, AllocationError> {
+        let facts = self.facts();
+        let sgprs = round_up("SGPRs", count.max(1), facts.sgpr_granule, facts.sgprs)?;
+        Ok(Self { sgprs, ..self })
+    }
+
+    /// With at least that much LDS for the workgroup.
+    pub fn with_lds_bytes(self, bytes: u32) -> Result<Self, AllocationError> {
+        let facts = self.facts();
+        let lds_bytes = round_up("bytes of LDS", bytes, facts.lds_granule, facts.lds_size)?;
+        Ok(Self { lds_bytes, ..self })
+    }
+
+    /// The processor and the wave size.
+    pub const fn isa(&self) -> Isa {
+        self.isa
+    }
+
+    /// How many lanes a wave has.
+    pub const fn lanes(&self) -> usize {
+        self.isa.wave_size().lanes()
+    }
+
+    /// How many VGPRs each lane has to itself.
+    pub const fn vgprs(&self) -> u32 {
+        self.vgprs
+    }
+
+    /// How many AGPRs each lane has.
+    pub const fn agprs(&self) -> u32 {
+        self.agprs
+    }
+
+    /// How many VGPRs the halves of the wave share.
+    pub const fn shared_vgprs(&self) -> u32 {
+        self.shared_vgprs
+    }
+
+    /// How many scalar registers the wave has, counting VCC and its kin.
+    pub const fn sgprs(&self) -> u32 {
+        self.sgprs
+    }
+
+    /// How much LDS the workgroup has.
+    pub const fn lds_bytes(&self) -> u32 {
+        self.lds_bytes
+    }
+}
+
+impl fmt::Display for Allocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {} VGPRs", self.isa.wave_size(), self.vgprs)?;
+        for (count, what) in [(self.agprs, "AGPRs"), (self.shared_vgprs, "shared VGPRs")] {
+            if count > 0 {
+                write!(f, ", {count} {what}")?;
+            }
+        }
+        write!(f, ", {} SGPRs, {} bytes of LDS", self.sgprs, self.lds_bytes)
+    }
+}

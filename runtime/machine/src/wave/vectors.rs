@@ -1,0 +1,97 @@
+//! A wave's vector registers.
+
+use wavetrap_isa::{Register, RegisterFile};
+
+use super::{Allocation, Wave};
+
+/// The lanes that a loop takes at a time: all of a wave32, and half of a wave64.
+pub(crate) const BLOCK: usize = 32;
+
+/// One register of all lanes.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Row(pub(crate) [u32; 64]);
+
+impl Row {
+    pub(crate) const ZERO: Self = Self([0; 64]);
+
+    #[inline(always)]
+    pub(crate) fn block(&self, index: usize) -> &[u32; BLOCK] {
+        &self.0.as_chunks().0[index % 2]
+    }
+
+    #[inline(always)]
+    pub(crate) fn block_mut(&mut self, index: usize) -> &mut [u32; BLOCK] {
+        &mut self.0.as_chunks_mut().0[index % 2]
+    }
+
+    /// Takes the lanes of `mask` from `other`.
+    #[inline(always)]
+    pub(crate) fn blend(&mut self, other: &Self, mask: u64) {
+        for index in 0..2 {
+            let mask = (mask >> (BLOCK * index)) as u32;
+            if mask != 0 {
+                let (own, other) = (self.block_mut(index), other.block(index));
+                for lane in 0..BLOCK {
+                    own[lane] = if mask >> lane & 1 == 1 { other[lane] } else { own[lane] };
+                }
+            }
+        }
+    }
+}
+
+/// Where the rows are in a wave's storage.
+pub(crate) mod row {
+    /// Two rows for each source that has to be prepared.
+    pub(crate) const SOURCES: usize = 0;
+    /// Two rows for a result that cannot go straight to its register.
+    pub(crate) const RESULT: usize = 8;
+    /// A row for the lower halves of a packed result.
+    pub(crate) const LOWER: usize = 10;
+    /// A row for the old value of a pair's first destination.
+    pub(crate) const KEPT: usize = 11;
+    pub(crate) const VGPRS: usize = 12;
+    /// A tuple that is indexed out of range still ends before the AGPRs.
+    pub(crate) const AGPRS: usize = VGPRS + 256 + 32;
+}
+
+pub(super) fn rows_for(allocation: Allocation) -> usize {
+    match allocation.agprs() {
+        0 => row::VGPRS + (allocation.vgprs() + allocation.shared_vgprs()) as usize,
+        agprs => row::AGPRS + agprs as usize,
+    }
+}
+
+/// The row of a vector register.
+pub(crate) fn row_of(register: Register) -> Option<usize> {
+    let first = match register.file {
+        RegisterFile::Vgpr => row::VGPRS,
+        RegisterFile::Agpr => row::AGPRS,
+        _ => return None,
+    };
+    Some(first + usize::from(register.index))
+}
+
+impl Wave {
+    fn row_at(&self, file: RegisterFile, index: u32) -> Option<(usize, usize)> {
+        let own = match file {
+            RegisterFile::Agpr => self.allocation.agprs(),
+            _ => self.allocation.vgprs(),
+        };
+        let shared = if file == RegisterFile::Vgpr { self.allocation.shared_vgprs() } else { 0 };
+        let row = row_of(Register::new(file, index.try_into().ok()?, 1))?;
+        (index < own + shared).then_some((row, if index < own { self.lanes() } else { BLOCK }))
+    }
+
+    /// A VGPR or an AGPR, lane by lane, if the wave has it. A shared VGPR has 32 lanes.
+    pub fn vector(&self, file: RegisterFile, index: u32) -> Option<&[u32]> {
+        let (row, lanes) = self.row_at(file, index)?;
+        Some(&self.rows[row].0[..lanes])
+    }
+
+    /// The same, to change.
+    pub fn vector_mut(&mut self, file: RegisterFile, index: u32) -> Option<&mut [u32]> {
+        let (row, lanes) = self.row_at(file, index)?;
+        Some(&mut self.rows[row].0[..lanes])
+    }
+}

@@ -1,0 +1,291 @@
+//! Waves that share LDS and barriers, and the loop that runs them.
+
+use crate::code::View;
+use crate::context::{Context, Stop};
+use crate::op::Op;
+use crate::plumbing::{self, Batch};
+use crate::simd::Wide;
+use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, Wave};
+
+/// How many instructions a wave runs before the next gets a turn, so that spinning ends.
+const TURN: u64 = 1 << 14;
+
+/// The split barriers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Barrier {
+    Group,
+    Trap,
+}
+
+/// What the waves of a workgroup share.
+#[derive(Clone, Debug)]
+pub(crate) struct Common {
+    pub(crate) lds: Vec<u32>,
+    /// How many waves have signalled each split barrier.
+    pub(crate) signals: [u32; 2],
+    /// How many waves have not ended.
+    pub(crate) members: u32,
+    /// Room for the addresses of a memory instruction.
+    pub(crate) batch: Option<Box<Batch>>,
+}
+
+/// What a workgroup runs in.
+pub struct Surroundings<'a> {
+    /// The code that its waves can reach.
+    pub code: &'a [&'a Code],
+    /// The memory that they can reach.
+    pub memory: &'a Memory,
+    /// What answers and watches them.
+    pub host: &'a mut dyn Host,
+}
+
+/// Why a wave has stopped for now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pause {
+    /// It has run as many instructions as it was allowed.
+    Spent,
+    /// It has slept, waited, signalled, trapped, left the handler or ended.
+    Yielded,
+}
+
+/// The waves of one workgroup, and its LDS.
+#[derive(Clone, Debug)]
+pub struct Workgroup {
+    /// Its waves. They may be changed between runs, but not added or removed.
+    pub waves: Vec<Wave>,
+    common: Common,
+    wide: Option<Wide>,
+}
+
+impl Workgroup {
+    /// `count` waves with every lane active, and zeros in their registers and in LDS.
+    pub fn new(allocation: Allocation, count: usize) -> Self {
+        Self {
+            waves: (0..count).map(|index| Wave::new(allocation, index, count)).collect(),
+            common: Common {
+                lds: vec![0; allocation.lds_bytes() as usize / 4],
+                signals: [0; 2],
+                members: count as u32,
+                batch: None,
+            },
+            wide: Wide::detect(),
+        }
+    }
+
+    /// Its LDS, word by word.
+    pub fn lds(&self) -> &[u32] {
+        &self.common.lds
+    }
+
+    /// The same, to change.
+    pub fn lds_mut(&mut self) -> &mut [u32] {
+        &mut self.common.lds
+    }
+
+    /// How many waves have signalled the workgroup's split barrier since it last completed.
+    pub fn barrier_signals(&self) -> u32 {
+        self.common.signals[Barrier::Group as usize]
+    }
+
+    /// Signals that barrier, as `s_barrier_signal` does.
+    pub fn signal_barrier(&mut self) {
+        self.common.signals[Barrier::Group as usize] += 1;
+        self.settle();
+    }
+
+    /// Whether [`Self::run_wave`] would get anywhere.
+    pub fn can_run(&self, index: usize) -> bool {
+        let wave = &self.waves[index];
+        (wave.state == State::Running && !wave.is_halted()) || wave.pending_trap().is_some()
+    }
+
+    /// Whether all its waves have ended.
+    pub fn has_ended(&self) -> bool {
+        self.waves.iter().all(|wave| wave.state == State::Ended)
+    }
+
+    /// How many instructions its waves have run.
+    pub fn instructions_run(&self) -> u64 {
+        self.waves.iter().map(Wave::instructions_run).sum()
+    }
+
+    /// Runs the waves in turn until all have ended, for at most `limit` instructions.
+    pub fn run(&mut self, around: &mut Surroundings<'_>, limit: u64) -> Result<(), Fault> {
+        let end = self.instructions_run().saturating_add(limit);
+        while !self.has_ended() {
+            self.check_progress(end, limit)?;
+            for index in 0..self.waves.len() {
+                self.run_wave(index, around, TURN.min(limit))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if no wave can run, or if `end` instructions have.
+    pub(crate) fn check_progress(&self, end: u64, limit: u64) -> Result<(), Fault> {
+        let running = (0..self.waves.len()).find(|&index| self.can_run(index));
+        let kind = match running {
+            Some(_) if self.instructions_run() < end => return Ok(()),
+            Some(_) => FaultKind::StepLimit(limit),
+            None => FaultKind::Deadlock,
+        };
+        let live = self.waves.iter().position(|wave| wave.state != State::Ended);
+        let wave = running.or(live).unwrap_or_default();
+        Err(Fault {
+            wave,
+            pc: self.waves[wave].pc,
+            instruction: None,
+            kind,
+            trapped: false,
+        })
+    }
+
+    /// Runs one wave for at most `budget` instructions. One that cannot run yields at once.
+    pub fn run_wave(&mut self, index: usize, around: &mut Surroundings<'_>, budget: u64) -> Result<Pause, Fault> {
+        let wave = &mut self.waves[index];
+        if let Some(cause) = wave.pending_trap() {
+            wave.enter_trap(cause);
+        }
+        if wave.state != State::Running || wave.is_halted() {
+            return Ok(Pause::Yielded);
+        }
+        let steps = wave.is(wave.facts.single_step) && !wave.is_privileged() && wave.can_trap();
+        let budget = if steps { budget.min(1) } else { budget };
+        let watches = around.host.watches_instructions();
+        let mut context = Context {
+            wave,
+            common: &mut self.common,
+            memory: around.memory,
+            watches_memory: around.host.watches_memory(),
+            host: around.host,
+            wide: self.wide,
+            fault: FaultKind::NoCode,
+        };
+        let pause = match watches {
+            true => context.run::<true>(around.code, budget),
+            false => context.run::<false>(around.code, budget),
+        }?;
+        let wave = &mut self.waves[index];
+        if steps && budget > 0 && wave.state == State::Running && !wave.is_privileged() {
+            wave.put(wave.facts.stepped, 1);
+            wave.enter_trap(TrapCause::Flags);
+        }
+        if pause == Pause::Yielded {
+            self.settle();
+        }
+        Ok(pause)
+    }
+
+    /// Completes the barriers that every wave has reached. Waves that have ended do not count.
+    #[doc(hidden)]
+    pub fn settle(&mut self) {
+        let count = |state| self.waves.iter().filter(|wave| wave.state == state).count();
+        let members = self.waves.len() - count(State::Ended);
+        self.common.members = members as u32;
+        if count(State::AtBarrier) == members {
+            for wave in self.waves.iter_mut().filter(|it| it.state == State::AtBarrier) {
+                wave.state = State::Running;
+                wave.pc = wave.pc.wrapping_add(4);
+            }
+        }
+        for barrier in [Barrier::Group, Barrier::Trap] {
+            let signals = &mut self.common.signals[barrier as usize];
+            if *signals as usize >= members.max(1) {
+                *signals = 0;
+                for wave in self.waves.iter_mut().filter(|it| it.state != State::Ended) {
+                    wave.put(barrier.completion(wave), 1);
+                    if wave.state == State::Waiting {
+                        wave.state = State::Running;
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Barrier {
+    /// The flag that stays set from the barrier's completion until the wave waits.
+    pub(crate) fn completion(self, wave: &Wave) -> crate::facts::HwBits {
+        match self {
+            Self::Group => wave.facts.group_barrier_complete,
+            Self::Trap => wave.facts.trap_barrier_complete,
+        }
+    }
+}
+
+impl Context<'_> {
+    fn run<const WATCHED: bool>(&mut self, code: &[&Code], budget: u64) -> Result<Pause, Fault> {
+        let end = self.wave.clock.saturating_add(budget);
+        while self.wave.clock < end {
+            let pc = self.wave.pc;
+            let holder = code.iter().find(|code| code.contains(pc));
+            let Some(view) = holder.and_then(|code| code.view(self.wave.isa())) else {
+                self.fault = FaultKind::NoCode;
+                return Err(self.report(pc, None));
+            };
+            if let Some(stopped) = self.run_within::<WATCHED>(view, end) {
+                return stopped;
+            }
+        }
+        Ok(Pause::Spent)
+    }
+
+    /// Runs until the clock reaches `end` or the PC leaves the code, unless something stops it.
+    #[inline(always)]
+    fn run_within<const WATCHED: bool>(&mut self, view: View, end: u64) -> Option<Result<Pause, Fault>> {
+        while self.wave.clock < end {
+            let pc = self.wave.pc;
+            let op = match view.fetch(pc)? {
+                Ok(op) => op,
+                Err(invalid) => {
+                    self.fault = FaultKind::Invalid(*invalid);
+                    return Some(Err(self.report(pc, None)));
+                }
+            };
+            if WATCHED {
+                self.host.executing(self.wave, &op.instruction);
+            }
+            self.wave.clock += 1;
+            self.wave.pc = pc.wrapping_add(op.size);
+            let execute = match op.reach.exceeds(self.wave.limits) {
+                true => plumbing::carefully,
+                false => op.execute,
+            };
+            match execute(self, op) {
+                Ok(()) => {}
+                Err(Stop::Yield) => return Some(Ok(Pause::Yielded)),
+                Err(Stop::Fault) => return Some(Err(self.report(pc, Some(op)))),
+            }
+        }
+        None
+    }
+
+    /// Sets the fault's flag, and enters the handler where hardware would.
+    #[cold]
+    fn report(&mut self, pc: u64, op: Option<&Op>) -> Fault {
+        let (facts, wave) = (self.wave.facts, &mut *self.wave);
+        let (flag, back) = match self.fault {
+            FaultKind::Memory { .. } => (Some(facts.memory_violation), wave.pc),
+            FaultKind::Invalid(_) | FaultKind::Illegal => (Some(facts.illegal_instruction), pc),
+            FaultKind::Exception(_) => (None, wave.pc),
+            _ => (None, pc),
+        };
+        let traps = flag.is_some() || matches!(self.fault, FaultKind::Exception(_));
+        let trapped = traps && wave.can_trap() && !wave.is_privileged();
+        if let Some(flag) = flag {
+            wave.put(flag, 1);
+        }
+        wave.pc = back;
+        if trapped {
+            wave.enter_trap(TrapCause::Flags);
+        }
+        Fault {
+            wave: wave.index(),
+            pc,
+            instruction: op.map(|op| op.instruction),
+            kind: self.fault,
+            trapped,
+        }
+    }
+}
