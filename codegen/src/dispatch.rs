@@ -39,6 +39,7 @@ pub(crate) fn emit(lanewise: &[String]) -> Result<TokenStream, Problems> {
         let behaviour = match is_lanewise {
             true => quote! {
                 Behaviour::Lanewise(Function {
+                    words: LaneFunction::fills(&#function),
                     one: |alu, args| LaneFunction::call(&#function, alu, args),
                     all: #all,
                 })

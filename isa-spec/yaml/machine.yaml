@@ -36,6 +36,9 @@ facts:
   - { name: clock, fields: SHADER_CYCLES.CYCLES SHADER_CYCLES_LO.DATA, evidence: inferred, doc: "A clock, which in the model counts instructions." }
   - { name: group_barrier_complete, fields: STATE_PRIV.BARRIER_COMPLETE, evidence: documented, doc: The workgroup's barrier has completed since the wave last waited. }
   - { name: trap_barrier_complete, fields: STATUS.TRAP_BARRIER_COMPLETE, evidence: needed, doc: The handler's barrier has completed since the wave last waited. }
+  - { name: barrier_valid, bits: { gfx12: "0" }, evidence: documented, doc: Where `s_get_barrier_state` says that the barrier exists. }
+  - { name: barrier_members, bits: { gfx12: "10:4" }, evidence: documented, doc: Where it says how many waves take part. }
+  - { name: barrier_signals, bits: { gfx12: "22:16" }, evidence: sufficient, doc: Where it says how many have signalled. }
 
   # Arithmetic.
   - { name: rounding, fields: MODE.FP_ROUND, evidence: documented, doc: The rounding modes. }
@@ -44,6 +47,8 @@ facts:
   - { name: dx10_clamp, fields: MODE.DX10_CLAMP, evidence: documented, doc: "Clamping turns NaN into zero, as it always does without this field." }
   - { name: saturate_f16, fields: MODE.FP16_OVFL, evidence: documented, doc: A 16-bit overflow gives the largest finite number. }
   - { name: keeps_other_half, on: gfx10+, evidence: documented, doc: "A 16-bit result leaves the rest of its register alone. Elsewhere only one with `op_sel` does." }
+  - { name: matrix_rows_alternate, on: gfx11, evidence: documented, doc: "The rows of a matrix product go round the groups of 16 lanes, one to a register." }
+  - { name: permutes_within_halves, on: gfx10-11, evidence: documented, doc: "`ds_permute_b32` and its kin treat a wave64 as two waves." }
 
   # Traps.
   - { name: exceptions, fields: TRAPSTS.EXCP EXCP_FLAG_USER.ALU, evidence: documented, doc: "The flags of the arithmetic exceptions, from bit 0." }
@@ -96,4 +101,5 @@ facts:
 
   # Launch.
   - { name: packs_work_item_ids, on: cdna2+ gfx11+, evidence: documented, doc: "v0 holds all three work-item ids, ten bits each." }
+  - { name: launch_sets_scratch, on: cdna3+ gfx11+, evidence: documented, doc: "A wave starts with its own scratch address in place, and gets no offset in an SGPR." }
   - { name: group_ids_in_ttmps, on: gfx12, evidence: documented, doc: "The workgroup's ids are in TTMP9 and TTMP7, and not in SGPRs." }

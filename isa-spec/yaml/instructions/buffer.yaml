@@ -8,8 +8,8 @@ families:
     - { stem: sshort, op: { gfx8-9 gfx11+: 19, gfx10: 11 }, new: { gfx11+: i16 }, type: b32, has: to_lds, run: load<i16> }
     - { stem: dword, op: { gfx8-9 gfx11+: 20, gfx10: 12 }, new: { gfx11+: b32 }, type: b32, has: to_lds, run: load<u32> }
     - { stem: dwordx2, op: { gfx8-9 gfx11+: 21, gfx10: 13 }, new: { gfx11+: b64 }, type: b64, run: load<u32> }
-    - { stem: dwordx3, op: { gfx8-9 gfx11+: 22, gfx10: 15 }, new: { gfx11+: b96 }, type: b96, has: { gfx950: to_lds }, run: load<u32> }
-    - { stem: dwordx4, op: { gfx8-9 gfx11+: 23, gfx10: 14 }, new: { gfx11+: b128 }, type: b128, has: { gfx950: to_lds }, run: load<u32> }
+    - { stem: dwordx3, op: { gfx8-9 gfx11+: 22, gfx10: 15 }, new: { gfx11+: b96 }, type: b96, has: { gfx950: to_lds }, run: load_wide<3> }
+    - { stem: dwordx4, op: { gfx8-9 gfx11+: 23, gfx10: 14 }, new: { gfx11+: b128 }, type: b128, has: { gfx950: to_lds }, run: load_wide<4> }
     - { stem: ubyte_d16, op: { gfx9-10: 32, gfx11+: 30 }, new: { gfx11+: d16_u8 }, type: b32:rw, run: "load_half<u8,0>" }
     - { stem: ubyte_d16_hi, op: { gfx9+: 33 }, new: { gfx11+: d16_hi_u8 }, type: b32:rw, run: "load_half<u8,1>" }
     - { stem: sbyte_d16, op: { gfx9-10: 34, gfx11+: 31 }, new: { gfx11+: d16_i8 }, type: b32:rw, run: "load_half<i8,0>" }

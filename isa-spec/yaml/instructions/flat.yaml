@@ -29,8 +29,8 @@ groups:
       - { name: "global_load_{stem}", each: loads, op: { gfx9+: 0 }, renamed: "global_load_{new}", args: "dst:{type} addr:b64 saddr:b64", has: { gfx9-10 !cdna3+: "{has}" }, run: "access::{run}" }
       - { name: "global_store_{stem}", each: stores, op: { gfx9+: 0 }, renamed: "global_store_{new}", args: "addr:b64 data0:{type} saddr:b64", has: store, run: "access::{run}" }
       - { name: "global_load_lds_{stem}", each: lds_loads, op: { cdna3+: 0 }, args: addr:b64 saddr:b64, has: lds_only, run: "access::load<{element}>" }
-      - { name: global_load_lds_dwordx3, op: { gfx950: 126 }, args: addr:b64 saddr:b64, has: lds_only, run: access::load_to_lds<3> }
-      - { name: global_load_lds_dwordx4, op: { gfx950: 125 }, args: addr:b64 saddr:b64, has: lds_only, run: access::load_to_lds<4> }
+      - { name: global_load_lds_dwordx3, op: { gfx950: 126 }, args: addr:b64 saddr:b64, has: lds_only, run: access::load_wide<3> }
+      - { name: global_load_lds_dwordx4, op: { gfx950: 125 }, args: addr:b64 saddr:b64, has: lds_only, run: access::load_wide<4> }
       - { name: global_load_dword_addtid, op: { rdna2: 22, gfx11+: 40 }, renamed: { gfx11+: global_load_addtid_b32 }, args: dst:b32 saddr:b64:sreg, has: by_lane, run: access::load<u32> }
       - { name: global_store_dword_addtid, op: { rdna2: 23, gfx11+: 41 }, renamed: { gfx11+: global_store_addtid_b32 }, args: data0:b32 saddr:b64:sreg, has: store by_lane, run: access::store<u32> }
       - { name: global_load_block, op: { gfx12: 83 }, args: dst:b1024 addr:b64 saddr:b64, reads: m0, run: access::load_block }

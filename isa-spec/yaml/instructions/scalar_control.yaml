@@ -52,7 +52,7 @@ groups:
     args: imm:count
     rows:
       - { name: s_trap, op: { gfx8-10: 18, gfx11+: 16 }, flow: trap, run: control::trap }
-      - { name: s_nop, op: 0, run: control::pause }
+      - { name: s_nop, op: 0, run: control::nothing }
       - { name: s_sleep, op: { gfx8-10: 14, gfx11+: 3 }, run: control::sleep }
       - { name: s_sleep_var, op: { gfx12: 88 }, format: sop1, args: src0:b32, run: control::sleep }
       - { name: s_sethalt, op: { gfx8-10: 13, gfx11+: 2 }, run: hwreg::set_halt }
@@ -85,7 +85,7 @@ groups:
     args: imm:bits16
     rows:
       - { name: s_waitcnt, op: { gfx8-10: 12, gfx11+: 9 }, args: imm:waitcnt, run: wait::counters }
-      - { name: s_waitcnt_depctr, op: { gfx10: 35, gfx11+: 8 }, renamed: { gfx12: s_wait_alu }, args: imm:depctr, run: wait::dependencies }
+      - { name: s_waitcnt_depctr, op: { gfx10: 35, gfx11+: 8 }, renamed: { gfx12: s_wait_alu }, args: imm:depctr, run: control::nothing }
       - { name: s_wait_idle, op: { gfx10: 34, gfx11+: 10 }, args: "", run: wait::idle }
       - { name: s_wait_event, op: { gfx11+: 11 }, run: control::nothing }
       - { name: s_wait_loadcnt, op: { gfx12: 64 }, run: wait::counter<LOAD> }

@@ -30,6 +30,12 @@ pub(crate) struct Context<'a> {
     pub(crate) fault: FaultKind,
 }
 
+/// The word in which an element starts, and its lowest bit there.
+fn element_position(index: usize, width: u32) -> (usize, u32) {
+    let bit = index * width as usize;
+    (bit / 32, bit as u32 % 32)
+}
+
 impl Context<'_> {
     #[cold]
     pub(crate) fn fail<T>(&mut self, fault: FaultKind) -> Result<T, Stop> {
@@ -82,10 +88,32 @@ impl Context<'_> {
     /// One word of an operand in one lane, whatever kind of place it is.
     #[inline]
     pub(crate) fn lane_word(&self, place: Place, word: usize, lane: usize) -> u32 {
-        match place.row() {
-            Some(row) => self.wave.rows[row + word].0[lane],
-            None => (self.read(place) >> (32 * (word % 2))) as u32,
+        match place {
+            Place::Rows(row) => self.wave.rows[usize::from(row) + word].0[lane],
+            Place::Pair(first) => self.wave.scalars.word(first.plus(word as u8)),
+            _ => (self.read(place) >> (32 * (word % 2))) as u32,
         }
+    }
+
+    /// The `index`th of the elements of `width` bits that an operand has in one lane.
+    pub(crate) fn lane_element(&self, place: Place, lane: usize, index: usize, width: u32) -> u64 {
+        let (word, shift) = element_position(index, width);
+        let words = (shift + width).div_ceil(32) as usize;
+        let bits = (0..words).map(|at| u64::from(self.lane_word(place, word + at, lane)) << (32 * at));
+        bits.sum::<u64>() >> shift & u64::MAX >> (64 - width)
+    }
+
+    pub(crate) fn set_lane_element(&mut self, row: usize, lane: usize, index: usize, width: u32, bits: u64) {
+        let (word, shift) = element_position(index, width);
+        let words = (shift + width).div_ceil(32) as usize;
+        let old = self.lane_value(Place::Rows((row + word) as u16), words, lane);
+        let mask = u64::MAX >> (64 - width) << shift;
+        self.set_lane_value(row + word, words, lane, old & !mask | bits << shift & mask);
+    }
+
+    /// Puts the PC back on the instruction.
+    pub(crate) fn stay(&mut self, op: &Op) {
+        self.wave.pc = self.wave.pc.wrapping_sub(op.size);
     }
 
     /// Up to two words of an operand in one lane.

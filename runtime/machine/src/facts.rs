@@ -23,6 +23,12 @@ impl Mask {
     pub const fn place(self, value: u32) -> u32 {
         value << self.shift() & self.0
     }
+
+    /// `word` with `value` in these bits.
+    #[inline]
+    pub const fn replace(self, word: u32, value: u32) -> u32 {
+        word & !self.0 | self.place(value)
+    }
 }
 
 /// Fields of hwregs, each with its register's id. There are none where a target lacks them.

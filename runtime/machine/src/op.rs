@@ -5,6 +5,7 @@ use wavetrap_isa::{Encoding, Instruction, Modifier, Operand, RegisterFile, Role,
 
 use crate::behaviour::{self, Behaviour};
 use crate::context::{Context, Step};
+use crate::facts::Mask;
 use crate::plumbing::{self, AccessPlan, AluPlan};
 use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::{row, row_of};
@@ -57,6 +58,23 @@ impl Place {
         match self {
             Self::Word(scalar) | Self::Pair(scalar) => Some(scalar),
             _ => None,
+        }
+    }
+
+    /// As many scalar registers, from `first` on.
+    pub(crate) fn with_scalar(self, first: Scalar) -> Self {
+        match self {
+            Self::Word(_) => Self::Word(first),
+            _ => Self::Pair(first),
+        }
+    }
+
+    /// What is left of its registers after the first `words`.
+    pub(crate) fn after(self, words: usize) -> Self {
+        match self {
+            Self::Rows(row) => Self::Rows(row + words as u16),
+            Self::Pair(first) => Self::Pair(first.plus(words as u8)),
+            other => other,
         }
     }
 }
@@ -173,6 +191,21 @@ impl Op {
     #[inline(always)]
     pub(crate) fn row(&self, role: Role) -> usize {
         self.place(role).row().unwrap_or(row::SOURCES)
+    }
+
+    /// The bits of its register that an operand of at most one word has.
+    pub(crate) fn bits(&self, role: Role) -> Mask {
+        match self.instruction.operand(role).filter(|it| it.ty.is_half()) {
+            Some(half) => Mask(0xffff << (16 * u32::from(half.high))),
+            None => Mask(u32::MAX),
+        }
+    }
+
+    /// A value after its operand's absolute value and negation.
+    pub(crate) fn with_signs(&self, role: Role, value: f64) -> f64 {
+        let (abs, neg) = self.instruction.operand(role).map_or((false, false), |it| (it.abs, it.neg));
+        let value = if abs { value.abs() } else { value };
+        if neg { -value } else { value }
     }
 
     /// The number in the instruction.

@@ -73,6 +73,19 @@ impl Workgroup {
         }
     }
 
+    /// Becomes a copy of `other`, in the memory that it has already.
+    #[doc(hidden)]
+    pub fn reset_to(&mut self, other: &Self) {
+        if self.waves.len() != other.waves.len() {
+            self.waves.clone_from(&other.waves);
+        }
+        for (wave, other) in self.waves.iter_mut().zip(&other.waves) {
+            wave.reset_to(other);
+        }
+        self.common.lds.clone_from(&other.common.lds);
+        (self.common.signals, self.common.members) = (other.common.signals, other.common.members);
+    }
+
     /// Its LDS, word by word.
     pub fn lds(&self) -> &[u32] {
         &self.common.lds

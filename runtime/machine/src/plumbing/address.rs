@@ -17,7 +17,7 @@ pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
 pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
 
 /// The bits of M0 that are an address in LDS.
-const LDS_ADDRESS: u32 = 0xffff;
+pub(crate) const LDS_ADDRESS: u32 = 0xffff;
 
 impl Context<'_> {
     /// Fills `batch` for the lanes that reach one space, and gives those that reach another.

@@ -6,12 +6,22 @@ use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Encoding, Role};
 
 use crate::context::{Context, Step};
+use crate::facts::Mask;
 use crate::op::{Op, Place, Plan, Span};
 use crate::wave::scalars::slot;
 use crate::wave::vectors::{BLOCK, Row, row};
 
 const FILE: usize = 256;
 const TTMPS: Range<usize> = slot::TTMP as usize..slot::EXEC as usize;
+
+/// What M0 holds while vector operands are indexed.
+pub(crate) const INDEX: Mask = Mask(0xff);
+pub(crate) const INDEXED_OPERANDS: Mask = Mask(0xf000);
+
+/// The offsets of a source and a destination that M0 holds side by side.
+pub(crate) fn split_index(m0: u32) -> [u32; 2] {
+    [m0 & 0x3ff, m0 >> 16 & 0x3ff]
+}
 
 pub(crate) fn carefully(context: &mut Context, op: &Op) -> Step {
     let facts = context.wave.facts;
@@ -32,17 +42,14 @@ pub(crate) fn carefully(context: &mut Context, op: &Op) -> Step {
 /// What is added to the numbers of the three sources and of the destination.
 fn indices(context: &Context, op: &Op) -> [u32; 4] {
     let m0 = context.wave.m0();
-    let (source, dst) = match op.has(Trait::SplitIndex) {
-        true => (m0 & 0x3ff, m0 >> 16 & 0x3ff),
-        false => (m0, m0),
-    };
+    let [source, dst] = if op.has(Trait::SplitIndex) { split_index(m0) } else { [m0; 2] };
     let relative = [Trait::RelativeSrc, Trait::RelativeDst].map(|it| u32::from(op.has(it)));
     if relative != [0; 2] {
         return [source * relative[0], 0, 0, dst * relative[1]];
     }
     let is_arithmetic = op.has(Trait::ConstantBus) || op.instruction.encoding() == Encoding::Mfma;
     match is_arithmetic && context.wave.is(context.wave.facts.gpr_indexing) {
-        true => [12, 13, 14, 15].map(|bit| (m0 >> bit & 1) * (m0 & 0xff)),
+        true => [0, 1, 2, 3].map(|bit| (INDEXED_OPERANDS.get(m0) >> bit & 1) * INDEX.get(m0)),
         false => [0; 4],
     }
 }

@@ -137,6 +137,9 @@ impl<T: Lane> Output for (T, bool) {
 
 /// A behaviour of up to [`ARGS`] values, which may take an [`Alu`] first. `Shape` tells those apart.
 pub(crate) trait LaneFunction<Shape> {
+    /// How many registers its value fills.
+    fn fills(&self) -> usize;
+
     fn call(&self, alu: &mut Alu, args: &[u64; ARGS]) -> Outcome;
 
     /// Computes one block of lanes, and gives their flags.
@@ -154,6 +157,10 @@ macro_rules! lane_functions {
         where
             F: Fn($(lane_functions!(@type $alu),)? $($arg),*) -> R,
         {
+            fn fills(&self) -> usize {
+                R::FILLS
+            }
+
             #[inline(always)]
             fn call(&self, unit: &mut Alu, args: &[u64; ARGS]) -> Outcome {
                 $(let $alu = unit;)?
@@ -178,6 +185,8 @@ lane_functions!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 /// A behaviour, in the forms that the plumbing calls.
 #[derive(Clone, Copy)]
 pub(crate) struct Function {
+    /// How many registers its value fills.
+    pub(crate) words: usize,
     pub(crate) one: fn(&mut Alu, &[u64; ARGS]) -> Outcome,
     /// Computes every lane in the plain float mode, and gives their flags.
     pub(crate) all: Option<fn(&mut Lanes) -> u64>,

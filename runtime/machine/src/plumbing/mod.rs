@@ -11,8 +11,8 @@ mod source;
 mod vector;
 
 pub(crate) use access::{AccessPlan, Batch, Space, plan_access};
-pub(crate) use address::{PRIVATE_APERTURE, SHARED_APERTURE};
+pub(crate) use address::{LDS_ADDRESS, PRIVATE_APERTURE, SHARED_APERTURE};
 pub(crate) use alu::{AluPlan, plan_alu};
-pub(crate) use careful::carefully;
-pub(crate) use lane::{Alu, Function, Lane, LaneFunction, Signed};
+pub(crate) use careful::{INDEX, INDEXED_OPERANDS, carefully, split_index};
+pub(crate) use lane::{Alu, Function, Lane, LaneFunction};
 pub(crate) use vector::pair_up;

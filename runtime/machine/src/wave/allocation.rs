@@ -54,7 +54,7 @@ impl Allocation {
         none.with_vector_registers(1, 0).unwrap_or(none)
     }
 
-    fn facts(&self) -> &'static Facts {
+    pub(crate) fn facts(&self) -> &'static Facts {
         Facts::of(self.isa.target())
     }
 

@@ -59,8 +59,7 @@ impl Wave {
             (facts.clock, self.clock as u32),
         ];
         derived.into_iter().fold(self.hwregs[usize::from(id % 64)], |word, (bits, value)| {
-            let mask = Mask(bits.within(id));
-            word & !mask.0 | mask.place(value)
+            Mask(bits.within(id)).replace(word, value)
         })
     }
 

@@ -86,6 +86,13 @@ impl Wave {
         wave
     }
 
+    pub(crate) fn reset_to(&mut self, other: &Self) {
+        let mut rows = std::mem::take(&mut self.rows);
+        rows.resize(other.rows.len(), Row::ZERO);
+        rows[vectors::row::VGPRS..].copy_from_slice(&other.rows[vectors::row::VGPRS..]);
+        *self = Self { rows, ..*other };
+    }
+
     /// What it was given.
     pub const fn allocation(&self) -> Allocation {
         self.allocation

@@ -75,7 +75,7 @@ impl Scalar {
 }
 
 /// Any `u8` is an index, and so is the one after it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalars {
     pub(crate) words: [u32; 257],
     /// How far below the largest allocation's the top is.

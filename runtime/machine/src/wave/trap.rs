@@ -7,7 +7,7 @@ use super::{State, Wave};
 use crate::memory::canonical;
 
 /// Hwregs and messages give the handler's addresses without their low bits.
-pub(crate) const ADDRESS_SHIFT: u32 = 8;
+const ADDRESS_SHIFT: u32 = 8;
 const ADDRESS_BITS: u64 = (1 << 48) - 1;
 
 /// What entry into the handler says in TTMP1. Other causes are flags in hwregs.

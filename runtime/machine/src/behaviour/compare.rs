@@ -1,0 +1,119 @@
+//! Comparisons. A NaN is neither less than, equal to nor greater than anything.
+
+use std::cmp::Ordering::{self, Greater, Less};
+
+use crate::fpu::{F16, Float};
+use crate::plumbing::{Alu, Lane};
+
+pub(super) trait Comparable: Lane {
+    type Key: PartialOrd;
+
+    fn key(self, alu: &mut Alu) -> Self::Key;
+}
+
+macro_rules! comparable {
+    ($($type:ty),* => $key:ty, |$value:ident, $alu:pat_param| $body:expr) => {$(
+        impl Comparable for $type {
+            type Key = $key;
+
+            #[inline(always)]
+            fn key(self, $alu: &mut Alu) -> $key {
+                let $value = self;
+                $body
+            }
+        }
+    )*};
+}
+
+comparable!(u16, i16, u32, i32, u64, i64 => Self, |value, _| value);
+comparable!(f32, f64 => Self, |value, alu| alu.fpu.input(value));
+comparable!(F16 => f64, |value, alu| alu.fpu.input(value).widen());
+
+#[inline(always)]
+fn order<T: Comparable>(alu: &mut Alu, a: T, b: T) -> Option<Ordering> {
+    a.key(alu).partial_cmp(&b.key(alu))
+}
+
+pub(super) fn never() -> bool {
+    false
+}
+
+pub(super) fn always() -> bool {
+    true
+}
+
+pub(super) fn equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    a.key(alu) == b.key(alu)
+}
+
+pub(super) fn less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    a.key(alu) < b.key(alu)
+}
+
+pub(super) fn at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    a.key(alu) <= b.key(alu)
+}
+
+pub(super) fn greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    a.key(alu) > b.key(alu)
+}
+
+pub(super) fn at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    a.key(alu) >= b.key(alu)
+}
+
+pub(super) fn less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    matches!(order(alu, a, b), Some(Less | Greater))
+}
+
+pub(super) fn ordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    order(alu, a, b).is_some()
+}
+
+pub(super) fn unordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !ordered(alu, a, b)
+}
+
+pub(super) fn not_equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !equal(alu, a, b)
+}
+
+pub(super) fn not_less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !less(alu, a, b)
+}
+
+pub(super) fn not_at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !at_most(alu, a, b)
+}
+
+pub(super) fn not_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !greater(alu, a, b)
+}
+
+pub(super) fn not_at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !at_least(alu, a, b)
+}
+
+pub(super) fn not_less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+    !less_or_greater(alu, a, b)
+}
+
+pub(super) fn swap_if_equal<T: Comparable>(alu: &mut Alu, old: T, new: T, expected: T) -> T {
+    if equal(alu, old, expected) { new } else { old }
+}
+
+/// Whether `mask` has the bit of the value's class. They run from the NaNs, then from minus to plus infinity.
+pub(super) fn class<F: Float>(value: F, mask: u32) -> bool {
+    let from_zero = match value {
+        _ if value.is_zero() => 0,
+        _ if value.is_denormal() => 1,
+        _ if value.is_finite() => 2,
+        _ => 3,
+    };
+    let bit = match value {
+        _ if value.is_nan() => u32::from(!value.is_signalling()),
+        _ if value.is_negative() => 5 - from_zero,
+        _ => 6 + from_zero,
+    };
+    mask >> bit & 1 == 1
+}

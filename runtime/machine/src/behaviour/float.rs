@@ -1,0 +1,230 @@
+//! Floating-point arithmetic.
+
+use std::f64::consts::TAU;
+
+use super::integer::Integer;
+use crate::fpu::{Exceptions, F16, Float};
+use crate::plumbing::Alu;
+
+pub(super) fn add<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    alu.fpu.add(a, b)
+}
+
+pub(super) fn subtract<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    alu.fpu.add(a, b.neg())
+}
+
+pub(super) fn multiply<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    alu.fpu.mul(a, b)
+}
+
+pub(super) fn fma<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    alu.fpu.fma(a, b, c)
+}
+
+/// Rounds twice.
+pub(super) fn multiply_add<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let product = alu.fpu.mul(a, b);
+    alu.fpu.add(product, c)
+}
+
+pub(super) fn fma_to_half(alu: &mut Alu, a: f32, b: f32, c: f32) -> F16 {
+    let sum = fma(alu, a, b, c);
+    alu.fpu.convert(sum)
+}
+
+pub(super) fn multiply_add_to_half(alu: &mut Alu, a: f32, b: f32, c: f32) -> F16 {
+    let sum = multiply_add(alu, a, b, c);
+    alu.fpu.convert(sum)
+}
+
+pub(super) fn add_pair<F: Float>(alu: &mut Alu, a: u32, b: u32) -> u32 {
+    let half = |word: u32, shift: u32| F::from_raw((word >> shift & 0xffff).into());
+    let [low, high] = [0, 16].map(|shift| add(alu, half(a, shift), half(b, shift)).raw() << shift);
+    (high | low) as u32
+}
+
+/// In the legacy rules, zero times anything is zero.
+fn has_zero_factor(alu: &mut Alu, a: f32, b: f32) -> bool {
+    alu.fpu.input(a).is_zero() || alu.fpu.input(b).is_zero()
+}
+
+pub(super) fn multiply_legacy(alu: &mut Alu, a: f32, b: f32) -> f32 {
+    if has_zero_factor(alu, a, b) { 0.0 } else { multiply(alu, a, b) }
+}
+
+pub(super) fn multiply_add_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 {
+    let product = multiply_legacy(alu, a, b);
+    add(alu, product, c)
+}
+
+pub(super) fn fma_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 {
+    if has_zero_factor(alu, a, b) { c } else { fma(alu, a, b, c) }
+}
+
+pub(super) fn min<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    alu.fpu.min(a, b)
+}
+
+pub(super) fn max<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    alu.fpu.max(a, b)
+}
+
+#[inline(always)]
+fn first_nan<F: Float>(a: F, b: F) -> Option<F> {
+    let nan = if a.is_signalling() || !b.is_signalling() && a.is_nan() { a } else { b };
+    nan.is_nan().then(|| nan.quieted())
+}
+
+/// Unlike [`min`], it passes any NaN on.
+pub(super) fn minimum<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    first_nan(a, b).unwrap_or(min(alu, a, b))
+}
+
+pub(super) fn maximum<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
+    first_nan(a, b).unwrap_or(max(alu, a, b))
+}
+
+pub(super) fn min3<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = min(alu, a, b);
+    min(alu, first, c)
+}
+
+pub(super) fn max3<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = max(alu, a, b);
+    max(alu, first, c)
+}
+
+pub(super) fn min_then_max<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = min(alu, a, b);
+    max(alu, first, c)
+}
+
+pub(super) fn max_then_min<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = max(alu, a, b);
+    min(alu, first, c)
+}
+
+pub(super) fn minimum3<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = minimum(alu, a, b);
+    minimum(alu, first, c)
+}
+
+pub(super) fn maximum3<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = maximum(alu, a, b);
+    maximum(alu, first, c)
+}
+
+pub(super) fn minimum_then_maximum<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = minimum(alu, a, b);
+    maximum(alu, first, c)
+}
+
+pub(super) fn maximum_then_minimum<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    let first = maximum(alu, a, b);
+    minimum(alu, first, c)
+}
+
+pub(super) fn median<F: Float>(alu: &mut Alu, a: F, b: F, c: F) -> F {
+    if a.is_nan() || b.is_nan() || c.is_nan() {
+        return min3(alu, a, b, c);
+    }
+    let upper = max_then_min(alu, a, b, c);
+    min_then_max(alu, a, b, upper)
+}
+
+pub(super) fn scale<F: Float, I: Integer>(alu: &mut Alu, a: F, power: I) -> F {
+    // Further than this, every format overflows or underflows.
+    const FAR: i128 = 4096;
+    alu.fpu.scale(a, power.exact().clamp(-FAR, FAR) as i32)
+}
+
+/// Applies a function in double precision, and rounds.
+#[inline(always)]
+fn through<F: Float>(alu: &mut Alu, a: F, function: impl Fn(f64) -> f64) -> F {
+    let a = alu.fpu.input(a);
+    let result = function(a.widen());
+    if a.is_nan() {
+        return a.quieted();
+    }
+    if result.is_nan() {
+        alu.fpu.raise(Exceptions::INVALID);
+        return F::invalid();
+    }
+    alu.fpu.raise(Exceptions::DIVISION_BY_ZERO.when(a.is_zero() && result.is_infinite()));
+    alu.fpu.round(result)
+}
+
+pub(super) fn floor<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::floor)
+}
+
+pub(super) fn ceil<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::ceil)
+}
+
+pub(super) fn trunc<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::trunc)
+}
+
+pub(super) fn round_even<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::round_ties_even)
+}
+
+pub(super) fn exp2<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::exp2)
+}
+
+pub(super) fn log2<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::log2)
+}
+
+pub(super) fn root<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::sqrt)
+}
+
+pub(super) fn reciprocal<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, f64::recip)
+}
+
+pub(super) fn reciprocal_root<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, |a| a.sqrt().recip())
+}
+
+pub(super) fn integer_reciprocal(alu: &mut Alu, a: f32) -> f32 {
+    let a = a.flushed();
+    alu.fpu.raise(Exceptions::INTEGER_DIVISION_BY_ZERO.when(a.is_zero()));
+    a.recip().flushed()
+}
+
+/// Stays below one, even where rounding would reach it.
+pub(super) fn fraction<F: Float>(alu: &mut Alu, a: F) -> F {
+    let below_one = F::from_raw(F::nearest(1.0).raw() - 1).widen();
+    through(alu, a, |a| (a - a.floor()).clamp(0.0, below_one))
+}
+
+/// The sine of an angle in turns. Half turns give an exact zero.
+fn sine_of_turns(turns: f64) -> f64 {
+    let near = if turns == 0.0 { turns } else { turns - turns.round() };
+    let folded = if near.abs() > 0.25 { 0.5f64.copysign(near) - near } else { near };
+    (TAU * folded).sin()
+}
+
+pub(super) fn sine<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, sine_of_turns)
+}
+
+pub(super) fn cosine<F: Float>(alu: &mut Alu, a: F) -> F {
+    through(alu, a, |turns| sine_of_turns(0.25 - (turns - turns.round()).abs()))
+}
+
+/// The power of two that leaves a [`mantissa`] from a half up to one.
+pub(super) fn exponent<F: Float>(alu: &mut Alu, a: F) -> i32 {
+    let a = alu.fpu.input(a);
+    if a.is_zero() || !a.is_finite() { 0 } else { a.leading_exponent() + 1 }
+}
+
+pub(super) fn mantissa<F: Float>(alu: &mut Alu, a: F) -> F {
+    let power = exponent(alu, a);
+    alu.fpu.scale(a, -power)
+}

@@ -1,0 +1,96 @@
+//! What only LDS instructions do: two addresses at once, counters, and moves between lanes.
+
+use wavetrap_isa::Role;
+use wavetrap_isa::registers::Swizzle;
+
+use super::lanes::gather;
+use crate::context::{Context, Step};
+use crate::op::Op;
+use crate::plumbing::LDS_ADDRESS;
+use crate::simd::lanes_in;
+use crate::wave::vectors::{BLOCK, Row, row};
+
+/// Loads, stores or exchanges two elements, whose offsets count `STRIDE` elements each.
+pub(super) fn two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
+    let (loaded, stored) = (op.words(Role::Dst), op.words(Role::Data0));
+    let words = stored.max(loaded / 2);
+    let (dst, active) = (op.row(Role::Dst), context.wave.active());
+    // The first element must not replace what the second still needs.
+    let is_delayed = stored > 0 || (dst..dst + words).contains(&op.row(Role::Addr));
+    let first = if is_delayed { row::SOURCES } else { dst };
+    context.with_batch(|context, batch| {
+        for (index, data) in [Role::Data0, Role::Data1].into_iter().enumerate() {
+            batch.reset(active);
+            context.aim_at_lds(op, op.access_plan().offsets[index] * STRIDE * 4 * words as u32, batch);
+            if loaded > 0 {
+                context.load_words(batch, first + index * words, words)?;
+            }
+            if stored > 0 {
+                context.store_words(batch, op.row(data), words)?;
+            }
+        }
+        Ok(())
+    })?;
+    for word in (0..loaded).filter(|_| is_delayed) {
+        let (spare, registers) = context.wave.rows.split_at_mut(dst);
+        registers[word].blend(&spare[first + word], active);
+    }
+    Ok(())
+}
+
+/// Adds `STEP` to a counter for each active lane, and gives them all its old value.
+pub(super) fn count<const STEP: i32>(context: &mut Context, op: &Op) -> Step {
+    let active = context.wave.active();
+    let address = (context.wave.m0() & LDS_ADDRESS) + op.access_plan().offset;
+    let old = context.common.lds.get_mut(address as usize / 4).map_or(0, |counter| {
+        std::mem::replace(counter, counter.wrapping_add_signed(STEP * active.count_ones() as i32))
+    });
+    context.wave.rows[op.row(Role::Dst)].blend(&Row([old; 64]), active);
+    Ok(())
+}
+
+pub(super) fn swizzle(context: &mut Context, op: &Op) -> Step {
+    let pattern = op.access_plan().offset as usize;
+    let kind = Swizzle::of(context.wave.target(), pattern as u16);
+    let [low, middle, high] = [0, 5, 10].map(|shift| (pattern >> shift) % BLOCK);
+    let within = |lane: usize| match kind {
+        Some(Swizzle::BitmaskPerm) => (lane & low | middle) ^ high,
+        Some(Swizzle::Fft) => usize::from((lane as u8).reverse_bits() >> 3) >> low.count_ones() | lane & low,
+        Some(Swizzle::Rotate) => {
+            let steps = if high & 1 == 1 { BLOCK - middle } else { middle };
+            (lane & low | (lane + steps) & !low) % BLOCK
+        }
+        _ => lane & !3 | pattern >> (2 * (lane % 4)) & 3,
+    };
+    let active = context.wave.active();
+    gather(context, op, Role::Addr, |lane| {
+        Some(lane & BLOCK | within(lane % BLOCK)).filter(|source| active >> source & 1 == 1)
+    })
+}
+
+/// The lane that each lane's address names.
+fn addressed_lanes(context: &Context, op: &Op) -> [usize; 64] {
+    let wave = &*context.wave;
+    let span = if wave.facts.permutes_within_halves { BLOCK } else { wave.lanes() };
+    std::array::from_fn(|lane| {
+        let address = wave.rows[op.row(Role::Addr)].0[lane].wrapping_add(op.access_plan().offset);
+        lane / span * span + address as usize / 4 % span
+    })
+}
+
+pub(super) fn pull<const FETCHES_INACTIVE: bool>(context: &mut Context, op: &Op) -> Step {
+    let (sources, active) = (addressed_lanes(context, op), context.wave.active());
+    gather(context, op, Role::Data0, |lane| {
+        Some(sources[lane]).filter(|source| FETCHES_INACTIVE || active >> source & 1 == 1)
+    })
+}
+
+/// Of several lanes that push to one, the last wins.
+pub(super) fn push(context: &mut Context, op: &Op) -> Step {
+    let destinations = addressed_lanes(context, op);
+    let mut sources = [None; 64];
+    for lane in lanes_in(context.wave.active()) {
+        sources[destinations[lane]] = Some(lane);
+    }
+    gather(context, op, Role::Data0, |lane| sources[lane])
+}

@@ -1,0 +1,51 @@
+//! What instructions do. Each row of the spec names one of these functions.
+//!
+//! The modules that `dispatch!` lists compute one lane's values. The others take the whole wave.
+
+mod access;
+pub(crate) mod atomic;
+mod barrier;
+mod bits;
+mod compare;
+mod control;
+mod convert;
+mod cube;
+mod division;
+mod dot;
+mod float;
+mod formatted;
+mod hwreg;
+mod integer;
+mod lanes;
+mod lds;
+mod matrix;
+mod message;
+mod packing;
+mod relative;
+mod small;
+mod smem;
+mod tile;
+mod wait;
+
+use wavetrap_isa::Opcode;
+
+use crate::FaultKind;
+use crate::context::{Context, Step};
+use crate::fpu::{Bf16, F16};
+use crate::op::{Execute, Op};
+use crate::plumbing::{Function, LaneFunction};
+use small::{Bf6, Bf8, Fp4, Fp6, Fp8};
+use tile::{Iu4, Iu8, Mixed, Xf32};
+use wait::{BVH, DS, EXP, KM, LGKM, LOAD, SAMPLE, STORE, VM, VS};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Behaviour {
+    Lanewise(Function),
+    Whole(Execute),
+}
+
+pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
+    context.fail(FaultKind::Unsupported)
+}
+
+wavetrap_codegen::dispatch!(integer, bits, float, convert, compare, dot, division, cube, small);

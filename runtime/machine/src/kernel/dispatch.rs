@@ -1,0 +1,278 @@
+//! One kernel with its arguments and its grid, and the threads that run it.
+
+use std::num::NonZero;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use wavetrap_isa::{Isa, Opcode};
+use wavetrap_object::{CodeObject, Kernel, KernelMetadata};
+
+use super::arguments::Segment;
+use super::grid::{coordinates, volume};
+use super::launch::{Launch, allocation};
+use super::packet::{Packet, queue};
+use super::regions::Regions;
+use super::{Argument, Grid, KernelFault, LaunchError};
+use crate::{Code, Fault, FaultKind, Memory, NoHost, Surroundings, Workgroup};
+
+/// What a work-item gets for a stack whose size the compiler does not know.
+const DYNAMIC_STACK: u64 = 8 << 10;
+const SCRATCH_LIMIT: u64 = 256 << 10;
+const THREAD_LIMIT: usize = 256;
+
+/// A kernel that is ready to run.
+#[derive(Debug)]
+pub struct Dispatch {
+    name: String,
+    grid: Grid,
+    launch: Launch,
+    code: Vec<Code>,
+    regions: Regions,
+    buffers: Vec<Option<(u64, usize)>>,
+    /// The scratch memory of each thread that has been made room for.
+    scratch: Vec<u64>,
+    threads: usize,
+    step_limit: u64,
+}
+
+/// One workgroup that is about to run.
+#[non_exhaustive]
+pub struct Job<'a> {
+    /// Its waves, as they start.
+    pub group: &'a mut Workgroup,
+    /// Its id.
+    pub id: [u32; 3],
+    /// The number of the thread that has it.
+    pub thread: usize,
+}
+
+/// What a run has done.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// How many workgroups have run.
+    pub groups: u64,
+    /// How many instructions their waves have run.
+    pub instructions: u64,
+    /// The instructions among them whose last bits may differ from hardware's.
+    pub approximations: Vec<Opcode>,
+}
+
+impl Dispatch {
+    /// The most instructions that a workgroup runs, unless [`Self::set_step_limit`] says otherwise.
+    pub const STEP_LIMIT: u64 = 1_000_000_000;
+
+    /// Loads the kernel called `name`, to run on all cores.
+    pub fn new(object: &CodeObject<'_>, name: &str, grid: Grid, arguments: &[Argument]) -> Result<Self, LaunchError> {
+        let kernel = find(object, name)?;
+        let metadata = kernel.metadata.as_ref().ok_or(LaunchError::NoMetadata)?;
+        check_block(metadata, grid)?;
+        let mut regions = Regions::default();
+        let (base, code) = load(object, &mut regions)?;
+
+        let fixed_lds = kernel.descriptor.group_segment_fixed_size();
+        let queue = regions.add_read_only("the queue", &queue())?;
+        let mut segment = Segment::new(metadata, arguments, fixed_lds, &mut regions)?;
+        segment.fill_hidden(metadata, grid, fixed_lds, queue);
+        let packet = Packet {
+            grid,
+            scratch_bytes: scratch_bytes(&kernel, metadata)?,
+            lds_bytes: segment.lds_bytes,
+            descriptor: base.wrapping_add(kernel.descriptor_address),
+            arguments: regions.add_read_only("the arguments", &segment.bytes)?,
+        };
+        let launch = Launch {
+            descriptor: kernel.descriptor,
+            allocation: allocation(&kernel.descriptor, object.target(), segment.lds_bytes)?,
+            entry: base.wrapping_add(kernel.entry),
+            packet: regions.add_read_only("the dispatch packet", &packet.to_bytes())?,
+            queue,
+            arguments: packet.arguments,
+            argument_bytes: segment.bytes,
+            scratch_bytes: packet.scratch_bytes,
+        };
+        let mut dispatch = Self {
+            name: kernel.name,
+            grid,
+            launch,
+            code,
+            regions,
+            buffers: segment.buffers,
+            scratch: Vec::new(),
+            threads: 1,
+            step_limit: Self::STEP_LIMIT,
+        };
+        dispatch.set_threads(std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN))?;
+        Ok(dispatch)
+    }
+
+    /// Sets how many workgroups run at once, up to 256.
+    pub fn set_threads(&mut self, threads: NonZero<usize>) -> Result<(), LaunchError> {
+        self.threads = (volume(self.grid.groups()).min(THREAD_LIMIT as u64) as usize).min(threads.get());
+        let size = u64::from(self.launch.wave_scratch_bytes()) * self.launch.waves(self.grid.block) as u64;
+        while self.scratch.len() < self.threads {
+            let address = self.regions.reserve("the workgroup's scratch memory", size);
+            self.regions.memory.map(address, size)?;
+            self.scratch.push(address);
+        }
+        Ok(())
+    }
+
+    /// How many workgroups run at once.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Sets the most instructions that a workgroup runs.
+    pub fn set_step_limit(&mut self, limit: u64) {
+        self.step_limit = limit;
+    }
+
+    /// The most instructions that a workgroup runs.
+    pub fn step_limit(&self) -> u64 {
+        self.step_limit
+    }
+
+    /// The kernel's target and wave size.
+    pub fn isa(&self) -> Isa {
+        self.launch.allocation.isa()
+    }
+
+    /// The address of the kernel's first instruction.
+    pub fn entry(&self) -> u64 {
+        self.launch.entry
+    }
+
+    /// The kernel's code.
+    pub fn code(&self) -> &[Code] {
+        &self.code
+    }
+
+    /// The memory that the kernel sees. It leaves the upper half of the address space free.
+    pub fn memory(&self) -> &Memory {
+        &self.regions.memory
+    }
+
+    /// The same, to add to.
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.regions.memory
+    }
+
+    /// The present contents of the explicit argument `index`, if it is a buffer.
+    pub fn buffer(&self, index: usize) -> Option<Vec<u8>> {
+        let (address, size) = (*self.buffers.get(index)?)?;
+        self.memory().read(address, size).ok()
+    }
+
+    /// Runs every workgroup.
+    pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
+        let code: Vec<_> = self.code.iter().collect();
+        self.run_with(|job| {
+            let mut around = Surroundings { code: &code, memory: self.memory(), host: &mut NoHost };
+            job.group.run(&mut around, self.step_limit).map_err(|fault| self.explain(job.id, fault))
+        })
+    }
+
+    /// Gives every workgroup to `runner`. Of several errors, the first workgroup's is returned.
+    pub fn run_with<E: Send>(&self, runner: impl Fn(Job<'_>) -> Result<(), E> + Sync) -> Result<Statistics, E> {
+        let groups = volume(self.grid.groups());
+        let (next, end) = (AtomicU64::new(0), AtomicU64::new(groups));
+        // Threads that took one workgroup at a time would fight over the counter, and over cache lines.
+        let stride = (groups / (64 * self.threads as u64)).clamp(1, 64);
+        let work = |thread| {
+            let starts = std::iter::repeat_with(|| next.fetch_add(stride, Relaxed));
+            let indices = starts.flat_map(|start| start..start + stride).take_while(|&index| index < end.load(Relaxed));
+            self.work(thread, indices, &runner).inspect_err(|(index, _)| drop(end.fetch_min(*index, Relaxed)))
+        };
+        let mut results: Vec<_> = std::thread::scope(|scope| {
+            let others: Vec<_> = (1..self.threads).map(|thread| scope.spawn(move || work(thread))).collect();
+            let own = work(0);
+            let others = others.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            others.chain([own]).collect()
+        });
+        results.sort_by_key(|result| result.as_ref().err().map(|(index, _)| *index));
+        let instructions = results.into_iter().sum::<Result<u64, _>>().map_err(|(_, error)| error)?;
+        let approximations = self.code.iter().flat_map(Code::approximations).collect();
+        Ok(Statistics { groups, instructions, approximations })
+    }
+
+    /// Runs some workgroups, and counts their instructions. An error comes with its workgroup's number.
+    fn work<E>(&self, thread: usize, indices: impl Iterator<Item = u64>, runner: impl Fn(Job<'_>) -> Result<(), E>) -> Result<u64, (u64, E)> {
+        let mut block = self.grid.block;
+        let mut fresh = self.launch.workgroup(block, self.scratch[thread]);
+        let (mut group, mut instructions) = (fresh.clone(), 0);
+        for index in indices {
+            let id = coordinates(index, self.grid.groups());
+            if self.grid.block_of(id) != block {
+                block = self.grid.block_of(id);
+                fresh = self.launch.workgroup(block, self.scratch[thread]);
+            }
+            group.reset_to(&fresh);
+            self.launch.set_group_id(&mut group, id);
+            runner(Job { group: &mut group, id, thread }).map_err(|error| (index, error))?;
+            instructions += group.instructions_run();
+        }
+        Ok(instructions)
+    }
+
+    /// Says where in the kernel and its buffers a workgroup's fault lies.
+    pub fn explain(&self, group: [u32; 3], fault: Fault) -> Box<KernelFault> {
+        Box::new(KernelFault {
+            kernel: self.name.clone(),
+            group,
+            offset: fault.pc.wrapping_sub(self.launch.entry) as i64,
+            fault,
+            nearest: match fault.kind {
+                FaultKind::Memory { address, .. } => self.regions.nearest(address),
+                _ => None,
+            },
+        })
+    }
+}
+
+fn find(object: &CodeObject<'_>, name: &str) -> Result<Kernel, LaunchError> {
+    let mut kernels = object.kernels()?;
+    match kernels.iter().position(|kernel| kernel.name == name) {
+        Some(index) => Ok(kernels.swap_remove(index)),
+        None => Err(LaunchError::UnknownKernel {
+            name: name.into(),
+            known: kernels.into_iter().map(|kernel| kernel.name).collect(),
+        }),
+    }
+}
+
+fn check_block(metadata: &KernelMetadata, grid: Grid) -> Result<(), LaunchError> {
+    let (asked, most) = (volume(grid.block), metadata.max_flat_workgroup_size.into());
+    match metadata.reqd_workgroup_size {
+        Some(required) if required != grid.block && volume(required) > 0 => Err(LaunchError::WrongBlock(required)),
+        _ if most > 0 && asked > most => Err(LaunchError::GroupTooLarge { asked, most }),
+        _ => Ok(()),
+    }
+}
+
+fn scratch_bytes(kernel: &Kernel, metadata: &KernelMetadata) -> Result<u32, LaunchError> {
+    let fixed = u64::from(kernel.descriptor.private_segment_fixed_size());
+    match (fixed + DYNAMIC_STACK * u64::from(metadata.uses_dynamic_stack)).next_multiple_of(16) {
+        asked if asked > SCRATCH_LIMIT => Err(LaunchError::TooLarge { what: "scratch memory", asked, most: SCRATCH_LIMIT }),
+        bytes => Ok(bytes as u32),
+    }
+}
+
+/// Maps the object, and gives its base address and its code.
+fn load(object: &CodeObject<'_>, regions: &mut Regions) -> Result<(u64, Vec<Code>), LaunchError> {
+    let image = object.load(regions.next_address())?;
+    let base = regions.reserve("the code object", image.bytes.len() as u64);
+    let mut code = Vec::new();
+    for segment in &image.segments {
+        let start = segment.addresses.start & !3;
+        let (address, bytes) = (base + start, &image.bytes[start as usize..segment.addresses.end as usize]);
+        regions.fill(address, bytes)?;
+        if !segment.writable {
+            regions.memory.protect(address);
+        }
+        if segment.executable {
+            code.push(Code::new(object.target(), address, bytes));
+        }
+    }
+    Ok((base, code))
+}
