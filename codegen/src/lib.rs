@@ -3,12 +3,12 @@
 //! The macros name private items of the crates that invoke them, and are of no use elsewhere.
 
 mod dispatch;
-mod encoders;
 mod facts;
 mod instructions;
 mod registers;
 mod targets;
 mod tokens;
+mod typed;
 
 use proc_macro::TokenStream;
 use quote::quote;
@@ -43,10 +43,16 @@ pub fn instructions(input: TokenStream) -> TokenStream {
     expand(input, instructions::emit)
 }
 
-/// A typed encoder for each mnemonic.
+/// The typed layer: targets, operands, a method for each mnemonic, and register types.
 #[proc_macro]
 pub fn encoders(input: TokenStream) -> TokenStream {
-    expand(input, encoders::emit)
+    expand(input, typed::emit)
+}
+
+/// A call of each of those methods, for the tests.
+#[proc_macro]
+pub fn encoder_samples(input: TokenStream) -> TokenStream {
+    expand(input, typed::emit_samples)
 }
 
 /// The hardware registers and their fields.

@@ -101,5 +101,4 @@ facts:
 
   # Launch.
   - { name: packs_work_item_ids, on: cdna2+ gfx11+, evidence: documented, doc: "v0 holds all three work-item ids, ten bits each." }
-  - { name: launch_sets_scratch, on: cdna3+ gfx11+, evidence: documented, doc: "A wave starts with its own scratch address in place, and gets no offset in an SGPR." }
   - { name: group_ids_in_ttmps, on: gfx12, evidence: documented, doc: "The workgroup's ids are in TTMP9 and TTMP7, and not in SGPRs." }

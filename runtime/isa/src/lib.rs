@@ -20,7 +20,6 @@ mod tables;
 mod target;
 
 pub mod registers;
-pub mod typed;
 
 pub use constant::{Element, InlineConstant};
 pub use decode::{Decoder, Invalid, InvalidReason, decode};

@@ -65,6 +65,12 @@ impl Mnemonic {
         (0..NAMES.len() as u16).map(Self)
     }
 
+    /// The `index`th of [`Self::all`], for generated code.
+    #[doc(hidden)]
+    pub const fn at(index: u16) -> Self {
+        Self(index)
+    }
+
     /// The mnemonic with this name, in any letter case.
     #[inline]
     pub fn from_name(name: &str) -> Option<Self> {

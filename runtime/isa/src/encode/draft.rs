@@ -356,7 +356,7 @@ impl Draft {
         }
         self.check_size(slot, register)?;
         if register.file.is_vector() {
-            self.check_even(slot, register)?;
+            self.check_even(register)?;
             if slot.acc.exists() {
                 selector = FIRST_VGPR + u16::from(register.index);
             }
@@ -406,7 +406,7 @@ impl Draft {
     }
 
     #[inline]
-    fn check_even(&self, slot: &Slot, register: Register) -> Result<(), RegisterError> {
+    fn check_even(&self, register: Register) -> Result<(), RegisterError> {
         if register.index.is_multiple_of(2) || !self.isa.target().has(Feature::UnifiedVgprs) {
             return Ok(());
         }

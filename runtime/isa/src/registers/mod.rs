@@ -1,7 +1,7 @@
 //! Hardware registers, descriptors and packed operands, with their fields.
 //!
 //! Each register is a [`Layout`] such as [`STATUS`], and its fields are in a module of its name.
-//! These take the target as a value. [`crate::typed::registers`] has the same as types.
+//! These take the target as a value. The typed layer has the same as types.
 //!
 //! ```
 //! use wavetrap_isa::Target;

@@ -71,11 +71,6 @@ pub(crate) trait Float: Copy + Debug {
     }
 
     #[inline]
-    fn abs(self) -> Self {
-        self.with_sign(false)
-    }
-
-    #[inline]
     fn is_zero(self) -> bool {
         self.magnitude() == 0
     }

@@ -182,7 +182,7 @@ impl Dispatch {
         let work = |thread| {
             let starts = std::iter::repeat_with(|| next.fetch_add(stride, Relaxed));
             let indices = starts.flat_map(|start| start..start + stride).take_while(|&index| index < end.load(Relaxed));
-            self.work(thread, indices, &runner).inspect_err(|(index, _)| drop(end.fetch_min(*index, Relaxed)))
+            self.work(thread, indices, &runner).inspect_err(|(index, _)| { end.fetch_min(*index, Relaxed); })
         };
         let mut results: Vec<_> = std::thread::scope(|scope| {
             let others: Vec<_> = (1..self.threads).map(|thread| scope.spawn(move || work(thread))).collect();

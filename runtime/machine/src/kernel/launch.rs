@@ -135,7 +135,7 @@ impl Launch {
         let own = scratch + u64::from(self.wave_scratch_bytes()) * wave.index() as u64;
         wave.scratch_origin = scratch;
         match wave.facts.scratch_base {
-            _ if !wave.facts.launch_sets_scratch => {}
+            _ if !self.target().has(Feature::ArchitectedScratch) => {}
             bits if bits.exists() => wave.put_wide(bits, own),
             _ => wave.scalars.set_pair(Scalar::FLAT_SCRATCH, own),
         }
@@ -160,7 +160,7 @@ impl Launch {
         let count = group.waves.len() as u32;
         let enabled = [&rsrc2::TGID_X_EN, &rsrc2::TGID_Y_EN, &rsrc2::TGID_Z_EN, &rsrc2::TG_SIZE_EN, &rsrc2::SCRATCH_EN];
         let mut enabled = enabled.map(|field| self.rsrc2(field) == 1);
-        enabled[4] &= !self.allocation.facts().launch_sets_scratch;
+        enabled[4] &= !self.target().has(Feature::ArchitectedScratch);
         let first = self.rsrc2(&rsrc2::USER_SGPR) as usize;
         for (wave, index) in group.waves.iter_mut().zip(0..) {
             if wave.facts.group_ids_in_ttmps {

@@ -1,0 +1,90 @@
+//! Emits the methods that write instructions and modifiers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use wavetrap_spec::instructions::{Forms, InstructionSet};
+use wavetrap_spec::targets::TargetSet;
+
+use super::kinds;
+use super::sets::Sets;
+use super::signatures::{Method, Parameter, Size};
+use crate::tokens::{camel, number};
+
+pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) -> TokenStream {
+    let mnemonics = set.mnemonics();
+    let mut described = BTreeMap::new();
+    let mut describe = |targets: TargetSet| described.entry(targets.bits()).or_insert_with(|| set.targets.describe(targets)).clone();
+    let methods = methods.iter().map(|method| {
+        let (name, doc) = (format_ident!("{}", method.name), doc(method, &mut describe));
+        let index = number(mnemonics.partition_point(|known| *known < method.mnemonic));
+        let names: Vec<_> = method.parameters.iter().map(|it| format_ident!("{}", it.role)).collect();
+        let bounds: Vec<_> = method.parameters.iter().map(|it| bound(it, method.targets, sets)).collect();
+        let targets = sets.path(method.targets);
+        quote! {
+            #[doc = #doc]
+            #[track_caller]
+            pub fn #name(&mut self, #(#names: impl #bounds),*) -> Modifiers<'_>
+            where
+                T: HasInstruction<#targets>,
+            {
+                self.emit(Mnemonic::at(#index), [#(#names.into()),*])
+            }
+        }
+    });
+    quote! {
+        #[allow(clippy::too_many_arguments)]
+        impl<T> Asm<T> { #(#methods)* }
+    }
+}
+
+fn bound(parameter: &Parameter, targets: TargetSet, sets: &mut Sets) -> TokenStream {
+    let kind = kinds::name(&parameter.values);
+    let numbers = parameter.numbers;
+    let on = (!numbers.is_empty() && numbers != targets).then(|| sets.path(numbers)).into_iter();
+    let size = match parameter.size {
+        Some(Size::Words(count)) => quote! { Words<#count> },
+        Some(Size::LaneMask) => quote! { LaneMask },
+        Some(Size::Any) | None => quote! { AnySize },
+    };
+    quote! { Operand<T, kinds::#kind #(<#on>)*, #size> }
+}
+
+fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String {
+    let mut forms = BTreeMap::<_, (TargetSet, BTreeSet<_>)>::new();
+    for (targets, layout) in &method.forms {
+        let (on, modifiers) = forms.entry((layout.encoding, layout.suffix)).or_insert((TargetSet::EMPTY, BTreeSet::new()));
+        *on |= *targets;
+        modifiers.extend(layout.settings.iter().map(|setting| setting.modifier));
+    }
+    let roles: Vec<_> = method.parameters.iter().map(|it| it.role).collect();
+    let text = format!("{} {}", method.mnemonic, roles.join(", "));
+    let mut doc = format!("`{}` on {}.\n", text.trim_end(), describe(method.targets));
+    for ((encoding, suffix), (on, modifiers)) in forms {
+        let suffix = suffix.map_or(String::new(), |suffix| format!(" (`_{suffix}`)"));
+        let with = if modifiers.is_empty() { String::new() } else { format!(", with `{}`", Vec::from_iter(modifiers).join("`, `")) };
+        doc += &format!("\n- {}{suffix} on {}{with}", encoding.to_uppercase(), describe(on));
+    }
+    doc
+}
+
+pub(super) fn modifiers(set: &InstructionSet, forms: &Forms) -> TokenStream {
+    let settings = forms.layouts.iter().flat_map(|layout| &layout.settings);
+    let valued: BTreeSet<_> = settings.filter(|it| it.ty != "flag").map(|it| it.modifier).collect();
+    let methods = set.vocabulary.public_modifiers().map(|modifier| {
+        let (name, variant) = (format_ident!("{}", modifier.name), camel(&modifier.name));
+        let doc = modifier.doc.as_deref().unwrap_or_default();
+        let (parameter, value) = match valued.contains(modifier.name.as_str()) {
+            true => (quote! { value: impl Into<i64> }, quote! { value }),
+            false => (quote! {}, quote! { 1 }),
+        };
+        quote! {
+            #[doc = #doc]
+            pub fn #name(self, #parameter) -> Self {
+                self.with(Modifier::#variant, #value)
+            }
+        }
+    });
+    quote! { impl Modifiers<'_> { #(#methods)* } }
+}

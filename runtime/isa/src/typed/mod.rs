@@ -1,1 +1,0 @@
-//! Encoders that check their operands at compile time.

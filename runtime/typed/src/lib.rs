@@ -1,0 +1,63 @@
+//! Encoders that read like assembly, and refuse at compile time what a target does not have.
+//!
+//! ```
+//! use wavetrap_typed::{Asm, operands::*, s, targets::Gfx900, v};
+//!
+//! let mut asm = Asm::<Gfx900>::new();
+//! let again = asm.here();
+//! asm.v_add_f32(v![0], 1.0, -v![1]).clamp();
+//! asm.s_sub_u32(s![0], s![0], 1);
+//! asm.s_cbranch_scc0(again);
+//! asm.s_mov_b64(EXEC, s![2:3]);
+//! assert_eq!(asm.finish()?.len(), 20);
+//! # Ok::<(), wavetrap_typed::Error>(())
+//! ```
+//!
+//! What only a value decides, such as the reach of a branch, is an [`Error`] of [`Asm::finish`].
+
+#![no_std]
+
+extern crate alloc;
+
+mod asm;
+mod assembler;
+mod error;
+mod input;
+mod macros;
+mod modifiers;
+mod tuple;
+
+pub mod checks;
+pub mod operands;
+pub mod registers;
+pub mod targets;
+
+pub use asm::Asm;
+pub use assembler::{Assembler, Label};
+pub use error::{Error, ErrorKind};
+pub use input::Input;
+pub use modifiers::Modifiers;
+
+/// The families of [`targets`] as bounds, for code that is generic over their members.
+///
+/// ```
+/// use wavetrap_typed::{Asm, family, targets::Gfx1100, ttmp};
+///
+/// fn clear<T: family::Gfx9Plus>(asm: &mut Asm<T>) {
+///     asm.s_mov_b32(ttmp![15], 0);
+/// }
+/// clear(&mut Asm::<Gfx1100>::new());
+/// ```
+pub use generated::family;
+
+mod generated {
+    use wavetrap_isa::{Mnemonic, Modifier, RegisterFile, Target, TargetSet};
+
+    use crate::checks::*;
+    use crate::operands::{Fixed, Hwreg, Tuple};
+    use crate::registers::Untyped;
+    use crate::targets::{OneTarget, Targets};
+    use crate::{Asm, Modifiers};
+
+    wavetrap_codegen::encoders!();
+}
