@@ -30,8 +30,11 @@ pub(crate) fn emit(lanewise: &[String]) -> Result<TokenStream, Problems> {
     let arms = behaviours.iter().map(|(run, users)| {
         let opcodes = users.opcodes.iter().map(|name| camel(name));
         let function = run.replacen('<', "::<", 1).parse::<TokenStream>();
-        let function = function.unwrap_or_else(|error| syn::Error::from(error).into_compile_error());
-        let is_lanewise = lanewise.iter().any(|module| run.split("::").next() == Some(module));
+        let function =
+            function.unwrap_or_else(|error| syn::Error::from(error).into_compile_error());
+        let is_lanewise = lanewise
+            .iter()
+            .any(|module| run.split("::").next() == Some(module));
         let all = match users.any_vector {
             true => quote! { Some(|lanes| lanes.apply(#function)) },
             false => quote! { None },

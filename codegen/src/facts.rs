@@ -3,10 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use wavetrap_spec::Problems;
-use wavetrap_spec::facts::{self, Fact, Facts, Value};
+use wavetrap_spec::facts::{self, Evidence, Fact, Facts, Value};
 use wavetrap_spec::targets::TargetSet;
 
-use crate::tokens::{camel, number};
+use crate::tokens::{camel, number, shouted};
 
 pub(crate) fn machine() -> Result<TokenStream, Problems> {
     Ok(facts(&Facts::load(facts::MACHINE)?))
@@ -18,7 +18,11 @@ pub(crate) fn trap() -> Result<TokenStream, Problems> {
 }
 
 fn facts(spec: &Facts) -> TokenStream {
-    let names: Vec<_> = spec.facts.iter().map(|it| format_ident!("{}", it.name)).collect();
+    let names: Vec<_> = spec
+        .facts
+        .iter()
+        .map(|it| format_ident!("{}", it.name))
+        .collect();
     let docs = spec.facts.iter().map(|fact| &fact.doc);
     let types = spec.facts.iter().map(|fact| match &fact.value {
         Value::Switch(_) => quote! { bool },
@@ -34,8 +38,24 @@ fn facts(spec: &Facts) -> TokenStream {
         let values = spec.facts.iter().map(|fact| value(spec, fact, target));
         quote! { Facts { #(#names: #values),* } }
     });
+    let bases = spec.facts.iter().map(|fact| {
+        let (name, doc, basis) = (
+            shouted(&fact.name),
+            &fact.doc,
+            basis(fact.evidence, &fact.doc),
+        );
+        quote! { #[doc = #doc] pub const #name: Basis = #basis; }
+    });
     quote! {
+        /// What each fact rests on.
+        #[allow(dead_code, reason = "findings cite only some")]
+        pub mod basis {
+            use super::{Basis, Evidence};
+            #(#bases)*
+        }
+
         /// What the spec says of one target.
+        #[allow(dead_code, reason = "some are only cited")]
         #[derive(Debug)]
         pub struct Facts {
             #(#[doc = #docs] pub #names: #types,)*
@@ -49,6 +69,11 @@ fn facts(spec: &Facts) -> TokenStream {
             }
         }
     }
+}
+
+fn basis(evidence: Evidence, rule: &str) -> TokenStream {
+    let evidence = camel(&format!("{evidence:?}"));
+    quote! { Basis::new(Evidence::#evidence, #rule) }
 }
 
 fn pick<T: Clone + Default>(values: &[(TargetSet, T)], target: usize) -> T {
@@ -90,16 +115,21 @@ fn value(spec: &Facts, fact: &Fact, target: usize) -> TokenStream {
 
 fn hazards(spec: &Facts) -> TokenStream {
     let hazards = spec.hazards.iter().map(|hazard| {
-        let (name, doc) = (&hazard.name, &hazard.doc);
+        let (name, basis) = (&hazard.name, basis(hazard.evidence, &hazard.doc));
         let (first, then) = (camel(&hazard.first), camel(&hazard.then));
-        let states = (0..spec.targets.targets.len())
-            .map(|target| hazard.states.on(&spec.targets, target).copied().unwrap_or(0));
+        let states = (0..spec.targets.targets.len()).map(|target| {
+            hazard
+                .states
+                .on(&spec.targets, target)
+                .copied()
+                .unwrap_or(0)
+        });
         quote! {
             Hazard {
                 name: #name,
-                doc: #doc,
-                first: Cause::#first,
-                then: Effect::#then,
+                basis: #basis,
+                first: Before::#first,
+                then: After::#then,
                 states: [#(#states),*],
             }
         }

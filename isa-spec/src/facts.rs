@@ -28,6 +28,17 @@ pub enum Value {
     List(String, ByTarget<Vec<String>>),
 }
 
+/// How well founded a fact is. `machine.yaml` explains each.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Evidence {
+    Needed,
+    Sufficient,
+    Documented,
+    Inferred,
+}
+
 /// One fact.
 #[derive(Clone, Debug)]
 pub struct Fact {
@@ -36,7 +47,7 @@ pub struct Fact {
     /// What it says.
     pub doc: String,
     /// How well founded it is.
-    pub evidence: Option<String>,
+    pub evidence: Evidence,
     /// Its value.
     pub value: Value,
 }
@@ -53,6 +64,8 @@ pub struct Hazard {
     pub then: String,
     /// How many wait states must lie between them.
     pub states: PerTarget<u8>,
+    /// How well founded it is.
+    pub evidence: Evidence,
     /// The rule in words.
     pub doc: String,
 }
@@ -62,7 +75,7 @@ pub struct Hazard {
 struct Row {
     name: String,
     doc: String,
-    evidence: Option<String>,
+    evidence: Evidence,
     on: Option<String>,
     number: Option<PerTarget<u32>>,
     bits: Option<PerTarget<String>>,
@@ -129,12 +142,20 @@ impl Facts {
 
     fn value(&self, row: &Row) -> Result<Value, String> {
         let words = |text: &String| Ok(text.split_whitespace().map(str::to_owned).collect());
-        match (&row.on, &row.number, &row.bits, &row.fields, (&row.list, &row.of)) {
+        match (
+            &row.on,
+            &row.number,
+            &row.bits,
+            &row.fields,
+            (&row.list, &row.of),
+        ) {
             (Some(on), None, None, None, (None, None)) => self.targets.set(on).map(Value::Switch),
             (None, Some(number), None, None, (None, None)) => {
                 self.each(number, |&number| Ok(number)).map(Value::Number)
             }
-            (None, None, Some(bits), None, (None, None)) => self.each(bits, |it| mask(it)).map(Value::Mask),
+            (None, None, Some(bits), None, (None, None)) => {
+                self.each(bits, |it| mask(it)).map(Value::Mask)
+            }
             (None, None, None, Some(fields), (None, None)) => {
                 let paths: ByTarget<Vec<String>> = self.each(fields, words)?;
                 let mut all = paths.iter().flat_map(|(_, paths)| paths);
@@ -144,7 +165,9 @@ impl Facts {
             (None, None, None, None, (Some(list), Some(of))) => {
                 Ok(Value::List(of.clone(), self.each(list, words)?))
             }
-            _ => Err("give one of `on`, `number`, `bits`, `fields`, or `list` with `of`".to_owned()),
+            _ => {
+                Err("give one of `on`, `number`, `bits`, `fields`, or `list` with `of`".to_owned())
+            }
         }
     }
 

@@ -25,7 +25,10 @@ pub(crate) enum Answer<T> {
 
 /// The arguments that name a processor and a wave size to LLVM's tools.
 pub(crate) fn arguments(isa: Isa) -> Vec<String> {
-    let mut arguments = vec!["-triple=amdgcn-amd-amdhsa".to_owned(), format!("-mcpu={}", isa.target())];
+    let mut arguments = vec![
+        "-triple=amdgcn-amd-amdhsa".to_owned(),
+        format!("-mcpu={}", isa.target()),
+    ];
     if isa.wave_size() != isa.target().default_wave_size() && isa.wave_size() == WaveSize::Wave64 {
         arguments.push("-mattr=+wavefrontsize64".to_owned());
     }
@@ -37,7 +40,9 @@ struct Crash(usize);
 
 /// The inputs that messages are about. Each input has two lines.
 fn inputs_named_in(errors: &str) -> impl Iterator<Item = usize> {
-    let lines = errors.lines().filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
+    let lines = errors
+        .lines()
+        .filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
     lines.map(|line: usize| (line - 1) / 2)
 }
 
@@ -47,7 +52,11 @@ fn run(isa: Isa, mode: &str, input: &str) -> Result<Result<(String, String), Cra
     file.write_all(input.as_bytes())?;
     let mut command = oracle::llvm("llvm-mc")?;
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
-    let output = command.args(arguments(isa)).arg(mode).stdin(file.reopen()?).output()?;
+    let output = command
+        .args(arguments(isa))
+        .arg(mode)
+        .stdin(file.reopen()?)
+        .output()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let errors = text(&output.stderr);
     Ok(match output.status.code() {
@@ -61,15 +70,26 @@ fn in_batches<I, T>(
     inputs: &[I],
     ask: &impl Fn(&[I]) -> Result<Result<Vec<Answer<T>>, Crash>>,
 ) -> Result<Vec<Answer<T>>> {
-    let answers = if inputs.len() <= BATCH { ask(inputs)? } else { Err(Crash(BATCH)) };
+    let answers = if inputs.len() <= BATCH {
+        ask(inputs)?
+    } else {
+        Err(Crash(BATCH))
+    };
     match answers {
         Ok(answers) => {
-            ensure!(answers.len() == inputs.len(), "llvm-mc's answers are out of step");
+            ensure!(
+                answers.len() == inputs.len(),
+                "llvm-mc's answers are out of step"
+            );
             Ok(answers)
         }
         Err(_) if inputs.len() == 1 => Ok(vec![Answer::Crashed]),
         Err(Crash(survived)) => {
-            let split = if survived > 0 { survived } else { (inputs.len() / 2).min(16) };
+            let split = if survived > 0 {
+                survived
+            } else {
+                (inputs.len() / 2).min(16)
+            };
             let (first, second) = inputs.split_at(split);
             let mut answers = in_batches(first, ask)?;
             answers.extend(in_batches(second, ask)?);
@@ -85,7 +105,11 @@ pub(crate) fn disassemble(isa: Isa, codes: &[Vec<u8>]) -> Result<Vec<Answer<Stri
             let bytes: Vec<_> = code.iter().map(|byte| format!("{byte:#04x}")).collect();
             format!("[{}]\n{MARKER_BYTES}\n", bytes.join(","))
         };
-        let output = run(isa, "-disassemble", &codes.iter().map(line).collect::<String>())?;
+        let output = run(
+            isa,
+            "-disassemble",
+            &codes.iter().map(line).collect::<String>(),
+        )?;
         Ok(output.map(|(listing, _)| {
             let mut parts: Vec<_> = listing.split(MARKER).collect();
             parts.pop();
@@ -101,20 +125,31 @@ pub(crate) fn disassemble(isa: Isa, codes: &[Vec<u8>]) -> Result<Vec<Answer<Stri
 /// The bytes of each line.
 pub(crate) fn assemble(isa: Isa, lines: &[String]) -> Result<Vec<Answer<Vec<u8>>>> {
     in_batches(lines, &|lines| {
-        let input: String = lines.iter().map(|line| format!("{line}\n{MARKER}\n")).collect();
-        Ok(run(isa, "-show-encoding", &input)?.map(|(listing, errors)| {
-            // A warning says that bits were dropped.
-            let faulty: HashSet<_> = inputs_named_in(&errors).collect();
-            let mut parts: Vec<_> = listing.split(&format!("encoding: {MARKER_BYTES}")).collect();
-            parts.pop();
-            let answer = |(index, part): (usize, &str)| {
-                let bytes = part.split_once("encoding: [").and_then(|(_, rest)| {
-                    let bytes = rest.split_once(']')?.0.split(',');
-                    bytes.map(|it| u8::from_str_radix(it.strip_prefix("0x")?, 16).ok()).collect()
-                });
-                bytes.filter(|_| !faulty.contains(&index)).map_or(Answer::Refused, Answer::Accepted)
-            };
-            parts.into_iter().enumerate().map(answer).collect()
-        }))
+        let input: String = lines
+            .iter()
+            .map(|line| format!("{line}\n{MARKER}\n"))
+            .collect();
+        Ok(
+            run(isa, "-show-encoding", &input)?.map(|(listing, errors)| {
+                // A warning says that bits were dropped.
+                let faulty: HashSet<_> = inputs_named_in(&errors).collect();
+                let mut parts: Vec<_> = listing
+                    .split(&format!("encoding: {MARKER_BYTES}"))
+                    .collect();
+                parts.pop();
+                let answer = |(index, part): (usize, &str)| {
+                    let bytes = part.split_once("encoding: [").and_then(|(_, rest)| {
+                        let bytes = rest.split_once(']')?.0.split(',');
+                        bytes
+                            .map(|it| u8::from_str_radix(it.strip_prefix("0x")?, 16).ok())
+                            .collect()
+                    });
+                    bytes
+                        .filter(|_| !faulty.contains(&index))
+                        .map_or(Answer::Refused, Answer::Accepted)
+                };
+                parts.into_iter().enumerate().map(answer).collect()
+            }),
+        )
     })
 }

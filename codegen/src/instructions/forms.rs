@@ -98,7 +98,8 @@ fn mnemonics(forms: &Forms, names: &Names) -> TokenStream {
 fn form_table(forms: &Forms, names: &Names) -> TokenStream {
     let opcodes: HashMap<_, _> = names.opcodes.iter().copied().zip(0..).collect();
     let patterns = forms.forms.iter();
-    let patterns = patterns.map(|form| number(u64::from(form.op_bits) | (form.layout as u64) << 32));
+    let patterns =
+        patterns.map(|form| number(u64::from(form.op_bits) | (form.layout as u64) << 32));
     let identities = forms.forms.iter().map(|form| {
         number(opcodes[form.row.name.as_str()] | names.mnemonic(&form.row.spelling) << 16)
     });

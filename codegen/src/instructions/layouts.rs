@@ -16,9 +16,7 @@ pub(super) fn emit(set: &InstructionSet, layouts: &[Layout]) -> TokenStream {
     };
     let count = layouts.len();
     let layouts: Vec<_> = layouts.iter().map(|each| emitter.layout(each)).collect();
-    let slots = lists("SLOT", &emitter.slot_lists.values, |each| {
-        slot(each, set)
-    });
+    let slots = lists("SLOT", &emitter.slot_lists.values, |each| slot(each, set));
     let settings = lists("SETTING", &emitter.setting_lists.values, setting);
     quote! {
         #slots

@@ -14,7 +14,11 @@ pub(super) fn emit(set: &InstructionSet) -> TokenStream {
 fn files(set: &InstructionSet) -> TokenStream {
     let Selectors { files, escapes, .. } = &set.selectors;
     let variants = files.iter().map(|file| (&*file.name, file.doc.clone()));
-    let file_enum = open_enum("RegisterFile", "A run of registers with one name.", variants);
+    let file_enum = open_enum(
+        "RegisterFile",
+        "A run of registers with one name.",
+        variants,
+    );
     let variants = escapes.iter().map(|word| (&*word.name, word.doc.clone()));
     let escape_enum = open_enum("Escape", "A word that a selector announces.", variants);
     let facts = files.iter().map(|file| {

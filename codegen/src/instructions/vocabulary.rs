@@ -26,7 +26,10 @@ pub(super) fn emit(set: &InstructionSet) -> TokenStream {
 
 fn types(words: &Vocabulary) -> TokenStream {
     let values = words.values.iter().map(|ty| (&*ty.name, describe(ty)));
-    let immediates = words.immediates.iter().map(|ty| (&*ty.name, ty.doc.clone()));
+    let immediates = words
+        .immediates
+        .iter()
+        .map(|ty| (&*ty.name, ty.doc.clone()));
     let doc = "The type of an operand or a modifier.";
     let type_enum = open_enum("Type", doc, values.chain(immediates));
     let values = words.values.iter().map(|ty| {
@@ -59,7 +62,11 @@ fn types(words: &Vocabulary) -> TokenStream {
 }
 
 fn describe(ty: &ValueType) -> String {
-    let registers = if ty.words == 1 { "register" } else { "registers" };
+    let registers = if ty.words == 1 {
+        "register"
+    } else {
+        "registers"
+    };
     let plain = || format!("`{}`, in {} {registers}.", ty.name, ty.words);
     ty.doc.clone().unwrap_or_else(plain)
 }

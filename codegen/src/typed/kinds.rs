@@ -46,7 +46,11 @@ fn declare(values: &BTreeSet<Value>) -> TokenStream {
 }
 
 pub(super) fn emit(methods: &[Method]) -> TokenStream {
-    let kinds: BTreeSet<_> = methods.iter().flat_map(|method| &method.parameters).map(|it| &it.values).collect();
+    let kinds: BTreeSet<_> = methods
+        .iter()
+        .flat_map(|method| &method.parameters)
+        .map(|it| &it.values)
+        .collect();
     let kinds = kinds.into_iter().map(declare);
     quote! {
         /// What operands can be. `Sgpr` stands for any scalar register.

@@ -15,13 +15,28 @@ use crate::tokens::{camel, number};
 pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) -> TokenStream {
     let mnemonics = set.mnemonics();
     let mut described = BTreeMap::new();
-    let mut describe = |targets: TargetSet| described.entry(targets.bits()).or_insert_with(|| set.targets.describe(targets)).clone();
+    let mut describe = |targets: TargetSet| {
+        described
+            .entry(targets.bits())
+            .or_insert_with(|| set.targets.describe(targets))
+            .clone()
+    };
     let methods = methods.iter().map(|method| {
         let (name, doc) = (format_ident!("{}", method.name), doc(method, &mut describe));
         let index = number(mnemonics.partition_point(|known| *known < method.mnemonic));
-        let names: Vec<_> = method.parameters.iter().map(|it| format_ident!("{}", it.role)).collect();
-        let bounds: Vec<_> = method.parameters.iter().map(|it| bound(it, method.targets, sets)).collect();
+        let names: Vec<_> = method
+            .parameters
+            .iter()
+            .map(|it| format_ident!("{}", it.role))
+            .collect();
+        let bounds: Vec<_> = method
+            .parameters
+            .iter()
+            .map(|it| bound(it, method.targets, sets))
+            .collect();
         let targets = sets.path(method.targets);
+        let left_out =
+            (names.is_empty() && !method.forms[0].1.slots.is_empty()).then(|| quote! { 0.into() });
         quote! {
             #[doc = #doc]
             #[track_caller]
@@ -29,7 +44,7 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) ->
             where
                 T: HasInstruction<#targets>,
             {
-                self.emit(Mnemonic::at(#index), [#(#names.into()),*])
+                self.emit(Mnemonic::at(#index), [#(#names.into(),)* #left_out])
             }
         }
     });
@@ -42,7 +57,9 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) ->
 fn bound(parameter: &Parameter, targets: TargetSet, sets: &mut Sets) -> TokenStream {
     let kind = kinds::name(&parameter.values);
     let numbers = parameter.numbers;
-    let on = (!numbers.is_empty() && numbers != targets).then(|| sets.path(numbers)).into_iter();
+    let on = (!numbers.is_empty() && numbers != targets)
+        .then(|| sets.path(numbers))
+        .into_iter();
     let size = match parameter.size {
         Some(Size::Words(count)) => quote! { Words<#count> },
         Some(Size::LaneMask) => quote! { LaneMask },
@@ -54,7 +71,9 @@ fn bound(parameter: &Parameter, targets: TargetSet, sets: &mut Sets) -> TokenStr
 fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String {
     let mut forms = BTreeMap::<_, (TargetSet, BTreeSet<_>)>::new();
     for (targets, layout) in &method.forms {
-        let (on, modifiers) = forms.entry((layout.encoding, layout.suffix)).or_insert((TargetSet::EMPTY, BTreeSet::new()));
+        let (on, modifiers) = forms
+            .entry((layout.encoding, layout.suffix))
+            .or_insert((TargetSet::EMPTY, BTreeSet::new()));
         *on |= *targets;
         modifiers.extend(layout.settings.iter().map(|setting| setting.modifier));
     }
@@ -63,15 +82,26 @@ fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String
     let mut doc = format!("`{}` on {}.\n", text.trim_end(), describe(method.targets));
     for ((encoding, suffix), (on, modifiers)) in forms {
         let suffix = suffix.map_or(String::new(), |suffix| format!(" (`_{suffix}`)"));
-        let with = if modifiers.is_empty() { String::new() } else { format!(", with `{}`", Vec::from_iter(modifiers).join("`, `")) };
-        doc += &format!("\n- {}{suffix} on {}{with}", encoding.to_uppercase(), describe(on));
+        let with = if modifiers.is_empty() {
+            String::new()
+        } else {
+            format!(", with `{}`", Vec::from_iter(modifiers).join("`, `"))
+        };
+        doc += &format!(
+            "\n- {}{suffix} on {}{with}",
+            encoding.to_uppercase(),
+            describe(on)
+        );
     }
     doc
 }
 
 pub(super) fn modifiers(set: &InstructionSet, forms: &Forms) -> TokenStream {
     let settings = forms.layouts.iter().flat_map(|layout| &layout.settings);
-    let valued: BTreeSet<_> = settings.filter(|it| it.ty != "flag").map(|it| it.modifier).collect();
+    let valued: BTreeSet<_> = settings
+        .filter(|it| it.ty != "flag")
+        .map(|it| it.modifier)
+        .collect();
     let methods = set.vocabulary.public_modifiers().map(|modifier| {
         let (name, variant) = (format_ident!("{}", modifier.name), camel(&modifier.name));
         let doc = modifier.doc.as_deref().unwrap_or_default();

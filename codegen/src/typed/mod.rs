@@ -32,5 +32,8 @@ pub(crate) fn emit() -> Result<TokenStream, Problems> {
 
 pub(crate) fn emit_samples() -> Result<TokenStream, Problems> {
     let set = InstructionSet::load()?;
-    Ok(samples::emit(&set, &signatures::methods(&set, &set.expand()?)))
+    Ok(samples::emit(
+        &set,
+        &signatures::methods(&set, &set.expand()?),
+    ))
 }

@@ -11,16 +11,30 @@ use crate::registers::constant;
 use crate::tokens::{camel, shouted};
 
 pub(super) fn emit(set: &InstructionSet, registers: &Registers, sets: &mut Sets) -> TokenStream {
-    let files: Vec<_> = set.selectors.files.iter().map(|it| file(it, sets)).collect();
+    let files: Vec<_> = set
+        .selectors
+        .files
+        .iter()
+        .map(|it| file(it, sets))
+        .collect();
     let constants = set.selectors.files.iter().map(constants);
-    let hwregs = registers.layouts.iter().filter(|it| !it.hwreg.is_empty()).map(|layout| {
-        let (name, doc) = (constant(&layout.name), &layout.doc);
-        let on = sets.path(layout.hwreg.iter().fold(TargetSet::EMPTY, |all, (on, _)| all | *on));
-        quote! {
-            #[doc = #doc]
-            pub const #name: Hwreg<#on> = Hwreg::whole(&wavetrap_isa::registers::#name);
-        }
-    });
+    let hwregs = registers
+        .layouts
+        .iter()
+        .filter(|it| !it.hwreg.is_empty())
+        .map(|layout| {
+            let (name, doc) = (constant(&layout.name), &layout.doc);
+            let on = sets.path(
+                layout
+                    .hwreg
+                    .iter()
+                    .fold(TargetSet::EMPTY, |all, (on, _)| all | *on),
+            );
+            quote! {
+                #[doc = #doc]
+                pub const #name: Hwreg<#on> = Hwreg::whole(&wavetrap_isa::registers::#name);
+            }
+        });
     quote! {
         /// The register files, as types.
         pub mod files {
@@ -43,10 +57,23 @@ pub(super) fn emit(set: &InstructionSet, registers: &Registers, sets: &mut Sets)
 
 fn file(file: &RegisterFile, sets: &mut Sets) -> TokenStream {
     let (name, doc) = (camel(&file.name), &file.doc);
-    let class = if matches!(file.name.as_str(), "vgpr" | "agpr") { name.clone() } else { format_ident!("Sgpr") };
+    let class = if matches!(file.name.as_str(), "vgpr" | "agpr") {
+        name.clone()
+    } else {
+        format_ident!("Sgpr")
+    };
     let ranges = file.at.resolve(sets.targets).unwrap_or_default();
-    let most = ranges.iter().map(|(_, range)| range.0.len()).max().unwrap_or(0);
-    let having = |count| ranges.iter().filter(|(_, range)| range.0.len() >= count).fold(TargetSet::EMPTY, |all, (on, _)| all | *on);
+    let most = ranges
+        .iter()
+        .map(|(_, range)| range.0.len())
+        .max()
+        .unwrap_or(0);
+    let having = |count| {
+        ranges
+            .iter()
+            .filter(|(_, range)| range.0.len() >= count)
+            .fold(TargetSet::EMPTY, |all, (on, _)| all | *on)
+    };
     let (any, whole) = (sets.path(having(1)), sets.path(having(most)));
     quote! {
         #[doc = #doc]

@@ -10,10 +10,18 @@ use crate::tokens::camel;
 /// An array of `Sample`s. The caller defines that type, and `tuple`, which types an operand.
 pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
     let samples = methods.iter().map(|method| {
-        let (name, mnemonic, count) = (format_ident!("{}", method.name), method.mnemonic, method.parameters.len());
+        let (name, mnemonic, count) = (
+            format_ident!("{}", method.name),
+            method.mnemonic,
+            method.parameters.len(),
+        );
         let last = method.targets.iter().last().unwrap_or_default();
         let target = camel(&set.targets.targets[last].name);
-        let args = method.parameters.iter().enumerate().map(|(index, parameter)| argument(index, parameter));
+        let args = method
+            .parameters
+            .iter()
+            .enumerate()
+            .map(|(index, parameter)| argument(index, parameter));
         quote! {
             Sample {
                 mnemonic: #mnemonic,
@@ -31,7 +39,10 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
 }
 
 fn argument(index: usize, parameter: &Parameter) -> TokenStream {
-    let file = parameter.values.first().filter(|it| matches!(it, Value::Vgpr | Value::Sgpr));
+    let file = parameter
+        .values
+        .first()
+        .filter(|it| matches!(it, Value::Vgpr | Value::Sgpr));
     match (file, parameter.size) {
         (Some(file), Some(Size::Words(count))) => {
             let file = format_ident!("{}", format!("{file:?}"));

@@ -27,16 +27,37 @@ pub(super) struct Sets<'a> {
 }
 
 fn type_name(text: &str) -> Ident {
-    let words = text.replace('+', " plus ").replace('!', " not ").replace(", ", " and ");
+    let words = text
+        .replace('+', " plus ")
+        .replace('!', " not ")
+        .replace(", ", " and ");
     let is_run = |word: &str| word.matches('-').count() == 1 && !word.ends_with("generic");
-    let words = words.split(' ').map(|word| if is_run(word) { word.replace('-', " to") } else { word.into() });
-    format_ident!("{}", words.collect::<Vec<_>>().join(" ").to_upper_camel_case())
+    let words = words.split(' ').map(|word| {
+        if is_run(word) {
+            word.replace('-', " to")
+        } else {
+            word.into()
+        }
+    });
+    format_ident!(
+        "{}",
+        words.collect::<Vec<_>>().join(" ").to_upper_camel_case()
+    )
 }
 
 impl<'a> Sets<'a> {
     pub(super) fn new(targets: &'a Targets) -> Self {
-        let mut sets = Self { targets, sets: Vec::new() };
-        let mut add = |name, members, kind| sets.sets.push(Set { name, members, kind });
+        let mut sets = Self {
+            targets,
+            sets: Vec::new(),
+        };
+        let mut add = |name, members, kind| {
+            sets.sets.push(Set {
+                name,
+                members,
+                kind,
+            })
+        };
         for (index, target) in targets.targets.iter().enumerate() {
             add(camel(&target.name), TargetSet::of(index), Kind::Target);
         }
@@ -46,14 +67,22 @@ impl<'a> Sets<'a> {
             let mut members = TargetSet::EMPTY;
             for last in &generations[start..] {
                 members |= targets.generation(last);
-                let text = if last == first { first.clone() } else { format!("{first}-{}", last.trim_start_matches("gfx")) };
+                let text = if last == first {
+                    first.clone()
+                } else {
+                    format!("{first}-{}", last.trim_start_matches("gfx"))
+                };
                 add(type_name(&text), members, Kind::Family);
             }
             if start > 0 {
                 add(type_name(&format!("{first}+")), members, Kind::Family);
             }
         }
-        for feature in targets.features.iter().filter(|it| it.name[1..].starts_with("dna")) {
+        for feature in targets
+            .features
+            .iter()
+            .filter(|it| it.name[1..].starts_with("dna"))
+        {
             add(type_name(&feature.name), feature.on, Kind::Family);
         }
         sets
@@ -62,19 +91,29 @@ impl<'a> Sets<'a> {
     /// The path of the type for `members`. Of two with the same members, the one that will grow is chosen.
     pub(super) fn path(&mut self, members: TargetSet) -> TokenStream {
         let same = || self.sets.iter().filter(|set| set.members == members);
-        let open = same().find(|set| set.name == "AnyTarget" || set.name.to_string().ends_with("Plus"));
+        let open =
+            same().find(|set| set.name == "AnyTarget" || set.name.to_string().ends_with("Plus"));
         let name = open.or(same().next()).map(|set| set.name.clone());
         let name = name.unwrap_or_else(|| {
             let name = type_name(&self.targets.describe(members));
-            self.sets.push(Set { name: name.clone(), members, kind: Kind::Other });
+            self.sets.push(Set {
+                name: name.clone(),
+                members,
+                kind: Kind::Other,
+            });
             name
         });
         quote! { sets::#name }
     }
 
     fn covering(&self, set: &Set) -> Vec<TokenStream> {
-        let wider = self.sets.iter().filter(|other| other.members.covers(set.members));
-        wider.map(|Set { name, .. }| quote! { Within<sets::#name> }).collect()
+        let wider = self
+            .sets
+            .iter()
+            .filter(|other| other.members.covers(set.members));
+        wider
+            .map(|Set { name, .. }| quote! { Within<sets::#name> })
+            .collect()
     }
 
     fn declare(&self, set: &Set) -> TokenStream {
@@ -82,7 +121,10 @@ impl<'a> Sets<'a> {
         let doc = format!("Stands for {}.", self.targets.describe(set.members));
         let bounds = self.covering(set);
         let has_wave32 = !(set.members & self.wave32()).is_empty();
-        let (one_word, two_words) = (has_wave32.then_some(1u8), (set.kind == Kind::Family || !has_wave32).then_some(2));
+        let (one_word, two_words) = (
+            has_wave32.then_some(1u8),
+            (set.kind == Kind::Family || !has_wave32).then_some(2),
+        );
         let mask_words = one_word.into_iter().chain(two_words);
         let (admits, isa) = match set.kind {
             Kind::Target => (
@@ -112,7 +154,9 @@ impl<'a> Sets<'a> {
     fn family(&self, set: &Set) -> TokenStream {
         let name = &set.name;
         let doc = format!("A type within {}.", self.targets.describe(set.members));
-        let mask = (set.members & self.wave32()).is_empty().then(|| quote! { MaskWords<2> });
+        let mask = (set.members & self.wave32())
+            .is_empty()
+            .then(|| quote! { MaskWords<2> });
         let bounds: Vec<_> = self.covering(set).into_iter().chain(mask).collect();
         quote! {
             #[doc = #doc]
@@ -122,7 +166,11 @@ impl<'a> Sets<'a> {
     }
 
     pub(super) fn emit(&self) -> TokenStream {
-        let of = |wanted: &'static [Kind]| self.sets.iter().filter(move |set| wanted.contains(&set.kind));
+        let of = |wanted: &'static [Kind]| {
+            self.sets
+                .iter()
+                .filter(move |set| wanted.contains(&set.kind))
+        };
         let named = of(&[Kind::Target, Kind::Family]).map(|set| self.declare(set));
         let families = of(&[Kind::Family]).map(|set| self.family(set));
         let others = of(&[Kind::Other]).map(|set| &set.name);

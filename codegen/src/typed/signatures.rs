@@ -43,10 +43,13 @@ pub(super) struct Method<'a> {
     pub(super) forms: Vec<(TargetSet, &'a Layout<'a>)>,
 }
 
-/// The operands that a method has. A listed address is one, and a lone optional number is none.
+/// The operands that a method has. A listed address is one, and the code of `s_endpgm` is none.
 fn slots<'a>(layout: &'a Layout<'a>) -> impl Iterator<Item = &'a Slot<'a>> {
-    let is_left_out = |slot: &Slot| slot.optional && slot.origin == Origin::Immediate && layout.slots.len() == 1;
-    layout.slots.iter().filter(move |slot| slot.part.is_none_or(|(part, _)| part == 0) && !is_left_out(slot))
+    let is_left_out = |slot: &Slot| slot.ty == "end_code";
+    layout
+        .slots
+        .iter()
+        .filter(move |slot| slot.part.is_none_or(|(part, _)| part == 0) && !is_left_out(slot))
 }
 
 pub(super) fn methods<'a>(set: &'a InstructionSet, forms: &'a Forms<'a>) -> Vec<Method<'a>> {
@@ -54,12 +57,20 @@ pub(super) fn methods<'a>(set: &'a InstructionSet, forms: &'a Forms<'a>) -> Vec<
     for form in &forms.forms {
         let count = slots(&forms.layouts[form.layout]).count();
         for name in form.row.mnemonics() {
-            by_name.entry(name).or_default().entry(count).or_default().push(form);
+            by_name
+                .entry(name)
+                .or_default()
+                .entry(count)
+                .or_default()
+                .push(form);
         }
     }
     let mut methods = Vec::new();
     for (mnemonic, by_count) in by_name {
-        let mut own: Vec<_> = by_count.values().map(|group| Method::new(set, forms, mnemonic, group)).collect();
+        let mut own: Vec<_> = by_count
+            .values()
+            .map(|group| Method::new(set, forms, mnemonic, group))
+            .collect();
         add_suffixes(&mut own);
         methods.append(&mut own);
     }
@@ -72,10 +83,18 @@ fn add_suffixes(methods: &mut [Method]) {
         return;
     };
     for long in longer {
-        let is_new = |role| long.parameters.iter().any(|it| it.role == role) && !short.parameters.iter().any(|it| it.role == role);
+        let is_new = |role| {
+            long.parameters.iter().any(|it| it.role == role)
+                && !short.parameters.iter().any(|it| it.role == role)
+        };
         let layout = long.forms[0].1;
         let suffix = match () {
-            () if short.forms.iter().all(|(_, it)| it.settings.iter().any(|it| it.modifier == "lds")) && is_new("dst") => {
+            () if short
+                .forms
+                .iter()
+                .all(|(_, it)| it.settings.iter().any(|it| it.modifier == "lds"))
+                && is_new("dst") =>
+            {
                 short.name += "_lds";
                 continue;
             }
@@ -95,14 +114,22 @@ impl<'a> Method<'a> {
             mnemonic,
             targets: TargetSet::EMPTY,
             parameters: Vec::new(),
-            forms: group.iter().map(|form| (form.targets, &forms.layouts[form.layout])).collect(),
+            forms: group
+                .iter()
+                .map(|form| (form.targets, &forms.layouts[form.layout]))
+                .collect(),
         };
         for &(targets, layout) in &method.forms {
             method.targets |= targets;
             for (index, slot) in slots(layout).enumerate() {
                 if index == method.parameters.len() {
                     let (values, numbers) = (BTreeSet::new(), TargetSet::EMPTY);
-                    method.parameters.push(Parameter { role: slot.role, values, numbers, size: None });
+                    method.parameters.push(Parameter {
+                        role: slot.role,
+                        values,
+                        numbers,
+                        size: None,
+                    });
                 }
                 method.parameters[index].admit(set, slot, targets);
             }
@@ -113,7 +140,11 @@ impl<'a> Method<'a> {
 
 impl Parameter<'_> {
     fn admit(&mut self, set: &InstructionSet, slot: &Slot, targets: TargetSet) {
-        let takes = |class: &&str| set.selectors.class(class).is_ok_and(|it| it.meets(slot.takes));
+        let takes = |class: &&str| {
+            set.selectors
+                .class(class)
+                .is_ok_and(|it| it.meets(slot.takes))
+        };
         let values = match (slot.origin, slot.ty) {
             (Origin::Off, _) => vec![Value::Off],
             (Origin::Vcc, _) => vec![Value::Sgpr],
@@ -122,9 +153,20 @@ impl Parameter<'_> {
             (Origin::Immediate, "sendmsg") => vec![Value::Message, Value::Number],
             (Origin::Immediate | Origin::Literal, _) => vec![Value::Number],
             _ => {
-                let classes = [("vgpr", Value::Vgpr), ("agpr", Value::Agpr), ("sreg", Value::Sgpr), ("inline", Value::Inline), ("literal", Value::Number)];
-                let taken = classes.into_iter().filter(|(class, _)| takes(class)).map(|(_, value)| value);
-                taken.chain(slot.enable.map(|_| Value::Off)).collect()
+                let classes = [
+                    ("vgpr", Value::Vgpr),
+                    ("agpr", Value::Agpr),
+                    ("sreg", Value::Sgpr),
+                    ("inline", Value::Inline),
+                    ("literal", Value::Number),
+                ];
+                let taken = classes
+                    .into_iter()
+                    .filter(|(class, _)| takes(class))
+                    .map(|(_, value)| value);
+                taken
+                    .chain((slot.enable.is_some() || slot.words[0] == 0).then_some(Value::Off))
+                    .collect()
             }
         };
         if values.contains(&Value::Number) {
@@ -132,7 +174,11 @@ impl Parameter<'_> {
         }
         if values.iter().any(|&value| value <= Value::Sgpr) {
             let size = size(set, slot);
-            self.size = Some(if self.size.is_none_or(|known| known == size) { size } else { Size::Any });
+            self.size = Some(if self.size.is_none_or(|known| known == size) {
+                size
+            } else {
+                Size::Any
+            });
         }
         self.values.extend(values);
     }

@@ -140,7 +140,10 @@ impl Catalogue<'_> {
         let rows = cell.chunk_by(|&a, &b| std::ptr::eq(row(a), row(b)));
         let mut earlier = 0;
         for forms in rows {
-            for (&a, &b) in forms.iter().flat_map(|a| cell[..earlier].iter().map(move |b| (a, b))) {
+            for (&a, &b) in forms
+                .iter()
+                .flat_map(|a| cell[..earlier].iter().map(move |b| (a, b)))
+            {
                 let (one, other) = (self.pattern(a), self.pattern(b));
                 let both = one.fixed & other.fixed;
                 let same_size = self.layout(a).words == self.layout(b).words;

@@ -148,7 +148,9 @@ impl<'a> Builder<'a> {
         targets: TargetSet,
         outline: &Outline,
     ) -> Result<Form<'a>, Fault<'a>> {
-        let op = outline.op_field.place(row.op.saturating_add(outline.op_base));
+        let op = outline
+            .op_field
+            .place(row.op.saturating_add(outline.op_base));
         let op = op.map_err(|message| (None, format!("the opcode {message}")))?;
         let mut layout = outline.layout;
         // The few opcodes that reach past the first word get layouts of their own.

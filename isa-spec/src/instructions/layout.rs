@@ -1,5 +1,6 @@
 //! Works out where everything is in one form of a signature.
 
+use super::InstructionSet;
 use super::encodings::{Piece, Recipe};
 use super::field::{Field, Fields, MAX_WORDS, Reference, Words};
 use super::selectors::Class;
@@ -7,7 +8,6 @@ use super::settings::{self, Setting};
 use super::signature::Signature;
 use super::slots::{self, Slot};
 use super::viewpoint::{Varying, Viewpoint};
-use super::InstructionSet;
 use crate::{Pairs, Place};
 
 /// The bits of a form that are no operand and no modifier.
@@ -315,7 +315,12 @@ struct Values {
 }
 
 impl Values {
-    fn set(&mut self, values: &Pairs<Varying<u32>>, start: u8, draft: &Draft) -> Result<(), String> {
+    fn set(
+        &mut self,
+        values: &Pairs<Varying<u32>>,
+        start: u8,
+        draft: &Draft,
+    ) -> Result<(), String> {
         for (name, value) in &values.0 {
             let Some(&value) = draft.viewpoint.pick(value)? else {
                 continue;

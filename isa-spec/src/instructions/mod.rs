@@ -148,7 +148,9 @@ impl<'a> InstructionSet<'a> {
 
     /// The pieces that are public encodings, each name once.
     pub fn public_encodings(&self) -> impl Iterator<Item = &Piece> {
-        self.encodings.pieces().filter(|piece| piece.doc().is_some())
+        self.encodings
+            .pieces()
+            .filter(|piece| piece.doc().is_some())
     }
 }
 

@@ -262,7 +262,9 @@ fn is_path(run: &str) -> bool {
     let in_arguments = |it: char| it.is_ascii_alphanumeric() || ",-".contains(it);
     let names = path.split_once("::");
     names.is_some_and(|(module, function)| is_mnemonic(module) && is_mnemonic(function))
-        && arguments.strip_suffix('>').is_some_and(|list| list.chars().all(in_arguments))
+        && arguments
+            .strip_suffix('>')
+            .is_some_and(|list| list.chars().all(in_arguments))
 }
 
 /// One written row, for one member of its family, as one target sees it.
@@ -364,7 +366,10 @@ fn check_duplicates(rows: &[Row], set: &InstructionSet, problems: &mut Problems)
             problems.add(row.place(), "another row of this name has another `run`");
         }
         if let Some(run) = row.run.as_ref().filter(|run| !is_path(run)) {
-            problems.add(row.place(), format!("`{run}` is not like `module::function<u32>`"));
+            problems.add(
+                row.place(),
+                format!("`{run}` is not like `module::function<u32>`"),
+            );
         }
         for (kind, name) in [("name", &row.name), ("spelling", &row.spelling)] {
             let seen = names.entry((kind, name)).or_default();

@@ -124,7 +124,9 @@ impl Signature {
         let args = args.collect::<Result<Vec<_>, _>>()?;
         let files = |names: &[String]| {
             let mut files = names.iter().map(|name| set.selectors.file(name));
-            files.try_fold(Class(0), |all, file| Ok::<_, String>(Class(all.0 | file?.0)))
+            files.try_fold(Class(0), |all, file| {
+                Ok::<_, String>(Class(all.0 | file?.0))
+            })
         };
         Ok(Self {
             format: text.format.clone(),

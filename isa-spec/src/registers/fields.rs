@@ -120,10 +120,18 @@ impl Registers {
         }
     }
 
-    fn check_values_fit(&self, field: &str, list: &str, masks: &ByTarget<u32>) -> Result<(), String> {
+    fn check_values_fit(
+        &self,
+        field: &str,
+        list: &str,
+        masks: &ByTarget<u32>,
+    ) -> Result<(), String> {
         let list = find("list of values", list, &self.lists, |list| &list.name)?;
         for (on, mask) in masks {
-            let mut lists = list.names.iter().filter(|(set, _)| !(*set & *on).is_empty());
+            let mut lists = list
+                .names
+                .iter()
+                .filter(|(set, _)| !(*set & *on).is_empty());
             if lists.any(|(_, names)| names.len() as u64 > 1 << mask.count_ones()) {
                 return Err(format!("`{field}` is too narrow for `{}`", list.name));
             }

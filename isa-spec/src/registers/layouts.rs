@@ -113,7 +113,9 @@ impl Registers {
         layout.fields.retain(|field| !field.masks.is_empty());
         for other in &self.layouts {
             let same_id = clashes(&layout.hwreg, &other.hwreg, u8::eq);
-            loader.forbid(place, same_id, || format!("`{}` has the same id", other.name));
+            loader.forbid(place, same_id, || {
+                format!("`{}` has the same id", other.name)
+            });
             let same_address = clashes(&layout.address, &other.address, u32::eq);
             loader.forbid(place, same_address, || {
                 format!("`{}` has the same address", other.name)
@@ -130,7 +132,9 @@ impl Registers {
                 continue;
             };
             if member.at < end {
-                loader.problems.add(place, "it overlaps the member before it");
+                loader
+                    .problems
+                    .add(place, "it overlaps the member before it");
             }
             end = member.at.saturating_add(member.ty.bytes());
             if end > KERNEL_DESCRIPTOR_BYTES {

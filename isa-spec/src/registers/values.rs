@@ -35,7 +35,12 @@ pub struct NameList {
 }
 
 impl Registers {
-    pub(super) fn add_values(&mut self, loader: &mut Loader, enums: Vec<EnumRow>, lists: &[ListRow]) {
+    pub(super) fn add_values(
+        &mut self,
+        loader: &mut Loader,
+        enums: Vec<EnumRow>,
+        lists: &[ListRow],
+    ) {
         let all = loader.targets.all();
         for row in enums {
             let mut names = Vec::new();
@@ -71,7 +76,10 @@ impl Registers {
     fn add_list(&mut self, loader: &mut Loader, name: &str, names: ByTarget<Vec<String>>) {
         loader.require_new(name, self.lists.iter().any(|list| list.name == name));
         for (_, names) in &names {
-            let named = names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+            let named = names
+                .iter()
+                .enumerate()
+                .filter(|(_, name)| !name.is_empty());
             for (_, twice) in named.filter(|(index, name)| names[..*index].contains(name)) {
                 let message = format!("two values are called `{twice}`");
                 loader.problems.add(loader.source.row(name), message);

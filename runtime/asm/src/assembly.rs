@@ -26,7 +26,9 @@ impl Syntax {
             let mut after = source[at..].split_whitespace();
             (before.is_empty() || before.ends_with('\n'))
                 && after.next() == Some("shader")
-                && after.next().is_some_and(|name| !name.starts_with(['=', ':']))
+                && after
+                    .next()
+                    .is_some_and(|name| !name.starts_with(['=', ':']))
         };
         match memchr::memmem::find_iter(source.as_bytes(), "shader").any(opens_shader) {
             true => Self::Sp3,

@@ -17,6 +17,13 @@ pub struct Define {
 #[error("`{}` is not a definition; write NAME=VALUE, on one line", .0.escape_debug())]
 pub struct InvalidDefine(String);
 
+impl Define {
+    /// The text that the name stands for.
+    pub fn value(&self) -> &str {
+        &self.value
+    }
+}
+
 impl FromStr for Define {
     type Err = InvalidDefine;
 

@@ -87,6 +87,12 @@ impl Binary {
         })
     }
 
+    /// The result, if the left operand alone decides it.
+    pub(crate) fn decided_by(self, left: i64) -> Option<i64> {
+        matches!((self, left != 0), (Self::And, false) | (Self::Or, true))
+            .then_some((left != 0).into())
+    }
+
     pub(crate) fn is_comparison(self) -> bool {
         use Binary::*;
         matches!(

@@ -88,8 +88,16 @@ fn listing(assembly: &Assembly, source: Source) -> Result<String> {
         }
         let (number, _, line) = lines.around(statement.span.range().start);
         let mut remark = format!("{number:5}  {}", line.trim());
-        for (index, bytes) in code[statement.bytes.clone()].chunks(BYTES_A_LINE).enumerate() {
-            let word = |word: &[u8]| word.iter().rev().map(|byte| format!("{byte:02x}")).collect();
+        for (index, bytes) in code[statement.bytes.clone()]
+            .chunks(BYTES_A_LINE)
+            .enumerate()
+        {
+            let word = |word: &[u8]| {
+                word.iter()
+                    .rev()
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect()
+            };
             let words = bytes.chunks(4).map(word).collect::<Vec<String>>().join(" ");
             let line = format!("{:06x}  {words:26}  {remark}", start + index * BYTES_A_LINE);
             writeln!(out, "{}", line.trim_end())?;

@@ -1,8 +1,208 @@
-use crate::Outcome;
+//! `wavetrap header`.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use wavetrap::asm::c_array::{self, CArray};
+use wavetrap::asm::{Recipe, Recipes};
+
+use crate::diff::{CONTEXT, Comparison};
+use crate::input::{Input, Piece, assembler_of};
+use crate::source::Source;
+use crate::{Outcome, output};
+
+const HEADER: &str = "cwsr_trap_handler.h";
+
+/// Rebuild Linux's cwsr_trap_handler.h from its SP3 sources
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(
+    after_help = "Exit status: 0 if built or in step, 1 if --check finds drift, 2 for bad input.
 
-pub(crate) fn run(_: Args) -> anyhow::Result<Outcome> {
-    anyhow::bail!("this command is not built yet")
+Examples:
+  wavetrap header drivers/gpu/drm/amd/amdkfd --check
+  wavetrap header amdkfd -o amdkfd/cwsr_trap_handler.h"
+)]
+pub(crate) struct Args {
+    /// The amdkfd folder
+    dir: PathBuf,
+    /// Where to write [default: standard output]
+    #[arg(short, long, value_name = "OUT", conflicts_with = "check")]
+    output: Option<PathBuf>,
+    /// Compare the header with its sources, and show any drift as instructions
+    #[arg(long)]
+    check: bool,
+    /// More recipes: a line `version 1`, then lines of `ARRAY SOURCE TARGET [NAME=VALUE]...`
+    #[arg(long, value_name = "FILE")]
+    recipes: Option<PathBuf>,
+    /// With --check, print JSON
+    #[arg(long, requires = "check")]
+    json: bool,
+}
+
+/// An array that a source gives, and the one that the header has.
+struct Built<'a> {
+    recipe: &'a Recipe,
+    new: Piece,
+    old: Option<&'a CArray>,
+}
+
+fn build(dir: &Path, recipe: &Recipe) -> Result<Piece> {
+    let path = dir.join(&recipe.source);
+    let input = Input::open(&path)?;
+    let source = Source {
+        name: input.name(),
+        text: &input.text()?,
+    };
+    let assembly = source
+        .assemble(&assembler_of(recipe))
+        .inspect_err(|_| eprintln!("error: {} cannot be built", recipe.array))?;
+    Ok(Piece::assembled(&recipe.array, &path, source, assembly)?)
+}
+
+/// Whether a source knows the chip of a recipe, which an older one may not.
+fn knows_chip(dir: &Path, recipe: &Recipe) -> bool {
+    let text =
+        Input::open(&dir.join(&recipe.source)).and_then(|input| Ok(input.text()?.into_owned()));
+    text.is_ok_and(|text| {
+        recipe
+            .defines
+            .iter()
+            .all(|define| define.value().parse::<i64>().is_ok() || text.contains(define.value()))
+    })
+}
+
+pub(crate) fn run(args: Args) -> Result<Outcome> {
+    ensure!(
+        args.dir.is_dir(),
+        "{} is no folder; name the amdkfd folder of a kernel tree",
+        args.dir.display()
+    );
+    let (standard, mut recipes) = (Recipes::default(), Recipes::default());
+    if let Some(path) = &args.recipes {
+        recipes
+            .extend(&Input::open(path)?.text()?)
+            .with_context(|| path.display().to_string())?;
+    }
+    let path = args.dir.join(HEADER);
+    let header = (args.check || path.exists())
+        .then(|| Input::open(&path))
+        .transpose()?;
+    let text = header
+        .as_ref()
+        .map(Input::exact_text)
+        .transpose()?
+        .unwrap_or_default();
+    let arrays = c_array::read(text).with_context(|| path.display().to_string())?;
+
+    let (mut built, mut kept) = (Vec::new(), Vec::new());
+    for array in &arrays {
+        match recipes
+            .get(&array.name)
+            .filter(|it| args.dir.join(&it.source).exists())
+        {
+            Some(recipe) => built.push(Built {
+                recipe,
+                new: build(&args.dir, recipe)?,
+                old: Some(array),
+            }),
+            None => {
+                eprintln!(
+                    "warning: {} is kept as it is, since it has no recipe or its source is missing; see --recipes",
+                    array.name
+                );
+                kept.push(array.name.as_str());
+            }
+        }
+    }
+    // An existing header gains only the arrays that the user's own recipes add.
+    let is_wanted = |recipe: &&Recipe| {
+        standard.get(&recipe.array).is_none()
+            || (arrays.is_empty() && knows_chip(&args.dir, recipe))
+    };
+    for recipe in recipes
+        .iter()
+        .filter(|recipe| arrays.iter().all(|it| it.name != recipe.array))
+        .filter(is_wanted)
+    {
+        built.push(Built {
+            recipe,
+            new: build(&args.dir, recipe)?,
+            old: None,
+        });
+    }
+    ensure!(
+        !built.is_empty(),
+        "{} has no handler source, such as cwsr_trap_handler_gfx9.asm",
+        args.dir.display()
+    );
+    match args.check {
+        true => check(&built, &kept, args.json),
+        false => output::write(args.output.as_deref(), splice(text, &built)?.as_bytes())
+            .map(|()| Outcome::Clean),
+    }
+}
+
+/// The header with new contents in its arrays, and new arrays at its end.
+fn splice(old: &str, built: &[Built]) -> Result<String> {
+    let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
+    let (mut new, mut copied) = (String::new(), 0);
+    for Built {
+        new: piece,
+        old: array,
+        ..
+    } in built
+    {
+        if let Some(CArray { body, .. }) = array {
+            new += &old[copied..body.start];
+            new += &c_array::body(&piece.bytes).replace('\n', newline);
+            copied = body.end;
+        }
+    }
+    new += &old[copied..];
+    for Built {
+        recipe, new: piece, ..
+    } in built.iter().filter(|it| it.old.is_none())
+    {
+        new += if new.is_empty() { "" } else { newline };
+        new += &c_array::write(&recipe.array, &piece.bytes)?.replace('\n', newline);
+    }
+    Ok(new)
+}
+
+fn check(built: &[Built], kept: &[&str], as_json: bool) -> Result<Outcome> {
+    let old: Vec<_> = built
+        .iter()
+        .map(|it| Some(Piece::new(&it.new.name, it.new.isa, it.old?.bytes.clone())))
+        .collect();
+    let drifted = built
+        .iter()
+        .zip(&old)
+        .filter(|(built, old)| old.as_ref().is_none_or(|old| old.bytes != built.new.bytes));
+    let drifted: Vec<_> = drifted
+        .map(|(built, old)| Comparison::new(&built.new.name, old.as_ref(), Some(&built.new)))
+        .collect();
+    if as_json {
+        output::json(
+            &json!({ "built": built.len(), "kept": kept, "drifted": drifted.iter().map(Comparison::to_json).collect::<Value>() }),
+        )?;
+    } else {
+        let mut out = output::stdout();
+        drifted
+            .iter()
+            .try_for_each(|it| it.write(&mut out, CONTEXT))?;
+        writeln!(
+            out,
+            "{} of {} array(s) match their sources",
+            built.len() - drifted.len(),
+            built.len() + kept.len()
+        )?;
+        out.flush()?;
+    }
+    Ok(if drifted.is_empty() {
+        Outcome::Clean
+    } else {
+        Outcome::Found
+    })
 }

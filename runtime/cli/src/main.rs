@@ -4,6 +4,7 @@ mod asm;
 mod check;
 mod diff;
 mod disasm;
+mod fields;
 mod header;
 mod input;
 mod inspect;

@@ -26,7 +26,9 @@ pub(crate) fn stdout() -> impl Write {
 /// Standard output for long listings. The usual one searches all that it is given for a newline.
 pub(crate) fn raw_stdout() -> io::Result<impl Write> {
     #[cfg(unix)]
-    return Ok(File::from(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?));
+    return Ok(File::from(
+        std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?,
+    ));
     #[cfg(not(unix))]
     return Ok(io::stdout().lock());
 }

@@ -107,6 +107,10 @@ impl<'a> LineIndex<'a> {
     pub(crate) fn around(&self, offset: usize) -> (usize, usize, &'a str) {
         let number = self.starts.partition_point(|&start| start <= offset);
         let start = self.starts[number - 1];
-        (number, start, self.text[start..].lines().next().unwrap_or_default())
+        (
+            number,
+            start,
+            self.text[start..].lines().next().unwrap_or_default(),
+        )
     }
 }

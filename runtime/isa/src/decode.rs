@@ -8,7 +8,9 @@ use crate::registers::LanePattern;
 use crate::selector::{Kind, Meaning};
 use crate::sizing::Sizer;
 use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, Trait};
-use crate::{Encoding, Instruction, Isa, Mnemonic, Modifier, Role, Selector, Target, Type, WaveSize};
+use crate::{
+    Encoding, Instruction, Isa, Mnemonic, Modifier, Role, Selector, Target, Type, WaveSize,
+};
 
 /// A packed [`Group`] for each prefix of a first word, then one for the second halves of pairs.
 pub(crate) type Groups = [u64; SECOND_HALVES + 1];
@@ -298,7 +300,10 @@ impl Attempt<'_> {
     /// Whether a source announces a word that this form lacks, such as SDWA's.
     fn announces_more(self, form: Form) -> bool {
         let reason = self.invalid_operand(form);
-        let escape = matches!(reason, Some(InvalidReason::Operand(.., Selector::Escape(_))));
+        let escape = matches!(
+            reason,
+            Some(InvalidReason::Operand(.., Selector::Escape(_)))
+        );
         escape && form.layout().has(Trait::ConstantBus)
     }
 
@@ -306,10 +311,14 @@ impl Attempt<'_> {
         let (name, layout) = (form.mnemonic(), form.layout());
         let mut slots = layout.slots.iter();
         let slot = slots.find(|slot| !self.judge(layout, slot).valid)?;
-        Some(match Selector::new(self.isa.target(), slot.selector(self.words).0) {
-            _ if slot.origin == Origin::Immediate => InvalidReason::OperandValue(name, slot.role),
-            selector => InvalidReason::Operand(name, slot.role, selector),
-        })
+        Some(
+            match Selector::new(self.isa.target(), slot.selector(self.words).0) {
+                _ if slot.origin == Origin::Immediate => {
+                    InvalidReason::OperandValue(name, slot.role)
+                }
+                selector => InvalidReason::Operand(name, slot.role, selector),
+            },
+        )
     }
 }
 

@@ -49,7 +49,11 @@ impl Code {
 
     /// The code as waves of `isa` see it, if it is for their target.
     pub(crate) fn view(&self, isa: Isa) -> Option<View<'_>> {
-        let places = || (0..self.bytes.len().div_ceil(4)).map(|_| OnceLock::new()).collect();
+        let places = || {
+            (0..self.bytes.len().div_ceil(4))
+                .map(|_| OnceLock::new())
+                .collect()
+        };
         (isa.target() == self.target).then(|| View {
             isa,
             base: self.base,
@@ -62,7 +66,9 @@ impl Code {
     pub fn approximations(&self) -> Vec<Opcode> {
         let places = self.ops.iter().filter_map(OnceLock::get).flatten();
         let ops = places.filter_map(|place| place.get()?.as_ref().as_ref().ok());
-        let halves = ops.flat_map(|op| [Some(op.instruction), op.instruction.second()]).flatten();
+        let halves = ops
+            .flat_map(|op| [Some(op.instruction), op.instruction.second()])
+            .flatten();
         let approximate = halves.filter(|it| it.layout().has(Trait::Approximate));
         let mut opcodes: Vec<_> = approximate.map(|it| it.opcode()).collect();
         opcodes.sort_unstable();
@@ -73,7 +79,13 @@ impl Code {
 
 impl fmt::Debug for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} bytes for {} at {:#x}", self.bytes.len(), self.target, self.base)
+        write!(
+            f,
+            "{} bytes for {} at {:#x}",
+            self.bytes.len(),
+            self.target,
+            self.base
+        )
     }
 }
 

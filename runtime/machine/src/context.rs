@@ -67,7 +67,11 @@ impl Context<'_> {
             RegisterFile::PrivateLimit => PRIVATE_APERTURE | u64::from(u32::MAX),
             _ => 0,
         };
-        if words == 1 { (address as u32).into() } else { address }
+        if words == 1 {
+            (address as u32).into()
+        } else {
+            address
+        }
     }
 
     #[inline(always)]
@@ -99,11 +103,19 @@ impl Context<'_> {
     pub(crate) fn lane_element(&self, place: Place, lane: usize, index: usize, width: u32) -> u64 {
         let (word, shift) = element_position(index, width);
         let words = (shift + width).div_ceil(32) as usize;
-        let bits = (0..words).map(|at| u64::from(self.lane_word(place, word + at, lane)) << (32 * at));
+        let bits =
+            (0..words).map(|at| u64::from(self.lane_word(place, word + at, lane)) << (32 * at));
         bits.sum::<u64>() >> shift & u64::MAX >> (64 - width)
     }
 
-    pub(crate) fn set_lane_element(&mut self, row: usize, lane: usize, index: usize, width: u32, bits: u64) {
+    pub(crate) fn set_lane_element(
+        &mut self,
+        row: usize,
+        lane: usize,
+        index: usize,
+        width: u32,
+        bits: u64,
+    ) {
         let (word, shift) = element_position(index, width);
         let words = (shift + width).div_ceil(32) as usize;
         let old = self.lane_value(Place::Rows((row + word) as u16), words, lane);
@@ -119,7 +131,11 @@ impl Context<'_> {
     /// Up to two words of an operand in one lane.
     #[inline]
     pub(crate) fn lane_value(&self, place: Place, words: usize, lane: usize) -> u64 {
-        let high = if words > 1 { self.lane_word(place, 1, lane) } else { 0 };
+        let high = if words > 1 {
+            self.lane_word(place, 1, lane)
+        } else {
+            0
+        };
         u64::from(high) << 32 | u64::from(self.lane_word(place, 0, lane))
     }
 

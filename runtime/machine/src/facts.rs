@@ -48,4 +48,47 @@ impl HwBits {
     }
 }
 
+/// How well founded a rule of the model is. None has been checked on a GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Linux's handlers work with it, and fail with a plausible alternative.
+    Needed,
+    /// Linux's handlers work with it.
+    Sufficient,
+    /// It is in AMD's manuals, driver or debugger.
+    Documented,
+    /// It follows from those, but nothing states it.
+    Inferred,
+}
+
+impl Evidence {
+    /// Its name in the spec.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Needed => "needed",
+            Self::Sufficient => "sufficient",
+            Self::Documented => "documented",
+            Self::Inferred => "inferred",
+        }
+    }
+}
+
+/// A rule of the model, and what it rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Basis {
+    /// How well founded it is.
+    pub evidence: Evidence,
+    /// The rule in words.
+    pub rule: &'static str,
+}
+
+impl Basis {
+    #[doc(hidden)]
+    pub const fn new(evidence: Evidence, rule: &'static str) -> Self {
+        Self { evidence, rule }
+    }
+}
+
 wavetrap_codegen::machine_facts!();

@@ -57,17 +57,28 @@ impl fmt::Display for FaultKind {
             Self::NoCode => f.write_str("there is no code here"),
             Self::Invalid(invalid) => write!(f, "this is no instruction: {invalid}"),
             Self::Illegal => f.write_str("the instruction is illegal"),
-            Self::Unsupported => f.write_str("the instruction is unsupported: the model leaves it out"),
-            Self::Memory { address, lane, write } => {
+            Self::Unsupported => {
+                f.write_str("the instruction is unsupported: the model leaves it out")
+            }
+            Self::Memory {
+                address,
+                lane,
+                write,
+            } => {
                 if let Some(lane) = lane {
                     write!(f, "lane {lane} ")?;
                 }
                 match write {
-                    true => write!(f, "writes to {address:#x}, where there is no writable memory"),
+                    true => write!(
+                        f,
+                        "writes to {address:#x}, where there is no writable memory"
+                    ),
                     false => write!(f, "reads from {address:#x}, where there is no memory"),
                 }
             }
-            Self::Exception(flags) => write!(f, "an enabled exception is raised (flags {flags:#x})"),
+            Self::Exception(flags) => {
+                write!(f, "an enabled exception is raised (flags {flags:#x})")
+            }
             Self::Trap(id) => write!(f, "trap {id} is raised, and there is no handler"),
             Self::Deadlock => f.write_str("deadlock: every wave is halted or waits at a barrier"),
             Self::StepLimit(limit) => write!(f, "the limit of {limit} instructions is reached"),

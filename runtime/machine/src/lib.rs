@@ -34,6 +34,7 @@ mod workgroup;
 pub mod kernel;
 
 pub use code::{Code, Support};
+pub use facts::{Basis, Evidence};
 pub use fault::{Fault, FaultKind};
 pub use host::{Access, Host, NoHost};
 pub use memory::{MapError, Memory, Unmapped};
@@ -43,5 +44,6 @@ pub use workgroup::{Pause, Surroundings, Workgroup};
 /// What wavetrap's other crates need of the interpreter. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::facts::{Facts, HwBits, Mask};
+    pub use crate::facts::{Facts, HwBits, Mask, basis};
+    pub use crate::memory::canonical;
 }

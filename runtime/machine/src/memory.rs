@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 /// An address with bit 47 copied upwards, as a pointer must be.
 #[inline]
-pub(crate) const fn canonical(address: u64) -> u64 {
+pub const fn canonical(address: u64) -> u64 {
     ((address << 16) as i64 >> 16) as u64
 }
 
@@ -76,15 +76,23 @@ pub struct Memory {
 impl Memory {
     /// Adds `size` bytes of zeros at `base`.
     pub fn map(&mut self, base: u64, size: u64) -> Result<(), MapError> {
-        let last = base.checked_add(size.saturating_sub(1)).ok_or(MapError::Misplaced)?;
+        let last = base
+            .checked_add(size.saturating_sub(1))
+            .ok_or(MapError::Misplaced)?;
         if !base.is_multiple_of(4) || canonical(base) != base || (base ^ last) >> 47 != 0 {
             return Err(MapError::Misplaced);
         }
-        if self.regions.iter().any(|it| it.holds(base, 1) || (base..=last).contains(&it.base)) {
+        if self
+            .regions
+            .iter()
+            .any(|it| it.holds(base, 1) || (base..=last).contains(&it.base))
+        {
             return Err(MapError::Overlap);
         }
         let (count, mut words) = (size.div_ceil(4) as usize, Vec::new());
-        words.try_reserve_exact(count).map_err(|_| MapError::TooLarge)?;
+        words
+            .try_reserve_exact(count)
+            .map_err(|_| MapError::TooLarge)?;
         words.resize_with(count, AtomicU32::default);
         let region = Region {
             base,
@@ -92,7 +100,8 @@ impl Memory {
             writable: true,
             words: words.into(),
         };
-        self.regions.insert(self.regions.partition_point(|it| it.base < base), region);
+        self.regions
+            .insert(self.regions.partition_point(|it| it.base < base), region);
         Ok(())
     }
 
@@ -105,13 +114,17 @@ impl Memory {
 
     /// The addresses of each region.
     pub fn regions(&self) -> impl Iterator<Item = Range<u64>> {
-        self.regions.iter().map(|it| it.base..it.base.saturating_add(it.size))
+        self.regions
+            .iter()
+            .map(|it| it.base..it.base.saturating_add(it.size))
     }
 
     #[inline]
     pub(crate) fn region(&self, address: u64) -> Option<&Region> {
         let after = self.regions.partition_point(|it| it.base <= address);
-        self.regions[..after].last().filter(|it| it.holds(address, 1))
+        self.regions[..after]
+            .last()
+            .filter(|it| it.holds(address, 1))
     }
 
     fn span(&self, address: u64, size: usize) -> Result<&[AtomicU32], Unmapped> {
@@ -126,7 +139,10 @@ impl Memory {
     /// Copies bytes out of one region.
     pub fn read(&self, address: u64, size: usize) -> Result<Vec<u8>, Unmapped> {
         let skipped = address as usize % 4;
-        let words = self.span(address, size)?.iter().take((skipped + size).div_ceil(4));
+        let words = self
+            .span(address, size)?
+            .iter()
+            .take((skipped + size).div_ceil(4));
         let words: Vec<_> = words.map(|word| word.load(Relaxed).to_le_bytes()).collect();
         let mut bytes = words.into_flattened();
         bytes.drain(..skipped.min(bytes.len()));
@@ -138,23 +154,41 @@ impl Memory {
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Unmapped> {
         let words = self.span(address, bytes.len())?;
         let skipped = address as usize % 4;
-        let (whole, _) = if skipped == 0 { bytes.as_chunks() } else { (&[][..], bytes) };
+        let (whole, _) = if skipped == 0 {
+            bytes.as_chunks()
+        } else {
+            (&[][..], bytes)
+        };
         for (word, value) in words.iter().zip(whole) {
             word.store(u32::from_le_bytes(*value), Relaxed);
         }
         for (index, &byte) in bytes.iter().enumerate().skip(4 * whole.len()) {
-            put_byte(&words[(skipped + index) / 4], (skipped + index) as u64, byte);
+            put_byte(
+                &words[(skipped + index) / 4],
+                (skipped + index) as u64,
+                byte,
+            );
         }
         Ok(())
+    }
+
+    /// The `count` words from an aligned address on.
+    #[doc(hidden)]
+    pub fn words(&self, address: u64, count: usize) -> Result<&[AtomicU32], Unmapped> {
+        Ok(&self.span(address, 4 * count)?[..count])
     }
 
     /// Changes a value of one or two words at once, and gives the old one.
     pub(crate) fn update(&self, words: &[AtomicU32], mut change: impl FnMut(u64) -> u64) -> u64 {
         let [low, high] = words else {
-            let update = words[0].fetch_update(SeqCst, SeqCst, |old| Some(change(old.into()) as u32));
+            let update =
+                words[0].fetch_update(SeqCst, SeqCst, |old| Some(change(old.into()) as u32));
             return update.unwrap_or_else(|old| old).into();
         };
-        let _held = self.wide_atomics.lock().unwrap_or_else(PoisonError::into_inner);
+        let _held = self
+            .wide_atomics
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         let old = u64::from(high.load(SeqCst)) << 32 | u64::from(low.load(SeqCst));
         let new = change(old);
         low.store(new as u32, SeqCst);

@@ -36,7 +36,11 @@ impl Place {
             _ => slot::SINK,
         };
         let null = (register.file == RegisterFile::Null).then_some(Scalar::fixed(null));
-        match (row_of(register), null.or(Scalar::of(register)), register.words) {
+        match (
+            row_of(register),
+            null.or(Scalar::of(register)),
+            register.words,
+        ) {
             (Some(row), ..) => Self::Rows(row as u16),
             (_, Some(scalar), 1) => Self::Word(scalar),
             (_, Some(scalar), _) => Self::Pair(scalar),
@@ -162,7 +166,10 @@ impl Op {
         }
         // The model has no global data share, and no memory that is only partly resident.
         let is_left_out = op.modifier(Modifier::Gds) | op.modifier(Modifier::Tfe) != 0;
-        let reads_lds = op.spans.iter().any(|it| matches!(it.place, Place::Computed(RegisterFile::LdsDirect, _)));
+        let reads_lds = op
+            .spans
+            .iter()
+            .any(|it| matches!(it.place, Place::Computed(RegisterFile::LdsDirect, _)));
         match behaviour::of(instruction.opcode()).filter(|_| !is_left_out && !reads_lds) {
             Some(behaviour) if op.accesses_memory() => plumbing::plan_access(&mut op, behaviour),
             Some(Behaviour::Whole(execute)) => op.execute = execute,
@@ -174,7 +181,10 @@ impl Op {
 
     fn accesses_memory(&self) -> bool {
         use Encoding::{Ds, Flat, Global, Mtbuf, Mubuf, Scratch, Smem};
-        matches!(self.instruction.encoding(), Smem | Ds | Mubuf | Mtbuf | Flat | Global | Scratch)
+        matches!(
+            self.instruction.encoding(),
+            Smem | Ds | Mubuf | Mtbuf | Flat | Global | Scratch
+        )
     }
 
     #[inline(always)]
@@ -203,7 +213,10 @@ impl Op {
 
     /// A value after its operand's absolute value and negation.
     pub(crate) fn with_signs(&self, role: Role, value: f64) -> f64 {
-        let (abs, neg) = self.instruction.operand(role).map_or((false, false), |it| (it.abs, it.neg));
+        let (abs, neg) = self
+            .instruction
+            .operand(role)
+            .map_or((false, false), |it| (it.abs, it.neg));
         let value = if abs { value.abs() } else { value };
         if neg { -value } else { value }
     }
@@ -233,7 +246,10 @@ impl Op {
 
 fn is_vector(instruction: &Instruction) -> bool {
     use Encoding::{Smem, Sop1, Sop2, Sopc, Sopk, Sopp};
-    !matches!(instruction.encoding(), Sop1 | Sop2 | Sopc | Sopk | Sopp | Smem)
+    !matches!(
+        instruction.encoding(),
+        Sop1 | Sop2 | Sopc | Sopk | Sopp | Smem
+    )
 }
 
 fn reach(instruction: &Instruction) -> Reach {
@@ -242,10 +258,20 @@ fn reach(instruction: &Instruction) -> Reach {
         return Reach::BEYOND;
     }
     let end = |file| {
-        let own = instruction.reads().chain(instruction.writes()).filter(|it| it.file == file);
-        own.map(|it| u32::from(it.index) + u32::from(it.words)).max().unwrap_or(0)
+        let own = instruction
+            .reads()
+            .chain(instruction.writes())
+            .filter(|it| it.file == file);
+        own.map(|it| u32::from(it.index) + u32::from(it.words))
+            .max()
+            .unwrap_or(0)
     };
     let vgprs = end(RegisterFile::Vgpr).max(is_vector(instruction).into());
     let privileged = end(RegisterFile::Ttmp) > 0;
-    Reach::new(vgprs, end(RegisterFile::Agpr), end(RegisterFile::Sgpr), privileged)
+    Reach::new(
+        vgprs,
+        end(RegisterFile::Agpr),
+        end(RegisterFile::Sgpr),
+        privileged,
+    )
 }

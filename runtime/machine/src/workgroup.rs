@@ -62,7 +62,9 @@ impl Workgroup {
     /// `count` waves with every lane active, and zeros in their registers and in LDS.
     pub fn new(allocation: Allocation, count: usize) -> Self {
         Self {
-            waves: (0..count).map(|index| Wave::new(allocation, index, count)).collect(),
+            waves: (0..count)
+                .map(|index| Wave::new(allocation, index, count))
+                .collect(),
             common: Common {
                 lds: vec![0; allocation.lds_bytes() as usize / 4],
                 signals: [0; 2],
@@ -107,6 +109,12 @@ impl Workgroup {
         self.settle();
     }
 
+    /// Forgets all signals, as a new launch does.
+    #[doc(hidden)]
+    pub fn clear_signals(&mut self) {
+        self.common.signals = [0; 2];
+    }
+
     /// Whether [`Self::run_wave`] would get anywhere.
     pub fn can_run(&self, index: usize) -> bool {
         let wave = &self.waves[index];
@@ -136,14 +144,18 @@ impl Workgroup {
     }
 
     /// Fails if no wave can run, or if `end` instructions have.
-    pub(crate) fn check_progress(&self, end: u64, limit: u64) -> Result<(), Fault> {
+    #[doc(hidden)]
+    pub fn check_progress(&self, end: u64, limit: u64) -> Result<(), Fault> {
         let running = (0..self.waves.len()).find(|&index| self.can_run(index));
         let kind = match running {
             Some(_) if self.instructions_run() < end => return Ok(()),
             Some(_) => FaultKind::StepLimit(limit),
             None => FaultKind::Deadlock,
         };
-        let live = self.waves.iter().position(|wave| wave.state != State::Ended);
+        let live = self
+            .waves
+            .iter()
+            .position(|wave| wave.state != State::Ended);
         let wave = running.or(live).unwrap_or_default();
         Err(Fault {
             wave,
@@ -155,7 +167,12 @@ impl Workgroup {
     }
 
     /// Runs one wave for at most `budget` instructions. One that cannot run yields at once.
-    pub fn run_wave(&mut self, index: usize, around: &mut Surroundings<'_>, budget: u64) -> Result<Pause, Fault> {
+    pub fn run_wave(
+        &mut self,
+        index: usize,
+        around: &mut Surroundings<'_>,
+        budget: u64,
+    ) -> Result<Pause, Fault> {
         let wave = &mut self.waves[index];
         if let Some(cause) = wave.pending_trap() {
             wave.enter_trap(cause);
@@ -197,7 +214,11 @@ impl Workgroup {
         let members = self.waves.len() - count(State::Ended);
         self.common.members = members as u32;
         if count(State::AtBarrier) == members {
-            for wave in self.waves.iter_mut().filter(|it| it.state == State::AtBarrier) {
+            for wave in self
+                .waves
+                .iter_mut()
+                .filter(|it| it.state == State::AtBarrier)
+            {
                 wave.state = State::Running;
                 wave.pc = wave.pc.wrapping_add(4);
             }
@@ -246,7 +267,11 @@ impl Context<'_> {
 
     /// Runs until the clock reaches `end` or the PC leaves the code, unless something stops it.
     #[inline(always)]
-    fn run_within<const WATCHED: bool>(&mut self, view: View, end: u64) -> Option<Result<Pause, Fault>> {
+    fn run_within<const WATCHED: bool>(
+        &mut self,
+        view: View,
+        end: u64,
+    ) -> Option<Result<Pause, Fault>> {
         while self.wave.clock < end {
             let pc = self.wave.pc;
             let op = match view.fetch(pc)? {

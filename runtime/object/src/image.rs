@@ -89,7 +89,10 @@ impl<'a> CodeObject<'a> {
                 false => self.section(header.info_link(LE)),
             };
             let Some(section) = patched else { continue };
-            if matches!(header.sh_type(LE), elf::SHT_REL | elf::SHT_RELR | elf::SHT_CREL) {
+            if matches!(
+                header.sh_type(LE),
+                elf::SHT_REL | elf::SHT_RELR | elf::SHT_CREL
+            ) {
                 return Err(needs_linking("relocations that are not in RELA form"));
             }
             let entries = header.rela(LE, self.file).map_err(damaged)?;
@@ -143,12 +146,16 @@ fn apply(entry: &Rela64<LE>, image: &mut [u8], base: u64, place: u64, symbol: u6
         None => return Err(needs_linking(&format!("a relocation of type {number}"))),
     };
     let address = origin.wrapping_add_signed(entry.r_addend(LE));
-    let patch = kind.patch(base.wrapping_add(place), address).ok_or_else(|| {
-        Error::Unsupported(format!(
-            "the {kind:?} relocation at {place:#x} cannot reach {address:#x}; use a wider one"
-        ))
-    })?;
-    let from_place = usize::try_from(place).ok().and_then(|at| image.get_mut(at..));
+    let patch = kind
+        .patch(base.wrapping_add(place), address)
+        .ok_or_else(|| {
+            Error::Unsupported(format!(
+                "the {kind:?} relocation at {place:#x} cannot reach {address:#x}; use a wider one"
+            ))
+        })?;
+    let from_place = usize::try_from(place)
+        .ok()
+        .and_then(|at| image.get_mut(at..));
     let bytes = from_place.and_then(|rest| rest.get_mut(..patch.size));
     let bytes = bytes.ok_or_else(|| damaged("a relocation lies outside the image"))?;
     bytes.copy_from_slice(&patch.value.to_le_bytes()[..patch.size]);

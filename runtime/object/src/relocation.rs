@@ -65,7 +65,10 @@ impl RelocationKind {
             Self::Rel32Hi => (distance >> 32, 4),
             Self::Rel32 => (i32::try_from(distance.cast_signed()).ok()? as u64, 4),
             Self::Rel64 => (distance, 8),
-            Self::Rel16 => (i16::try_from(distance.cast_signed() / 4 - 1).ok()? as u64, 2),
+            Self::Rel16 => (
+                i16::try_from(distance.cast_signed() / 4 - 1).ok()? as u64,
+                2,
+            ),
             Self::GotPcRel | Self::GotPcRel32Lo | Self::GotPcRel32Hi => return None,
         };
         Some(Patch { value, size })

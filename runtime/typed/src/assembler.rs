@@ -108,7 +108,11 @@ impl Assembler {
 
     /// Adds an instruction. Two `v_dual_` instructions in a row are one pair.
     #[track_caller]
-    pub fn emit<const N: usize>(&mut self, mnemonic: Mnemonic, operands: [Input; N]) -> Modifiers<'_> {
+    pub fn emit<const N: usize>(
+        &mut self,
+        mnemonic: Mnemonic,
+        operands: [Input; N],
+    ) -> Modifiers<'_> {
         self.add_statement(mnemonic, &operands);
         Modifiers(self)
     }
@@ -127,7 +131,8 @@ impl Assembler {
                     Ok(0.into())
                 }
                 Value::List(ref registers) => {
-                    self.args.extend(registers.iter().map(|&register| Arg::from(register)));
+                    self.args
+                        .extend(registers.iter().map(|&register| Arg::from(register)));
                     continue;
                 }
             };
@@ -167,20 +172,38 @@ impl Assembler {
         let mut starts = Vec::with_capacity(self.statements.len() + 1);
         while starts.len() < self.statements.len() {
             let instruction = self.encode(starts.len())?;
-            starts.extend(core::iter::repeat_n(words.len(), 1 + usize::from(instruction.second().is_some())));
+            starts.extend(core::iter::repeat_n(
+                words.len(),
+                1 + usize::from(instruction.second().is_some()),
+            ));
             words.extend_from_slice(instruction.words());
         }
         starts.push(words.len());
         for (index, span) in starts.windows(2).enumerate() {
-            let Statement { label: Some((label, arg)), location, .. } = self.statements[index] else {
+            let Statement {
+                label: Some((label, arg)),
+                location,
+                ..
+            } = self.statements[index]
+            else {
                 continue;
             };
             let fail = |kind| Error { location, kind };
-            let place = self.labels.get(label.0).copied().flatten().ok_or(fail(ErrorKind::UnboundLabel))?;
+            let place = self
+                .labels
+                .get(label.0)
+                .copied()
+                .flatten()
+                .ok_or(fail(ErrorKind::UnboundLabel))?;
             let distance = starts[place] as i64 - span[1] as i64;
-            self.args[arg] = i16::try_from(distance).map_err(|_| fail(ErrorKind::BranchTooFar(distance)))?.into();
+            self.args[arg] = i16::try_from(distance)
+                .map_err(|_| fail(ErrorKind::BranchTooFar(distance)))?
+                .into();
             let branch = self.encode(index)?;
-            words[span[0]..span[1]].iter_mut().zip(branch.words()).for_each(|(word, new)| *word = *new);
+            words[span[0]..span[1]]
+                .iter_mut()
+                .zip(branch.words())
+                .for_each(|(word, new)| *word = *new);
         }
         Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
     }
@@ -195,14 +218,23 @@ impl Assembler {
     fn encode(&self, index: usize) -> Result<Instruction, Error> {
         let is_half = |statement: &&Statement| {
             let first = statement.mnemonic.forms(self.isa.target()).next();
-            first.is_some_and(|form| form.layout().has(Trait::First) || form.layout().has(Trait::Second))
+            first.is_some_and(|form| {
+                form.layout().has(Trait::First) || form.layout().has(Trait::Second)
+            })
         };
         let statement = &self.statements[index];
         let request = self.request(statement);
-        let encoded = match self.statements.get(index + 1).filter(|next| is_half(&statement) && is_half(next)) {
+        let encoded = match self
+            .statements
+            .get(index + 1)
+            .filter(|next| is_half(&statement) && is_half(next))
+        {
             Some(second) => request.encode_pair(&self.request(second), self.isa),
             None => request.encode(self.isa),
         };
-        encoded.map_err(|error| Error { location: statement.location, kind: error.into() })
+        encoded.map_err(|error| Error {
+            location: statement.location,
+            kind: error.into(),
+        })
     }
 }

@@ -53,8 +53,13 @@ impl fmt::Display for ErrorKind {
             Self::Field(error) => error.fmt(f),
             Self::NotOnTarget(name, target) => write!(f, "`{name}` does not exist on {target}"),
             Self::UnboundLabel => f.write_str("the label has no place; give it one with `bind`"),
-            Self::LabelNotFree => f.write_str("the label has a place already; make a new one with `label`"),
-            Self::BranchTooFar(words) => write!(f, "the label is {words} words away, and a branch reaches 32,767; use `s_setpc_b64`"),
+            Self::LabelNotFree => {
+                f.write_str("the label has a place already; make a new one with `label`")
+            }
+            Self::BranchTooFar(words) => write!(
+                f,
+                "the label is {words} words away, and a branch reaches 32,767; use `s_setpc_b64`"
+            ),
         }
     }
 }

@@ -24,20 +24,37 @@ pub(crate) enum Value {
 }
 
 pub(crate) fn message_operand(isa: Isa, message: Message) -> Result<Arg, ErrorKind> {
-    let id = message.id(isa.target()).ok_or(ErrorKind::NotOnTarget(message.text(), isa.target()))?;
+    let id = message
+        .id(isa.target())
+        .ok_or(ErrorKind::NotOnTarget(message.text(), isa.target()))?;
     Ok(u32::from(id).into())
 }
 
 pub(crate) fn field_operand(isa: Isa, field: &'static Field) -> Result<Arg, ErrorKind> {
     match field.mask(isa.target()) {
-        0 => Err(ErrorKind::NotOnTarget(field.name(isa.target()), isa.target())),
-        mask => hwreg_operand(isa, field.layout(), mask.trailing_zeros(), mask.count_ones()),
+        0 => Err(ErrorKind::NotOnTarget(
+            field.name(isa.target()),
+            isa.target(),
+        )),
+        mask => hwreg_operand(
+            isa,
+            field.layout(),
+            mask.trailing_zeros(),
+            mask.count_ones(),
+        ),
     }
 }
 
-pub(crate) fn hwreg_operand(isa: Isa, layout: &Layout, offset: u32, size: u32) -> Result<Arg, ErrorKind> {
+pub(crate) fn hwreg_operand(
+    isa: Isa,
+    layout: &Layout,
+    offset: u32,
+    size: u32,
+) -> Result<Arg, ErrorKind> {
     let target = isa.target();
-    let id = layout.hwreg(target).ok_or(ErrorKind::NotOnTarget(layout.name(), target))?;
+    let id = layout
+        .hwreg(target)
+        .ok_or(ErrorKind::NotOnTarget(layout.name(), target))?;
     let operand = hwreg::OFFSET.with(target, id.into(), offset)?;
     Ok(hwreg::SIZE.with_count(isa, operand, size)?.into())
 }

@@ -45,7 +45,8 @@ macro_rules! ttmp {
 #[macro_export]
 macro_rules! inline {
     ($value:expr) => {{
-        const CONSTANT: $crate::operands::InlineConstant = $crate::operands::inline($value as f64, stringify!($value));
+        const CONSTANT: $crate::operands::InlineConstant =
+            $crate::operands::inline($value as f64, stringify!($value));
         CONSTANT
     }};
 }

@@ -44,13 +44,22 @@ pub struct Hwreg<Set> {
 
 impl<Set> Hwreg<Set> {
     pub(crate) const fn whole(layout: &'static Layout) -> Self {
-        Self { layout, offset: 0, size: u32::BITS, targets: PhantomData }
+        Self {
+            layout,
+            offset: 0,
+            size: u32::BITS,
+            targets: PhantomData,
+        }
     }
 
     /// Only `size` bits, from bit `offset` up.
     #[must_use]
     pub const fn bits(self, offset: u32, size: u32) -> Self {
-        Self { offset, size, ..self }
+        Self {
+            offset,
+            size,
+            ..self
+        }
     }
 }
 
@@ -61,9 +70,15 @@ pub const fn inline(value: f64, text: &str) -> InlineConstant {
     while let [first, others @ ..] = rest {
         (is_float, rest) = (is_float || *first == b'.', others);
     }
-    match if is_float && value != 0.0 { InlineConstant::from_float(value as f32) } else { InlineConstant::from_integer(value as i64) } {
+    match if is_float && value != 0.0 {
+        InlineConstant::from_float(value as f32)
+    } else {
+        InlineConstant::from_integer(value as i64)
+    } {
         Some(constant) => constant,
-        None => panic!("this is no inline constant; those are -16 to 64, ±0.5, ±1.0, ±2.0, ±4.0 and 1/(2π)"),
+        None => panic!(
+            "this is no inline constant; those are -16 to 64, ±0.5, ±1.0, ±2.0, ±4.0 and 1/(2π)"
+        ),
     }
 }
 

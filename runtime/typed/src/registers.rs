@@ -74,7 +74,12 @@ impl Untyped {
         }
     }
 
-    pub(crate) const fn try_with(self, field: &'static Field, target: Target, value: u32) -> Result<u32, FieldError> {
+    pub(crate) const fn try_with(
+        self,
+        field: &'static Field,
+        target: Target,
+        value: u32,
+    ) -> Result<u32, FieldError> {
         field.with(target, self.0, value)
     }
 
@@ -87,10 +92,18 @@ impl Untyped {
     }
 
     pub(crate) const fn check(field: &Field, target: Target, value: u32) {
-        assert!(value <= field.max(target), "this value is too wide for its field");
+        assert!(
+            value <= field.max(target),
+            "this value is too wide for its field"
+        );
     }
 
-    pub(crate) fn debug(self, layout: &Layout, target: Target, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub(crate) fn debug(
+        self,
+        layout: &Layout,
+        target: Target,
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
         let mut out = f.debug_struct(layout.name());
         for field in layout.fields(target) {
             let value = self.get(field, target);
@@ -101,7 +114,9 @@ impl Untyped {
         }
         match self.0 & !layout.defined_bits(target) {
             0 => out.finish(),
-            reserved => out.field("reserved", &format_args!("{reserved:#x}")).finish(),
+            reserved => out
+                .field("reserved", &format_args!("{reserved:#x}"))
+                .finish(),
         }
     }
 }

@@ -35,7 +35,10 @@ pub const fn is_high<F: File>(last: u8) -> bool {
 
 /// How many registers there are from `first` to `last`.
 pub const fn count(first: u8, last: u8) -> u8 {
-    assert!(first <= last, "a register range must not end before it starts");
+    assert!(
+        first <= last,
+        "a register range must not end before it starts"
+    );
     last - first + 1
 }
 
@@ -63,8 +66,12 @@ impl<F: File, const N: u8, const HIGH: bool> Tuple<F, N, HIGH> {
     pub const fn checked(index: u8) -> Self {
         match Self::new(index) {
             Ok(tuple) => tuple,
-            Err(RegisterError::Misaligned(_, 2)) => panic!("this register pair is misaligned; start it on an even register"),
-            Err(RegisterError::Misaligned(..)) => panic!("this register tuple is misaligned; start it on a multiple of 4"),
+            Err(RegisterError::Misaligned(_, 2)) => {
+                panic!("this register pair is misaligned; start it on an even register")
+            }
+            Err(RegisterError::Misaligned(..)) => {
+                panic!("this register tuple is misaligned; start it on a multiple of 4")
+            }
             Err(_) => panic!("this register does not exist on any target; its number is too high"),
         }
     }

@@ -23,7 +23,9 @@ pub(super) fn run() -> Result<()> {
 
 fn bytes(digits: &str) -> Result<Vec<u8>> {
     let pairs = digits.as_bytes().chunks(2);
-    pairs.map(|pair| Ok(u8::from_str_radix(str::from_utf8(pair)?, 16)?)).collect()
+    pairs
+        .map(|pair| Ok(u8::from_str_radix(str::from_utf8(pair)?, 16)?))
+        .collect()
 }
 
 fn compare(target: Target, code: &[u8], text: &str, tally: &mut Tally) {
@@ -51,11 +53,19 @@ fn trap_registers() -> Result<()> {
     let saved = oracle::scratch()?.join("trap_vi.s");
     fs::write(&saved, &listing)?;
     let mut check = oracle::llvm("FileCheck")?;
-    oracle::output(check.arg("-check-prefix=VI").arg("--input-file").arg(saved).arg(&test))?;
+    oracle::output(
+        check
+            .arg("-check-prefix=VI")
+            .arg("--input-file")
+            .arg(saved)
+            .arg(&test),
+    )?;
 
     let mut tally = Tally::default();
     for line in listing.lines() {
-        let (text, list) = line.split_once("; encoding: [").context("a line has no bytes")?;
+        let (text, list) = line
+            .split_once("; encoding: [")
+            .context("a line has no bytes")?;
         let digits = list.replace("0x", "").replace([',', ']'], "");
         compare(Target::Gfx802, &bytes(&digits)?, text.trim(), &mut tally);
     }

@@ -39,14 +39,24 @@ impl Pass {
         self.conditionals.last().is_some_and(|it| !it.active)
     }
 
-    pub(super) fn skipped_statement(&mut self, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
+    pub(super) fn skipped_statement(
+        &mut self,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
         let span = cursor.next_span();
         let name = cursor.word().unwrap_or_default().to_ascii_lowercase();
         self.condition(&name, span, cursor, source).map(drop)
     }
 
     /// Handles `.if` and its kin, and says whether the directive was one.
-    pub(super) fn condition(&mut self, name: &str, span: Span, cursor: &mut Cursor, source: &Source) -> Result<bool, Diagnostic> {
+    pub(super) fn condition(
+        &mut self,
+        name: &str,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<bool, Diagnostic> {
         if opens_condition(name) {
             let decided = self.is_skipping();
             self.conditionals.push(Conditional {
@@ -82,7 +92,9 @@ impl Pass {
     fn test(&mut self, name: &str, span: Span, cursor: &mut Cursor) -> Result<bool, Diagnostic> {
         let compare: fn(&i64, &i64) -> bool = match name {
             ".ifdef" | ".ifndef" | ".ifnotdef" => {
-                let symbol = cursor.identifier().ok_or_else(|| cursor.expected("a name"))?;
+                let symbol = cursor
+                    .identifier()
+                    .ok_or_else(|| cursor.expected("a name"))?;
                 return Ok(self.symbols.is_defined(symbol) == (name == ".ifdef"));
             }
             ".ifb" | ".ifnb" => return Ok(cursor.rest_of_line().is_empty() == (name == ".ifb")),
@@ -103,8 +115,15 @@ impl Pass {
         cursor.expect_end().map(|()| compare(&value, &0))
     }
 
-    pub(super) fn define_macro(&mut self, span: Span, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
-        let name = cursor.identifier().ok_or_else(|| cursor.expected("the macro's name"));
+    pub(super) fn define_macro(
+        &mut self,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
+        let name = cursor
+            .identifier()
+            .ok_or_else(|| cursor.expected("the macro's name"));
         let parameters = parameters(cursor);
         let body = body(cursor, source, span, &[".macro"], &[".endm", ".endmacro"])?;
         let (name, parameters) = (name?, parameters?);
@@ -115,7 +134,13 @@ impl Pass {
         }
     }
 
-    pub(super) fn call(&mut self, called: &Macro, cursor: &mut Cursor, source: &Source, span: Span) -> Result<(), Diagnostic> {
+    pub(super) fn call(
+        &mut self,
+        called: &Macro,
+        cursor: &mut Cursor,
+        source: &Source,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         let values = called.bind(cursor.rest_of_line(), span)?;
         let count = self.expansions.to_string();
         self.expansions += 1;
@@ -129,21 +154,37 @@ impl Pass {
     }
 
     /// Handles `.rept`, `.irp` and `.irpc`.
-    pub(super) fn repeat(&mut self, name: &str, span: Span, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
+    pub(super) fn repeat(
+        &mut self,
+        name: &str,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
         let mut header = *cursor;
-        let body = body(cursor, source, span, &[".rept", ".rep", ".irp", ".irpc"], &[".endr"])?;
+        let body = body(
+            cursor,
+            source,
+            span,
+            &[".rept", ".rep", ".irp", ".irpc"],
+            &[".endr"],
+        )?;
         if name.starts_with(".rep") {
             let count = expression::constant(&mut header, &mut self.symbols)?;
             header.expect_end()?;
-            let count = usize::try_from(count).map_err(|_| Diagnostic::new(span, "the count is negative"))?;
+            let count = usize::try_from(count)
+                .map_err(|_| Diagnostic::new(span, "the count is negative"))?;
             let text = Source::expansion(&body, source.call, |line, out| {
                 out.push_str(line);
                 Ok(())
             })?;
-            self.budget.spend(count.saturating_mul(text.len() + limits::STEP), span)?;
+            self.budget
+                .spend(count.saturating_mul(text.len() + limits::STEP), span)?;
             return (0..count).try_for_each(|_| self.read_nested(&text, span));
         }
-        let variable = header.identifier().ok_or_else(|| header.expected("a name"))?;
+        let variable = header
+            .identifier()
+            .ok_or_else(|| header.expected("a name"))?;
         header.eat(b',');
         let list = header.rest_of_line();
         let values = match name {
@@ -154,7 +195,13 @@ impl Pass {
         values.try_for_each(|value| self.expand(&body, &[(variable, value)], source.call, span))
     }
 
-    fn expand(&mut self, body: &[Line], bindings: &[(&str, &str)], call: Option<Span>, span: Span) -> Result<(), Diagnostic> {
+    fn expand(
+        &mut self,
+        body: &[Line],
+        bindings: &[(&str, &str)],
+        call: Option<Span>,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         self.budget.spend(limits::STEP, span)?;
         let text = Source::expansion(body, call, |line, out| {
             substitute(line, bindings).try_for_each(|piece| {
@@ -178,12 +225,21 @@ impl Pass {
 }
 
 /// Takes the lines up to the one that closes a block, and leaves the cursor at that one's end.
-fn body(cursor: &mut Cursor, source: &Source, span: Span, openers: &[&str], closers: &[&str]) -> Result<Vec<Line>, Diagnostic> {
+fn body(
+    cursor: &mut Cursor,
+    source: &Source,
+    span: Span,
+    openers: &[&str],
+    closers: &[&str],
+) -> Result<Vec<Line>, Diagnostic> {
     let (mut lines, mut depth) = (Vec::new(), 0);
     loop {
         cursor.next_line();
         if cursor.rest().is_empty() {
-            return Err(Diagnostic::new(span, format!("this has no `{}`", closers[0])));
+            return Err(Diagnostic::new(
+                span,
+                format!("this has no `{}`", closers[0]),
+            ));
         }
         let (start, first) = (cursor.mark(), cursor.peek_word());
         let is_among = |names: &[&str]| names.iter().any(|it| it.eq_ignore_ascii_case(first));
@@ -204,10 +260,19 @@ fn parameters(cursor: &mut Cursor) -> Result<Vec<Parameter>, Diagnostic> {
     let list = cursor.rest_of_line().trim_start_matches(',');
     let read = |text: &str| {
         let (declared, default) = text.split_once('=').unwrap_or((text, ""));
-        let (name, qualifier) = declared.trim().split_once(':').unwrap_or((declared.trim(), ""));
-        if name.is_empty() || !name.bytes().all(in_word) || !matches!(qualifier, "" | "req" | "vararg") {
-            let error = Diagnostic::new(cursor.span_from(start), format!("`{text}` is no parameter"));
-            return Err(error.with_help("write `name`, `name=default`, `name:req` or `name:vararg`"));
+        let (name, qualifier) = declared
+            .trim()
+            .split_once(':')
+            .unwrap_or((declared.trim(), ""));
+        if name.is_empty()
+            || !name.bytes().all(in_word)
+            || !matches!(qualifier, "" | "req" | "vararg")
+        {
+            let error =
+                Diagnostic::new(cursor.span_from(start), format!("`{text}` is no parameter"));
+            return Err(
+                error.with_help("write `name`, `name=default`, `name:req` or `name:vararg`")
+            );
         }
         Ok(Parameter {
             name: name.to_owned(),
@@ -225,7 +290,10 @@ impl Macro {
         let mut values = vec![""; self.parameters.len()];
         for (position, argument) in split_arguments(list).into_iter().enumerate() {
             let named = argument.split_once('=').and_then(|(name, value)| {
-                let index = self.parameters.iter().position(|it| it.name == name.trim())?;
+                let index = self
+                    .parameters
+                    .iter()
+                    .position(|it| it.name == name.trim())?;
                 Some((index, value.trim())).filter(|_| !value.starts_with('='))
             });
             let (index, value) = named.unwrap_or((position, argument));
@@ -237,16 +305,24 @@ impl Macro {
                 values[index] = &list[value.as_ptr().addr() - list.as_ptr().addr()..];
                 break;
             }
-            values[index] = value.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(value);
+            values[index] = value
+                .strip_prefix('"')
+                .and_then(|it| it.strip_suffix('"'))
+                .unwrap_or(value);
         }
         let complete = |(value, parameter): (&'a str, &'a Parameter)| match value {
-            "" if parameter.required => {
-                Err(Diagnostic::new(span, format!("this call needs `{}`", parameter.name)))
-            }
+            "" if parameter.required => Err(Diagnostic::new(
+                span,
+                format!("this call needs `{}`", parameter.name),
+            )),
             "" => Ok(parameter.default.as_str()),
             _ => Ok(value),
         };
-        values.into_iter().zip(&self.parameters).map(complete).collect()
+        values
+            .into_iter()
+            .zip(&self.parameters)
+            .map(complete)
+            .collect()
     }
 }
 
@@ -261,12 +337,15 @@ fn split_arguments(list: &str) -> Vec<&str> {
             continue;
         }
         let is_outside = depth == 0 && !quoted;
-        if is_outside && (byte == b',' || after_blank && !is_operator(byte) && !is_operator(previous)) {
+        if is_outside
+            && (byte == b',' || after_blank && !is_operator(byte) && !is_operator(previous))
+        {
             arguments.push(list[start..at].trim());
             start = at + usize::from(byte == b',');
         }
         quoted ^= byte == b'"';
-        depth += i32::from(!quoted && b"([".contains(&byte)) - i32::from(!quoted && b")]".contains(&byte));
+        depth += i32::from(!quoted && b"([".contains(&byte))
+            - i32::from(!quoted && b")]".contains(&byte));
         (previous, after_blank) = (byte, false);
     }
     arguments.extend(Some(list[start..].trim()).filter(|last| !last.is_empty()));
@@ -283,7 +362,10 @@ fn substitute<'a>(line: &'a str, bindings: &'a [(&str, &str)]) -> impl Iterator<
             length => length.unwrap_or(piece.len()),
         };
         let (name, rest) = piece.split_at(length);
-        match (bindings.iter().find(|it| it.0 == name), piece.strip_prefix("()")) {
+        match (
+            bindings.iter().find(|it| it.0 == name),
+            piece.strip_prefix("()"),
+        ) {
             (Some(&(_, value)), _) => [value, rest],
             (_, Some(rest)) => ["", rest],
             _ => ["\\", piece],

@@ -24,18 +24,32 @@ pub(super) fn sized(number: i64, size: usize, span: Span) -> Result<Vec<u8>, Dia
 
 impl Pass {
     /// Handles a directive of this kind, and says whether it was one.
-    pub(super) fn data(&mut self, name: &str, span: Span, cursor: &mut Cursor, source: &Source) -> Result<bool, Diagnostic> {
+    pub(super) fn data(
+        &mut self,
+        name: &str,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<bool, Diagnostic> {
         match name {
             ".byte" => self.list(cursor, |pass, cursor| pass.integer(1, cursor, source)),
-            ".short" | ".2byte" | ".hword" => self.list(cursor, |pass, cursor| pass.integer(2, cursor, source)),
-            ".long" | ".int" | ".4byte" => self.list(cursor, |pass, cursor| pass.integer(4, cursor, source)),
+            ".short" | ".2byte" | ".hword" => {
+                self.list(cursor, |pass, cursor| pass.integer(2, cursor, source))
+            }
+            ".long" | ".int" | ".4byte" => {
+                self.list(cursor, |pass, cursor| pass.integer(4, cursor, source))
+            }
             ".quad" | ".8byte" => self.list(cursor, |pass, cursor| pass.integer(8, cursor, source)),
             ".float" | ".single" => self.list(cursor, |pass, cursor| {
                 Ok((pass.float(cursor)? as f32).to_le_bytes().into())
             }),
-            ".double" => self.list(cursor, |pass, cursor| Ok(pass.float(cursor)?.to_le_bytes().into())),
+            ".double" => self.list(cursor, |pass, cursor| {
+                Ok(pass.float(cursor)?.to_le_bytes().into())
+            }),
             ".ascii" => self.list(cursor, |_, cursor| string(cursor)),
-            ".asciz" | ".string" => self.list(cursor, |_, cursor| Ok([string(cursor)?, vec![0]].concat())),
+            ".asciz" | ".string" => {
+                self.list(cursor, |_, cursor| Ok([string(cursor)?, vec![0]].concat()))
+            }
             ".zero" | ".space" | ".skip" => {
                 let [count, fill] = self.arguments(cursor)?;
                 self.fill(count, &sized(fill.unwrap_or(0), 1, span)?, span)
@@ -45,20 +59,24 @@ impl Pass {
                 let size = check_range("the size", size.unwrap_or(1), 1, 8, span)?;
                 self.fill(count, &sized(fill.unwrap_or(0), size as usize, span)?, span)
             }
-            ".p2align" | ".p2alignw" | ".p2alignl" | ".align" | ".balign" | ".balignw" | ".balignl" => {
-                self.align(name, span, cursor)
-            }
+            ".p2align" | ".p2alignw" | ".p2alignl" | ".align" | ".balign" | ".balignw"
+            | ".balignl" => self.align(name, span, cursor),
             _ => return Ok(false),
         }
         .map(|()| true)
     }
 
-    fn list(&mut self, cursor: &mut Cursor, item: impl Fn(&mut Self, &mut Cursor) -> Result<Vec<u8>, Diagnostic>) -> Result<(), Diagnostic> {
+    fn list(
+        &mut self,
+        cursor: &mut Cursor,
+        item: impl Fn(&mut Self, &mut Cursor) -> Result<Vec<u8>, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         while !cursor.at_end() {
             let start = cursor.mark();
             self.symbols.here = self.here();
             let bytes = item(self, cursor)?;
-            self.reserve(bytes.len(), cursor.span_from(start))?.extend(bytes);
+            self.reserve(bytes.len(), cursor.span_from(start))?
+                .extend(bytes);
             if !cursor.eat(b',') {
                 break;
             }
@@ -66,7 +84,12 @@ impl Pass {
         Ok(())
     }
 
-    fn integer(&mut self, size: usize, cursor: &mut Cursor, source: &Source) -> Result<Vec<u8>, Diagnostic> {
+    fn integer(
+        &mut self,
+        size: usize,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<Vec<u8>, Diagnostic> {
         let start = cursor.mark();
         let value = expression::value(cursor, &mut self.symbols, Bar::Or)?;
         let span = cursor.span_from(start);
@@ -93,7 +116,10 @@ impl Pass {
     }
 
     /// Up to `N` numbers, of which any but the first may be left out.
-    fn arguments<const N: usize>(&mut self, cursor: &mut Cursor) -> Result<[Option<i64>; N], Diagnostic> {
+    fn arguments<const N: usize>(
+        &mut self,
+        cursor: &mut Cursor,
+    ) -> Result<[Option<i64>; N], Diagnostic> {
         let mut arguments = [None; N];
         for (index, argument) in arguments.iter_mut().enumerate() {
             if index == 0 || (cursor.eat(b',') && cursor.peek() != b',') {
@@ -106,7 +132,8 @@ impl Pass {
     fn fill(&mut self, count: Option<i64>, pattern: &[u8], span: Span) -> Result<(), Diagnostic> {
         let count = count.unwrap_or_default();
         let count = check_range("the count", count, 0, limits::OUTPUT as u32, span)? as usize;
-        self.reserve(count * pattern.len(), span)?.extend(pattern.repeat(count));
+        self.reserve(count * pattern.len(), span)?
+            .extend(pattern.repeat(count));
         Ok(())
     }
 
@@ -135,7 +162,13 @@ impl Pass {
     }
 
     /// Pads to `alignment`, unless that takes more than `most` bytes.
-    fn pad(&mut self, alignment: usize, pattern: &[u8], most: Option<i64>, span: Span) -> Result<(), Diagnostic> {
+    fn pad(
+        &mut self,
+        alignment: usize,
+        pattern: &[u8],
+        most: Option<i64>,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         let section = self.current();
         section.alignment = section.alignment.max(alignment as u64);
         let gap = section.bytes.len().next_multiple_of(alignment) - section.bytes.len();

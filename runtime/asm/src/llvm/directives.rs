@@ -23,9 +23,18 @@ impl Pass {
     /// Defines the processor's version, and the names from outside.
     pub(super) fn predefine(&mut self, settings: &Assembler) {
         let names = [
-            [".amdgcn.gfx_generation_number", ".option.machine_version_major"],
-            [".amdgcn.gfx_generation_minor", ".option.machine_version_minor"],
-            [".amdgcn.gfx_generation_stepping", ".option.machine_version_stepping"],
+            [
+                ".amdgcn.gfx_generation_number",
+                ".option.machine_version_major",
+            ],
+            [
+                ".amdgcn.gfx_generation_minor",
+                ".option.machine_version_minor",
+            ],
+            [
+                ".amdgcn.gfx_generation_stepping",
+                ".option.machine_version_stepping",
+            ],
             [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"],
         ];
         let [major, minor, stepping] = self.isa.target().version();
@@ -48,7 +57,13 @@ impl Pass {
     }
 
     /// Handles a directive, and says whether it expanded into statements of its own.
-    pub(super) fn directive(&mut self, name: &str, span: Span, cursor: &mut Cursor, source: &Source) -> Result<bool, Diagnostic> {
+    pub(super) fn directive(
+        &mut self,
+        name: &str,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<bool, Diagnostic> {
         let name = &*name.to_ascii_lowercase();
         if self.data(name, span, cursor, source)? || self.condition(name, span, cursor, source)? {
             return Ok(false);
@@ -90,7 +105,10 @@ impl Pass {
             ".amdgpu_metadata" => self.metadata(span, cursor)?,
             ".error" | ".err" => {
                 let message = cursor.rest_of_line().trim_matches('"');
-                return Err(Diagnostic::new(span, format!("the source gives up: {message}")));
+                return Err(Diagnostic::new(
+                    span,
+                    format!("the source gives up: {message}"),
+                ));
             }
             // These change no code and no data.
             ".ident" | ".file" | ".loc" | ".addrsig" | ".addrsig_sym" | ".warning" | ".print" => {
@@ -108,7 +126,12 @@ impl Pass {
         Ok(false)
     }
 
-    pub(super) fn assign(&mut self, name: &str, span: Span, cursor: &mut Cursor) -> Result<(), Diagnostic> {
+    pub(super) fn assign(
+        &mut self,
+        name: &str,
+        span: Span,
+        cursor: &mut Cursor,
+    ) -> Result<(), Diagnostic> {
         let value = expression::value(cursor, &mut self.symbols, Bar::Or)?;
         cursor.expect_end()?;
         self.symbols.assign(name, value, span)
@@ -138,7 +161,10 @@ impl Pass {
 
     fn section(&mut self, span: Span, cursor: &mut Cursor) -> Result<(), Diagnostic> {
         let error = cursor.expected("the section's name");
-        let mut parts = cursor.rest_of_line().split(',').map(|it| it.trim().trim_matches('"'));
+        let mut parts = cursor
+            .rest_of_line()
+            .split(',')
+            .map(|it| it.trim().trim_matches('"'));
         let name = parts.next().filter(|name| !name.is_empty()).ok_or(error)?;
         let flags = parts.next().filter(|flags| !flags.starts_with('#'));
         let kind = flags.map(|flags| match parts.next() {
@@ -151,14 +177,25 @@ impl Pass {
         self.enter_section(name, kind, span)
     }
 
-    fn enter_section(&mut self, name: &str, kind: Option<SectionKind>, span: Span) -> Result<(), Diagnostic> {
+    fn enter_section(
+        &mut self,
+        name: &str,
+        kind: Option<SectionKind>,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         let total = self.size_elsewhere + self.here().offset;
         let sections = &mut self.object.sections;
-        self.section = sections.iter().rposition(|it| it.name == name).unwrap_or(sections.len());
+        self.section = sections
+            .iter()
+            .rposition(|it| it.name == name)
+            .unwrap_or(sections.len());
         if self.section == MOST_SECTIONS {
             self.section = 0;
             self.budget.exhaust();
-            return Err(Diagnostic::new(span, format!("there are over {MOST_SECTIONS} sections")));
+            return Err(Diagnostic::new(
+                span,
+                format!("there are over {MOST_SECTIONS} sections"),
+            ));
         }
         if self.section == sections.len() {
             let usual = match name.split('.').nth(1) {

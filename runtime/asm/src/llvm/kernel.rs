@@ -24,7 +24,12 @@ pub(super) struct Kernel {
 }
 
 impl Pass {
-    pub(super) fn kernel(&mut self, span: Span, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
+    pub(super) fn kernel(
+        &mut self,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
         let mut kernel = Kernel {
             name: symbol_name(cursor)?.to_owned(),
             at: self.here(),
@@ -44,20 +49,30 @@ impl Pass {
             }
             cursor.next_line();
         }
-        self.symbols.define_label(&kernel.symbol(), span, kernel.span)?;
-        self.reserve(KernelDescriptor::SIZE, span)?.extend([0; KernelDescriptor::SIZE]);
+        self.symbols
+            .define_label(&kernel.symbol(), span, kernel.span)?;
+        self.reserve(KernelDescriptor::SIZE, span)?
+            .extend([0; KernelDescriptor::SIZE]);
         self.kernels.push(kernel);
         Ok(())
     }
 
-    fn kernel_setting(&mut self, cursor: &mut Cursor, source: &Source) -> Result<(String, Value, Span), Diagnostic> {
+    fn kernel_setting(
+        &mut self,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<(String, Value, Span), Diagnostic> {
         let (start, word) = (cursor.mark(), cursor.peek_word());
         let name = word.strip_prefix(PREFIX);
         let name = name.ok_or_else(|| cursor.expected("an `.amdhsa_` directive"))?;
         cursor.advance(word.len());
         let value = expression::value(cursor, &mut self.symbols, Bar::Or)?;
         cursor.expect_end()?;
-        Ok((name.to_owned(), value, source.locate(cursor.span_from(start))))
+        Ok((
+            name.to_owned(),
+            value,
+            source.locate(cursor.span_from(start)),
+        ))
     }
 
     pub(super) fn build_descriptor(&mut self, kernel: &Kernel) -> Result<(), Diagnostic> {
@@ -73,7 +88,8 @@ impl Pass {
         let descriptor = builder.build();
         let descriptor = descriptor.map_err(|it| Diagnostic::new(kernel.span, it.to_string()))?;
         let section = &mut self.object.sections[kernel.at.section];
-        section.bytes[kernel.at.offset..][..KernelDescriptor::SIZE].copy_from_slice(&descriptor.to_bytes());
+        section.bytes[kernel.at.offset..][..KernelDescriptor::SIZE]
+            .copy_from_slice(&descriptor.to_bytes());
         section.relocations.push(Relocation {
             offset: kernel.at.offset as u64 + ENTRY_OFFSET,
             kind: RelocationKind::Rel64,
@@ -101,7 +117,9 @@ impl Pass {
         let length = length.ok_or_else(|| Diagnostic::new(span, format!("this has no `{END}`")))?;
         let yaml = cursor.text(Span::new(start, start + length)).trim_end();
         let note = write::metadata(yaml).map_err(|error| {
-            let line = error.line().and_then(|line| yaml.lines().nth(line.saturating_sub(1)));
+            let line = error
+                .line()
+                .and_then(|line| yaml.lines().nth(line.saturating_sub(1)));
             let place = line.map(|line| {
                 let offset = start + line.as_ptr().addr() - yaml.as_ptr().addr();
                 Span::new(offset, offset + line.len())

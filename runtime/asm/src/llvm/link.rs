@@ -18,8 +18,11 @@ pub(crate) fn branch_distance(from: usize, to: i64, span: Span) -> Result<i16, D
         return Err(Diagnostic::new(span, "this is not at the start of a word"));
     }
     i16::try_from(bytes / 4).map_err(|_| {
-        Diagnostic::new(span, format!("this is {bytes} bytes away, out of a branch's reach"))
-            .with_help("a branch reaches 128 KiB either way; use `s_setpc_b64`")
+        Diagnostic::new(
+            span,
+            format!("this is {bytes} bytes away, out of a branch's reach"),
+        )
+        .with_help("a branch reaches 128 KiB either way; use `s_setpc_b64`")
     })
 }
 
@@ -111,7 +114,12 @@ impl Pass {
     }
 
     /// What an instruction holds of an address in its own section.
-    fn distance(&self, fixup: &Fixup, id: SymbolId, value: Resolved) -> Result<Option<i64>, Diagnostic> {
+    fn distance(
+        &self,
+        fixup: &Fixup,
+        id: SymbolId,
+        value: Resolved,
+    ) -> Result<Option<i64>, Diagnostic> {
         let location = self.symbols.location(id);
         let Some(location) = location.filter(|it| it.section == fixup.at.section) else {
             return Ok(None);
@@ -120,8 +128,12 @@ impl Pass {
         let distance = to.wrapping_sub(fixup.at.offset as i64);
         let is_local = self.symbols.all[id.0].binding == Binding::Local;
         Ok(match (fixup.kind, value.relocation) {
-            (FixupKind::Branch, None) => Some(branch_distance(fixup.at.offset, to, fixup.span)?.into()),
-            (FixupKind::Literal, None | Some(RelocationKind::Rel32Lo)) if is_local => Some(distance),
+            (FixupKind::Branch, None) => {
+                Some(branch_distance(fixup.at.offset, to, fixup.span)?.into())
+            }
+            (FixupKind::Literal, None | Some(RelocationKind::Rel32Lo)) if is_local => {
+                Some(distance)
+            }
             (FixupKind::Literal, Some(RelocationKind::Rel32Hi)) if is_local => Some(distance >> 32),
             _ => None,
         })
@@ -138,20 +150,30 @@ impl Pass {
             (FixupKind::Data(4), None) => RelocationKind::Abs32,
             (FixupKind::Data(8), None) => RelocationKind::Abs64,
             (FixupKind::Data(8), Some(kind @ RelocationKind::Rel64)) => kind,
-            (FixupKind::Literal | FixupKind::Data(4), Some(kind)) if kind != RelocationKind::Rel64 => kind,
+            (FixupKind::Literal | FixupKind::Data(4), Some(kind))
+                if kind != RelocationKind::Rel64 =>
+            {
+                kind
+            }
             _ => return Err(Diagnostic::new(fixup.span, "an address does not fit here")),
         };
-        self.object.sections[fixup.at.section].relocations.push(Relocation {
-            offset: fixup.at.offset as u64,
-            kind,
-            symbol: symbol.name.clone(),
-            addend: value.number,
-        });
+        self.object.sections[fixup.at.section]
+            .relocations
+            .push(Relocation {
+                offset: fixup.at.offset as u64,
+                kind,
+                symbol: symbol.name.clone(),
+                addend: value.number,
+            });
         Ok(())
     }
 
     /// What the linker is told of a symbol, if anything.
-    fn export(&mut self, id: SymbolId, is_relocated: bool) -> Result<Option<write::Symbol>, Diagnostic> {
+    fn export(
+        &mut self,
+        id: SymbolId,
+        is_relocated: bool,
+    ) -> Result<Option<write::Symbol>, Diagnostic> {
         let symbol = &self.symbols.all[id.0];
         if symbol.is_temporary && !is_relocated {
             return Ok(None);

@@ -23,7 +23,6 @@ use crate::scope::{Late, Slot, Value};
 use crate::{Assembler, Assembly, Diagnostic, Span, Statement, parse};
 use blocks::{Conditional, Macro};
 use kernel::Kernel;
-pub(crate) use link::branch_distance;
 use source::Source;
 use symbols::{Location, Symbols};
 
@@ -109,7 +108,9 @@ impl Pass {
             }
             cursor.next_line();
         }
-        let unclosed = self.conditionals.split_off(open.min(self.conditionals.len()));
+        let unclosed = self
+            .conditionals
+            .split_off(open.min(self.conditionals.len()));
         if let Some(first) = unclosed.first().filter(|_| self.leaving.is_none()) {
             self.report(Diagnostic::new(first.span, "this has no `.endif`"));
         }
@@ -134,7 +135,9 @@ impl Pass {
             let (before, start) = (*cursor, cursor.mark());
             let name = match cursor.peek() {
                 b'"' => cursor.quoted()?,
-                _ => cursor.word().ok_or_else(|| cursor.expected("an instruction"))?,
+                _ => cursor
+                    .word()
+                    .ok_or_else(|| cursor.expected("an instruction"))?,
             };
             let span = cursor.span_from(start);
             if cursor.eat(b':') {
@@ -144,7 +147,9 @@ impl Pass {
             if cursor.eat(b'=') {
                 return self.assign(name, span, cursor);
             }
-            if !self.macros.is_empty() && let Some(called) = self.macros.get(name) {
+            if !self.macros.is_empty()
+                && let Some(called) = self.macros.get(name)
+            {
                 return self.call(&Rc::clone(called), cursor, source, span);
             }
             let here = self.symbols.here;
@@ -185,13 +190,18 @@ impl Pass {
         Ok(())
     }
 
-    fn note_fixups(&mut self, instruction: &Instruction, source: &Source) -> Result<(), Diagnostic> {
+    fn note_fixups(
+        &mut self,
+        instruction: &Instruction,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
         let (slot, value, span) = self.symbols.promised[0];
         let halves = [Some(*instruction), instruction.second()];
         let operands = halves.iter().flatten().flat_map(Instruction::operands);
         let literals = operands.filter(|it| matches!(it.value, wavetrap_isa::Value::Literal(_)));
         if literals.count() > 1 {
-            let error = Diagnostic::new(span, "a value that comes later needs the literal to itself");
+            let error =
+                Diagnostic::new(span, "a value that comes later needs the literal to itself");
             return Err(error.with_help("define it before this line, or use a register"));
         }
         let (kind, distance) = match slot {

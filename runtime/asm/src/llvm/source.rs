@@ -40,7 +40,8 @@ impl<'a> Source<'a> {
         for line in body {
             let start = text.len();
             rewrite(&line.text, &mut text)?;
-            let unchanged = text[start..] == line.text && line.text.len() == line.span.range().len();
+            let unchanged =
+                text[start..] == line.text && line.text.len() == line.span.range().len();
             lines.push((start, line.span, unchanged));
             text.push('\n');
         }

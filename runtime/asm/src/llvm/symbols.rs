@@ -128,7 +128,12 @@ impl Symbols {
         format!(".L{number}#{}", count + ahead)
     }
 
-    pub(super) fn define_label(&mut self, name: &str, span: Span, origin: Span) -> Result<(), Diagnostic> {
+    pub(super) fn define_label(
+        &mut self,
+        name: &str,
+        span: Span,
+        origin: Span,
+    ) -> Result<(), Diagnostic> {
         if name.bytes().all(|it| it.is_ascii_digit()) {
             *self.numbered.entry(name.to_owned()).or_default() += 1;
             return self.define_label(&self.numbered_name(name, 0), span, origin);
@@ -148,7 +153,12 @@ impl Symbols {
         }
     }
 
-    pub(super) fn assign(&mut self, name: &str, value: Value, span: Span) -> Result<(), Diagnostic> {
+    pub(super) fn assign(
+        &mut self,
+        name: &str,
+        value: Value,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         let id = self.id(name);
         match self.all[id.0].definition {
             Definition::Label(..) => return Err(self.redefinition(name, span)),
@@ -189,7 +199,12 @@ impl Symbols {
         self.resolve_within(value, span, LONGEST_CHAIN)
     }
 
-    fn resolve_within(&mut self, value: Value, span: Span, room: usize) -> Result<Resolved, Diagnostic> {
+    fn resolve_within(
+        &mut self,
+        value: Value,
+        span: Span,
+        room: usize,
+    ) -> Result<Resolved, Diagnostic> {
         let index = match value {
             Value::Known(number) => return Ok(Resolved::number(number)),
             Value::Late(Late(index)) => index as usize,
@@ -198,7 +213,8 @@ impl Symbols {
         if let Some(known) = known {
             return Ok(known);
         }
-        let too_long = || Diagnostic::new(span, "this is defined by itself, or by too long a chain");
+        let too_long =
+            || Diagnostic::new(span, "this is defined by itself, or by too long a chain");
         let room = room.checked_sub(1).ok_or_else(too_long)?;
         let resolved = match node {
             Node::Symbol(id, relocation) => match self.all[id.0].definition {
@@ -231,12 +247,25 @@ impl Symbols {
         Ok(Resolved::number(op.apply(self.plain(operand, span)?)))
     }
 
-    fn binary(&self, op: Binary, left: Resolved, right: Resolved, span: Span) -> Result<Resolved, Diagnostic> {
+    fn binary(
+        &self,
+        op: Binary,
+        left: Resolved,
+        right: Resolved,
+        span: Span,
+    ) -> Result<Resolved, Diagnostic> {
         let number = || expression::apply(op, left.number, right.number, span);
-        let locations = [left, right].map(|it| self.location(it.base?).filter(|_| it.relocation.is_none()));
+        let locations =
+            [left, right].map(|it| self.location(it.base?).filter(|_| it.relocation.is_none()));
         match (op, left.base, right.base, locations) {
-            (Binary::Add | Binary::Subtract, _, None, _) => Ok(Resolved { number: number()?, ..left }),
-            (Binary::Add, None, _, _) => Ok(Resolved { number: number()?, ..right }),
+            (Binary::Add | Binary::Subtract, _, None, _) => Ok(Resolved {
+                number: number()?,
+                ..left
+            }),
+            (Binary::Add, None, _, _) => Ok(Resolved {
+                number: number()?,
+                ..right
+            }),
             (Binary::Subtract, _, _, [Some(a), Some(b)]) if a.section == b.section => {
                 let distance = a.offset as i64 - b.offset as i64;
                 Ok(Resolved::number(number()?.wrapping_add(distance)))
@@ -244,7 +273,9 @@ impl Symbols {
             _ => {
                 let mut operands = [left, right];
                 operands.sort_by_key(|it| it.base.is_some_and(|id| self.location(id).is_some()));
-                operands.iter().try_for_each(|&it| self.plain(it, span).map(drop))?;
+                operands
+                    .iter()
+                    .try_for_each(|&it| self.plain(it, span).map(drop))?;
                 number().map(Resolved::number)
             }
         }
@@ -265,8 +296,14 @@ impl Symbols {
     #[cold]
     pub(super) fn undefined(&self, id: SymbolId, span: Span) -> Diagnostic {
         let name = &self.all[id.0].name;
-        let name = name.strip_prefix(".L").and_then(|it| it.split_once('#')).map_or(&**name, |it| it.0);
-        let defined = self.all.iter().filter(|it| !matches!(it.definition, Definition::None));
+        let name = name
+            .strip_prefix(".L")
+            .and_then(|it| it.split_once('#'))
+            .map_or(&**name, |it| it.0);
+        let defined = self
+            .all
+            .iter()
+            .filter(|it| !matches!(it.definition, Definition::None));
         Diagnostic::new(span, format!("`{name}` is not defined"))
             .suggesting(name, defined.map(|it| &it.name))
     }
@@ -284,7 +321,10 @@ impl Resolved {
 impl Scope for Symbols {
     fn symbol(&mut self, name: &str, span: Span) -> Result<Value, Diagnostic> {
         let (name, specifier) = name.split_once('@').unwrap_or((name, ""));
-        let relocation = SPECIFIERS.iter().find(|it| it.0 == specifier).map(|it| it.1);
+        let relocation = SPECIFIERS
+            .iter()
+            .find(|it| it.0 == specifier)
+            .map(|it| it.1);
         if relocation.is_none() && !specifier.is_empty() {
             let error = Diagnostic::new(span, format!("unknown specifier `@{specifier}`"));
             return Err(error.suggesting(specifier, SPECIFIERS.map(|it| it.0)));
@@ -308,7 +348,9 @@ impl Scope for Symbols {
 
     fn call(&mut self, name: &str, arguments: &[Value], span: Span) -> Result<Value, Diagnostic> {
         let mut apply = |op, left, right| match (left, right) {
-            (Value::Known(a), Value::Known(b)) => expression::apply(op, a, b, span).map(Value::Known),
+            (Value::Known(a), Value::Known(b)) => {
+                expression::apply(op, a, b, span).map(Value::Known)
+            }
             _ => Ok(self.node(Node::Step(Step::Binary(op, left, right)))),
         };
         let mut align = |value, alignment| {
@@ -320,11 +362,17 @@ impl Scope for Symbols {
         match (name, arguments) {
             ("alignto", &[value, alignment]) => align(value, alignment),
             ("max" | "or", [first, rest @ ..]) => {
-                let op = if name == "max" { Binary::Max } else { Binary::BitOr };
-                rest.iter().try_fold(*first, |all, &next| apply(op, all, next))
+                let op = if name == "max" {
+                    Binary::Max
+                } else {
+                    Binary::BitOr
+                };
+                rest.iter()
+                    .try_fold(*first, |all, &next| apply(op, all, next))
             }
             _ => {
-                let error = Diagnostic::new(span, format!("`{name}` is no function of that many values"));
+                let error =
+                    Diagnostic::new(span, format!("`{name}` is no function of that many values"));
                 Err(error.with_help("the functions are `max`, `or` and `alignto`"))
             }
         }
@@ -333,9 +381,14 @@ impl Scope for Symbols {
     fn defer(&mut self, step: Step, span: Span) -> Result<Value, Diagnostic> {
         let value = self.node(Node::Step(step));
         // The distance between two earlier labels is known already, and may be inline.
-        let is_difference = matches!(step, Step::Binary(Binary::Subtract, Value::Late(_), Value::Late(_)));
+        let is_difference = matches!(
+            step,
+            Step::Binary(Binary::Subtract, Value::Late(_), Value::Late(_))
+        );
         match is_difference.then(|| self.resolve_within(value, span, 4)) {
-            Some(Ok(Resolved { base: None, number, .. })) => Ok(Value::Known(number)),
+            Some(Ok(Resolved {
+                base: None, number, ..
+            })) => Ok(Value::Known(number)),
             _ => Ok(value),
         }
     }

@@ -9,7 +9,8 @@ pub(crate) use register::named as named_register;
 use arrayvec::ArrayVec;
 use wavetrap_isa::internal::{Layout, Origin};
 use wavetrap_isa::{
-    Arg, Culprit, EncodeError, Instruction, Isa, Mnemonic, Modifier, Request, Role, Suffix, Target, Type,
+    Arg, Culprit, EncodeError, Instruction, Isa, Mnemonic, Modifier, Request, Role, Suffix, Target,
+    Type,
 };
 
 use crate::cursor::Cursor;
@@ -33,7 +34,10 @@ pub fn assemble_line(isa: impl Into<Isa>, text: &str) -> Result<Instruction, Dia
     let mut cursor = Cursor::new(text.trim_end());
     let instruction = instruction(isa.into(), &mut cursor, &mut NoSymbols)?;
     if !cursor.rest().is_empty() {
-        return Err(Diagnostic::new(cursor.next_span(), "expected only one line"));
+        return Err(Diagnostic::new(
+            cursor.next_span(),
+            "expected only one line",
+        ));
     }
     Ok(instruction)
 }
@@ -192,7 +196,12 @@ impl Statement {
 
     fn lists_address(&self, target: Target) -> bool {
         let mut forms = self.mnemonic.forms(target);
-        forms.any(|form| form.layout().slots.get(self.args.len()).is_some_and(|it| it.parts > 0))
+        forms.any(|form| {
+            form.layout()
+                .slots
+                .get(self.args.len())
+                .is_some_and(|it| it.parts > 0)
+        })
     }
 
     fn read_address(&mut self, reader: &mut Reader) -> Result<(), Diagnostic> {

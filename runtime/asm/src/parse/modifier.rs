@@ -75,7 +75,10 @@ impl Statement {
         has_value: bool,
     ) -> Result<Irregular, Diagnostic> {
         let (target, start) = (reader.target, reader.cursor.mark());
-        let is_flag = |name| self.settings(target).any(|it| it.text == name && it.ty == Type::Flag);
+        let is_flag = |name| {
+            self.settings(target)
+                .any(|it| it.text == name && it.ty == Type::Flag)
+        };
         if word.strip_prefix("no").is_some_and(is_flag) {
             reader.cursor.advance(word.len());
             return Ok(Irregular::Default);
@@ -99,12 +102,18 @@ impl Statement {
                 })?;
                 Ok(Irregular::Modifier(Modifier::Omod, choice.value.into()))
             }
-            _ if let Some(part) = format_part && reader.cursor.eat(b':') => {
-                let format = self.take_modifier(Modifier::Format).unwrap_or(DEFAULT_FORMAT.into());
+            _ if let Some(part) = format_part
+                && reader.cursor.eat(b':') =>
+            {
+                let format = self
+                    .take_modifier(Modifier::Format)
+                    .unwrap_or(DEFAULT_FORMAT.into());
                 let format = reader.field(part, format as u32)?;
                 Ok(Irregular::Modifier(Modifier::Format, format.into()))
             }
-            "offset" if reader.cursor.eat(b':') && reader.constant()? == 0 => Ok(Irregular::Default),
+            "offset" if reader.cursor.eat(b':') && reader.constant()? == 0 => {
+                Ok(Irregular::Default)
+            }
             _ => {
                 let message = format!("`{}` has no modifier `{word}` on {target}", self.mnemonic);
                 let known = self.settings(target).map(|it| it.text);
@@ -113,7 +122,12 @@ impl Statement {
         }
     }
 
-    fn add_modifier(&mut self, modifier: Modifier, value: i64, span: Span) -> Result<(), Diagnostic> {
+    fn add_modifier(
+        &mut self,
+        modifier: Modifier,
+        value: i64,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
         let added = self.modifiers.try_push((modifier, value));
         added.map_err(|_| Diagnostic::new(span, "too many modifiers"))?;
         self.modifier_spans.push(span);

@@ -48,7 +48,8 @@ fn is_at_negation(reader: &mut Reader) -> Result<bool, Diagnostic> {
         let error = Diagnostic::new(before.next_span(), "two minus signs are ambiguous");
         return Err(error.with_help("write `neg(-1)` for the modifier, or `-(-1)` for the number"));
     }
-    let negates = reader.cursor.peek() == b'|' || reader.opens("abs") || register(reader)?.is_some();
+    let negates =
+        reader.cursor.peek() == b'|' || reader.opens("abs") || register(reader)?.is_some();
     *reader.cursor = before;
     Ok(negates)
 }
@@ -91,5 +92,7 @@ fn constant(reader: &mut Reader, bar: Bar) -> Result<Arg, Diagnostic> {
         return Ok(float.into());
     }
     let known = expression::source(reader.cursor, reader.scope, bar)?;
-    Ok(Arg::new(known.map_or(ArgValue::Literal(0), ArgValue::Integer)))
+    Ok(Arg::new(
+        known.map_or(ArgValue::Literal(0), ArgValue::Integer),
+    ))
 }

@@ -3,9 +3,9 @@
 use wavetrap_isa::internal::Shape;
 use wavetrap_isa::{Half, Register, RegisterFile};
 
+use crate::Diagnostic;
 use crate::cursor::in_word;
 use crate::symbolic::{Reader, check_range};
-use crate::Diagnostic;
 
 /// The most registers that an operand has.
 const LONGEST: u32 = 32;
@@ -14,14 +14,15 @@ const LONGEST: u32 = 32;
 pub(crate) fn named(word: &str) -> Option<Register> {
     RegisterFile::ALL.iter().find_map(|&file| {
         let mut names = file.aliases().iter().copied().chain([file.text()]);
-        let (index, words) = names.find_map(|name| match (file.shape(), word.strip_prefix(name)?) {
-            (Shape::Numbered, "") => Some((0, 0)),
-            (Shape::Numbered, digits) => Some((digits.parse().ok()?, 1)),
-            (Shape::Pair, "") => Some((0, 2)),
-            (Shape::Pair, "_hi") => Some((1, 1)),
-            (Shape::Pair, "_lo") | (_, "") => Some((0, 1)),
-            _ => None,
-        })?;
+        let (index, words) =
+            names.find_map(|name| match (file.shape(), word.strip_prefix(name)?) {
+                (Shape::Numbered, "") => Some((0, 0)),
+                (Shape::Numbered, digits) => Some((digits.parse().ok()?, 1)),
+                (Shape::Pair, "") => Some((0, 2)),
+                (Shape::Pair, "_hi") => Some((1, 1)),
+                (Shape::Pair, "_lo") | (_, "") => Some((0, 1)),
+                _ => None,
+            })?;
         Some(Register::new(file, index, words))
     })
 }
@@ -50,8 +51,12 @@ fn common(text: &[u8]) -> Option<(Register, usize)> {
     };
     let (register, end) = if text.get(1) == Some(&b'[') {
         let (first, colon) = index_at(text, 2).filter(|&(_, end)| text.get(end) == Some(&b':'))?;
-        let (last, end) = index_at(text, colon + 1).filter(|&(_, end)| text.get(end) == Some(&b']'))?;
-        let words = last.checked_sub(first).filter(|&it| u32::from(it) < LONGEST)? + 1;
+        let (last, end) =
+            index_at(text, colon + 1).filter(|&(_, end)| text.get(end) == Some(&b']'))?;
+        let words = last
+            .checked_sub(first)
+            .filter(|&it| u32::from(it) < LONGEST)?
+            + 1;
         (Register::new(file, first, words), end + 1)
     } else {
         let (index, end) = index_at(text, 1)?;
@@ -64,7 +69,11 @@ fn common(text: &[u8]) -> Option<(Register, usize)> {
 /// A decimal index, and where it ends.
 #[inline]
 fn index_at(text: &[u8], start: usize) -> Option<(u8, usize)> {
-    let digit = |at: usize| text.get(at).map(|it| it.wrapping_sub(b'0')).filter(|&it| it < 10);
+    let digit = |at: usize| {
+        text.get(at)
+            .map(|it| it.wrapping_sub(b'0'))
+            .filter(|&it| it < 10)
+    };
     let (mut value, mut end) = (digit(start)?, start + 1);
     // After a leading zero, an index in brackets is octal.
     while let Some(next) = digit(end).filter(|_| value != 0) {
@@ -82,7 +91,9 @@ fn uncommon(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Dia
     };
     let mut after = *reader.cursor;
     after.advance(word.len());
-    if register.words == 0 && after.peek() != b'[' || after.peek() == b':' && after.peek_at(1) != b':' {
+    if register.words == 0 && after.peek() != b'['
+        || after.peek() == b':' && after.peek_at(1) != b':'
+    {
         return Ok(None);
     }
     *reader.cursor = after;
@@ -119,7 +130,11 @@ fn read_range(reader: &mut Reader, file: RegisterFile) -> Result<Register, Diagn
     let start = reader.cursor.mark();
     reader.cursor.expect(b'[')?;
     let first = reader.constant()?;
-    let last = if reader.cursor.eat(b':') { reader.constant()? } else { first };
+    let last = if reader.cursor.eat(b':') {
+        reader.constant()?
+    } else {
+        first
+    };
     reader.cursor.expect(b']')?;
     let span = reader.cursor.span_from(start);
     let first = check_range("the first register", first, 0, u8::MAX.into(), span)?;
@@ -130,14 +145,21 @@ fn read_range(reader: &mut Reader, file: RegisterFile) -> Result<Register, Diagn
 /// Reads `[s0, s1]`, if a register follows the bracket.
 pub(super) fn read_list(reader: &mut Reader) -> Result<Option<Register>, Diagnostic> {
     let before = *reader.cursor;
-    let first = if reader.cursor.eat(b'[') { read(reader)? } else { None };
+    let first = if reader.cursor.eat(b'[') {
+        read(reader)?
+    } else {
+        None
+    };
     let Some((mut tuple, None)) = first else {
         *reader.cursor = before;
         return Ok(None);
     };
     while reader.cursor.eat(b',') {
         let error = reader.cursor.expected("the next register in order");
-        let next = tuple.index.checked_add(tuple.words).filter(|_| u32::from(tuple.words) < LONGEST);
+        let next = tuple
+            .index
+            .checked_add(tuple.words)
+            .filter(|_| u32::from(tuple.words) < LONGEST);
         let wanted = next.map(|index| (Register::new(tuple.file, index, 1), None));
         if wanted.is_none() || read(reader)? != wanted {
             return Err(error);

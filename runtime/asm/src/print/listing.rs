@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use wavetrap_isa::registers::WAITCNT;
-use wavetrap_isa::{
-    Decoder, Feature, Instruction, Invalid, Isa, RegisterFile, Role, Type, Value,
-};
+use wavetrap_isa::{Decoder, Feature, Instruction, Invalid, Isa, RegisterFile, Role, Type, Value};
 
 use super::text::Text;
 use crate::assemble_line;
@@ -117,7 +115,10 @@ impl<'a> Listing<'a> {
     /// Lists `code`, and says how many runs of bytes in it are no instruction.
     pub fn write(&self, code: &[u8], out: &mut impl Write) -> io::Result<usize> {
         let mut text = Vec::with_capacity(CHUNK + CHUNK / 8);
-        let labels = self.labels.into_iter().flat_map(|labels| labels.0.range(..code.len()));
+        let labels = self
+            .labels
+            .into_iter()
+            .flat_map(|labels| labels.0.range(..code.len()));
         let labels = labels.map(|(&offset, names)| (offset, names.as_slice()));
         let (mut start, mut invalid) = (0, 0);
         for (end, names) in labels.chain([(code.len(), &[][..])]) {

@@ -2,8 +2,8 @@
 
 use wavetrap_isa::internal::{Origin, Shape, Slot, inline_for_integer};
 use wavetrap_isa::{
-    Element, Feature, InlineConstant, Instruction, Modifier, Operand, Register, RegisterFile, Role, Type,
-    Value,
+    Element, Feature, InlineConstant, Instruction, Modifier, Operand, Register, RegisterFile, Role,
+    Type, Value,
 };
 
 use super::text::Text;
@@ -102,7 +102,11 @@ fn write_inline(constant: InlineConstant, ty: Type, out: &mut Vec<u8>) {
 /// A literal that an assembler would turn into an inline constant says that it is one.
 fn write_literal(word: u32, slot: &Slot, out: &mut Vec<u8>) {
     let element = slot.ty.written_as();
-    let shown = if slot.ty.is_half() { word & 0xffff } else { word };
+    let shown = if slot.ty.is_half() {
+        word & 0xffff
+    } else {
+        word
+    };
     let inline = match slot.origin {
         Origin::Literal if slot.role != Role::Src0 => None,
         _ => inline_for_integer(shown.into(), slot.ty),
@@ -111,7 +115,9 @@ fn write_literal(word: u32, slot: &Slot, out: &mut Vec<u8>) {
     match (inline, element) {
         (_, Element::F64) if let Some(constant) = double => write_inline(constant, slot.ty, out),
         (None, _) | (_, Element::F64) => out.put_hex(shown),
-        (Some(constant), _) if slot.origin == Origin::Literal => write_inline(constant, slot.ty, out),
+        (Some(constant), _) if slot.origin == Origin::Literal => {
+            write_inline(constant, slot.ty, out)
+        }
         (Some(_), _) => {
             out.put("lit(");
             out.put_hex(shown);

@@ -9,7 +9,11 @@ pub(crate) struct Short {
 
 impl Short {
     const fn decimal(mut number: u16) -> Self {
-        let length = if number == 0 { 1 } else { number.ilog10() as u8 + 1 };
+        let length = if number == 0 {
+            1
+        } else {
+            number.ilog10() as u8 + 1
+        };
         let mut bytes = [0; 8];
         let mut place = length as usize;
         while place > 0 {

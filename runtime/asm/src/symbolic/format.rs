@@ -47,7 +47,9 @@ pub(super) fn read(reader: &mut Reader) -> Result<u32, Diagnostic> {
 fn read_parts(reader: &mut Reader, named_as: Target) -> Result<u32, Diagnostic> {
     let (mut format, mut given) = (DEFAULT_FORMAT, 0);
     loop {
-        let left = TBUFFER_FORMAT.fields(named_as).filter(|it| it.mask(named_as) & given == 0);
+        let left = TBUFFER_FORMAT
+            .fields(named_as)
+            .filter(|it| it.mask(named_as) & given == 0);
         let (field, value) = reader.name(left.flat_map(|field| {
             let names = value_names(field, named_as);
             names.map(move |(name, value)| (format!("{}{name}", prefix(field)), (field, value)))
@@ -66,7 +68,9 @@ fn read_parts_as_unified(reader: &mut Reader) -> Result<u32, Diagnostic> {
     let earlier = DFMT.targets().iter().last().unwrap_or(reader.target);
     let parts = read_parts(reader, earlier)?;
     let name = |field: &Field| field.value_name(earlier, get(field, earlier, parts));
-    let name = [name(&DFMT), name(&NFMT)].map(Option::unwrap_or_default).join("_");
+    let name = [name(&DFMT), name(&NFMT)]
+        .map(Option::unwrap_or_default)
+        .join("_");
     FORMAT.value_named(reader.target, &name).ok_or_else(|| {
         let message = format!("{} has no format `{name}`", reader.target);
         Diagnostic::new(reader.cursor.span_from(start), message)

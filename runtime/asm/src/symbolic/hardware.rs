@@ -136,7 +136,9 @@ pub(super) fn write_indexed_operands(target: Target, mask: u32, out: &mut Vec<u8
     if mask & !GPR_IDX.defined_bits(target) != 0 {
         return out.put_hex(mask);
     }
-    let set = GPR_IDX.fields(target).filter(|it| it.mask(target) & mask != 0);
+    let set = GPR_IDX
+        .fields(target)
+        .filter(|it| it.mask(target) & mask != 0);
     out.put("gpr_idx(");
     out.put_list(set, ",", |out, field| out.put(field.name(target)));
     out.put(")");
@@ -149,7 +151,9 @@ pub(super) fn read_indexed_operands(reader: &mut Reader) -> Result<u32, Diagnost
         if mask != 0 {
             reader.cursor.expect(b',')?;
         }
-        let left = GPR_IDX.fields(target).filter(|it| it.mask(target) & mask == 0);
+        let left = GPR_IDX
+            .fields(target)
+            .filter(|it| it.mask(target) & mask == 0);
         mask |= reader.name(left.map(|it| (it.name(target), it.mask(target))))?;
     }
     Ok(mask)
@@ -160,7 +164,12 @@ fn version_names(target: Target) -> impl Iterator<Item = (String, u32)> + Clone 
     let codes = value_names(&version::CODE, target);
     let codes = codes.map(|(name, code)| (format!("UC_VERSION_{name}"), code));
     let flags = VERSION.fields(target).filter(move |it| it.max(target) == 1);
-    let flags = flags.map(move |it| (format!("UC_VERSION_{}_BIT", it.name(target)), it.mask(target)));
+    let flags = flags.map(move |it| {
+        (
+            format!("UC_VERSION_{}_BIT", it.name(target)),
+            it.mask(target),
+        )
+    });
     codes.chain(flags)
 }
 

@@ -71,7 +71,9 @@ pub(crate) fn read_lane_pattern(reader: &mut Reader) -> Result<Option<u32>, Diag
     }
     let word = reader.cursor.peek_word();
     let controls = LaneControl::ALL.iter().copied();
-    let mut controls = controls.filter(|it| it.text(target) == Some(word)).peekable();
+    let mut controls = controls
+        .filter(|it| it.text(target) == Some(word))
+        .peekable();
     let Some(first) = controls.peek() else {
         return Ok(None);
     };
@@ -84,9 +86,14 @@ pub(crate) fn read_lane_pattern(reader: &mut Reader) -> Result<Option<u32>, Diag
     let ranges = controls.clone().filter_map(LaneControl::arguments);
     let value = controls.find_map(|it| LanePattern::Control(it, argument).value(target));
     let value = value.ok_or_else(|| {
-        let ranges: Vec<_> = ranges.map(|it| format!("{} to {}", it.start(), it.end())).collect();
-        Diagnostic::new(reader.cursor.span_from(start), "the argument is out of range")
-            .with_help(format!("`{word}` takes {}", ranges.join(" or ")))
+        let ranges: Vec<_> = ranges
+            .map(|it| format!("{} to {}", it.start(), it.end()))
+            .collect();
+        Diagnostic::new(
+            reader.cursor.span_from(start),
+            "the argument is out of range",
+        )
+        .with_help(format!("`{word}` takes {}", ranges.join(" or ")))
     });
     value.map(|value| Some(value.into()))
 }
@@ -126,7 +133,10 @@ impl Masks {
             }
             _ => {
                 let (from_clear, from_set) = (or ^ xor, (and | or) ^ xor);
-                let letter = |bit| ['0', 'p', 'i', '1'][((from_clear >> bit & 1) * 2 + (from_set >> bit & 1)) as usize];
+                let letter = |bit| {
+                    ['0', 'p', 'i', '1']
+                        [((from_clear >> bit & 1) * 2 + (from_set >> bit & 1)) as usize]
+                };
                 let letters: String = (0..LANE_BITS).rev().map(letter).collect();
                 format!("BITMASK_PERM,\"{letters}\"")
             }
@@ -162,19 +172,36 @@ const SWIZZLES: [(&str, Swizzle, ReadSwizzle); 7] = [
     ("BITMASK_PERM", Swizzle::BitmaskPerm, read_letters),
     ("SWAP", Swizzle::BitmaskPerm, |reader| {
         let xor = power_of_two(reader, 1, GROUP / 2)?;
-        Ok(Masks { and: ALL, or: 0, xor }.pack())
+        Ok(Masks {
+            and: ALL,
+            or: 0,
+            xor,
+        }
+        .pack())
     }),
     ("REVERSE", Swizzle::BitmaskPerm, |reader| {
         let xor = power_of_two(reader, 2, GROUP)? - 1;
-        Ok(Masks { and: ALL, or: 0, xor }.pack())
+        Ok(Masks {
+            and: ALL,
+            or: 0,
+            xor,
+        }
+        .pack())
     }),
     ("BROADCAST", Swizzle::BitmaskPerm, |reader| {
         let size = power_of_two(reader, 2, GROUP)?;
         reader.cursor.expect(b',')?;
         let or = reader.bounded("the lane", 0, size - 1)?;
-        Ok(Masks { and: GROUP - size, or, xor: 0 }.pack())
+        Ok(Masks {
+            and: GROUP - size,
+            or,
+            xor: 0,
+        }
+        .pack())
     }),
-    ("FFT", Swizzle::Fft, |reader| reader.bounded("the mask", 0, ALL)),
+    ("FFT", Swizzle::Fft, |reader| {
+        reader.bounded("the mask", 0, ALL)
+    }),
     ("ROTATE", Swizzle::Rotate, |reader| {
         let direction = reader.bounded("the direction", 0, 1)?;
         reader.cursor.expect(b',')?;
@@ -196,7 +223,12 @@ pub(super) fn read_swizzle(reader: &mut Reader) -> Result<u32, Diagnostic> {
 fn power_of_two(reader: &mut Reader, least: u32, most: u32) -> Result<u32, Diagnostic> {
     let start = reader.cursor.mark();
     let size = reader.bounded("the group's size", least, most)?;
-    let error = || Diagnostic::new(reader.cursor.span_from(start), "this must be a power of two");
+    let error = || {
+        Diagnostic::new(
+            reader.cursor.span_from(start),
+            "this must be a power of two",
+        )
+    };
     size.is_power_of_two().then_some(size).ok_or_else(error)
 }
 
@@ -207,7 +239,11 @@ fn read_letters(reader: &mut Reader) -> Result<u32, Diagnostic> {
         let error = Diagnostic::new(reader.cursor.span_from(start), "this is no mask");
         return Err(error.with_help("give five of `0`, `1`, `p` (preserve) and `i` (invert)"));
     }
-    let bits = |set: &str| letters.chars().fold(0, |bits, it| bits << 1 | u32::from(set.contains(it)));
+    let bits = |set: &str| {
+        letters
+            .chars()
+            .fold(0, |bits, it| bits << 1 | u32::from(set.contains(it)))
+    };
     let (and, or, xor) = (bits("pi"), bits("1"), bits("i"));
     Ok(Masks { and, or, xor }.pack())
 }

@@ -146,10 +146,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    pub(crate) fn choice(
-        &mut self,
-        ty: Type,
-    ) -> Result<&'static Choice, Diagnostic> {
+    pub(crate) fn choice(&mut self, ty: Type) -> Result<&'static Choice, Diagnostic> {
         let choices = ty.choices(self.target);
         self.name(choices.map(|choice| (choice.name, choice)))
     }
@@ -220,7 +217,10 @@ impl Reader<'_, '_> {
         let word = self.cursor.peek_word();
         let value = word.strip_prefix("attr").and_then(|rest| {
             let (number, channel) = rest.split_once('.')?;
-            let number = number.parse().ok().filter(|it| (0..=LAST_ATTRIBUTE).contains(it))?;
+            let number = number
+                .parse()
+                .ok()
+                .filter(|it| (0..=LAST_ATTRIBUTE).contains(it))?;
             let channel = CHANNELS.iter().position(|&it| it == channel)?;
             Some(number + ATTRIBUTES * channel as i32)
         });

@@ -39,9 +39,13 @@ fn read_name(
     suffix: &str,
 ) -> Result<&'static Field, Diagnostic> {
     let (target, word) = (reader.target, reader.cursor.peek_word());
-    let name = word.strip_prefix(prefix).and_then(|it| it.strip_suffix(suffix));
+    let name = word
+        .strip_prefix(prefix)
+        .and_then(|it| it.strip_suffix(suffix));
     let Some(field) = name.and_then(|name| layout.field(target, name)) else {
-        let names = layout.fields(target).map(|it| it.name(target).to_ascii_lowercase());
+        let names = layout
+            .fields(target)
+            .map(|it| it.name(target).to_ascii_lowercase());
         return Err(reader.unknown_name(names.map(|name| format!("{prefix}{name}"))));
     };
     reader.cursor.advance(word.len());
@@ -90,7 +94,9 @@ impl Counts {
 }
 
 pub(super) fn write_delay(target: Target, packed: u32, out: &mut Vec<u8>) {
-    let set = DELAY_ALU.fields(target).filter(|it| it.mask(target) & packed != 0);
+    let set = DELAY_ALU
+        .fields(target)
+        .filter(|it| it.mask(target) & packed != 0);
     let name = |field: &Field| field.value_name(target, get(field, target, packed));
     if set.clone().next().is_none() {
         return out.put("0");

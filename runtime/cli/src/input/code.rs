@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use wavetrap::asm::Recipes;
 use wavetrap::asm::c_array::{self, CArray};
 use wavetrap::asm::dump::{self, Unit};
-use wavetrap::isa::{Isa, Target};
+use wavetrap::isa::{Feature, Isa, Opcode, Target};
 use wavetrap::object;
 
 use super::{Input, TargetArgs, did_you_mean, objects};
@@ -151,12 +151,29 @@ fn array_called(name: &str, mut arrays: Vec<CArray>) -> Result<CArray> {
 /// Among several arrays, `--target` passes over those that are named for another processor.
 fn arrays_for(target: Target, mut arrays: Vec<CArray>) -> Result<Vec<CArray>> {
     let names = list(&arrays);
-    arrays.retain(|array| named_target(array).is_none_or(|named| named == target));
+    let has_own = arrays
+        .iter()
+        .any(|array| named_target(array) == Some(target));
+    let suits = |named: Target| named == target || (!has_own && are_akin(named, target));
+    arrays.retain(|array| named_target(array).is_none_or(suits));
     ensure!(
         !arrays.is_empty(),
         "no array is named for {target}; choose one of {names} with `--array`"
     );
     Ok(arrays)
+}
+
+/// Whether two processors differ in nothing that a trap handler deals with.
+pub(crate) fn are_akin(a: Target, b: Target) -> bool {
+    let features = [
+        Feature::Agprs,
+        Feature::UnifiedVgprs,
+        Feature::ArchitectedScratch,
+    ];
+    let stores_scalars = |target| Opcode::SStoreDword.mnemonic(target).is_some();
+    a.generation() == b.generation()
+        && features.iter().all(|&it| a.has(it) == b.has(it))
+        && stores_scalars(a) == stores_scalars(b)
 }
 
 fn list(arrays: &[CArray]) -> String {

@@ -2,6 +2,7 @@
 
 mod code;
 pub(crate) mod objects;
+mod pieces;
 mod target;
 
 use std::borrow::Cow;
@@ -12,8 +13,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
 
-pub(crate) use code::{CodeArgs, Format, Program};
-pub(crate) use target::{TargetArgs, parse_target};
+pub(crate) use code::{CodeArgs, Format, Program, are_akin};
+pub(crate) use pieces::{Piece, PieceArgs, Position, assembler_of};
+pub(crate) use target::TargetArgs;
 
 /// The most that is taken from a pipe or a device, which may never end.
 const STREAM_LIMIT: u64 = 2 << 30;
@@ -68,6 +70,12 @@ impl Input {
             TEXT_LIMIT >> 30
         );
         Ok(encoding_rs::UTF_8.decode(self.bytes()).0)
+    }
+
+    /// The contents as they are, for text that is to be written back.
+    pub(crate) fn exact_text(&self) -> Result<&str> {
+        str::from_utf8(self.bytes())
+            .with_context(|| format!("{} is not UTF-8; save it as that", self.name))
     }
 
     /// Whether it looks like something a person could have typed, and not like machine code.

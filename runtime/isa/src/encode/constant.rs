@@ -45,7 +45,9 @@ pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant
             both.or(InlineConstant::from_integer(bits))
         }
         // Other packed floats get an inline one in their lower half only.
-        (ArgValue::Integer(_), Element::F16 | Element::Bf16) if !ty.is_half() && bits >> 16 != 0 => {
+        (ArgValue::Integer(_), Element::F16 | Element::Bf16)
+            if !ty.is_half() && bits >> 16 != 0 =>
+        {
             InlineConstant::from_integer(bits)
         }
         (_, element) => InlineConstant::from_bits(bits, element),

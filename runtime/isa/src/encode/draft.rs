@@ -135,7 +135,8 @@ impl Draft {
 
     #[inline]
     fn check_modifier_names(&self, request: &Request<'_>) -> Result<(), Failure> {
-        let fail = |step, modifier, problem| Failure::at(step, Culprit::Modifier(modifier), problem);
+        let fail =
+            |step, modifier, problem| Failure::at(step, Culprit::Modifier(modifier), problem);
         let given = request.given();
         let given = given.map_err(|it| fail(progress::MODIFIER_NAMES, it, Problem::Repeated))?;
         if let Some(it) = given.first_outside(self.layout.modifiers) {
@@ -213,11 +214,24 @@ impl Draft {
         if !bit.exists() {
             return Ok(());
         }
-        self.put_run(Run { at: bit.0, width: 1 }, value.into(), 1)
+        self.put_run(
+            Run {
+                at: bit.0,
+                width: 1,
+            },
+            value.into(),
+            1,
+        )
     }
 
     #[inline]
-    fn put_number(&mut self, field: &Field, ty: Type, value: i64, mask: u32) -> Result<(), Problem> {
+    fn put_number(
+        &mut self,
+        field: &Field,
+        ty: Type,
+        value: i64,
+        mask: u32,
+    ) -> Result<(), Problem> {
         let range = ty.range(field.width());
         let (least, most) = (*range.start(), *range.end());
         if !(least.into()..=most.into()).contains(&value) {
@@ -270,7 +284,9 @@ impl Draft {
                 self.reads_scalars = true;
                 match value == ArgValue::Register(Register::new(RegisterFile::Vcc, 0, words)) {
                     true => Ok(()),
-                    false => Err(Problem::WrongKind(["`vcc_lo`", "`vcc`"][usize::from(words - 1)])),
+                    false => Err(Problem::WrongKind(
+                        ["`vcc_lo`", "`vcc`"][usize::from(words - 1)],
+                    )),
                 }
             }
             (Origin::Off, ArgValue::Off) => Ok(()),
@@ -420,7 +436,11 @@ impl Draft {
     #[inline]
     fn put_selector(&mut self, slot: &Slot, selector: u16) -> Result<(), Problem> {
         let is_scalar = selector < FIRST_VGPR;
-        let number = u32::from(if is_scalar { selector } else { selector - slot.base });
+        let number = u32::from(if is_scalar {
+            selector
+        } else {
+            selector - slot.base
+        });
         let run = slot.field.0[0];
         let field = number >> slot.shift;
         let loses_low_bits = field << slot.shift != number && !slot.opposite.exists();

@@ -87,18 +87,20 @@ impl Problem {
     #[cold]
     pub(super) fn wrong_kind_for(slot: &Slot) -> Self {
         let files = [RegisterFile::Vgpr, RegisterFile::Agpr, RegisterFile::Sgpr];
-        Self::WrongKind(match (files.map(|it| slot.takes(it)), slot.takes_inline()) {
-            ([true, true, _], false) => "a VGPR or an AGPR",
-            ([true, true, _], true) => "a VGPR, an AGPR or an inline constant",
-            ([true, _, false], false) => "a VGPR",
-            ([true, _, false], true) => "a VGPR or an inline constant",
-            ([true, _, true], _) => "a VGPR, an SGPR or a constant",
-            ([false, true, _], _) => "an AGPR",
-            ([false, false, true], false) => "a scalar register such as an SGPR",
-            ([false, false, true], true) => "an SGPR or a constant",
-            ([false, false, false], true) => "`m0` or an inline constant",
-            ([false, false, false], false) => "`null`",
-        })
+        Self::WrongKind(
+            match (files.map(|it| slot.takes(it)), slot.takes_inline()) {
+                ([true, true, _], false) => "a VGPR or an AGPR",
+                ([true, true, _], true) => "a VGPR, an AGPR or an inline constant",
+                ([true, _, false], false) => "a VGPR",
+                ([true, _, false], true) => "a VGPR or an inline constant",
+                ([true, _, true], _) => "a VGPR, an SGPR or a constant",
+                ([false, true, _], _) => "an AGPR",
+                ([false, false, true], false) => "a scalar register such as an SGPR",
+                ([false, false, true], true) => "an SGPR or a constant",
+                ([false, false, false], true) => "`m0` or an inline constant",
+                ([false, false, false], false) => "`null`",
+            },
+        )
     }
 
     /// Whether it says more than that another form was meant.
@@ -139,11 +141,18 @@ impl fmt::Display for EncodeError {
         });
         match self.problem {
             Problem::NotOnTarget => {
-                write!(f, "{it} does not exist on {target}; it is on {}", name.targets())
+                write!(
+                    f,
+                    "{it} does not exist on {target}; it is on {}",
+                    name.targets()
+                )
             }
             Problem::NoSuchForm(suffix) => {
                 let suffix = suffix.text();
-                write!(f, "{it} has no `{suffix}` form on {target}; leave the suffix out")
+                write!(
+                    f,
+                    "{it} has no `{suffix}` form on {target}; leave the suffix out"
+                )
             }
             Problem::Unpaired => write!(f, "{it} is half of a pair; join two with `::`"),
             Problem::NotThisHalf => write!(f, "{it} cannot be this half of a pair"),
@@ -188,7 +197,10 @@ impl fmt::Display for EncodeError {
             Problem::NoSourceModifier(what) => write!(f, "{it} cannot take {what}"),
             Problem::NoHalves => write!(f, "{it} cannot be half of a register on {target}"),
             Problem::HalfOutOfReach => {
-                write!(f, "{it} is past v127, which this form cannot reach; use `_e64`")
+                write!(
+                    f,
+                    "{it} is past v127, which this form cannot reach; use `_e64`"
+                )
             }
             Problem::Overlap => write!(f, "{it} overlaps the destination; use other registers"),
             Problem::SameParity => write!(

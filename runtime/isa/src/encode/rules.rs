@@ -64,7 +64,11 @@ fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
     };
     for file in ON_THE_BUS {
         if layout.reads(file) || instruction.partner.layout().reads(file) {
-            let words = if file == RegisterFile::M0 { 1 } else { isa.wave_size().mask_words() };
+            let words = if file == RegisterFile::M0 {
+                1
+            } else {
+                isa.wave_size().mask_words()
+            };
             bus.carry(Value::Register(Register::new(file, 0, words)));
         }
     }
@@ -79,7 +83,9 @@ fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
                     return at_operand(index, Problem::WrongKind("anything but `lds_direct`"));
                 }
                 RegisterFile::LdsDirect => false,
-                RegisterFile::M0 => operand.role != Role::Src1 || !layout.has(Trait::FreeLaneSelect),
+                RegisterFile::M0 => {
+                    operand.role != Role::Src1 || !layout.has(Trait::FreeLaneSelect)
+                }
                 _ => true,
             },
             value => matches!(value, Value::Literal(_)),
@@ -112,7 +118,9 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
         return Ok(());
     };
     let vgpr = |operand: Operand| {
-        let register = operand.register().filter(|it| it.file == RegisterFile::Vgpr);
+        let register = operand
+            .register()
+            .filter(|it| it.file == RegisterFile::Vgpr);
         register.map(|register| register.index)
     };
     let moves = [first, &second].map(|half| half.operand(Role::Src1).is_none());
@@ -120,13 +128,25 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
         return Ok(());
     }
     let addend = |half: &Instruction| {
-        let accumulator = half.operand(Role::Dst).filter(|it| it.access != Access::Write);
+        let accumulator = half
+            .operand(Role::Dst)
+            .filter(|it| it.access != Access::Write);
         half.operand(Role::Src2).or(accumulator).and_then(vgpr)
     };
     let source = |role| move |half: &Instruction| half.operand(role).and_then(vgpr);
     let reads = [
-        (source(Role::Src0)(first), source(Role::Src0)(&second), BANKS, Role::Src0),
-        (source(Role::Src1)(first), source(Role::Src1)(&second), BANKS, Role::Src1),
+        (
+            source(Role::Src0)(first),
+            source(Role::Src0)(&second),
+            BANKS,
+            Role::Src0,
+        ),
+        (
+            source(Role::Src1)(first),
+            source(Role::Src1)(&second),
+            BANKS,
+            Role::Src1,
+        ),
         (addend(first), addend(&second), 2, Role::Src2),
     ];
     for (one, other, banks, role) in reads {
@@ -141,11 +161,23 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
 
 fn image(instruction: &Instruction) -> Result<(), Failure> {
     let layout = instruction.layout();
-    let refuse = |modifier| Err(Failure::late(Culprit::Modifier(modifier), Problem::Reserved));
+    let refuse = |modifier| {
+        Err(Failure::late(
+            Culprit::Modifier(modifier),
+            Problem::Reserved,
+        ))
+    };
     let dmask = instruction.modifier(Modifier::Dmask).unwrap_or_default();
-    let data = instruction.operand(Role::Data0).and_then(|it| it.register());
-    let sizes = if layout.has(Trait::Compares) { 2..=5 } else { 1..=3 };
-    let has_whole_values = matches!(dmask, 0b1 | 0b11 | 0b1111) && data.is_some_and(|it| sizes.contains(&it.words));
+    let data = instruction
+        .operand(Role::Data0)
+        .and_then(|it| it.register());
+    let sizes = if layout.has(Trait::Compares) {
+        2..=5
+    } else {
+        1..=3
+    };
+    let has_whole_values =
+        matches!(dmask, 0b1 | 0b11 | 0b1111) && data.is_some_and(|it| sizes.contains(&it.words));
     if (layout.has(Trait::Atomic) && !has_whole_values)
         || (layout.has(Trait::Gather) && dmask.count_ones() != 1)
     {
@@ -162,7 +194,9 @@ fn image(instruction: &Instruction) -> Result<(), Failure> {
 fn base_address(instruction: &Instruction) -> Result<(), Failure> {
     let layout = instruction.layout();
     let position = || layout.slots.iter().position(|it| it.role == Role::Saddr);
-    let saddr = instruction.operand(Role::Saddr).and_then(|it| it.register());
+    let saddr = instruction
+        .operand(Role::Saddr)
+        .and_then(|it| it.register());
     let may_mean_off = saddr.is_some_and(|it| it.file != RegisterFile::Sgpr);
     if may_mean_off && decode_words(instruction.isa(), &instruction.words) != Ok(*instruction) {
         let problem = Problem::WrongKind("another scalar register, or `off`");

@@ -3,8 +3,9 @@
 use core::fmt;
 
 use super::{
-    BUFFER_WORD0, BUFFER_WORD1, BUFFER_WORD2, BUFFER_WORD3, Field, FieldError, KERNEL_CODE_PROPERTIES, Layout, kernarg_preload,
-    buffer_word1, compute_pgm_rsrc1, kernel_code_properties,
+    BUFFER_WORD0, BUFFER_WORD1, BUFFER_WORD2, BUFFER_WORD3, Field, FieldError,
+    KERNEL_CODE_PROPERTIES, Layout, buffer_word1, compute_pgm_rsrc1, kernarg_preload,
+    kernel_code_properties,
 };
 use crate::{Isa, Target};
 
@@ -50,7 +51,9 @@ impl BufferDescriptor {
 
     #[inline]
     fn word_of(field: &Field) -> Option<usize> {
-        Self::LAYOUTS.iter().position(|&word| word == field.layout())
+        Self::LAYOUTS
+            .iter()
+            .position(|&word| word == field.layout())
     }
 
     /// The value of a field of any of its words, if the target has that field.
@@ -72,8 +75,14 @@ impl BufferDescriptor {
 impl fmt::Debug for BufferDescriptor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("BufferDescriptor");
-        for field in Self::LAYOUTS.iter().flat_map(|word| word.fields(self.target)) {
-            out.field(field.name(self.target), &self.get(field).unwrap_or_default());
+        for field in Self::LAYOUTS
+            .iter()
+            .flat_map(|word| word.fields(self.target))
+        {
+            out.field(
+                field.name(self.target),
+                &self.get(field).unwrap_or_default(),
+            );
         }
         out.finish()
     }

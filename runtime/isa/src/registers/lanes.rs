@@ -81,9 +81,10 @@ impl LanePattern {
 impl Swizzle {
     /// The form that an offset of `ds_swizzle_b32` has.
     pub fn of(target: Target, offset: u16) -> Option<Self> {
-        Self::ALL.iter().copied().find(|&form| {
-            form.tag(target) == Some(offset & SWIZZLES[form as usize].mask)
-        })
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|&form| form.tag(target) == Some(offset & SWIZZLES[form as usize].mask))
     }
 
     /// The bits that mark an offset as this form, if `target` has it.

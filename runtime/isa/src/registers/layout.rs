@@ -43,7 +43,10 @@ impl Layout {
 
     fn is_called(&self, target: Target, name: &str) -> bool {
         let texts = self.assembly_names(target).iter();
-        let stems = texts.map(|text| text.trim_start_matches("HW_REG_").trim_start_matches("WAVE_"));
+        let stems = texts.map(|text| {
+            text.trim_start_matches("HW_REG_")
+                .trim_start_matches("WAVE_")
+        });
         let mut names = stems.chain([self.name]).chain(self.aliases.iter().copied());
         names.any(|known| known.eq_ignore_ascii_case(name))
     }
@@ -61,6 +64,11 @@ impl Layout {
     /// Its name, in upper case.
     pub const fn name(&self) -> &'static str {
         self.name
+    }
+
+    /// Its other names.
+    pub const fn aliases(&self) -> &'static [&'static str] {
+        self.aliases
     }
 
     /// What it is for.

@@ -36,7 +36,11 @@ pub(super) fn deliver_to_lds(context: &mut Context, op: &Op, words: usize) {
     let first = context.lds_destination(op) as usize / 4;
     for lane in lanes_in(context.wave.active()) {
         for word in 0..words {
-            if let Some(slot) = context.common.lds.get_mut(first + lane * words.next_power_of_two() + word) {
+            if let Some(slot) = context
+                .common
+                .lds
+                .get_mut(first + lane * words.next_power_of_two() + word)
+            {
                 *slot = context.wave.rows[row::SOURCES + word].0[lane];
             }
         }
@@ -44,7 +48,11 @@ pub(super) fn deliver_to_lds(context: &mut Context, op: &Op, words: usize) {
 }
 
 /// `merge` makes a register's new value from its old one and the extended element.
-fn load_elements<T: Integer>(context: &mut Context, op: &Op, merge: impl Fn(u32, u32) -> u32) -> Step {
+fn load_elements<T: Integer>(
+    context: &mut Context,
+    op: &Op,
+    merge: impl Fn(u32, u32) -> u32,
+) -> Step {
     context.for_each_batch(op, |context, batch| {
         for lane in lanes_in(batch.lanes) {
             let bits = context.load_bytes(batch, lane, 0, T::WIDTH / 8)?;
@@ -57,7 +65,9 @@ fn load_elements<T: Integer>(context: &mut Context, op: &Op, merge: impl Fn(u32,
 
 pub(super) fn load_half<T: Integer, const HALF: u32>(context: &mut Context, op: &Op) -> Step {
     let mask = 0xffff << (16 * HALF);
-    load_elements::<T>(context, op, |old, element| old & !mask | element << (16 * HALF) & mask)
+    load_elements::<T>(context, op, |old, element| {
+        old & !mask | element << (16 * HALF) & mask
+    })
 }
 
 pub(super) fn store<T: Integer>(context: &mut Context, op: &Op) -> Step {
@@ -86,7 +96,8 @@ pub(super) fn load_block(context: &mut Context, op: &Op) -> Step {
     context.for_each_batch(op, |context, batch| {
         for word in lanes_in(context.wave.m0().into()) {
             for lane in lanes_in(batch.lanes) {
-                context.wave.rows[op.row(Role::Dst) + word].0[lane] = context.load_bytes(batch, lane, word, 4)?;
+                context.wave.rows[op.row(Role::Dst) + word].0[lane] =
+                    context.load_bytes(batch, lane, word, 4)?;
             }
         }
         Ok(())

@@ -34,7 +34,8 @@ pub(super) fn signal(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn signal_and_test_first(context: &mut Context, op: &Op) -> Step {
-    context.wave.scc = operand(context, op).is_some_and(|it| context.common.signals[it as usize] == 0);
+    context.wave.scc =
+        operand(context, op).is_some_and(|it| context.common.signals[it as usize] == 0);
     signal(context, op)
 }
 
@@ -56,7 +57,11 @@ pub(super) fn state(context: &mut Context, op: &Op) -> Step {
     let facts = context.wave.facts;
     let state = operand(context, op).map_or(0, |barrier| {
         let members = facts.barrier_members.place(context.common.members);
-        facts.barrier_valid.0 | members | facts.barrier_signals.place(context.common.signals[barrier as usize])
+        facts.barrier_valid.0
+            | members
+            | facts
+                .barrier_signals
+                .place(context.common.signals[barrier as usize])
     });
     context.write(op.place(Role::Dst), state.into());
     Ok(())

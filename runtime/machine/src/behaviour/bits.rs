@@ -81,7 +81,9 @@ pub(super) fn insert(mask: u32, inside: u32, outside: u32) -> u32 {
 pub(super) fn truth_table<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     let literal = |value: T, bit: u8| if bit == 0 { !value } else { value };
     let true_rows = (0..8).filter(|row| alu.table >> row & 1 == 1);
-    true_rows.fold(T::zero(), |all, row| all | literal(a, row & 4) & literal(b, row & 2) & literal(c, row & 1))
+    true_rows.fold(T::zero(), |all, row| {
+        all | literal(a, row & 4) & literal(b, row & 2) & literal(c, row & 1)
+    })
 }
 
 pub(super) fn shift_left<T: Integer>(a: T, count: u32) -> T {
@@ -153,7 +155,11 @@ pub(super) fn count_lanes_below<const FIRST: u32>(alu: &mut Alu, mask: u32, b: u
 }
 
 pub(super) fn lowest_one<T: Integer>(a: T) -> u32 {
-    if a.is_zero() { NOT_FOUND } else { a.trailing_zeros() }
+    if a.is_zero() {
+        NOT_FOUND
+    } else {
+        a.trailing_zeros()
+    }
 }
 
 pub(super) fn lowest_zero<T: Integer>(a: T) -> u32 {
@@ -161,7 +167,11 @@ pub(super) fn lowest_zero<T: Integer>(a: T) -> u32 {
 }
 
 pub(super) fn leading_zeros<T: Integer>(a: T) -> u32 {
-    if a.is_zero() { NOT_FOUND } else { a.leading_zeros() }
+    if a.is_zero() {
+        NOT_FOUND
+    } else {
+        a.leading_zeros()
+    }
 }
 
 pub(super) fn leading_signs<T: Integer>(a: T) -> u32 {
@@ -183,7 +193,10 @@ pub(super) fn quad_mask<T: Integer>(a: T) -> T {
 
 /// Each bit twice.
 pub(super) fn replicate(a: u32) -> u64 {
-    (0..32).filter(|&bit| is_set(a, bit)).map(|bit| 3 << (2 * bit)).sum()
+    (0..32)
+        .filter(|&bit| is_set(a, bit))
+        .map(|bit| 3 << (2 * bit))
+        .sum()
 }
 
 pub(super) fn pack_halves<const A: u32, const B: u32>(a: u32, b: u32) -> u32 {
@@ -209,7 +222,10 @@ pub(super) fn next_random(a: u32) -> u32 {
 
 /// Takes each word of `new` whose top bit is set, without that bit.
 pub(super) fn exchange_flagged_words(old: u64, new: u64) -> u64 {
-    [0, 32].into_iter().filter(|shift| is_set(new, shift + 31)).fold(old, |value, shift| {
-        mask_then_or(value, 0xffff_ffff << shift, new & 0x7fff_ffff << shift)
-    })
+    [0, 32]
+        .into_iter()
+        .filter(|shift| is_set(new, shift + 31))
+        .fold(old, |value, shift| {
+            mask_then_or(value, 0xffff_ffff << shift, new & 0x7fff_ffff << shift)
+        })
 }

@@ -26,13 +26,20 @@ pub(super) fn end(context: &mut Context, _: &Op) -> Step {
 }
 
 pub(super) fn kill(context: &mut Context, op: &Op) -> Step {
-    if op.immediate() & 1 == 1 { end(context, op) } else { Ok(()) }
+    if op.immediate() & 1 == 1 {
+        end(context, op)
+    } else {
+        Ok(())
+    }
 }
 
 #[inline(always)]
 fn branch_if(context: &mut Context, op: &Op, is_taken: bool) -> Step {
     if is_taken {
-        context.wave.pc = context.wave.pc.wrapping_add_signed(4 * i64::from(op.immediate() as i16));
+        context.wave.pc = context
+            .wave
+            .pc
+            .wrapping_add_signed(4 * i64::from(op.immediate() as i16));
     }
     Ok(())
 }
@@ -88,7 +95,11 @@ fn destination(context: &Context, op: &Op) -> u64 {
 pub(super) fn jump(context: &mut Context, op: &Op) -> Step {
     context.wave.pc = destination(context, op);
     // A handler may leave this way, and its driver must see that.
-    if context.wave.is_privileged() { Err(Stop::Yield) } else { Ok(()) }
+    if context.wave.is_privileged() {
+        Err(Stop::Yield)
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) fn call(context: &mut Context, op: &Op) -> Step {

@@ -42,5 +42,9 @@ pub(super) fn major_axis(x: f32, y: f32, z: f32) -> f32 {
 }
 
 pub(super) fn multiply_for_lighting(alu: &mut Alu, a: f32, b: f32, facing: f32) -> f32 {
-    if b > f32::MIN && facing > 0.0 { multiply_legacy(alu, a, b) } else { f32::MIN }
+    if b > f32::MIN && facing > 0.0 {
+        multiply_legacy(alu, a, b)
+    } else {
+        f32::MIN
+    }
 }

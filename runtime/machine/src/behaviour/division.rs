@@ -14,10 +14,13 @@ pub(super) fn scale<F: Float>(alu: &mut Alu, value: F, denominator: F, numerator
     if numerator.is_zero() || denominator.is_zero() {
         return (F::invalid(), false);
     }
-    let is_tiny = |it: f64| denominator.is_finite() && it.abs() < F::from_raw(F::FORMAT.smallest_normal()).widen();
+    let is_tiny = |it: f64| {
+        denominator.is_finite() && it.abs() < F::from_raw(F::FORMAT.smallest_normal()).widen()
+    };
     let tiny_reciprocal = is_tiny(denominator.widen().recip());
     let tiny_quotient = is_tiny(numerator.widen() / denominator.widen());
-    let huge_quotient = numerator.exponent_field() - denominator.exponent_field() >= 3 * (F::FORMAT.bias + 1) / 4;
+    let huge_quotient =
+        numerator.exponent_field() - denominator.exponent_field() >= 3 * (F::FORMAT.bias + 1) / 4;
     let tiny_numerator = numerator.exponent_field() <= if F::SINGLE { 23 } else { 53 };
     let only = |chosen: F| i32::from(value.raw() == chosen.raw());
     let (direction, is_uneven) = match (tiny_reciprocal, tiny_quotient) {
@@ -32,12 +35,22 @@ pub(super) fn scale<F: Float>(alu: &mut Alu, value: F, denominator: F, numerator
 }
 
 /// The last step, which undoes an uneven [`scale`]. `quotient` shows which way that went.
-pub(super) fn fma_and_rescale<F: Float>(alu: &mut Alu, a: F, b: F, quotient: F, is_uneven: bool) -> F {
+pub(super) fn fma_and_rescale<F: Float>(
+    alu: &mut Alu,
+    a: F,
+    b: F,
+    quotient: F,
+    is_uneven: bool,
+) -> F {
     let mode = alu.fpu.mode();
     let mut inputs_kept = mode;
     inputs_kept.denormals_single.keep_inputs = true;
     inputs_kept.denormals_wide.keep_inputs = true;
-    let power = if quotient.exponent_field() > F::FORMAT.bias { shift::<F>() } else { -shift::<F>() };
+    let power = if quotient.exponent_field() > F::FORMAT.bias {
+        shift::<F>()
+    } else {
+        -shift::<F>()
+    };
     alu.fpu.under(inputs_kept, |fpu| match is_uneven {
         true => fpu.scaled_fma([a, b, quotient], power),
         false => fpu.fma(a, b, quotient),
@@ -57,7 +70,8 @@ pub(super) fn fix_up<F: Float>(alu: &mut Alu, quotient: F, denominator: F, numer
         alu.fpu.raise(Exceptions::INVALID);
         F::invalid()
     } else if denominator.is_zero() || numerator.is_infinite() {
-        alu.fpu.raise(Exceptions::DIVISION_BY_ZERO.when(numerator.is_finite()));
+        alu.fpu
+            .raise(Exceptions::DIVISION_BY_ZERO.when(numerator.is_finite()));
         F::infinity(negative)
     } else if denominator.is_infinite() || numerator.is_zero() {
         F::zero(negative)
@@ -99,7 +113,14 @@ const TWO_OVER_PI: [u64; 19] = [
 pub(super) fn two_over_pi(alu: &mut Alu, angle: f64, segment: u32) -> f64 {
     let exponent = angle.exponent_field();
     let skipped = 53 * (segment % 32) as i32 + (exponent - 1077).max(0);
-    let word = |index| u128::from(TWO_OVER_PI.get(skipped as usize / 64 + index).copied().unwrap_or(0));
+    let word = |index| {
+        u128::from(
+            TWO_OVER_PI
+                .get(skipped as usize / 64 + index)
+                .copied()
+                .unwrap_or(0),
+        )
+    };
     let bits = (word(0) << 64 | word(1)) << (skipped % 64) >> (128 - 53);
     let headroom = if exponent >= 1968 { 128 } else { 0 };
     alu.fpu.scale(bits as f64, headroom - 53 - skipped)

@@ -8,7 +8,8 @@ use crate::plumbing::Alu;
 /// The elements of `WIDTH` bits, from the lowest.
 #[inline(always)]
 fn elements<const WIDTH: u32, T: Integer>(word: T) -> impl Iterator<Item = i64> {
-    (0..32 / WIDTH).map(move |index| (word >> (WIDTH * index) as usize).low_bits(WIDTH).exact() as i64)
+    (0..32 / WIDTH)
+        .map(move |index| (word >> (WIDTH * index) as usize).low_bits(WIDTH).exact() as i64)
 }
 
 #[inline(always)]
@@ -34,7 +35,8 @@ pub(super) fn mixed_signs<const WIDTH: u32>(alu: &mut Alu, a: u32, b: u32, c: i3
 pub(super) fn floats<F: Float, Sum: Float>(alu: &mut Alu, a: u32, b: u32, c: Sum) -> Sum {
     let value = |bits: i64| F::from_raw(bits as u64).widen();
     let pairs = elements::<16, _>(a).zip(elements::<16, _>(b));
-    alu.fpu.round(pairs.fold(c.widen(), |sum, (a, b)| sum + value(a) * value(b)))
+    alu.fpu
+        .round(pairs.fold(c.widen(), |sum, (a, b)| sum + value(a) * value(b)))
 }
 
 pub(super) fn small_floats<A: Element, B: Element>(alu: &mut Alu, a: u32, b: u32, c: f32) -> f32 {
@@ -47,7 +49,9 @@ pub(super) fn small_floats<A: Element, B: Element>(alu: &mut Alu, a: u32, b: u32
 /// The low bit of each byte of `rounding` says whether a half goes up.
 pub(super) fn average_bytes(a: u32, b: u32, rounding: u32) -> u32 {
     let [a, b, rounding] = [a, b, rounding].map(|word| word.to_le_bytes().map(u16::from));
-    u32::from_le_bytes(std::array::from_fn(|at| ((a[at] + b[at] + (rounding[at] & 1)) / 2) as u8))
+    u32::from_le_bytes(std::array::from_fn(|at| {
+        ((a[at] + b[at] + (rounding[at] & 1)) / 2) as u8
+    }))
 }
 
 /// The sum of absolute differences. `masked` leaves out the elements where `reference` is zero.
@@ -71,7 +75,12 @@ pub(super) fn masked_differences(alu: &mut Alu, a: u32, b: u32, c: u32) -> u32 {
 }
 
 /// Compares `reference` with the four bytes at each of four offsets, into four 16-bit sums.
-pub(super) fn four_differences<const MASKED: bool>(alu: &mut Alu, a: u64, reference: u32, sums: u64) -> u64 {
+pub(super) fn four_differences<const MASKED: bool>(
+    alu: &mut Alu,
+    a: u64,
+    reference: u32,
+    sums: u64,
+) -> u64 {
     let sum = |at: u32| {
         let distance = distance::<8>((a >> (8 * at)) as u32, reference, MASKED);
         u16::fitted(alu, distance + ((sums >> (16 * at)) as u16).exact())

@@ -50,7 +50,11 @@ fn has_zero_factor(alu: &mut Alu, a: f32, b: f32) -> bool {
 }
 
 pub(super) fn multiply_legacy(alu: &mut Alu, a: f32, b: f32) -> f32 {
-    if has_zero_factor(alu, a, b) { 0.0 } else { multiply(alu, a, b) }
+    if has_zero_factor(alu, a, b) {
+        0.0
+    } else {
+        multiply(alu, a, b)
+    }
 }
 
 pub(super) fn multiply_add_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 {
@@ -59,7 +63,11 @@ pub(super) fn multiply_add_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 
 }
 
 pub(super) fn fma_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 {
-    if has_zero_factor(alu, a, b) { c } else { fma(alu, a, b, c) }
+    if has_zero_factor(alu, a, b) {
+        c
+    } else {
+        fma(alu, a, b, c)
+    }
 }
 
 pub(super) fn min<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
@@ -72,7 +80,11 @@ pub(super) fn max<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
 
 #[inline(always)]
 fn first_nan<F: Float>(a: F, b: F) -> Option<F> {
-    let nan = if a.is_signalling() || !b.is_signalling() && a.is_nan() { a } else { b };
+    let nan = if a.is_signalling() || !b.is_signalling() && a.is_nan() {
+        a
+    } else {
+        b
+    };
     nan.is_nan().then(|| nan.quieted())
 }
 
@@ -151,7 +163,8 @@ fn through<F: Float>(alu: &mut Alu, a: F, function: impl Fn(f64) -> f64) -> F {
         alu.fpu.raise(Exceptions::INVALID);
         return F::invalid();
     }
-    alu.fpu.raise(Exceptions::DIVISION_BY_ZERO.when(a.is_zero() && result.is_infinite()));
+    alu.fpu
+        .raise(Exceptions::DIVISION_BY_ZERO.when(a.is_zero() && result.is_infinite()));
     alu.fpu.round(result)
 }
 
@@ -193,7 +206,8 @@ pub(super) fn reciprocal_root<F: Float>(alu: &mut Alu, a: F) -> F {
 
 pub(super) fn integer_reciprocal(alu: &mut Alu, a: f32) -> f32 {
     let a = a.flushed();
-    alu.fpu.raise(Exceptions::INTEGER_DIVISION_BY_ZERO.when(a.is_zero()));
+    alu.fpu
+        .raise(Exceptions::INTEGER_DIVISION_BY_ZERO.when(a.is_zero()));
     a.recip().flushed()
 }
 
@@ -205,8 +219,16 @@ pub(super) fn fraction<F: Float>(alu: &mut Alu, a: F) -> F {
 
 /// The sine of an angle in turns. Half turns give an exact zero.
 fn sine_of_turns(turns: f64) -> f64 {
-    let near = if turns == 0.0 { turns } else { turns - turns.round() };
-    let folded = if near.abs() > 0.25 { 0.5f64.copysign(near) - near } else { near };
+    let near = if turns == 0.0 {
+        turns
+    } else {
+        turns - turns.round()
+    };
+    let folded = if near.abs() > 0.25 {
+        0.5f64.copysign(near) - near
+    } else {
+        near
+    };
     (TAU * folded).sin()
 }
 
@@ -215,13 +237,19 @@ pub(super) fn sine<F: Float>(alu: &mut Alu, a: F) -> F {
 }
 
 pub(super) fn cosine<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, |turns| sine_of_turns(0.25 - (turns - turns.round()).abs()))
+    through(alu, a, |turns| {
+        sine_of_turns(0.25 - (turns - turns.round()).abs())
+    })
 }
 
 /// The power of two that leaves a [`mantissa`] from a half up to one.
 pub(super) fn exponent<F: Float>(alu: &mut Alu, a: F) -> i32 {
     let a = alu.fpu.input(a);
-    if a.is_zero() || !a.is_finite() { 0 } else { a.leading_exponent() + 1 }
+    if a.is_zero() || !a.is_finite() {
+        0
+    } else {
+        a.leading_exponent() + 1
+    }
 }
 
 pub(super) fn mantissa<F: Float>(alu: &mut Alu, a: F) -> F {

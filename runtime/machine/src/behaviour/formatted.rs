@@ -34,20 +34,37 @@ struct Texel {
 impl Texel {
     /// The format that the instruction or else its descriptor names. The names spell the formats out.
     fn of(context: &Context, op: &Op) -> Option<Self> {
-        use buffer_word3::{DATA_FORMAT, DST_SEL_W, DST_SEL_X, DST_SEL_Y, DST_SEL_Z, FORMAT, NUM_FORMAT};
-        let (target, buffer) = (context.wave.target(), context.descriptor(op));
-        let (fields, word, channels): ([&Field; 3], _, _) = match op.instruction.modifier(Modifier::Format) {
-            Some(format) => {
-                let fields = [&tbuffer_format::DFMT, &tbuffer_format::NFMT, &tbuffer_format::FORMAT];
-                (fields, format as u32, [Channel::X, Channel::Y, Channel::Z, Channel::W].map(Some))
-            }
-            None => {
-                let selects = [&DST_SEL_X, &DST_SEL_Y, &DST_SEL_Z, &DST_SEL_W];
-                let channels = selects.map(|field| Channel::from_value(buffer.get(field)?));
-                ([&DATA_FORMAT, &NUM_FORMAT, &FORMAT], buffer.words()[3], channels)
-            }
+        use buffer_word3::{
+            DATA_FORMAT, DST_SEL_W, DST_SEL_X, DST_SEL_Y, DST_SEL_Z, FORMAT, NUM_FORMAT,
         };
-        let names = fields.into_iter().filter_map(|field| field.value_name(target, field.get(target, word)?));
+        let (target, buffer) = (context.wave.target(), context.descriptor(op));
+        let (fields, word, channels): ([&Field; 3], _, _) =
+            match op.instruction.modifier(Modifier::Format) {
+                Some(format) => {
+                    let fields = [
+                        &tbuffer_format::DFMT,
+                        &tbuffer_format::NFMT,
+                        &tbuffer_format::FORMAT,
+                    ];
+                    (
+                        fields,
+                        format as u32,
+                        [Channel::X, Channel::Y, Channel::Z, Channel::W].map(Some),
+                    )
+                }
+                None => {
+                    let selects = [&DST_SEL_X, &DST_SEL_Y, &DST_SEL_Z, &DST_SEL_W];
+                    let channels = selects.map(|field| Channel::from_value(buffer.get(field)?));
+                    (
+                        [&DATA_FORMAT, &NUM_FORMAT, &FORMAT],
+                        buffer.words()[3],
+                        channels,
+                    )
+                }
+            };
+        let names = fields
+            .into_iter()
+            .filter_map(|field| field.value_name(target, field.get(target, word)?));
         let mut parts = names.flat_map(|name| name.split('_')).rev();
         let (kind, signed) = match parts.next()? {
             name @ ("UNORM" | "SNORM") => (Kind::Normalized, name == "SNORM"),
@@ -59,7 +76,12 @@ impl Texel {
         let widths = [(); 4].map(|()| parts.next().map_or(Some(0), |width| width.parse().ok()));
         let widths = [widths[0]?, widths[1]?, widths[2]?, widths[3]?];
         let is_sound = widths[0] > 0 && (kind != Kind::Float || widths[0] > 8);
-        is_sound.then_some(Self { widths, kind, signed, channels })
+        is_sound.then_some(Self {
+            widths,
+            kind,
+            signed,
+            channels,
+        })
     }
 
     /// Each of its words, with how many bytes it has there.
@@ -79,7 +101,11 @@ impl Texel {
     fn decode(&self, texel: u128, channel: usize) -> f64 {
         let width = self.widths[channel];
         let bits = ((texel >> self.shift(channel)) as u32).low_bits(width);
-        let number = if self.signed { f64::from(bits.cast_signed().low_bits(width)) } else { bits.into() };
+        let number = if self.signed {
+            f64::from(bits.cast_signed().low_bits(width))
+        } else {
+            bits.into()
+        };
         match (self.kind, width) {
             (_, 0) => u8::from(channel == 3).into(),
             (Kind::Normalized, _) => (number / self.largest(width)).max(-1.0),
@@ -96,10 +122,16 @@ impl Texel {
             (_, 0) => 0,
             (Kind::Float, 32) => f32::nearest(value).raw(),
             (Kind::Float, 16) => F16::nearest(value).raw(),
-            (Kind::Float, _) => Format::F16.encode(value.max(0.0), Overflow::Saturate) >> (15 - width),
+            (Kind::Float, _) => {
+                Format::F16.encode(value.max(0.0), Overflow::Saturate) >> (15 - width)
+            }
             (kind, _) => {
                 let most = self.largest(width);
-                let (scale, beyond) = if kind == Kind::Normalized { (most, 0.0) } else { (1.0, 1.0) };
+                let (scale, beyond) = if kind == Kind::Normalized {
+                    (most, 0.0)
+                } else {
+                    (1.0, 1.0)
+                };
                 let least = if self.signed { -most - beyond } else { 0.0 };
                 (value * scale).round_ties_even().clamp(least, most) as i64 as u64
             }
@@ -135,7 +167,10 @@ fn position(op: &Op, role: Role, index: usize, count: usize, width: u32) -> (usi
         true => (index / 2, index % 2 == 1),
         false => (index, op.has(Trait::UpperDst)),
     };
-    (op.row(role) + word, Mask(u32::MAX >> (32 - width) << (16 * u32::from(is_upper))))
+    (
+        op.row(role) + word,
+        Mask(u32::MAX >> (32 - width) << (16 * u32::from(is_upper))),
+    )
 }
 
 pub(super) fn load<const COUNT: usize, const WIDTH: u32>(context: &mut Context, op: &Op) -> Step {
@@ -171,7 +206,10 @@ pub(super) fn store<const COUNT: usize, const WIDTH: u32>(context: &mut Context,
         for lane in lanes_in(batch.lanes) {
             let encode = |index| {
                 let (row, mask) = position(op, Role::Data0, index, COUNT, WIDTH);
-                texel.encode(texel.read_register(mask.get(context.wave.rows[row].0[lane]), WIDTH), index)
+                texel.encode(
+                    texel.read_register(mask.get(context.wave.rows[row].0[lane]), WIDTH),
+                    index,
+                )
             };
             let bits: u128 = (0..COUNT).map(encode).sum();
             for (word, size) in texel.words() {

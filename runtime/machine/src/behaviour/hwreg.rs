@@ -9,7 +9,11 @@ use crate::op::Op;
 
 /// The register and the bits that an instruction names.
 fn named(context: &Context, op: &Op) -> (u8, Mask) {
-    let get = |field: &wavetrap_isa::registers::Field| field.get(context.wave.target(), op.immediate()).unwrap_or(0);
+    let get = |field: &wavetrap_isa::registers::Field| {
+        field
+            .get(context.wave.target(), op.immediate())
+            .unwrap_or(0)
+    };
     let bits = u32::MAX >> (31 - get(&hwreg::SIZE));
     (get(&hwreg::ID) as u8, Mask(bits << get(&hwreg::OFFSET)))
 }
@@ -52,6 +56,8 @@ pub(super) fn set_denormals(context: &mut Context, op: &Op) -> Step {
 
 pub(super) fn set_vskip(context: &mut Context, op: &Op) -> Step {
     let [word, bit] = [Role::Src0, Role::Src1].map(|role| context.scalar(op, role) as u32);
-    context.wave.put(context.wave.facts.vskip, word.wrapping_shr(bit));
+    context
+        .wave
+        .put(context.wave.facts.vskip, word.wrapping_shr(bit));
     Ok(())
 }

@@ -26,14 +26,22 @@ pub(super) trait Integer: Lane + PrimInt + AsPrimitive<i128> {
     /// Saturated if the instruction clamps, and otherwise wrapped.
     #[inline(always)]
     fn fitted(alu: &Alu, exact: i128) -> Self {
-        if alu.clamp { Self::saturated(exact) } else { Self::wrapped(exact) }
+        if alu.clamp {
+            Self::saturated(exact)
+        } else {
+            Self::wrapped(exact)
+        }
     }
 
     /// Its low `width` bits, extended as its type says.
     #[inline(always)]
     fn low_bits(self, width: u32) -> Self {
         let unused = Self::WIDTH.saturating_sub(width) as usize;
-        if width == 0 { Self::zero() } else { self << unused >> unused }
+        if width == 0 {
+            Self::zero()
+        } else {
+            self << unused >> unused
+        }
     }
 }
 
@@ -116,7 +124,9 @@ pub(super) fn multiply<T: Integer>(a: T, b: T) -> T {
 }
 
 pub(super) fn multiply_high<T: Integer>(a: T, b: T) -> u32 {
-    (a.exact() as u64).wrapping_mul(b.exact() as u64).wrapping_shr(32) as u32
+    (a.exact() as u64)
+        .wrapping_mul(b.exact() as u64)
+        .wrapping_shr(32) as u32
 }
 
 pub(super) fn multiply_24<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
@@ -136,11 +146,20 @@ pub(super) fn multiply_add_24<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T 
 }
 
 /// The flag is bit 64 of the sum.
-pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(alu: &mut Alu, a: T, b: T, c: Sum) -> (Sum, bool) {
+pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(
+    alu: &mut Alu,
+    a: T,
+    b: T,
+    c: Sum,
+) -> (Sum, bool) {
     let product = Sum::wrapped(a.exact() * b.exact());
     let sum = Sum::wrapped(product.exact() + c.exact());
     let is_signed = Sum::min_value() < Sum::zero();
-    let flag = if is_signed { product.exact() + c.exact() < 0 } else { sum < c };
+    let flag = if is_signed {
+        product.exact() + c.exact() < 0
+    } else {
+        sum < c
+    };
     (multiply_add(alu, a, b, c), flag)
 }
 
@@ -181,11 +200,19 @@ pub(super) fn max_then_min<T: Integer>(a: T, b: T, c: T) -> T {
 }
 
 pub(super) fn increment<T: Integer>(old: T, limit: T) -> T {
-    if old >= limit { T::zero() } else { old + T::one() }
+    if old >= limit {
+        T::zero()
+    } else {
+        old + T::one()
+    }
 }
 
 pub(super) fn decrement<T: Integer>(old: T, limit: T) -> T {
-    if old.is_zero() || old > limit { limit } else { old - T::one() }
+    if old.is_zero() || old > limit {
+        limit
+    } else {
+        old - T::one()
+    }
 }
 
 pub(super) fn subtract_if_enough(old: u32, amount: u32) -> u32 {

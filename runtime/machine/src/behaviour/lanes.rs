@@ -14,10 +14,16 @@ use crate::wave::vectors::{BLOCK, Row};
 const ROW: usize = 16;
 
 /// Gives each active lane the operand's value in the lane that `source` names, or zero.
-pub(super) fn gather(context: &mut Context, op: &Op, role: Role, source: impl Fn(usize) -> Option<usize>) -> Step {
+pub(super) fn gather(
+    context: &mut Context,
+    op: &Op,
+    role: Role,
+    source: impl Fn(usize) -> Option<usize>,
+) -> Step {
     let values = context.wave.rows[op.row(role)];
     for lane in lanes_in(context.wave.active()) {
-        context.wave.rows[op.row(Role::Dst)].0[lane] = source(lane).map_or(0, |source| values.0[source]);
+        context.wave.rows[op.row(Role::Dst)].0[lane] =
+            source(lane).map_or(0, |source| values.0[source]);
     }
     Ok(())
 }
@@ -44,10 +50,14 @@ pub(super) fn write(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn swap(context: &mut Context, op: &Op) -> Step {
-    let [(first, first_bits), (second, second_bits)] = [Role::Dst, Role::Src0].map(|role| (op.row(role), op.bits(role)));
+    let [(first, first_bits), (second, second_bits)] =
+        [Role::Dst, Role::Src0].map(|role| (op.row(role), op.bits(role)));
     for lane in lanes_in(context.wave.active()) {
         let rows = &mut context.wave.rows;
-        let (a, b) = (first_bits.get(rows[first].0[lane]), second_bits.get(rows[second].0[lane]));
+        let (a, b) = (
+            first_bits.get(rows[first].0[lane]),
+            second_bits.get(rows[second].0[lane]),
+        );
         rows[first].0[lane] = first_bits.replace(rows[first].0[lane], b);
         rows[second].0[lane] = second_bits.replace(rows[second].0[lane], a);
     }
@@ -67,7 +77,11 @@ pub(super) fn swap_rows<const WIDTH: usize>(context: &mut Context, op: &Op) -> S
     let (dst, source) = (op.row(Role::Dst), op.row(Role::Src0));
     let old = [dst, source].map(|row| context.wave.rows[row]);
     for lane in lanes_in(context.wave.active()) {
-        let (row, other) = if lane & WIDTH != 0 { (dst, &old[1]) } else { (source, &old[0]) };
+        let (row, other) = if lane & WIDTH != 0 {
+            (dst, &old[1])
+        } else {
+            (source, &old[0])
+        };
         context.wave.rows[row].0[lane] = other.0[lane ^ WIDTH];
     }
     Ok(())
@@ -77,7 +91,8 @@ pub(super) fn swap_rows<const WIDTH: usize>(context: &mut Context, op: &Op) -> S
 pub(super) fn permute_rows<const ACROSS: bool>(context: &mut Context, op: &Op) -> Step {
     let controls = op.modifier(Modifier::OpSel);
     let (fetches_inactive, reads_zero) = (controls & 1 != 0, controls & 2 != 0);
-    let selects = context.scalar(op, Role::Src2) << 32 | u64::from(context.scalar(op, Role::Src1) as u32);
+    let selects =
+        context.scalar(op, Role::Src2) << 32 | u64::from(context.scalar(op, Role::Src1) as u32);
     let own_selects = op.place(Role::Src1).row().map(|row| context.wave.rows[row]);
     let (values, active) = (context.wave.rows[op.row(Role::Src0)], context.wave.active());
     for lane in lanes_in(active) {
@@ -94,8 +109,13 @@ pub(super) fn permute_rows<const ACROSS: bool>(context: &mut Context, op: &Op) -
 }
 
 /// Writes the rows of the destination after all of them have been computed.
-pub(super) fn fill<const WORDS: usize>(context: &mut Context, op: &Op, value: impl Fn(&Context, usize, usize) -> u32) -> Step {
-    let rows: [Row; WORDS] = std::array::from_fn(|word| Row(std::array::from_fn(|lane| value(context, word, lane))));
+pub(super) fn fill<const WORDS: usize>(
+    context: &mut Context,
+    op: &Op,
+    value: impl Fn(&Context, usize, usize) -> u32,
+) -> Step {
+    let rows: [Row; WORDS] =
+        std::array::from_fn(|word| Row(std::array::from_fn(|lane| value(context, word, lane))));
     let active = context.wave.active();
     for (register, row) in context.wave.rows[op.row(Role::Dst)..].iter_mut().zip(&rows) {
         register.blend(row, active);
@@ -107,15 +127,29 @@ pub(super) fn fill<const WORDS: usize>(context: &mut Context, op: &Op, value: im
 pub(super) fn move_pair(context: &mut Context, op: &Op) -> Step {
     let choices = op.modifier(Modifier::OpSel) as usize;
     fill::<2>(context, op, |context, word, lane| {
-        context.lane_word(op.place([Role::Src0, Role::Src1][word]), choices >> word & 1, lane)
+        context.lane_word(
+            op.place([Role::Src0, Role::Src1][word]),
+            choices >> word & 1,
+            lane,
+        )
     })
 }
 
 pub(super) fn four_wide_differences(context: &mut Context, op: &Op) -> Step {
-    let alu = Alu { clamp: op.modifier(Modifier::Clamp) != 0, ..Alu::PLAIN };
+    let alu = Alu {
+        clamp: op.modifier(Modifier::Clamp) != 0,
+        ..Alu::PLAIN
+    };
     fill::<4>(context, op, |context, word, lane| {
         let bytes = context.lane_value(op.place(Role::Src0), 2, lane) >> (8 * word);
-        let distance = distance::<8>(bytes as u32, context.lane_word(op.place(Role::Src1), 0, lane), true);
-        u32::fitted(&alu, distance + context.lane_word(op.place(Role::Src2), word, lane).exact())
+        let distance = distance::<8>(
+            bytes as u32,
+            context.lane_word(op.place(Role::Src1), 0, lane),
+            true,
+        );
+        u32::fitted(
+            &alu,
+            distance + context.lane_word(op.place(Role::Src2), word, lane).exact(),
+        )
     })
 }

@@ -21,7 +21,11 @@ pub(super) fn two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
     context.with_batch(|context, batch| {
         for (index, data) in [Role::Data0, Role::Data1].into_iter().enumerate() {
             batch.reset(active);
-            context.aim_at_lds(op, op.access_plan().offsets[index] * STRIDE * 4 * words as u32, batch);
+            context.aim_at_lds(
+                op,
+                op.access_plan().offsets[index] * STRIDE * 4 * words as u32,
+                batch,
+            );
             if loaded > 0 {
                 context.load_words(batch, first + index * words, words)?;
             }
@@ -42,9 +46,16 @@ pub(super) fn two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
 pub(super) fn count<const STEP: i32>(context: &mut Context, op: &Op) -> Step {
     let active = context.wave.active();
     let address = (context.wave.m0() & LDS_ADDRESS) + op.access_plan().offset;
-    let old = context.common.lds.get_mut(address as usize / 4).map_or(0, |counter| {
-        std::mem::replace(counter, counter.wrapping_add_signed(STEP * active.count_ones() as i32))
-    });
+    let old = context
+        .common
+        .lds
+        .get_mut(address as usize / 4)
+        .map_or(0, |counter| {
+            std::mem::replace(
+                counter,
+                counter.wrapping_add_signed(STEP * active.count_ones() as i32),
+            )
+        });
     context.wave.rows[op.row(Role::Dst)].blend(&Row([old; 64]), active);
     Ok(())
 }
@@ -55,9 +66,15 @@ pub(super) fn swizzle(context: &mut Context, op: &Op) -> Step {
     let [low, middle, high] = [0, 5, 10].map(|shift| (pattern >> shift) % BLOCK);
     let within = |lane: usize| match kind {
         Some(Swizzle::BitmaskPerm) => (lane & low | middle) ^ high,
-        Some(Swizzle::Fft) => usize::from((lane as u8).reverse_bits() >> 3) >> low.count_ones() | lane & low,
+        Some(Swizzle::Fft) => {
+            usize::from((lane as u8).reverse_bits() >> 3) >> low.count_ones() | lane & low
+        }
         Some(Swizzle::Rotate) => {
-            let steps = if high & 1 == 1 { BLOCK - middle } else { middle };
+            let steps = if high & 1 == 1 {
+                BLOCK - middle
+            } else {
+                middle
+            };
             (lane & low | (lane + steps) & !low) % BLOCK
         }
         _ => lane & !3 | pattern >> (2 * (lane % 4)) & 3,
@@ -71,7 +88,11 @@ pub(super) fn swizzle(context: &mut Context, op: &Op) -> Step {
 /// The lane that each lane's address names.
 fn addressed_lanes(context: &Context, op: &Op) -> [usize; 64] {
     let wave = &*context.wave;
-    let span = if wave.facts.permutes_within_halves { BLOCK } else { wave.lanes() };
+    let span = if wave.facts.permutes_within_halves {
+        BLOCK
+    } else {
+        wave.lanes()
+    };
     std::array::from_fn(|lane| {
         let address = wave.rows[op.row(Role::Addr)].0[lane].wrapping_add(op.access_plan().offset);
         lane / span * span + address as usize / 4 % span

@@ -48,4 +48,6 @@ pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
     context.fail(FaultKind::Unsupported)
 }
 
-wavetrap_codegen::dispatch!(integer, bits, float, convert, compare, dot, division, cube, small);
+wavetrap_codegen::dispatch!(
+    integer, bits, float, convert, compare, dot, division, cube, small
+);

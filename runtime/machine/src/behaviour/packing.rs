@@ -13,7 +13,11 @@ const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
 
 /// The value of a scale's eight bits of exponent.
 pub(super) fn scale_factor(exponent: u8) -> f64 {
-    if exponent == u8::MAX { f64::NAN } else { power_of_two(i32::from(exponent) - Format::F32.bias) }
+    if exponent == u8::MAX {
+        f64::NAN
+    } else {
+        power_of_two(i32::from(exponent) - Format::F32.bias)
+    }
 }
 
 /// What both directions share. The sources are the data, then any random bits, then any scale.
@@ -29,8 +33,12 @@ struct Conversion {
 impl Conversion {
     fn new<From: Element, To: Element>(context: &Context, op: &Op) -> Self {
         let unsigned_zero = context.wave.target().has(Feature::UnsignedZeroFp8);
-        let mut sources = SOURCES.into_iter().filter(|&role| op.instruction.operand(role).is_some()).rev();
-        let [scale, random] = [Trait::Scaled, Trait::Stochastic].map(|it| if op.has(it) { sources.next() } else { None });
+        let mut sources = SOURCES
+            .into_iter()
+            .filter(|&role| op.instruction.operand(role).is_some())
+            .rev();
+        let [scale, random] = [Trait::Scaled, Trait::Stochastic]
+            .map(|it| if op.has(it) { sources.next() } else { None });
         Self {
             from: From::format(unsigned_zero),
             to: To::format(unsigned_zero),
@@ -41,25 +49,45 @@ impl Conversion {
     }
 
     /// `change` gets each value and the scale. Data that fills less than a word is placed by `op_sel`.
-    fn run<const COUNT: usize>(&self, context: &mut Context, op: &Op, change: impl Fn(f64, f64) -> f64) -> Step {
+    fn run<const COUNT: usize>(
+        &self,
+        context: &mut Context,
+        op: &Op,
+        change: impl Fn(f64, f64) -> f64,
+    ) -> Step {
         let (from, to) = (self.from.width(), self.to.width());
         let selects = op.modifier(Modifier::OpSel) as usize;
         let part = |width: u32| 32 / (width as usize * COUNT).min(32);
         let first_read = COUNT * (selects % part(from));
-        let selected = op.instruction.modifier(Modifier::ByteSel).map(|byte| byte as usize);
+        let selected = op
+            .instruction
+            .modifier(Modifier::ByteSel)
+            .map(|byte| byte as usize);
         let first_written = COUNT * selected.unwrap_or(selects % 16 * part(to) / 16);
         let overflow = context.wave.fpu.narrow_overflow();
         for lane in lanes_in(context.wave.active()) {
             let word = |role| context.lane_word(op.place(role), 0, lane);
-            let scale = self.scale.map_or(1.0, |role| scale_factor(f32::from_bits(word(role)).exponent_field() as u8));
+            let scale = self.scale.map_or(1.0, |role| {
+                scale_factor(f32::from_bits(word(role)).exponent_field() as u8)
+            });
             let mut random = self.random.map(word);
             let results: [u64; COUNT] = std::array::from_fn(|index| {
                 let role = SOURCES[index % self.inputs];
-                let bits = context.lane_element(op.place(role), lane, first_read + index / self.inputs, from);
+                let bits = context.lane_element(
+                    op.place(role),
+                    lane,
+                    first_read + index / self.inputs,
+                    from,
+                );
                 let value = change(op.with_signs(role, self.from.decode(bits)), scale);
-                let rounded = random.map_or(value, |random| self.to.round_stochastically(value, random));
+                let rounded =
+                    random.map_or(value, |random| self.to.round_stochastically(value, random));
                 random = random.map(super::bits::next_random);
-                if to == 32 { f32::nearest(rounded).raw() } else { self.to.encode(rounded, overflow) }
+                if to == 32 {
+                    f32::nearest(rounded).raw()
+                } else {
+                    self.to.encode(rounded, overflow)
+                }
             });
             for (index, bits) in results.into_iter().enumerate() {
                 context.set_lane_element(op.row(Role::Dst), lane, first_written + index, to, bits);
@@ -69,10 +97,16 @@ impl Conversion {
     }
 }
 
-pub(super) fn narrow<From: Element, To: Element, const COUNT: usize>(context: &mut Context, op: &Op) -> Step {
+pub(super) fn narrow<From: Element, To: Element, const COUNT: usize>(
+    context: &mut Context,
+    op: &Op,
+) -> Step {
     Conversion::new::<From, To>(context, op).run::<COUNT>(context, op, |value, scale| value / scale)
 }
 
-pub(super) fn widen<From: Element, To: Element, const COUNT: usize>(context: &mut Context, op: &Op) -> Step {
+pub(super) fn widen<From: Element, To: Element, const COUNT: usize>(
+    context: &mut Context,
+    op: &Op,
+) -> Step {
     Conversion::new::<From, To>(context, op).run::<COUNT>(context, op, |value, scale| value * scale)
 }

@@ -27,7 +27,10 @@ fn shifted(context: &Context, op: &Op, role: Role, offset: u32) -> Option<Place>
 fn copy(context: &mut Context, op: &Op, [source, dst]: [u32; 2]) -> Step {
     let first = op.place(Role::Src0).with_scalar(Scalar::fixed(0));
     let value = context.read(shifted(context, op, Role::Src0, source).unwrap_or(first));
-    context.write(shifted(context, op, Role::Dst, dst).unwrap_or_default(), value);
+    context.write(
+        shifted(context, op, Role::Dst, dst).unwrap_or_default(),
+        value,
+    );
     Ok(())
 }
 
@@ -62,7 +65,9 @@ pub(super) fn set_index(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn set_indexed_operands(context: &mut Context, op: &Op) -> Step {
-    context.wave.set_m0(INDEXED_OPERANDS.replace(context.wave.m0(), op.immediate()));
+    context
+        .wave
+        .set_m0(INDEXED_OPERANDS.replace(context.wave.m0(), op.immediate()));
     Ok(())
 }
 

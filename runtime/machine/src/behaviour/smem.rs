@@ -12,9 +12,16 @@ use crate::memory::canonical;
 use crate::op::{Op, Place};
 
 /// The words that an access reaches, without those beyond a buffer's end, and its first byte in them.
-pub(super) fn reach<'a>(context: &mut Context<'a>, op: &Op, size: u32, write: bool) -> Result<(&'a [AtomicU32], u32), Stop> {
+pub(super) fn reach<'a>(
+    context: &mut Context<'a>,
+    op: &Op,
+    size: u32,
+    write: bool,
+) -> Result<(&'a [AtomicU32], u32), Stop> {
     let constant = i64::from(op.access_plan().offset as i32);
-    let offset = context.scalar(op, Role::Soffset).wrapping_add_signed(constant);
+    let offset = context
+        .scalar(op, Role::Soffset)
+        .wrapping_add_signed(constant);
     let (base, room) = match op.place(Role::Rsrc) {
         Place::None => (context.scalar(op, Role::Saddr), u64::MAX),
         _ => {
@@ -27,7 +34,11 @@ pub(super) fn reach<'a>(context: &mut Context<'a>, op: &Op, size: u32, write: bo
     let unit = size.min(4);
     let address = base.wrapping_add(offset) & !u64::from(unit - 1);
     let size = (room.min(size.into()) as u32).next_multiple_of(unit);
-    let words = if size == 0 { &[] } else { context.reach(address, size, None, write)? };
+    let words = if size == 0 {
+        &[]
+    } else {
+        context.reach(address, size, None, write)?
+    };
     Ok((&words[..size.div_ceil(4) as usize], address as u32 % 4))
 }
 
@@ -39,7 +50,10 @@ pub(super) fn load<T: Integer>(context: &mut Context, op: &Op) -> Step {
     };
     for index in 0..count {
         let word = words.get(index).map_or(0, |word| word.load(Relaxed)) >> (8 * byte);
-        context.wave.scalars.set_word(first.plus(index as u8), extend(T::from_lane(word.into())));
+        context
+            .wave
+            .scalars
+            .set_word(first.plus(index as u8), extend(T::from_lane(word.into())));
     }
     Ok(())
 }

@@ -15,7 +15,10 @@ pub(super) enum Reading {
     Float(Format),
     /// A single-precision number, of which only the first ten fraction bits count.
     Truncated,
-    Integer { width: u32, signed: bool },
+    Integer {
+        width: u32,
+        signed: bool,
+    },
 }
 
 impl Reading {
@@ -32,7 +35,10 @@ impl Reading {
             Self::Float(Format::F64) => f64::from_bits(bits),
             Self::Float(format) => format.decode(bits),
             Self::Truncated => Format::F32.decode(bits >> 13 << 13),
-            Self::Integer { width, signed: true } => bits.cast_signed().low_bits(width) as f64,
+            Self::Integer {
+                width,
+                signed: true,
+            } => bits.cast_signed().low_bits(width) as f64,
             Self::Integer { .. } => bits as f64,
         }
     }
@@ -45,13 +51,18 @@ pub(super) trait Factor {
 
 impl<E: Element> Factor for E {
     fn reading(op: &Op, _: usize) -> Reading {
-        Reading::Float(E::format(op.instruction.isa().target().has(Feature::UnsignedZeroFp8)))
+        Reading::Float(E::format(
+            op.instruction.isa().target().has(Feature::UnsignedZeroFp8),
+        ))
     }
 }
 
 impl Factor for i8 {
     fn reading(_: &Op, _: usize) -> Reading {
-        Reading::Integer { width: 8, signed: true }
+        Reading::Integer {
+            width: 8,
+            signed: true,
+        }
     }
 }
 
@@ -62,7 +73,10 @@ pub(super) type Iu4 = EitherSign<4>;
 
 impl<const WIDTH: u32> Factor for EitherSign<WIDTH> {
     fn reading(op: &Op, side: usize) -> Reading {
-        Reading::Integer { width: WIDTH, signed: op.modifier(Modifier::NegLo) >> side & 1 == 1 }
+        Reading::Integer {
+            width: WIDTH,
+            signed: op.modifier(Modifier::NegLo) >> side & 1 == 1,
+        }
     }
 }
 
@@ -79,7 +93,13 @@ pub(super) enum Mixed {}
 
 impl Factor for Mixed {
     fn reading(op: &Op, side: usize) -> Reading {
-        let formats = [Format::FP8, Format::BF8, Format::FP6, Format::BF6, Format::FP4];
+        let formats = [
+            Format::FP8,
+            Format::BF8,
+            Format::FP6,
+            Format::BF6,
+            Format::FP4,
+        ];
         let chosen = formats.get(op.modifier([Modifier::Cbsz, Modifier::Blgp][side]) as usize);
         Reading::Float(*chosen.unwrap_or(&Format::FP8))
     }
@@ -106,7 +126,10 @@ impl Sum for i32 {
     const ELEMENT: wavetrap_isa::Element = wavetrap_isa::Element::Int32;
 
     fn accumulate(self, alu: &Alu, pairs: impl Iterator<Item = (f64, f64)>) -> Self {
-        Self::fitted(alu, self.exact() + pairs.map(|(a, b)| a * b).sum::<f64>() as i128)
+        Self::fitted(
+            alu,
+            self.exact() + pairs.map(|(a, b)| a * b).sum::<f64>() as i128,
+        )
     }
 }
 

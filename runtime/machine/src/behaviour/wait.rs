@@ -53,7 +53,11 @@ pub(super) fn counters(context: &mut Context, op: &Op) -> Step {
         (Counter::Exp, &waitcnt::EXPCNT),
         (Counter::Lgkm, &waitcnt::LGKMCNT),
     ] {
-        wait_for(context, counter, field.get(target, op.immediate()).unwrap_or(0));
+        wait_for(
+            context,
+            counter,
+            field.get(target, op.immediate()).unwrap_or(0),
+        );
     }
     Ok(())
 }

@@ -48,7 +48,8 @@ impl Exact {
         let mut terms = [self.normalised(), other.normalised()];
         terms.sort_by_key(|term| (term.significand != 0, term.exponent, term.significand));
         let [small, large] = terms;
-        let aligned = shift_keeping_trace(small.significand, large.exponent.abs_diff(small.exponent));
+        let aligned =
+            shift_keeping_trace(small.significand, large.exponent.abs_diff(small.exponent));
         if large.negative == small.negative {
             return Self {
                 significand: large.significand + aligned,

@@ -11,7 +11,7 @@ mod small;
 mod unit;
 
 pub(crate) use format::{Format, power_of_two};
-pub(crate) use unit::Fpu;
 pub(crate) use mode::{Denormals, Exceptions, FloatMode, Rounding};
 pub(crate) use number::{Bf16, F16, Float};
 pub(crate) use small::Overflow;
+pub(crate) use unit::Fpu;

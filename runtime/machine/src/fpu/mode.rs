@@ -74,9 +74,13 @@ impl FloatMode {
     #[inline(always)]
     pub(crate) const fn is_plain(self) -> bool {
         use Rounding::NearestEven;
-        matches!((self.round_single, self.round_wide), (NearestEven, NearestEven))
-            && matches!((self.denormals_single, self.denormals_wide), (Denormals::KEEP, Denormals::KEEP))
-            && !self.saturate_f16
+        matches!(
+            (self.round_single, self.round_wide),
+            (NearestEven, NearestEven)
+        ) && matches!(
+            (self.denormals_single, self.denormals_wide),
+            (Denormals::KEEP, Denormals::KEEP)
+        ) && !self.saturate_f16
     }
 
     /// This mode with one rounding for all formats.

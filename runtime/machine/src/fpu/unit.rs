@@ -250,7 +250,11 @@ impl Fpu {
             return value;
         }
         let scaled = self.scale(value, if field == 3 { -1 } else { field as i32 });
-        if scaled.is_zero() { F::zero(false) } else { scaled }
+        if scaled.is_zero() {
+            F::zero(false)
+        } else {
+            scaled
+        }
     }
 
     /// Limits a result to the range from +0 to 1.

@@ -49,8 +49,16 @@ fn describe(slot: &Slot) -> String {
         "dynamic_shared_pointer" => "local memory".into(),
         other => format!("a `{other}`, which the model leaves out"),
     };
-    let declaration: Vec<_> = [&slot.type_name, &slot.name].into_iter().flatten().cloned().collect();
-    if declaration.is_empty() { kind } else { format!("{kind} (`{}`)", declaration.join(" ")) }
+    let declaration: Vec<_> = [&slot.type_name, &slot.name]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect();
+    if declaration.is_empty() {
+        kind
+    } else {
+        format!("{kind} (`{}`)", declaration.join(" "))
+    }
 }
 
 /// A kernel's arguments, as it reads them.
@@ -64,20 +72,37 @@ pub(super) struct Segment {
 
 impl Segment {
     /// `fixed_lds` is what the kernel has without its arguments. A `Local` beyond the last is more LDS.
-    pub(super) fn new(metadata: &KernelMetadata, arguments: &[Argument], fixed_lds: u32, regions: &mut Regions) -> Result<Self, LaunchError> {
+    pub(super) fn new(
+        metadata: &KernelMetadata,
+        arguments: &[Argument],
+        fixed_lds: u32,
+        regions: &mut Regions,
+    ) -> Result<Self, LaunchError> {
         let explicit: Vec<_> = metadata.args.iter().filter(|it| !it.is_hidden()).collect();
         let (arguments, more_lds) = match arguments {
-            [named @ .., Argument::Local(bytes)] if named.len() == explicit.len() => (named, *bytes),
+            [named @ .., Argument::Local(bytes)] if named.len() == explicit.len() => {
+                (named, *bytes)
+            }
             all => (all, 0),
         };
         if arguments.len() != explicit.len() {
             let wanted = explicit.into_iter().map(describe).collect();
-            return Err(LaunchError::ArgumentCount { given: arguments.len(), wanted });
+            return Err(LaunchError::ArgumentCount {
+                given: arguments.len(),
+                wanted,
+            });
         }
-        let ends = metadata.args.iter().map(|it| u64::from(it.offset) + u64::from(it.size));
+        let ends = metadata
+            .args
+            .iter()
+            .map(|it| u64::from(it.offset) + u64::from(it.size));
         let size = ends.fold(metadata.kernarg_segment_size.into(), u64::max);
         if size > SIZE_LIMIT {
-            return Err(LaunchError::TooLarge { what: "arguments", asked: size, most: SIZE_LIMIT });
+            return Err(LaunchError::TooLarge {
+                what: "arguments",
+                asked: size,
+                most: SIZE_LIMIT,
+            });
         }
         let mut segment = Self {
             // Compilers load whole runs of words, which may reach past the last argument.
@@ -92,36 +117,69 @@ impl Segment {
         Ok(segment)
     }
 
-    fn place(&mut self, index: usize, slot: &Slot, argument: &Argument, regions: &mut Regions) -> Result<(), LaunchError> {
+    fn place(
+        &mut self,
+        index: usize,
+        slot: &Slot,
+        argument: &Argument,
+        regions: &mut Regions,
+    ) -> Result<(), LaunchError> {
         match (slot.value_kind.as_str(), argument) {
-            ("by_value", Argument::Value(bytes)) if bytes.len() == slot.size as usize => self.put(slot, bytes),
+            ("by_value", Argument::Value(bytes)) if bytes.len() == slot.size as usize => {
+                self.put(slot, bytes)
+            }
             ("global_buffer", Argument::Buffer(bytes)) => {
-                let name = slot.name.as_ref().map_or(String::new(), |name| format!(" (`{name}`)"));
+                let name = slot
+                    .name
+                    .as_ref()
+                    .map_or(String::new(), |name| format!(" (`{name}`)"));
                 let address = regions.add(&format!("argument {index}{name}"), bytes)?;
                 self.buffers[index] = Some((address, bytes.len()));
                 self.put(slot, &address.to_le_bytes());
             }
             ("dynamic_shared_pointer", Argument::Local(bytes)) => {
                 let alignment = slot.pointee_align.unwrap_or(16).max(1);
-                let start = self.lds_bytes.checked_next_multiple_of(alignment).unwrap_or(u32::MAX);
+                let start = self
+                    .lds_bytes
+                    .checked_next_multiple_of(alignment)
+                    .unwrap_or(u32::MAX);
                 self.lds_bytes = start.saturating_add(*bytes);
                 self.put(slot, &start.to_le_bytes());
             }
-            _ => return Err(LaunchError::WrongArgument { index, given: argument.describe(), wanted: describe(slot) }),
+            _ => {
+                return Err(LaunchError::WrongArgument {
+                    index,
+                    given: argument.describe(),
+                    wanted: describe(slot),
+                });
+            }
         }
         Ok(())
     }
 
     fn put(&mut self, slot: &Slot, bytes: &[u8]) {
-        let room = self.bytes.iter_mut().skip(slot.offset as usize).take(slot.size as usize);
+        let room = self
+            .bytes
+            .iter_mut()
+            .skip(slot.offset as usize)
+            .take(slot.size as usize);
         room.zip(bytes).for_each(|(to, from)| *to = *from);
     }
 
     /// Fills the arguments that a runtime supplies. Those for services that the model lacks stay null.
-    pub(super) fn fill_hidden(&mut self, metadata: &KernelMetadata, grid: Grid, fixed_lds: u32, queue: u64) {
+    pub(super) fn fill_hidden(
+        &mut self,
+        metadata: &KernelMetadata,
+        grid: Grid,
+        fixed_lds: u32,
+        queue: u64,
+    ) {
         for slot in metadata.args.iter().filter(|it| it.is_hidden()) {
             let name = slot.value_kind.trim_start_matches("hidden_");
-            let along = ["_x", "_y", "_z"].iter().zip(0..).find_map(|(suffix, axis)| Some((name.strip_suffix(suffix)?, axis)));
+            let along = ["_x", "_y", "_z"]
+                .iter()
+                .zip(0..)
+                .find_map(|(suffix, axis)| Some((name.strip_suffix(suffix)?, axis)));
             let value: u64 = match along.unwrap_or((name, 0)) {
                 ("block_count", axis) => (grid.items[axis] / grid.block[axis]).into(),
                 ("group_size", axis) => grid.block[axis].into(),

@@ -63,7 +63,12 @@ impl Dispatch {
     pub const STEP_LIMIT: u64 = 1_000_000_000;
 
     /// Loads the kernel called `name`, to run on all cores.
-    pub fn new(object: &CodeObject<'_>, name: &str, grid: Grid, arguments: &[Argument]) -> Result<Self, LaunchError> {
+    pub fn new(
+        object: &CodeObject<'_>,
+        name: &str,
+        grid: Grid,
+        arguments: &[Argument],
+    ) -> Result<Self, LaunchError> {
         let kernel = find(object, name)?;
         let metadata = kernel.metadata.as_ref().ok_or(LaunchError::NoMetadata)?;
         check_block(metadata, grid)?;
@@ -102,14 +107,17 @@ impl Dispatch {
             threads: 1,
             step_limit: Self::STEP_LIMIT,
         };
-        dispatch.set_threads(std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN))?;
+        dispatch
+            .set_threads(std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN))?;
         Ok(dispatch)
     }
 
     /// Sets how many workgroups run at once, up to 256.
     pub fn set_threads(&mut self, threads: NonZero<usize>) -> Result<(), LaunchError> {
-        self.threads = (volume(self.grid.groups()).min(THREAD_LIMIT as u64) as usize).min(threads.get());
-        let size = u64::from(self.launch.wave_scratch_bytes()) * self.launch.waves(self.grid.block) as u64;
+        self.threads =
+            (volume(self.grid.groups()).min(THREAD_LIMIT as u64) as usize).min(threads.get());
+        let size =
+            u64::from(self.launch.wave_scratch_bytes()) * self.launch.waves(self.grid.block) as u64;
         while self.scratch.len() < self.threads {
             let address = self.regions.reserve("the workgroup's scratch memory", size);
             self.regions.memory.map(address, size)?;
@@ -148,7 +156,7 @@ impl Dispatch {
         &self.code
     }
 
-    /// The memory that the kernel sees. It leaves the upper half of the address space free.
+    /// The memory that the kernel sees. It leaves the addresses from 2^46 up free.
     pub fn memory(&self) -> &Memory {
         &self.regions.memory
     }
@@ -168,36 +176,67 @@ impl Dispatch {
     pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
         let code: Vec<_> = self.code.iter().collect();
         self.run_with(|job| {
-            let mut around = Surroundings { code: &code, memory: self.memory(), host: &mut NoHost };
-            job.group.run(&mut around, self.step_limit).map_err(|fault| self.explain(job.id, fault))
+            let mut around = Surroundings {
+                code: &code,
+                memory: self.memory(),
+                host: &mut NoHost,
+            };
+            job.group
+                .run(&mut around, self.step_limit)
+                .map_err(|fault| self.explain(job.id, fault))
         })
     }
 
     /// Gives every workgroup to `runner`. Of several errors, the first workgroup's is returned.
-    pub fn run_with<E: Send>(&self, runner: impl Fn(Job<'_>) -> Result<(), E> + Sync) -> Result<Statistics, E> {
+    pub fn run_with<E: Send>(
+        &self,
+        runner: impl Fn(Job<'_>) -> Result<(), E> + Sync,
+    ) -> Result<Statistics, E> {
         let groups = volume(self.grid.groups());
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(groups));
         // Threads that took one workgroup at a time would fight over the counter, and over cache lines.
         let stride = (groups / (64 * self.threads as u64)).clamp(1, 64);
         let work = |thread| {
             let starts = std::iter::repeat_with(|| next.fetch_add(stride, Relaxed));
-            let indices = starts.flat_map(|start| start..start + stride).take_while(|&index| index < end.load(Relaxed));
-            self.work(thread, indices, &runner).inspect_err(|(index, _)| { end.fetch_min(*index, Relaxed); })
+            let indices = starts
+                .flat_map(|start| start..start + stride)
+                .take_while(|&index| index < end.load(Relaxed));
+            self.work(thread, indices, &runner)
+                .inspect_err(|(index, _)| {
+                    end.fetch_min(*index, Relaxed);
+                })
         };
         let mut results: Vec<_> = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..self.threads).map(|thread| scope.spawn(move || work(thread))).collect();
+            let others: Vec<_> = (1..self.threads)
+                .map(|thread| scope.spawn(move || work(thread)))
+                .collect();
             let own = work(0);
-            let others = others.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let others = others.into_iter().map(|it| {
+                it.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
             others.chain([own]).collect()
         });
         results.sort_by_key(|result| result.as_ref().err().map(|(index, _)| *index));
-        let instructions = results.into_iter().sum::<Result<u64, _>>().map_err(|(_, error)| error)?;
+        let instructions = results
+            .into_iter()
+            .sum::<Result<u64, _>>()
+            .map_err(|(_, error)| error)?;
         let approximations = self.code.iter().flat_map(Code::approximations).collect();
-        Ok(Statistics { groups, instructions, approximations })
+        Ok(Statistics {
+            groups,
+            instructions,
+            approximations,
+        })
     }
 
     /// Runs some workgroups, and counts their instructions. An error comes with its workgroup's number.
-    fn work<E>(&self, thread: usize, indices: impl Iterator<Item = u64>, runner: impl Fn(Job<'_>) -> Result<(), E>) -> Result<u64, (u64, E)> {
+    fn work<E>(
+        &self,
+        thread: usize,
+        indices: impl Iterator<Item = u64>,
+        runner: impl Fn(Job<'_>) -> Result<(), E>,
+    ) -> Result<u64, (u64, E)> {
         let mut block = self.grid.block;
         let mut fresh = self.launch.workgroup(block, self.scratch[thread]);
         let (mut group, mut instructions) = (fresh.clone(), 0);
@@ -209,7 +248,12 @@ impl Dispatch {
             }
             group.reset_to(&fresh);
             self.launch.set_group_id(&mut group, id);
-            runner(Job { group: &mut group, id, thread }).map_err(|error| (index, error))?;
+            runner(Job {
+                group: &mut group,
+                id,
+                thread,
+            })
+            .map_err(|error| (index, error))?;
             instructions += group.instructions_run();
         }
         Ok(instructions)
@@ -244,7 +288,9 @@ fn find(object: &CodeObject<'_>, name: &str) -> Result<Kernel, LaunchError> {
 fn check_block(metadata: &KernelMetadata, grid: Grid) -> Result<(), LaunchError> {
     let (asked, most) = (volume(grid.block), metadata.max_flat_workgroup_size.into());
     match metadata.reqd_workgroup_size {
-        Some(required) if required != grid.block && volume(required) > 0 => Err(LaunchError::WrongBlock(required)),
+        Some(required) if required != grid.block && volume(required) > 0 => {
+            Err(LaunchError::WrongBlock(required))
+        }
         _ if most > 0 && asked > most => Err(LaunchError::GroupTooLarge { asked, most }),
         _ => Ok(()),
     }
@@ -253,7 +299,11 @@ fn check_block(metadata: &KernelMetadata, grid: Grid) -> Result<(), LaunchError>
 fn scratch_bytes(kernel: &Kernel, metadata: &KernelMetadata) -> Result<u32, LaunchError> {
     let fixed = u64::from(kernel.descriptor.private_segment_fixed_size());
     match (fixed + DYNAMIC_STACK * u64::from(metadata.uses_dynamic_stack)).next_multiple_of(16) {
-        asked if asked > SCRATCH_LIMIT => Err(LaunchError::TooLarge { what: "scratch memory", asked, most: SCRATCH_LIMIT }),
+        asked if asked > SCRATCH_LIMIT => Err(LaunchError::TooLarge {
+            what: "scratch memory",
+            asked,
+            most: SCRATCH_LIMIT,
+        }),
         bytes => Ok(bytes as u32),
     }
 }
@@ -265,7 +315,10 @@ fn load(object: &CodeObject<'_>, regions: &mut Regions) -> Result<(u64, Vec<Code
     let mut code = Vec::new();
     for segment in &image.segments {
         let start = segment.addresses.start & !3;
-        let (address, bytes) = (base + start, &image.bytes[start as usize..segment.addresses.end as usize]);
+        let (address, bytes) = (
+            base + start,
+            &image.bytes[start as usize..segment.addresses.end as usize],
+        );
         regions.fill(address, bytes)?;
         if !segment.writable {
             regions.memory.protect(address);

@@ -13,7 +13,9 @@ pub enum LaunchError {
     Object(#[from] wavetrap_object::Error),
     #[error("there is no kernel `{name}`; the object has {}", list(known))]
     UnknownKernel { name: String, known: Vec<String> },
-    #[error("the kernel has no metadata to say where its arguments go; build it as a code object of version 4 or later")]
+    #[error(
+        "the kernel has no metadata to say where its arguments go; build it as a code object of version 4 or later"
+    )]
     NoMetadata,
     #[error("the grid and the block must be at least 1 in each direction")]
     EmptyGrid,
@@ -24,9 +26,17 @@ pub enum LaunchError {
     #[error("the kernel takes {} argument(s) and {given} are given; it wants {}", wanted.len(), list(wanted))]
     ArgumentCount { given: usize, wanted: Vec<String> },
     #[error("argument {index} is {given}, but the kernel wants {wanted}")]
-    WrongArgument { index: usize, given: String, wanted: String },
+    WrongArgument {
+        index: usize,
+        given: String,
+        wanted: String,
+    },
     #[error("the kernel asks for {asked} bytes of {what}, and the limit is {most}")]
-    TooLarge { what: &'static str, asked: u64, most: u64 },
+    TooLarge {
+        what: &'static str,
+        asked: u64,
+        most: u64,
+    },
     #[error("the kernel does not fit the target: {0}")]
     Allocation(#[from] AllocationError),
     #[error("the kernel's memory cannot be laid out: {0}")]
@@ -37,7 +47,9 @@ fn list(names: &[String]) -> String {
     const SHOWN: usize = 20;
     match names.len() {
         0 => "none".into(),
-        count if count > SHOWN => format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN),
+        count if count > SHOWN => {
+            format!("{} and {} more", names[..SHOWN].join(", "), count - SHOWN)
+        }
         _ => names.join(", "),
     }
 }
@@ -57,7 +69,10 @@ pub struct Nearest {
 impl fmt::Display for Nearest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { name, size, offset } = self;
-        write!(f, "that is offset {offset} of {name}, which has {size} bytes")
+        write!(
+            f,
+            "that is offset {offset} of {name}, which has {size} bytes"
+        )
     }
 }
 
@@ -84,8 +99,14 @@ impl fmt::Display for KernelFault {
         if let Some(instruction) = self.fault.instruction {
             write!(f, " (`{}`)", instruction.mnemonic())?;
         }
-        write!(f, ", workgroup {:?}, wave {}: {}", self.group, self.fault.wave, self.fault.kind)?;
-        self.nearest.iter().try_for_each(|nearest| write!(f, "; {nearest}"))
+        write!(
+            f,
+            ", workgroup {:?}, wave {}: {}",
+            self.group, self.fault.wave, self.fault.kind
+        )?;
+        self.nearest
+            .iter()
+            .try_for_each(|nearest| write!(f, "; {nearest}"))
     }
 }
 

@@ -13,7 +13,9 @@ pub struct Grid {
 }
 
 pub(super) fn volume(sizes: [u32; 3]) -> u64 {
-    sizes.into_iter().fold(1, |volume, size| volume.saturating_mul(size.into()))
+    sizes
+        .into_iter()
+        .fold(1, |volume, size| volume.saturating_mul(size.into()))
 }
 
 /// The coordinates of the `index`th of `sizes`, where X varies fastest.
@@ -29,7 +31,10 @@ impl Grid {
             return Err(LaunchError::EmptyGrid);
         }
         match volume(block) {
-            asked if asked > GROUP_LIMIT => Err(LaunchError::GroupTooLarge { asked, most: GROUP_LIMIT }),
+            asked if asked > GROUP_LIMIT => Err(LaunchError::GroupTooLarge {
+                asked,
+                most: GROUP_LIMIT,
+            }),
             _ => Ok(Self { items, block }),
         }
     }
@@ -41,7 +46,9 @@ impl Grid {
 
     /// The work-items of one workgroup.
     pub(super) fn block_of(&self, group: [u32; 3]) -> [u32; 3] {
-        std::array::from_fn(|axis| (self.items[axis] - group[axis] * self.block[axis]).min(self.block[axis]))
+        std::array::from_fn(|axis| {
+            (self.items[axis] - group[axis] * self.block[axis]).min(self.block[axis])
+        })
     }
 
     pub(super) fn dimensions(&self) -> u16 {

@@ -1,9 +1,9 @@
 //! The state that a kernel's waves start in, as its descriptor asks.
 
 use wavetrap_isa::registers::{
-    BufferDescriptor, Field, KernelDescriptor, buffer_word0, buffer_word1, buffer_word2, buffer_word3,
-    compute_pgm_rsrc1 as rsrc1, compute_pgm_rsrc2 as rsrc2, compute_pgm_rsrc3 as rsrc3, kernarg_preload,
-    kernel_code_properties as wants,
+    BufferDescriptor, Field, KernelDescriptor, buffer_word0, buffer_word1, buffer_word2,
+    buffer_word3, compute_pgm_rsrc1 as rsrc1, compute_pgm_rsrc2 as rsrc2,
+    compute_pgm_rsrc3 as rsrc3, kernarg_preload, kernel_code_properties as wants,
 };
 use wavetrap_isa::{Feature, RegisterFile, Target};
 
@@ -16,14 +16,27 @@ use crate::{Allocation, AllocationError, Wave, Workgroup};
 const PRELOAD_PROLOGUE: u64 = 256;
 
 /// The registers and the LDS that a descriptor asks for.
-pub(super) fn allocation(descriptor: &KernelDescriptor, target: Target, lds_bytes: u32) -> Result<Allocation, AllocationError> {
+pub(super) fn allocation(
+    descriptor: &KernelDescriptor,
+    target: Target,
+    lds_bytes: u32,
+) -> Result<Allocation, AllocationError> {
     let (isa, total) = (descriptor.isa(target), descriptor.vgprs(target));
     let count = |field: &Field| field.count(isa, descriptor.compute_pgm_rsrc3());
     let vgprs = count(&rsrc3::ACCUM_OFFSET).unwrap_or(total).min(total);
     let smallest = Allocation::smallest(isa);
-    let sgprs = descriptor.sgprs(target).filter(|_| smallest.facts().sgpr_granule < smallest.facts().sgprs);
+    let sgprs = descriptor
+        .sgprs(target)
+        .filter(|_| smallest.facts().sgpr_granule < smallest.facts().sgprs);
     smallest
-        .with_vector_registers(vgprs, if target.has(Feature::UnifiedVgprs) { total - vgprs } else { 0 })?
+        .with_vector_registers(
+            vgprs,
+            if target.has(Feature::UnifiedVgprs) {
+                total - vgprs
+            } else {
+                0
+            },
+        )?
         .with_shared_vgprs(count(&rsrc3::SHARED_VGPR_CNT).unwrap_or(0))?
         .with_sgprs(sgprs.unwrap_or(0))?
         .with_lds_bytes(lds_bytes)
@@ -53,7 +66,9 @@ impl Launch {
     }
 
     fn rsrc2(&self, field: &Field) -> u32 {
-        field.get(self.target(), self.descriptor.compute_pgm_rsrc2()).unwrap_or(0)
+        field
+            .get(self.target(), self.descriptor.compute_pgm_rsrc2())
+            .unwrap_or(0)
     }
 
     pub(super) fn waves(&self, block: [u32; 3]) -> usize {
@@ -68,10 +83,18 @@ impl Launch {
     pub(super) fn workgroup(&self, block: [u32; 3], scratch: u64) -> Workgroup {
         let mut group = Workgroup::new(self.allocation, self.waves(block));
         let user_sgprs = self.user_sgprs(scratch);
-        let preloads = kernarg_preload::LENGTH.get(self.target(), self.descriptor.kernarg_preload().into());
+        let preloads =
+            kernarg_preload::LENGTH.get(self.target(), self.descriptor.kernarg_preload().into());
         for wave in &mut group.waves {
-            wave.pc = self.entry.wrapping_add(if preloads > Some(0) { PRELOAD_PROLOGUE } else { 0 });
-            wave.sgprs_mut().iter_mut().zip(&user_sgprs).for_each(|(sgpr, word)| *sgpr = *word);
+            wave.pc = self.entry.wrapping_add(if preloads > Some(0) {
+                PRELOAD_PROLOGUE
+            } else {
+                0
+            });
+            wave.sgprs_mut()
+                .iter_mut()
+                .zip(&user_sgprs)
+                .for_each(|(sgpr, word)| *sgpr = *word);
             self.set_mode(wave);
             self.set_scratch(wave, scratch);
             self.set_work_item_ids(wave, block);
@@ -81,22 +104,52 @@ impl Launch {
 
     fn user_sgprs(&self, scratch: u64) -> Vec<u32> {
         let (target, facts) = (self.target(), self.allocation.facts());
-        let flat_scratch = if facts.scratch_in_blocks { [0, self.scratch_bytes] } else { words(scratch) };
+        let flat_scratch = if facts.scratch_in_blocks {
+            [0, self.scratch_bytes]
+        } else {
+            words(scratch)
+        };
         let offered: [(&Field, &[u32]); 7] = [
-            (&wants::ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, &self.scratch_buffer(scratch)),
+            (
+                &wants::ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER,
+                &self.scratch_buffer(scratch),
+            ),
             (&wants::ENABLE_SGPR_DISPATCH_PTR, &words(self.packet)),
             (&wants::ENABLE_SGPR_QUEUE_PTR, &words(self.queue)),
-            (&wants::ENABLE_SGPR_KERNARG_SEGMENT_PTR, &words(self.arguments)),
+            (
+                &wants::ENABLE_SGPR_KERNARG_SEGMENT_PTR,
+                &words(self.arguments),
+            ),
             (&wants::ENABLE_SGPR_DISPATCH_ID, &words(0)),
             (&wants::ENABLE_SGPR_FLAT_SCRATCH_INIT, &flat_scratch),
-            (&wants::ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, &[self.scratch_bytes]),
+            (
+                &wants::ENABLE_SGPR_PRIVATE_SEGMENT_SIZE,
+                &[self.scratch_bytes],
+            ),
         ];
         let properties = self.descriptor.kernel_code_properties().into();
-        let wanted = offered.into_iter().filter(|(field, _)| field.get(target, properties) == Some(1));
-        let preload = |field: &Field| field.get(target, self.descriptor.kernarg_preload().into()).unwrap_or(0) as usize;
-        let arguments = self.argument_bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        let preloaded = arguments.skip(preload(&kernarg_preload::OFFSET)).take(preload(&kernarg_preload::LENGTH));
-        wanted.flat_map(|(_, words)| words).copied().chain(preloaded).collect()
+        let wanted = offered
+            .into_iter()
+            .filter(|(field, _)| field.get(target, properties) == Some(1));
+        let preload = |field: &Field| {
+            field
+                .get(target, self.descriptor.kernarg_preload().into())
+                .unwrap_or(0) as usize
+        };
+        let arguments = self
+            .argument_bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&word| u32::from_le_bytes(word));
+        let preloaded = arguments
+            .skip(preload(&kernarg_preload::OFFSET))
+            .take(preload(&kernarg_preload::LENGTH));
+        wanted
+            .flat_map(|(_, words)| words)
+            .copied()
+            .chain(preloaded)
+            .collect()
     }
 
     /// A descriptor that interleaves the lanes' words.
@@ -108,17 +161,32 @@ impl Launch {
             (&buffer_word1::SWIZZLE_ENABLE, 1),
             (&buffer_word2::NUM_RECORDS, u32::MAX),
             (&buffer_word3::ELEMENT_SIZE, 1),
-            (&buffer_word3::INDEX_STRIDE, (self.allocation.lanes() / 8).ilog2()),
+            (
+                &buffer_word3::INDEX_STRIDE,
+                (self.allocation.lanes() / 8).ilog2(),
+            ),
             (&buffer_word3::ADD_TID_ENABLE, 1),
-            (&buffer_word3::OOB_SELECT, wavetrap_isa::registers::BoundsCheck::Empty as u32),
+            (
+                &buffer_word3::OOB_SELECT,
+                wavetrap_isa::registers::BoundsCheck::Empty as u32,
+            ),
         ];
         let empty = BufferDescriptor::new(self.target(), [0; 4]);
-        fields.into_iter().fold(empty, |buffer, (field, value)| buffer.with(field, value).unwrap_or(buffer)).words()
+        fields
+            .into_iter()
+            .fold(empty, |buffer, (field, value)| {
+                buffer.with(field, value).unwrap_or(buffer)
+            })
+            .words()
     }
 
     fn set_mode(&self, wave: &mut Wave) {
         let facts = wave.facts;
-        let rsrc1 = |field: &Field| field.get(self.target(), self.descriptor.compute_pgm_rsrc1()).unwrap_or(0);
+        let rsrc1 = |field: &Field| {
+            field
+                .get(self.target(), self.descriptor.compute_pgm_rsrc1())
+                .unwrap_or(0)
+        };
         for (bits, value) in [
             (facts.rounding, rsrc1(&rsrc1::FLOAT_MODE)),
             (facts.denormals, rsrc1(&rsrc1::FLOAT_MODE) >> 4),
@@ -149,7 +217,11 @@ impl Launch {
         for lane in 0..count {
             let ids = coordinates((first + lane) as u64, block);
             for (axis, id) in ids.into_iter().enumerate().take(axes) {
-                let (register, shift) = if wave.facts.packs_work_item_ids { (0, 10 * axis) } else { (axis, 0) };
+                let (register, shift) = if wave.facts.packs_work_item_ids {
+                    (0, 10 * axis)
+                } else {
+                    (axis, 0)
+                };
                 wave.rows[row::VGPRS + register].0[lane] |= id << shift;
             }
         }
@@ -158,7 +230,13 @@ impl Launch {
     /// Sets the registers that follow the user SGPRs.
     pub(super) fn set_group_id(&self, group: &mut Workgroup, id: [u32; 3]) {
         let count = group.waves.len() as u32;
-        let enabled = [&rsrc2::TGID_X_EN, &rsrc2::TGID_Y_EN, &rsrc2::TGID_Z_EN, &rsrc2::TG_SIZE_EN, &rsrc2::SCRATCH_EN];
+        let enabled = [
+            &rsrc2::TGID_X_EN,
+            &rsrc2::TGID_Y_EN,
+            &rsrc2::TGID_Z_EN,
+            &rsrc2::TG_SIZE_EN,
+            &rsrc2::SCRATCH_EN,
+        ];
         let mut enabled = enabled.map(|field| self.rsrc2(field) == 1);
         enabled[4] &= !self.target().has(Feature::ArchitectedScratch);
         let first = self.rsrc2(&rsrc2::USER_SGPR) as usize;
@@ -168,9 +246,22 @@ impl Launch {
                 ttmps[7..10].copy_from_slice(&[id[2] << 16 | id[1], index << 25, id[0]]);
             }
             let about_group = u32::from(index == 0) << 31 | index << 20 | count;
-            let values = [id[0], id[1], id[2], about_group, index * self.wave_scratch_bytes()];
-            let values = values.into_iter().zip(enabled).filter(|(_, is_enabled)| *is_enabled);
-            wave.sgprs_mut().iter_mut().skip(first).zip(values).for_each(|(sgpr, (value, _))| *sgpr = value);
+            let values = [
+                id[0],
+                id[1],
+                id[2],
+                about_group,
+                index * self.wave_scratch_bytes(),
+            ];
+            let values = values
+                .into_iter()
+                .zip(enabled)
+                .filter(|(_, is_enabled)| *is_enabled);
+            wave.sgprs_mut()
+                .iter_mut()
+                .skip(first)
+                .zip(values)
+                .for_each(|(sgpr, (value, _))| *sgpr = value);
         }
     }
 }

@@ -22,16 +22,23 @@ impl Packet {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let [x, y, z] = self.grid.block.map(|size| size as u16);
         let halves = [KERNEL_DISPATCH, self.grid.dimensions(), x, y, z, 0].into_iter();
-        let words = self.grid.items.into_iter().chain([self.scratch_bytes, self.lds_bytes]);
+        let words = self
+            .grid
+            .items
+            .into_iter()
+            .chain([self.scratch_bytes, self.lds_bytes]);
         let pointers = [self.descriptor, self.arguments, 0, 0].into_iter();
-        let bytes = halves.flat_map(u16::to_le_bytes).chain(words.flat_map(u32::to_le_bytes));
+        let bytes = halves
+            .flat_map(u16::to_le_bytes)
+            .chain(words.flat_map(u32::to_le_bytes));
         bytes.chain(pointers.flat_map(u64::to_le_bytes)).collect()
     }
 }
 
 pub(super) fn queue() -> Vec<u8> {
     let mut bytes = vec![0; QUEUE_SIZE];
-    let apertures = [SHARED_APERTURE, PRIVATE_APERTURE].map(|base| ((base >> 32) as u32).to_le_bytes());
+    let apertures =
+        [SHARED_APERTURE, PRIVATE_APERTURE].map(|base| ((base >> 32) as u32).to_le_bytes());
     bytes[APERTURES..][..8].copy_from_slice(apertures.as_flattened());
     bytes
 }

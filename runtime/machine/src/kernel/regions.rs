@@ -45,7 +45,10 @@ impl Regions {
     }
 
     pub(super) fn nearest(&self, address: u64) -> Option<Nearest> {
-        let (name, base, size) = self.named.iter().min_by_key(|(_, base, _)| address.abs_diff(*base))?;
+        let (name, base, size) = self
+            .named
+            .iter()
+            .min_by_key(|(_, base, _)| address.abs_diff(*base))?;
         (address.abs_diff(*base) <= SPACING / 2).then(|| Nearest {
             name: name.clone(),
             size: *size,

@@ -102,7 +102,10 @@ impl Batch {
     pub(super) fn keep_in_range(&mut self, test: impl Fn(u64, usize, u64) -> bool) {
         for lane in lanes_in(self.lanes) {
             // A later word is never in range where an earlier one is not.
-            for word in (0..WORDS).rev().take_while(|&it| !test(self.addresses[lane], lane, it as u64)) {
+            for word in (0..WORDS)
+                .rev()
+                .take_while(|&it| !test(self.addresses[lane], lane, it as u64))
+            {
                 self.in_range[word] &= !(1 << lane);
             }
         }
@@ -155,7 +158,11 @@ struct Window<'a> {
 impl<'a> Context<'a> {
     /// Does `work` for each space that the active lanes point into.
     #[inline(always)]
-    pub(crate) fn for_each_batch(&mut self, op: &Op, mut work: impl FnMut(&mut Self, &Batch) -> Step) -> Step {
+    pub(crate) fn for_each_batch(
+        &mut self,
+        op: &Op,
+        mut work: impl FnMut(&mut Self, &Batch) -> Step,
+    ) -> Step {
         self.with_batch(|context, batch| {
             let mut lanes = context.wave.active();
             while lanes != 0 {
@@ -177,11 +184,21 @@ impl<'a> Context<'a> {
     /// The one region that has `words` aligned words for every lane, as is usual.
     fn window(&mut self, batch: &Batch, words: usize, write: bool) -> Option<Window<'a>> {
         let count = self.wave.lanes();
-        let survey = widest(self.wide, #[inline(always)] || batch.survey(batch.lanes, count));
-        let size = survey.spread.checked_add((words as u64 - 1) * batch.interleave + 4)?;
+        let survey = widest(
+            self.wide,
+            #[inline(always)]
+            || batch.survey(batch.lanes, count),
+        );
+        let size = survey
+            .spread
+            .checked_add((words as u64 - 1) * batch.interleave + 4)?;
         let region = self.memory.region(survey.least)?;
         let is_whole = batch.in_range[(words - 1).min(WORDS - 1)] == batch.lanes;
-        if !(is_whole && survey.is_aligned && region.holds(survey.least, size) && (region.writable || !write)) {
+        if !(is_whole
+            && survey.is_aligned
+            && region.holds(survey.least, size)
+            && (region.writable || !write))
+        {
             return None;
         }
         if self.watches_memory {
@@ -195,7 +212,11 @@ impl<'a> Context<'a> {
     }
 
     fn show_words(&mut self, batch: &Batch, words: usize, is_run: bool, write: bool) {
-        let (lanes, size) = if is_run { (1, 4 * self.wave.lanes() as u32) } else { (batch.lanes, 4) };
+        let (lanes, size) = if is_run {
+            (1, 4 * self.wave.lanes() as u32)
+        } else {
+            (batch.lanes, 4)
+        };
         for lane in lanes_in(lanes) {
             for word in 0..words as u64 {
                 self.show(batch.byte_address(lane, 4 * word), size, write);
@@ -206,7 +227,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn show(&mut self, address: u64, size: u32, write: bool) {
         if self.watches_memory {
-            self.host.accessing(self.wave, Access { address, size, write });
+            self.host.accessing(
+                self.wave,
+                Access {
+                    address,
+                    size,
+                    write,
+                },
+            );
         }
     }
 
@@ -230,10 +258,13 @@ impl<'a> Context<'a> {
             let from = &window.words[word * batch.interleave as usize / 4..];
             let to = &mut self.wave.rows[row + word].0[..count];
             if window.is_run {
-                to.iter_mut().zip(from).for_each(|(to, from)| *to = from.load(Relaxed));
+                to.iter_mut()
+                    .zip(from)
+                    .for_each(|(to, from)| *to = from.load(Relaxed));
             } else {
                 for lane in lanes_in(batch.lanes) {
-                    to[lane] = from[(batch.addresses[lane] - window.start) as usize / 4].load(Relaxed);
+                    to[lane] =
+                        from[(batch.addresses[lane] - window.start) as usize / 4].load(Relaxed);
                 }
             }
         }
@@ -243,7 +274,9 @@ impl<'a> Context<'a> {
     /// Whether all the lanes' words are aligned and in LDS.
     #[inline(always)]
     fn fits_lds(&self, batch: &Batch, words: usize) -> bool {
-        let addresses = batch.addresses[..self.wave.lanes()].iter().map(|&it| it as u32);
+        let addresses = batch.addresses[..self.wave.lanes()]
+            .iter()
+            .map(|&it| it as u32);
         let (most, bits) = widest(
             self.wide,
             #[inline(always)]
@@ -282,9 +315,15 @@ impl<'a> Context<'a> {
     /// Stores `words` words from the rows from `row` on.
     pub(crate) fn store_words(&mut self, batch: &Batch, row: usize, words: usize) -> Step {
         let count = self.wave.lanes();
-        if batch.space == Space::Lds && batch.lanes == self.wave.all_lanes && self.fits_lds(batch, words) {
+        if batch.space == Space::Lds
+            && batch.lanes == self.wave.all_lanes
+            && self.fits_lds(batch, words)
+        {
             for word in 0..words {
-                for (&address, &value) in batch.addresses[..count].iter().zip(&self.wave.rows[row + word].0) {
+                for (&address, &value) in batch.addresses[..count]
+                    .iter()
+                    .zip(&self.wave.rows[row + word].0)
+                {
                     self.common.lds[address as usize / 4 + word] = value;
                 }
             }
@@ -303,10 +342,13 @@ impl<'a> Context<'a> {
             let to = &window.words[word * batch.interleave as usize / 4..];
             let from = &self.wave.rows[row + word].0[..count];
             if window.is_run {
-                to.iter().zip(from).for_each(|(to, from)| to.store(*from, Relaxed));
+                to.iter()
+                    .zip(from)
+                    .for_each(|(to, from)| to.store(*from, Relaxed));
             } else {
                 for lane in lanes_in(batch.lanes) {
-                    to[(batch.addresses[lane] - window.start) as usize / 4].store(from[lane], Relaxed);
+                    to[(batch.addresses[lane] - window.start) as usize / 4]
+                        .store(from[lane], Relaxed);
                 }
             }
         }
@@ -319,9 +361,18 @@ impl<'a> Context<'a> {
     }
 
     /// The words from `address` on, if there are `size` bytes there.
-    pub(crate) fn reach(&mut self, address: u64, size: u32, lane: Option<usize>, write: bool) -> Result<&'a [AtomicU32], Stop> {
+    pub(crate) fn reach(
+        &mut self,
+        address: u64,
+        size: u32,
+        lane: Option<usize>,
+        write: bool,
+    ) -> Result<&'a [AtomicU32], Stop> {
         self.show(address, size, write);
-        let region = self.memory.region(address).filter(|it| it.writable || !write);
+        let region = self
+            .memory
+            .region(address)
+            .filter(|it| it.writable || !write);
         match region {
             Some(region) if region.holds(address, size.into()) => Ok(region.words_from(address)),
             _ => self.fail(FaultKind::Memory {
@@ -333,11 +384,22 @@ impl<'a> Context<'a> {
     }
 
     /// Loads the first `size` bytes of one lane's `word`th word.
-    pub(crate) fn load_bytes(&mut self, batch: &Batch, lane: usize, word: usize, size: u32) -> Result<u32, Stop> {
+    pub(crate) fn load_bytes(
+        &mut self,
+        batch: &Batch,
+        lane: usize,
+        word: usize,
+        size: u32,
+    ) -> Result<u32, Stop> {
         let mut value = 0;
         for (done, address, size) in pieces(batch, lane, word, size) {
             let whole = match batch.space {
-                Space::Lds => self.common.lds.get(address as usize / 4).copied().unwrap_or(0),
+                Space::Lds => self
+                    .common
+                    .lds
+                    .get(address as usize / 4)
+                    .copied()
+                    .unwrap_or(0),
                 Space::Memory => self.reach(address, size, Some(lane), false)?[0].load(Relaxed),
             };
             value |= (whole >> (8 * (address % 4)) & u32::MAX >> (32 - 8 * size)) << (8 * done);
@@ -346,7 +408,14 @@ impl<'a> Context<'a> {
     }
 
     /// Stores the first `size` bytes of one lane's `word`th word.
-    pub(crate) fn store_bytes(&mut self, batch: &Batch, lane: usize, word: usize, size: u32, value: u32) -> Step {
+    pub(crate) fn store_bytes(
+        &mut self,
+        batch: &Batch,
+        lane: usize,
+        word: usize,
+        size: u32,
+        value: u32,
+    ) -> Step {
         for (done, address, size) in pieces(batch, lane, word, size) {
             let value = value >> (8 * done);
             match batch.space {
@@ -358,11 +427,17 @@ impl<'a> Context<'a> {
                     }
                 }
                 Space::Memory if self.drops_stores() => {}
-                Space::Memory if size == 4 => self.reach(address, 4, Some(lane), true)?[0].store(value, Relaxed),
+                Space::Memory if size == 4 => {
+                    self.reach(address, 4, Some(lane), true)?[0].store(value, Relaxed)
+                }
                 Space::Memory => {
                     let whole = &self.reach(address, size, Some(lane), true)?[0];
                     for byte in 0..size {
-                        put_byte(whole, address + u64::from(byte), (value >> (8 * byte)) as u8);
+                        put_byte(
+                            whole,
+                            address + u64::from(byte),
+                            (value >> (8 * byte)) as u8,
+                        );
                     }
                 }
             }
@@ -374,10 +449,22 @@ impl<'a> Context<'a> {
 /// The one or two parts of an access that each lie within a word: the bytes before it, its address
 /// and its size. An access that is out of range has none.
 #[inline(always)]
-fn pieces(batch: &Batch, lane: usize, word: usize, size: u32) -> impl Iterator<Item = (u32, u64, u32)> + use<> {
-    let size = if batch.in_range[word.min(WORDS - 1)] >> lane & 1 == 1 { size } else { 0 };
+fn pieces(
+    batch: &Batch,
+    lane: usize,
+    word: usize,
+    size: u32,
+) -> impl Iterator<Item = (u32, u64, u32)> + use<> {
+    let size = if batch.in_range[word.min(WORDS - 1)] >> lane & 1 == 1 {
+        size
+    } else {
+        0
+    };
     let address = |byte: u32| batch.byte_address(lane, 4 * word as u64 + u64::from(byte));
     let first = size.min(4 - address(0) as u32 % 4);
-    let pieces = [(0, address(0), first), (first, address(first), size - first)];
+    let pieces = [
+        (0, address(0), first),
+        (first, address(first), size - first),
+    ];
     pieces.into_iter().filter(|piece| piece.2 > 0)
 }

@@ -1,7 +1,9 @@
 //! Works out where each lane of a memory instruction points.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::registers::{BoundsCheck, BufferDescriptor, buffer_word1, buffer_word2, buffer_word3};
+use wavetrap_isa::registers::{
+    BoundsCheck, BufferDescriptor, buffer_word1, buffer_word2, buffer_word3,
+};
 use wavetrap_isa::{Encoding, Role};
 
 use super::access::{Batch, Space};
@@ -83,7 +85,11 @@ impl Context<'_> {
     /// Where a load that goes to LDS puts the first lane's data.
     pub(crate) fn lds_destination(&self, op: &Op) -> u32 {
         let wide_lds = self.wave.facts.lds_size > LDS_ADDRESS + 1;
-        let base = if wide_lds { self.wave.m0() } else { self.wave.m0() & LDS_ADDRESS };
+        let base = if wide_lds {
+            self.wave.m0()
+        } else {
+            self.wave.m0() & LDS_ADDRESS
+        };
         base.wrapping_add(op.access_plan().offset)
     }
 
@@ -97,7 +103,8 @@ impl Context<'_> {
             #[inline(always)]
             || {
                 for (lane, address) in batch.addresses[..lanes].iter_mut().enumerate() {
-                    *address = base.wrapping_add(u64::from(high.0[lane]) << 32 | u64::from(low.0[lane]));
+                    *address =
+                        base.wrapping_add(u64::from(high.0[lane]) << 32 | u64::from(low.0[lane]));
                 }
             },
         );
@@ -152,12 +159,17 @@ impl Context<'_> {
         let plan = op.access_plan();
         let buffer = Buffer::new(self.descriptor(op), op.has(Trait::Formatted), plan.indexed);
         let soffset = self.scalar(op, Role::Soffset) as u32;
-        let indices = if plan.indexed { self.address_row(op, 0) } else { &Row::ZERO };
+        let indices = if plan.indexed {
+            self.address_row(op, 0)
+        } else {
+            &Row::ZERO
+        };
         let offsets = match op.place(Role::Addr) {
             Place::None => &Row::ZERO,
             _ => self.address_row(op, plan.indexed.into()),
         };
-        let index = |lane: usize| indices.0[lane].wrapping_add(lane as u32 * u32::from(buffer.adds_lane));
+        let index =
+            |lane: usize| indices.0[lane].wrapping_add(lane as u32 * u32::from(buffer.adds_lane));
         let offset = |lane: usize| offsets.0[lane].wrapping_add(plan.offset);
         let base = buffer.base.wrapping_add(soffset.into());
         batch.interleave = buffer.interleaved.map_or(4, |records| 4 * records);
@@ -212,8 +224,13 @@ impl Buffer {
         }
         let is_interleaved = get(&buffer_word1::SWIZZLE_ENABLE) != 0;
         let check = match descriptor.get(&buffer_word3::OOB_SELECT) {
-            Some(select) => BoundsCheck::from_value(select)
-                .map(|it| if it == BoundsCheck::Raw && is_interleaved && stride > 0 { BoundsCheck::IndexAndOffset } else { it }),
+            Some(select) => BoundsCheck::from_value(select).map(|it| {
+                if it == BoundsCheck::Raw && is_interleaved && stride > 0 {
+                    BoundsCheck::IndexAndOffset
+                } else {
+                    it
+                }
+            }),
             None if adds_lane => None,
             None if is_indexed && stride > 0 => Some(BoundsCheck::Index),
             None => Some(BoundsCheck::Raw),

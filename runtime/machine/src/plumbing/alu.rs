@@ -7,12 +7,12 @@ use super::dpp::Dpp;
 use super::lane::{ARGS, Alu, Function, Signed};
 use super::source::{Merge, Source};
 use super::{scalar, vector};
+use crate::FaultKind;
 use crate::context::{Context, Step};
 use crate::facts::Facts;
 use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
 use crate::op::{Op, Place, Plan};
 use crate::wave::scalars::Scalar;
-use crate::FaultKind;
 
 #[derive(Clone)]
 pub(crate) struct AluPlan {
@@ -52,7 +52,9 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
     let (layout, target) = (instruction.layout(), instruction.isa().target());
     let dst = instruction.operand(Role::Dst);
     let value = dst.filter(|dst| dst.ty != Type::Mask);
-    let flags = instruction.operand(Role::CarryOut).or(dst.filter(|_| value.is_none()));
+    let flags = instruction
+        .operand(Role::CarryOut)
+        .or(dst.filter(|_| value.is_none()));
     let (sources, count) = sources(op, false);
     let is_pairwise = op.has(Trait::Pairwise);
     let is_scalar = !op.is_vector() || value.is_some_and(|it| Place::of(&it).row().is_none());
@@ -111,7 +113,9 @@ fn sources(op: &Op, upper: bool) -> ([Source; ARGS], u8) {
     let with = |access| move |operand: &Operand| operand.access == access;
     let named = instruction.operands().filter(with(Access::Read));
     let named = named.chain(instruction.operands().filter(with(Access::ReadWrite)));
-    let mut list: Vec<_> = named.map(|operand| Source::new(op, &operand, upper)).collect();
+    let mut list: Vec<_> = named
+        .map(|operand| Source::new(op, &operand, upper))
+        .collect();
     if layout.reads(RegisterFile::Scc) {
         list.push(Source::plain(Place::Computed(RegisterFile::Scc, 1)));
     }
@@ -175,7 +179,11 @@ impl AluPlan {
     pub(super) fn finish(&self, alu: &mut Alu, value: u64) -> u64 {
         fn finish<F: Float>(alu: &mut Alu, omod: u32, value: u64) -> u64 {
             let scaled = alu.fpu.omod(F::from_raw(value), omod);
-            let result = if alu.clamp { alu.fpu.clamp(scaled) } else { scaled };
+            let result = if alu.clamp {
+                alu.fpu.clamp(scaled)
+            } else {
+                scaled
+            };
             // Of two packed conversions, the other is left as it is.
             value >> 1 >> (F::FORMAT.width() - 1) << 1 << (F::FORMAT.width() - 1) | result.raw()
         }
@@ -199,7 +207,8 @@ impl Context<'_> {
         if raised == 0 {
             return Ok(());
         }
-        self.wave.put(facts.exceptions, self.wave.get(facts.exceptions) | raised);
+        self.wave
+            .put(facts.exceptions, self.wave.get(facts.exceptions) | raised);
         match raised & self.wave.get(facts.exception_enables) {
             enabled if enabled == 0 || self.wave.is_privileged() => Ok(()),
             enabled => self.fail(FaultKind::Exception(enabled)),

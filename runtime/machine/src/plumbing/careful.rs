@@ -33,7 +33,10 @@ pub(crate) fn carefully(context: &mut Context, op: &Op) -> Step {
         return within_allocation(context, op);
     }
     let mut op = op.clone();
-    for (role, index) in [Role::Src0, Role::Src1, Role::Src2, Role::Dst].into_iter().zip(indices) {
+    for (role, index) in [Role::Src0, Role::Src1, Role::Src2, Role::Dst]
+        .into_iter()
+        .zip(indices)
+    {
         op.add_to_register(role, index as usize);
     }
     within_allocation(context, &op)
@@ -42,7 +45,11 @@ pub(crate) fn carefully(context: &mut Context, op: &Op) -> Step {
 /// What is added to the numbers of the three sources and of the destination.
 fn indices(context: &Context, op: &Op) -> [u32; 4] {
     let m0 = context.wave.m0();
-    let [source, dst] = if op.has(Trait::SplitIndex) { split_index(m0) } else { [m0; 2] };
+    let [source, dst] = if op.has(Trait::SplitIndex) {
+        split_index(m0)
+    } else {
+        [m0; 2]
+    };
     let relative = [Trait::RelativeSrc, Trait::RelativeDst].map(|it| u32::from(op.has(it)));
     if relative != [0; 2] {
         return [source * relative[0], 0, 0, dst * relative[1]];
@@ -60,7 +67,11 @@ impl Op {
         let (old, Some(first)) = (span.place, span.place.row().filter(|_| index > 0)) else {
             return;
         };
-        let base = if first >= row::AGPRS { row::AGPRS } else { row::VGPRS };
+        let base = if first >= row::AGPRS {
+            row::AGPRS
+        } else {
+            row::VGPRS
+        };
         span.place = Place::Rows(first.saturating_add(index).min(base + FILE) as u16);
         if let Plan::Alu(plan) = &mut self.plan {
             plan.replace(role, old, span.place);
@@ -71,7 +82,9 @@ impl Op {
 /// A source that the wave lacks reads the first register, and such a destination is dropped.
 fn within_allocation(context: &mut Context, op: &Op) -> Step {
     let halves = [Some(op), op.second.as_deref()].into_iter().flatten();
-    let spans = halves.flat_map(|half| &half.spans).filter(|span| span.words > 0);
+    let spans = halves
+        .flat_map(|half| &half.spans)
+        .filter(|span| span.words > 0);
     for span in spans.clone() {
         stand_in(context, span);
     }

@@ -26,7 +26,8 @@ impl Dpp {
         let (instruction, isa) = (&op.instruction, op.instruction.isa());
         let reads_inactive = op.modifier(Modifier::Fi) != 0;
         if let Some(selects) = instruction.modifier(Modifier::Dpp8) {
-            let from = |lane: usize| Some((lane & !7) as u8 | (selects >> (3 * (lane % 8))) as u8 & 7);
+            let from =
+                |lane: usize| Some((lane & !7) as u8 | (selects >> (3 * (lane % 8))) as u8 & 7);
             return Some(Self {
                 from: std::array::from_fn(from),
                 enabled: u64::MAX,
@@ -36,8 +37,12 @@ impl Dpp {
         }
         let value = instruction.modifier(Modifier::DppCtrl)?;
         let pattern = LanePattern::from_value(isa.target(), value as u16)?;
-        let (rows, banks) = (op.modifier(Modifier::RowMask), op.modifier(Modifier::BankMask));
-        let is_enabled = |lane: &usize| (rows >> (lane / ROW)) & (banks >> (lane % ROW / BANK)) & 1 == 1;
+        let (rows, banks) = (
+            op.modifier(Modifier::RowMask),
+            op.modifier(Modifier::BankMask),
+        );
+        let is_enabled =
+            |lane: &usize| (rows >> (lane / ROW)) & (banks >> (lane % ROW / BANK)) & 1 == 1;
         Some(Self {
             from: std::array::from_fn(|lane| source_lane(pattern, lane).map(|it| it as u8)),
             enabled: (0..64).filter(is_enabled).map(|lane| 1 << lane).sum(),
@@ -47,10 +52,22 @@ impl Dpp {
     }
 
     /// Puts the moved source in the spare rows of argument `index`, and gives the lanes to write.
-    pub(super) fn move_lanes(&self, context: &mut Context, place: Place, words: usize, index: usize) -> u64 {
+    pub(super) fn move_lanes(
+        &self,
+        context: &mut Context,
+        place: Place,
+        words: usize,
+        index: usize,
+    ) -> u64 {
         let wave = &mut *context.wave;
-        let readable = if self.reads_inactive { wave.all_lanes } else { wave.active() };
-        let from = self.from.map(|from| from.filter(|from| readable >> from & 1 == 1));
+        let readable = if self.reads_inactive {
+            wave.all_lanes
+        } else {
+            wave.active()
+        };
+        let from = self
+            .from
+            .map(|from| from.filter(|from| readable >> from & 1 == 1));
         for word in 0..words {
             let source = &wave.rows[place.row().unwrap_or_default() + word];
             let moved = from.map(|from| from.map_or(0, |from| source.0[usize::from(from)]));

@@ -32,7 +32,9 @@ pub(super) fn integer(context: &mut Context, op: &Op) -> Step {
 pub(super) fn general(context: &mut Context, op: &Op) -> Step {
     let plan = op.alu_plan();
     let mut alu = plan.unit(context.wave.fpu);
-    let args = plan.sources.map(|source| source.apply(context.read(source.place)));
+    let args = plan
+        .sources
+        .map(|source| source.apply(context.read(source.place)));
     let mut outcome = (plan.function.one)(&mut alu, &args);
     outcome.value = plan.finish(&mut alu, outcome.value);
     store(context, plan, outcome);

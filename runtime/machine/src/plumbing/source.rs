@@ -14,7 +14,10 @@ pub(super) struct Part {
 }
 
 impl Part {
-    const WHOLE: Self = Self { shift: 0, width: 32 };
+    const WHOLE: Self = Self {
+        shift: 0,
+        width: 32,
+    };
 
     pub(super) const fn half(upper: bool) -> Self {
         Self {
@@ -26,7 +29,10 @@ impl Part {
     /// What a value of `src0_sel` or `dst_sel` selects.
     fn selected(select: i32) -> Self {
         match select as u8 {
-            byte @ 0..4 => Self { shift: 8 * byte, width: 8 },
+            byte @ 0..4 => Self {
+                shift: 8 * byte,
+                width: 8,
+            },
             half @ (4 | 5) => Self::half(half == 5),
             _ => Self::WHOLE,
         }
@@ -35,7 +41,11 @@ impl Part {
     #[inline(always)]
     fn get(self, word: u32, signed: bool) -> u32 {
         let (top, unused) = (word << (32 - self.width - self.shift), 32 - self.width);
-        if signed { (top as i32 >> unused) as u32 } else { top >> unused }
+        if signed {
+            (top as i32 >> unused) as u32
+        } else {
+            top >> unused
+        }
     }
 }
 
@@ -95,12 +105,19 @@ impl Source {
         };
         let is_vop3p = op.instruction.encoding() == Encoding::Vop3p;
         let has_op_sel_hi = op.instruction.modifier(Modifier::OpSelHi).is_some();
-        let uppers = [bit(Modifier::OpSel), bit(Modifier::OpSelHi) || !has_op_sel_hi];
+        let uppers = [
+            bit(Modifier::OpSel),
+            bit(Modifier::OpSelHi) || !has_op_sel_hi,
+        ];
         let negated = [bit(Modifier::NegLo), bit(Modifier::NegHi)];
         let mut neg = operand.neg;
         if op.has(Trait::Pairwise) {
             source.take_element(ty, uppers[usize::from(upper)]);
-            signs = if is_pair_of_words(ty) { 1 << 31 } else { 1 << 15 };
+            signs = if is_pair_of_words(ty) {
+                1 << 31
+            } else {
+                1 << 15
+            };
             neg |= negated[usize::from(upper)];
         } else if op.has(Trait::Mixed) {
             source.take_mixed(operand, uppers);
@@ -121,7 +138,8 @@ impl Source {
     fn take_element(&mut self, ty: Type, upper: bool) {
         match self.place {
             _ if !is_pair_of_words(ty) => {
-                let splat = ty == Type::F16Splat && matches!(self.place, Place::Constant(0..0x1_0000));
+                let splat =
+                    ty == Type::F16Splat && matches!(self.place, Place::Constant(0..0x1_0000));
                 self.select = Select::Part(Part::half(upper && !splat), false);
             }
             Place::Rows(row) => self.place = Place::Rows(row + u16::from(upper)),
@@ -145,7 +163,10 @@ impl Source {
             Role::Src1 => op.instruction.modifier(Modifier::Src1Sel),
             _ => None,
         };
-        let byte = op.instruction.modifier(Modifier::ByteSel).filter(|_| operand.role == Role::Src0);
+        let byte = op
+            .instruction
+            .modifier(Modifier::ByteSel)
+            .filter(|_| operand.role == Role::Src0);
         match sdwa.or(byte).map(Part::selected) {
             Some(part) if part != Part::WHOLE => Select::Part(part, operand.sext),
             _ if is_upper(op, operand) => Select::Part(Part::half(true), false),
@@ -218,7 +239,10 @@ impl Merge {
     };
 
     pub(super) fn new(op: &Op, dst: &Operand, keeps_other_half: bool) -> Self {
-        let selected = op.instruction.modifier(Modifier::DstSel).map(Part::selected);
+        let selected = op
+            .instruction
+            .modifier(Modifier::DstSel)
+            .map(Part::selected);
         if let Some(part) = selected.filter(|&part| part != Part::WHOLE) {
             let rest = [Rest::Zeros, Rest::Sign, Rest::Kept];
             let rest = rest[op.modifier(Modifier::DstUnused) as usize % rest.len()];
@@ -239,7 +263,11 @@ impl Merge {
     pub(super) fn apply(self, old: u32, result: u32) -> u32 {
         let Part { shift, width } = self.part;
         let placed = Part { shift: 0, width }.get(result, self.rest == Rest::Sign) << shift;
-        let kept = if self.rest == Rest::Kept { !(u32::MAX >> (32 - width) << shift) } else { 0 };
+        let kept = if self.rest == Rest::Kept {
+            !(u32::MAX >> (32 - width) << shift)
+        } else {
+            0
+        };
         old & kept | placed
     }
 }

@@ -72,19 +72,32 @@ pub(super) fn general(context: &mut Context, op: &Op) -> Step {
         compute(context, plan, &upper, &mut alu, active);
         join_halves(&mut context.wave.rows, plan.dst_words == 2);
     }
-    store_value(context, plan, extras.map_or(Merge::WHOLE, |it| it.merge), active);
+    store_value(
+        context,
+        plan,
+        extras.map_or(Merge::WHOLE, |it| it.merge),
+        active,
+    );
     store_flags(context, plan, flags & active);
     context.raise(&alu)
 }
 
 /// Puts the result in its spare rows, and gives the flags.
-fn compute(context: &mut Context, plan: &AluPlan, sources: &[Source; ARGS], alu: &mut Alu, active: u64) -> u64 {
+fn compute(
+    context: &mut Context,
+    plan: &AluPlan,
+    sources: &[Source; ARGS],
+    alu: &mut Alu,
+    active: u64,
+) -> u64 {
     let mut inputs = [Input::Uniform(0); ARGS];
     for index in 0..plan.count.into() {
         inputs[index] = prepare(context, &sources[index], row::SOURCES + 2 * index);
     }
     let wave = &mut *context.wave;
-    if let (Some(all), Some(wide), true) = (plan.function.all, context.wide, plan.is_plain(&wave.fpu)) {
+    if let (Some(all), Some(wide), true) =
+        (plan.function.all, context.wide, plan.is_plain(&wave.fpu))
+    {
         return all(&mut Lanes {
             wide,
             inputs: &inputs,
@@ -200,6 +213,9 @@ fn pair<const KEEPS: bool>(context: &mut Context, op: &Op) -> Step {
         None => simple(context, op),
         Some(_) => general(context, op),
     };
-    let second = op.second.as_ref().map_or(Ok(()), |it| (it.execute)(context, it));
+    let second = op
+        .second
+        .as_ref()
+        .map_or(Ok(()), |it| (it.execute)(context, it));
     first.and(second)
 }

@@ -16,8 +16,15 @@ pub struct AllocationError {
     most: u32,
 }
 
-fn round_up(what: &'static str, asked: u32, granule: u32, most: u32) -> Result<u32, AllocationError> {
-    let rounded = asked.checked_next_multiple_of(granule).filter(|&it| it <= most);
+fn round_up(
+    what: &'static str,
+    asked: u32,
+    granule: u32,
+    most: u32,
+) -> Result<u32, AllocationError> {
+    let rounded = asked
+        .checked_next_multiple_of(granule)
+        .filter(|&it| it <= most);
     rounded.ok_or(AllocationError { what, asked, most })
 }
 
@@ -84,7 +91,11 @@ impl Allocation {
                 (count, if target.has(Feature::Agprs) { count } else { 0 })
             }
         };
-        Ok(Self { vgprs, agprs, ..self })
+        Ok(Self {
+            vgprs,
+            agprs,
+            ..self
+        })
     }
 
     /// With at least that many VGPRs that the halves of a wave64 share.
@@ -95,7 +106,10 @@ impl Allocation {
         let room = u32::from(RegisterFile::Vgpr.count(self.isa.target())) - self.vgprs;
         let most = room.min(field.max(self.isa.target()) * granule) * u32::from(is_possible);
         let shared_vgprs = round_up("shared VGPRs", count, granule, most)?;
-        Ok(Self { shared_vgprs, ..self })
+        Ok(Self {
+            shared_vgprs,
+            ..self
+        })
     }
 
     /// With at least that many scalar registers, counting VCC and its kin.

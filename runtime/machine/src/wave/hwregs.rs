@@ -15,14 +15,19 @@ impl Wave {
         let (facts, allocation, isa) = (self.facts, self.allocation, self.isa());
         let unified = isa.target().has(Feature::UnifiedVgprs);
         let counts: [(&'static Field, u32); 5] = [
-            (&gpr_alloc::VGPR_SIZE, allocation.vgprs() + allocation.agprs() * u32::from(unified)),
+            (
+                &gpr_alloc::VGPR_SIZE,
+                allocation.vgprs() + allocation.agprs() * u32::from(unified),
+            ),
             (&gpr_alloc::ACCV_OFFSET, allocation.vgprs()),
             (&gpr_alloc::SGPR_SIZE, allocation.sgprs()),
             (&lds_alloc::LDS_SIZE, allocation.lds_bytes()),
             (&lds_alloc::VGPR_SHARED_SIZE, allocation.shared_vgprs()),
         ];
         for layout in [&GPR_ALLOC, &LDS_ALLOC] {
-            let own = counts.iter().filter(|(it, _)| it.layout() == layout && it.granule(isa).is_some());
+            let own = counts
+                .iter()
+                .filter(|(it, _)| it.layout() == layout && it.granule(isa).is_some());
             let value = own.fold(0, |value, (field, count)| {
                 field.with_count(isa, value, *count).unwrap_or(value)
             });
@@ -31,7 +36,10 @@ impl Wave {
         self.put(facts.valid, 1);
         self.put(facts.in_group, (waves > 1).into());
         self.put(facts.wave64, (isa.wave_size() == WaveSize::Wave64).into());
-        self.put_each(facts.aperture_bases, [PRIVATE_APERTURE, SHARED_APERTURE].map(|it| (it >> 48) as u32));
+        self.put_each(
+            facts.aperture_bases,
+            [PRIVATE_APERTURE, SHARED_APERTURE].map(|it| (it >> 48) as u32),
+        );
         self.refresh();
     }
 
@@ -58,9 +66,11 @@ impl Wave {
             (facts.vccz, (self.vcc() == 0).into()),
             (facts.clock, self.clock as u32),
         ];
-        derived.into_iter().fold(self.hwregs[usize::from(id % 64)], |word, (bits, value)| {
-            Mask(bits.within(id)).replace(word, value)
-        })
+        derived
+            .into_iter()
+            .fold(self.hwregs[usize::from(id % 64)], |word, (bits, value)| {
+                Mask(bits.within(id)).replace(word, value)
+            })
     }
 
     /// Sets the bits of `mask`, whatever the rules.
@@ -119,7 +129,11 @@ impl Wave {
     /// The value of a low and a high word.
     #[doc(hidden)]
     pub fn get_wide(&self, bits: HwBits) -> u64 {
-        let words = bits.0.iter().rev().map(|&(id, _)| self.hwregs[usize::from(id % 64)]);
+        let words = bits
+            .0
+            .iter()
+            .rev()
+            .map(|&(id, _)| self.hwregs[usize::from(id % 64)]);
         words.fold(0, |value, word| value << 32 | u64::from(word))
     }
 
@@ -141,10 +155,18 @@ impl Wave {
             dx10_clamp: self.is(facts.dx10_clamp) || !facts.dx10_clamp.exists(),
             saturate_f16: self.is(facts.saturate_f16),
         });
-        self.fpu = if self.is(facts.exception_enables) { fpu.tracking() } else { fpu };
+        self.fpu = if self.is(facts.exception_enables) {
+            fpu.tracking()
+        } else {
+            fpu
+        };
 
         let unusual = [facts.vskip, facts.gpr_indexing, facts.no_vgprs];
-        let vgprs = if unusual.iter().any(|&it| self.is(it)) { 0 } else { self.allocation.vgprs() };
+        let vgprs = if unusual.iter().any(|&it| self.is(it)) {
+            0
+        } else {
+            self.allocation.vgprs()
+        };
         let (agprs, sgprs) = (self.allocation.agprs(), self.allocation.sgprs());
         self.limits = Reach::new(vgprs, agprs, sgprs, self.is_privileged());
     }

@@ -28,13 +28,20 @@ impl Wave {
         self.scalars.set_pair(Scalar::fixed(slot::TBA), base);
         self.scalars.set_pair(Scalar::fixed(slot::TMA), memory);
         self.put_wide(self.facts.trap_base, (base & ADDRESS_BITS) >> ADDRESS_SHIFT);
-        self.put_wide(self.facts.trap_memory, (memory & ADDRESS_BITS) >> ADDRESS_SHIFT);
+        self.put_wide(
+            self.facts.trap_memory,
+            (memory & ADDRESS_BITS) >> ADDRESS_SHIFT,
+        );
         self.put(self.facts.trap_enabled, 1);
     }
 
     /// The address of the handler or of its memory, as a message returns it.
     pub(crate) fn handler_address(&self, file: RegisterFile) -> u64 {
-        let index = if file == RegisterFile::Tba { slot::TBA } else { slot::TMA };
+        let index = if file == RegisterFile::Tba {
+            slot::TBA
+        } else {
+            slot::TMA
+        };
         (self.scalars.pair(Scalar::fixed(index)) & ADDRESS_BITS) >> ADDRESS_SHIFT
     }
 
@@ -60,6 +67,13 @@ impl Wave {
         self.host_trap = Some(id);
     }
 
+    /// Withdraws both requests.
+    pub fn withdraw_requests(&mut self) {
+        self.put(self.facts.save_request, 0);
+        self.put(self.facts.host_trap, 0);
+        self.host_trap = None;
+    }
+
     /// The cause for which it would enter the handler before another instruction.
     pub fn pending_trap(&self) -> Option<TrapCause> {
         let facts = self.facts;
@@ -68,10 +82,14 @@ impl Wave {
         }
         // Where there is a flag, a handler that clears it withdraws the request.
         let by_host = match facts.host_trap.exists() {
-            true => self.is(facts.host_trap).then(|| self.host_trap.unwrap_or_default()),
+            true => self
+                .is(facts.host_trap)
+                .then(|| self.host_trap.unwrap_or_default()),
             false => self.host_trap,
         };
-        by_host.map(TrapCause::Host).or(self.is(facts.save_request).then_some(TrapCause::Flags))
+        by_host
+            .map(TrapCause::Host)
+            .or(self.is(facts.save_request).then_some(TrapCause::Flags))
     }
 
     pub(crate) fn can_trap(&self) -> bool {
@@ -96,7 +114,11 @@ impl Wave {
 
     /// Starts at `offset` bytes into the handler, with its privilege.
     pub fn start_in_handler(&mut self, offset: u64) {
-        self.pc = canonical(self.scalars.pair(Scalar::fixed(slot::TBA)).wrapping_add(offset));
+        self.pc = canonical(
+            self.scalars
+                .pair(Scalar::fixed(slot::TBA))
+                .wrapping_add(offset),
+        );
         self.state = State::Running;
         self.put(self.facts.privileged, 1);
     }

@@ -33,7 +33,11 @@ impl Row {
             if mask != 0 {
                 let (own, other) = (self.block_mut(index), other.block(index));
                 for lane in 0..BLOCK {
-                    own[lane] = if mask >> lane & 1 == 1 { other[lane] } else { own[lane] };
+                    own[lane] = if mask >> lane & 1 == 1 {
+                        other[lane]
+                    } else {
+                        own[lane]
+                    };
                 }
             }
         }
@@ -78,7 +82,11 @@ impl Wave {
             RegisterFile::Agpr => self.allocation.agprs(),
             _ => self.allocation.vgprs(),
         };
-        let shared = if file == RegisterFile::Vgpr { self.allocation.shared_vgprs() } else { 0 };
+        let shared = if file == RegisterFile::Vgpr {
+            self.allocation.shared_vgprs()
+        } else {
+            0
+        };
         let row = row_of(Register::new(file, index.try_into().ok()?, 1))?;
         (index < own + shared).then_some((row, if index < own { self.lanes() } else { BLOCK }))
     }

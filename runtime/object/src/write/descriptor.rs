@@ -131,7 +131,11 @@ impl DescriptorBuilder {
     pub fn build(&self) -> Result<KernelDescriptor, Error> {
         let target = self.target_id.target;
         let mut code_properties = self.register(&KERNEL_CODE_PROPERTIES);
-        if self.value("wavefront_size32", (self.wave_size == WaveSize::Wave32).into()) == 1 {
+        if self.value(
+            "wavefront_size32",
+            (self.wave_size == WaveSize::Wave32).into(),
+        ) == 1
+        {
             code_properties |= properties::ENABLE_WAVEFRONT_SIZE32.mask(target);
         }
         let descriptor = KernelDescriptor::default()

@@ -59,7 +59,9 @@ pub(super) fn write(object: &Object) -> Result<Vec<u8>, Error> {
 
     // Only now is it known where the section headers lie.
     let mut start = Vec::new();
-    writer.write_file_header_to(&mut start).map_err(Error::new)?;
+    writer
+        .write_file_header_to(&mut start)
+        .map_err(Error::new)?;
     file[..start.len()].copy_from_slice(&start);
     Ok(file)
 }
@@ -94,7 +96,10 @@ fn check_sections(sections: &[Section]) -> Result<(), Error> {
         } else {
             continue;
         };
-        return Err(Error::new(format!("the section {:?} {fault}", section.name)));
+        return Err(Error::new(format!(
+            "the section {:?} {fault}",
+            section.name
+        )));
     }
     Ok(())
 }

@@ -17,10 +17,22 @@ const MISHANDLED: &[(&[&str], &[&str])] = &[
     (&["image_"], &["2D_MSAA_ARRAY"]),
     (&["v_fmac_f16"], &[".h,"]),
     (&["i16", "u16", "v_align"], &["0.15915494"]),
-    (&["s_setpc", "s_rfe", "s_movrels", "s_cbranch_join", "v_dot4_f32"], &["src_"]),
+    (
+        &[
+            "s_setpc",
+            "s_rfe",
+            "s_movrels",
+            "s_cbranch_join",
+            "v_dot4_f32",
+        ],
+        &["src_"],
+    ),
     (&["v_dot2_f16", "v_dot2_bf16"], &["op_sel"]),
     (&["v_cvt_f32_", "v_cvt_pk_f32_", "v_ldexp_f16"], &["sext("]),
-    (&["v_dot2c", "v_dot2acc", "v_pk_fmac", "v_cndmask"], &["lit(", ".0", ".5", "0.15915494"]),
+    (
+        &["v_dot2c", "v_dot2acc", "v_pk_fmac", "v_cndmask"],
+        &["lit(", ".0", ".5", "0.15915494"],
+    ),
     (&["_class_f16"], &["src0_sel"]),
 ];
 
@@ -68,7 +80,9 @@ pub(super) fn in_assembling(
         (Ok(_), _) if has(&["_mix"]) => Some("the whole literal of a mixed instruction"),
         (Ok(_), Answer::Refused | Answer::Accepted(_)) if is_corner(text) => Some(CORNERS),
         (Ok(_), Answer::Accepted(_)) => has(&[" compr", "s_setreg_imm32"]).then_some(TRUNCATION),
-        (Err(_), Answer::Accepted(bytes)) => drops_something(isa, text, bytes).then_some(TRUNCATION),
+        (Err(_), Answer::Accepted(bytes)) => {
+            drops_something(isa, text, bytes).then_some(TRUNCATION)
+        }
         _ => None,
     }
 }
@@ -77,7 +91,10 @@ pub(super) fn in_assembling(
 fn drops_something(isa: Isa, text: &str, bytes: &[u8]) -> bool {
     let kept = wavetrap::isa::decode(isa, bytes).map(|it| print::text(&it));
     let words = |text: &str| -> Vec<_> {
-        let words = text.split([' ', ',']).skip(1).filter(|word| !word.is_empty());
+        let words = text
+            .split([' ', ','])
+            .skip(1)
+            .filter(|word| !word.is_empty());
         words.map(str::to_owned).collect()
     };
     let kept = words(&kept.unwrap_or_default());

@@ -29,7 +29,10 @@ pub(super) fn run() -> Result<()> {
     let only = env::var("WAVETRAP_TARGET").ok();
     let mut runs = Vec::new();
     for &target in Target::ALL {
-        if only.as_deref().is_some_and(|only| !only.split(',').any(|name| name == target.name())) {
+        if only
+            .as_deref()
+            .is_some_and(|only| !only.split(',').any(|name| name == target.name()))
+        {
             continue;
         }
         let is_principal = Target::PRINCIPAL.contains(&target);
@@ -38,7 +41,9 @@ pub(super) fn run() -> Result<()> {
             runs.push((Isa::wave64(target), 1));
         }
     }
-    let tallies = runs.into_par_iter().map(|(isa, per_form)| compare(&forms, isa, per_form, seed));
+    let tallies = runs
+        .into_par_iter()
+        .map(|(isa, per_form)| compare(&forms, isa, per_form, seed));
     let tally = tallies.try_reduce(Tally::default, |a, b| Ok(a.merge(b)))?;
     tally.finish("encodings and texts")
 }
@@ -55,7 +60,12 @@ fn compare(forms: &Forms, isa: Isa, per_form: usize, seed: u64) -> Result<Tally>
     });
     let mut texts: Vec<_> = texts.collect();
     let printed = texts.len();
-    texts.extend(texts.clone().iter().map(|text| samples::vary(text, &mut rng)));
+    texts.extend(
+        texts
+            .clone()
+            .iter()
+            .map(|text| samples::vary(text, &mut rng)),
+    );
     let encodings = llvm_mc::assemble(isa, &texts)?;
 
     let mut tally = Tally::default();
@@ -65,15 +75,27 @@ fn compare(forms: &Forms, isa: Isa, per_form: usize, seed: u64) -> Result<Tally>
             Answer::Accepted(text) if !text.contains("/*") => reassembled.next(),
             _ => None,
         };
-        compare_decoding(isa, code, listing, again.unwrap_or(&Answer::Refused), &mut tally);
+        compare_decoding(
+            isa,
+            code,
+            listing,
+            again.unwrap_or(&Answer::Refused),
+            &mut tally,
+        );
     }
 
     // What only wavetrap accepts must be an instruction that LLVM takes in its usual spelling.
-    let ours = texts.iter().zip(&encodings).filter(|(_, theirs)| **theirs == Answer::Refused);
-    let ours: Vec<_> = ours.filter_map(|(text, _)| Some((text, assemble_line(isa, text).ok()?))).collect();
+    let ours = texts
+        .iter()
+        .zip(&encodings)
+        .filter(|(_, theirs)| **theirs == Answer::Refused);
+    let ours: Vec<_> = ours
+        .filter_map(|(text, _)| Some((text, assemble_line(isa, text).ok()?)))
+        .collect();
     let respelt: Vec<_> = ours.iter().map(|(_, it)| print::text(it)).collect();
     let answers = ours.iter().zip(llvm_mc::assemble(isa, &respelt)?);
-    let agreed = answers.filter(|((_, it), theirs)| *theirs == Answer::Accepted(it.bytes().collect()));
+    let agreed =
+        answers.filter(|((_, it), theirs)| *theirs == Answer::Accepted(it.bytes().collect()));
     let lenient: HashSet<_> = agreed.map(|((text, _), _)| *text).collect();
     for (text, encoding) in texts.iter().zip(&encodings) {
         tally.compared += 1;
@@ -90,14 +112,24 @@ fn name_in(text: &str) -> &str {
 }
 
 /// LLVM prints much that it will not read, and that is no instruction here either.
-fn compare_decoding(isa: Isa, code: &[u8], listing: &Answer<String>, again: &Answer<Vec<u8>>, tally: &mut Tally) {
+fn compare_decoding(
+    isa: Isa,
+    code: &[u8],
+    listing: &Answer<String>,
+    again: &Answer<Vec<u8>>,
+    tally: &mut Tally,
+) {
     tally.compared += 1;
     let ours = decode(isa, code);
     let text = ours.map(|instruction| print::text(&instruction));
     let kind = match (listing, again, &text) {
         (Answer::Accepted(theirs), _, Ok(text)) if theirs == text => return,
-        (Answer::Accepted(theirs), Answer::Accepted(_), Ok(_)) => format!("printing {}", name_in(theirs)),
-        (Answer::Accepted(theirs), Answer::Accepted(_), Err(_)) => format!("not decoding {}", name_in(theirs)),
+        (Answer::Accepted(theirs), Answer::Accepted(_), Ok(_)) => {
+            format!("printing {}", name_in(theirs))
+        }
+        (Answer::Accepted(theirs), Answer::Accepted(_), Err(_)) => {
+            format!("not decoding {}", name_in(theirs))
+        }
         (Answer::Refused, _, Ok(text)) => format!("decoding {}", name_in(text)),
         _ => return,
     };

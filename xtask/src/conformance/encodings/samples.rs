@@ -4,22 +4,45 @@ use std::collections::HashSet;
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use wavetrap_spec::instructions::{Field, Form, Forms, Layout, MAX_WORDS, Origin, Run, Slot, Words};
+use wavetrap_spec::instructions::{
+    Field, Form, Forms, Layout, MAX_WORDS, Origin, Run, Slot, Words,
+};
 
 /// What follows a sample, so that LLVM has enough to read: `s_nop 0`.
 const PADDING: u32 = 0xbf80_0000;
 
 /// Literals that are inline constants at some type, or nearly.
 const LITERALS: [u32; 14] = [
-    0, 1, 64, 65, 0xffff, 0xffff_fff0, 0xffff_ffef, 0x3c00, 0x3f80, 0x3118, 0x3c00_3c00,
-    0x3f80_0000, 0x3ff0_0000, 0x3e22_f983,
+    0,
+    1,
+    64,
+    65,
+    0xffff,
+    0xffff_fff0,
+    0xffff_ffef,
+    0x3c00,
+    0x3f80,
+    0x3118,
+    0x3c00_3c00,
+    0x3f80_0000,
+    0x3ff0_0000,
+    0x3e22_f983,
 ];
 
 /// `per_form` random instances of each form, and each opcode of each kind of form.
-pub(super) fn codes(forms: &Forms, target: usize, per_form: usize, rng: &mut impl Rng) -> Vec<Vec<u8>> {
+pub(super) fn codes(
+    forms: &Forms,
+    target: usize,
+    per_form: usize,
+    rng: &mut impl Rng,
+) -> Vec<Vec<u8>> {
     let mut codes = Vec::new();
     let mut swept = HashSet::new();
-    for form in forms.forms.iter().filter(|form| form.targets.contains(target)) {
+    for form in forms
+        .forms
+        .iter()
+        .filter(|form| form.targets.contains(target))
+    {
         let layout = &forms.layouts[form.layout];
         for _ in 0..per_form {
             let mut words = instance(form, layout, rng);
@@ -28,7 +51,12 @@ pub(super) fn codes(forms: &Forms, target: usize, per_form: usize, rng: &mut imp
             }
             codes.push(bytes(words, layout, rng));
         }
-        if swept.insert((layout.encoding, layout.suffix, layout.words, layout.slots.len())) {
+        if swept.insert((
+            layout.encoding,
+            layout.suffix,
+            layout.words,
+            layout.slots.len(),
+        )) {
             let mut words = plain_instance(form, layout);
             let mut opcode = 0u32;
             loop {
@@ -62,11 +90,15 @@ fn bytes(mut words: Words, layout: &Layout, rng: &mut impl Rng) -> Vec<u8> {
             _ => rng.random(),
         };
     }
-    words.0[..MAX_WORDS].iter().flat_map(|word| word.to_le_bytes()).collect()
+    words.0[..MAX_WORDS]
+        .iter()
+        .flat_map(|word| word.to_le_bytes())
+        .collect()
 }
 
 fn is_literal(slot: &Slot, words: &Words) -> bool {
-    let is_selected = slot.origin == Origin::Selector && *words & slot.field.mask() == slot.field.spread(255);
+    let is_selected =
+        slot.origin == Origin::Selector && *words & slot.field.mask() == slot.field.spread(255);
     slot.origin == Origin::Literal || is_selected
 }
 
@@ -84,7 +116,15 @@ fn instance(form: &Form, layout: &Layout, rng: &mut impl Rng) -> Words {
     let mut free = Words::default();
     for slot in &layout.slots {
         free |= slot.field.spread(operand(slot, rng));
-        let flags = [slot.neg, slot.abs, slot.sext, slot.high, slot.acc, slot.scalar, slot.enable];
+        let flags = [
+            slot.neg,
+            slot.abs,
+            slot.sext,
+            slot.high,
+            slot.acc,
+            slot.scalar,
+            slot.enable,
+        ];
         for &at in flags.iter().flatten().chain(&slot.plus) {
             free |= Field(vec![Run { at, width: 1 }]).spread(rng.random_bool(0.25).into());
         }
@@ -104,7 +144,11 @@ fn instance(form: &Form, layout: &Layout, rng: &mut impl Rng) -> Words {
     words.0[0] |= form.op_bits;
     if rng.random_bool(0.2) {
         // Most changes to an SDWA word make one of those reserved values.
-        let size = if layout.suffix == Some("_sdwa") { 1 } else { layout.words };
+        let size = if layout.suffix == Some("_sdwa") {
+            1
+        } else {
+            layout.words
+        };
         let bit = rng.random_range(0..32 * usize::from(size));
         words.0[bit / 32] ^= 1 << (bit % 32);
     }
@@ -140,9 +184,15 @@ const MODIFIERS: &str = "clamp mul:2 glc slc dlc sc0 nt tfe lds gds offen offset
 /// `text` as someone might mistype or shorten it.
 pub(super) fn vary(text: &str, rng: &mut impl Rng) -> String {
     let (mnemonic, rest) = text.split_once(' ').unwrap_or((text, ""));
-    let stem = ["_dpp", "_sdwa", "_e32", "_e64"].iter().fold(mnemonic, |it, end| it.trim_end_matches(end));
+    let stem = ["_dpp", "_sdwa", "_e32", "_e64"]
+        .iter()
+        .fold(mnemonic, |it, end| it.trim_end_matches(end));
     let mut operands: Vec<_> = rest.split(", ").map(str::to_owned).collect();
-    let mut pick = |list: &'static str| *Vec::from_iter(list.split_whitespace()).choose(rng).unwrap_or(&"");
+    let mut pick = |list: &'static str| {
+        *Vec::from_iter(list.split_whitespace())
+            .choose(rng)
+            .unwrap_or(&"")
+    };
     let (operand, modifier) = (pick(OPERANDS), pick(MODIFIERS));
     let mnemonic = if rng.random() { stem } else { mnemonic };
     match rng.random_range(0..6) {
@@ -152,7 +202,9 @@ pub(super) fn vary(text: &str, rng: &mut impl Rng) -> String {
         }
         _ => {
             let index = rng.random_range(0..operands.len());
-            let after = operands[index].split_once(' ').map_or("", |(_, after)| after);
+            let after = operands[index]
+                .split_once(' ')
+                .map_or("", |(_, after)| after);
             operands[index] = format!("{operand} {after}").trim().to_owned();
         }
     }

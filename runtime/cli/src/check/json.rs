@@ -1,0 +1,94 @@
+//! A check's results as JSON. docs/check.md describes the keys.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+use wavetrap::trap::{Coverage, Finding, Level, NOT_MODELLED};
+
+use super::subject::Subject;
+use super::{Checked, Verdict};
+
+#[derive(Serialize)]
+pub(super) struct Run {
+    seed: u64,
+    verdict: Verdict,
+    handlers: Vec<Value>,
+    not_modelled: &'static [&'static str],
+}
+
+impl Run {
+    pub(super) fn new(all: &[Checked], seed: u64) -> Self {
+        Self {
+            seed,
+            verdict: all
+                .iter()
+                .map(|it| it.verdict(None))
+                .max()
+                .unwrap_or(Verdict::Pass),
+            handlers: all.iter().map(handler).collect(),
+            not_modelled: NOT_MODELLED,
+        }
+    }
+}
+
+fn handler(checked: &Checked) -> Value {
+    let Checked {
+        subject, report, ..
+    } = checked;
+    let scenarios = report.scenarios.iter().map(|it| {
+        json!({ "name": it.scenario.name(), "cases": it.cases, "instructions": it.instructions, "verdict": checked.verdict(Some(it.scenario)) })
+    });
+    json!({
+        "name": subject.name(),
+        "target": subject.target().name(),
+        "verdict": checked.verdict(None),
+        "cases": checked.cases(),
+        "instructions": checked.instructions(),
+        "cut_short": report.is_cut_short,
+        "scenarios": scenarios.collect::<Value>(),
+        "findings": report.findings.iter().map(|it| finding(subject, it, checked.is_known(it))).collect::<Value>(),
+        "coverage": coverage(&report.coverage),
+        "second_level_coverage": coverage(&report.second_level_coverage),
+    })
+}
+
+fn coverage(coverage: &Coverage) -> Value {
+    let one_way = coverage
+        .one_way_branches()
+        .map(|(offset, is_taken)| json!({ "offset": offset, "taken": is_taken }));
+    json!({
+        "instructions": coverage.iter().len(),
+        "share": coverage.share(),
+        "never_executed": coverage.never_executed().collect::<Value>(),
+        "one_way_branches": one_way.collect::<Value>(),
+    })
+}
+
+pub(crate) fn finding(subject: &Subject, finding: &Finding, is_known: bool) -> Value {
+    let sites = finding.sites.iter().map(|site| {
+        json!({
+            "role": site.role,
+            "level": if site.level == Level::First { 1 } else { 2 },
+            "offset": site.offset,
+            "instruction": subject.text(site.level, site.offset),
+            "source": subject.position(site.level, site.offset),
+        })
+    });
+    json!({
+        "id": finding.id,
+        "kind": finding.kind.name(),
+        "known": is_known,
+        "message": finding.message,
+        "wave": finding.wave,
+        "expected": finding.values.map(|[expected, _]| expected),
+        "found": finding.values.map(|[_, found]| found),
+        "sites": sites.collect::<Value>(),
+        "case": finding.case.to_string(),
+        "configuration": subject.configuration(&finding.case),
+        "seed": finding.case.seed(),
+        "scenarios": finding.scenarios.iter().map(|it| it.name()).collect::<Value>(),
+        "occurrences": finding.occurrences,
+        "rule": finding.basis.rule,
+        "evidence": finding.basis.evidence.name(),
+        "replay": subject.replay_command(&finding.case),
+    })
+}

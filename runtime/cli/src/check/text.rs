@@ -1,0 +1,192 @@
+//! Findings and verdicts for a terminal.
+
+use std::io::{Result, Write};
+
+use wavetrap::trap::{Finding, Level, NOT_MODELLED};
+
+use super::subject::Subject;
+use super::{Checked, Verdict};
+use crate::output::{BAD, DIM, GOOD, HEADING};
+
+/// What every report says of its own worth.
+pub(super) fn caveat() -> String {
+    format!(
+        "Findings hold in the model; nothing ran on a GPU. The model leaves out: {}.",
+        NOT_MODELLED.join("; ")
+    )
+}
+
+/// A finding's lines below its heading, each after its label.
+pub(super) fn details(subject: &Subject, finding: &Finding) -> Vec<(&'static str, String)> {
+    let mut lines = vec![(
+        "what",
+        format!("{}, in wave {}", finding.message, finding.wave),
+    )];
+    lines.extend(finding.values.map(|[expected, found]| {
+        (
+            "values",
+            format!("expected {expected:#010x}, found {found:#010x}"),
+        )
+    }));
+    lines.extend(
+        finding
+            .sites
+            .iter()
+            .map(|&site| ("where", format!("{} {}", site.role, subject.describe(site)))),
+    );
+    lines.push((
+        "case",
+        format!(
+            "{}; seed {}",
+            subject.configuration(&finding.case),
+            finding.case.seed()
+        ),
+    ));
+    let scenarios: Vec<_> = finding.scenarios.iter().map(|it| it.name()).collect();
+    if !scenarios.is_empty() {
+        lines.push((
+            "seen",
+            format!(
+                "in {} case(s) of {}",
+                finding.occurrences,
+                scenarios.join(", ")
+            ),
+        ));
+    }
+    lines.push((
+        "rule",
+        format!("{} [{}]", finding.basis.rule, finding.basis.evidence.name()),
+    ));
+    lines.push(("replay", subject.replay_command(&finding.case)));
+    lines
+}
+
+pub(crate) fn write_finding(
+    out: &mut impl Write,
+    subject: &Subject,
+    finding: &Finding,
+) -> Result<()> {
+    writeln!(
+        out,
+        "{BAD}{HEADING}{}  {}{HEADING:#}",
+        subject.name(),
+        finding.id
+    )?;
+    for (label, text) in details(subject, finding) {
+        writeln!(out, "  {DIM}{label:6}{DIM:#}  {text}")?;
+    }
+    writeln!(out)
+}
+
+fn write_coverage(
+    out: &mut impl Write,
+    Checked {
+        subject, report, ..
+    }: &Checked,
+) -> Result<()> {
+    let unexecuted = report
+        .coverage
+        .never_executed()
+        .map(|offset| (offset, "never executed"));
+    let one_way = report
+        .coverage
+        .one_way_branches()
+        .map(|(offset, is_taken)| {
+            (
+                offset,
+                if is_taken {
+                    "always taken"
+                } else {
+                    "never taken"
+                },
+            )
+        });
+    let mut gaps: Vec<_> = unexecuted.chain(one_way).collect();
+    gaps.sort_unstable();
+    writeln!(
+        out,
+        "{HEADING}{}  {} gap(s) in coverage{HEADING:#}",
+        subject.name(),
+        gaps.len()
+    )?;
+    for (offset, gap) in gaps {
+        let position = subject
+            .position(Level::First, offset)
+            .map_or(String::new(), |it| format!("  ({it})"));
+        writeln!(
+            out,
+            "  {DIM}{gap:14}{DIM:#}  {offset:#06x}  {}{position}",
+            subject.text(Level::First, offset)
+        )?;
+    }
+    writeln!(out)
+}
+
+fn summary(checked: &Checked) -> String {
+    let known = checked
+        .findings(None)
+        .filter(|it| checked.is_known(it))
+        .count();
+    let cut_short = if checked.report.is_cut_short {
+        ", cut short"
+    } else {
+        ""
+    };
+    match (checked.report.findings.len() - known, known) {
+        (0, 0) => "pass".into(),
+        (0, _) => format!("{known} known{cut_short}"),
+        (new, 0) => format!("FAIL: {new} finding(s){cut_short}"),
+        (new, _) => format!("FAIL: {new} new, {known} known{cut_short}"),
+    }
+}
+
+/// A share in percent, rounded down so that 100 means all.
+pub(super) fn percent(share: f64) -> String {
+    format!("{:.1}%", (share * 1000.0).floor() / 10.0)
+}
+
+pub(super) fn write(out: &mut impl Write, all: &[Checked], lists_coverage: bool) -> Result<()> {
+    for checked in all {
+        for finding in checked.findings(None).filter(|it| !checked.is_known(it)) {
+            write_finding(out, checked.subject, finding)?;
+        }
+        if lists_coverage {
+            write_coverage(out, checked)?;
+        }
+    }
+    let width = all
+        .iter()
+        .map(|it| it.subject.name().len())
+        .fold("handler".len(), usize::max);
+    writeln!(
+        out,
+        "{HEADING}{:width$}  {:8} {:>7} {:>13} {:>9}  verdict{HEADING:#}",
+        "handler", "target", "cases", "instructions", "executed"
+    )?;
+    for checked in all {
+        let (name, target, share) = (
+            checked.subject.name(),
+            checked.subject.target().name(),
+            percent(checked.report.coverage.share()),
+        );
+        let style = if checked.verdict(None) == Verdict::Fail {
+            BAD
+        } else {
+            GOOD
+        };
+        writeln!(
+            out,
+            "{name:width$}  {target:8} {:>7} {:>13} {share:>9}  {style}{}{style:#}",
+            checked.cases(),
+            checked.instructions(),
+            summary(checked)
+        )?;
+    }
+    if !lists_coverage && all.iter().any(|it| it.report.coverage.share() < 1.0) {
+        writeln!(
+            out,
+            "\n{DIM}--coverage lists the instructions and the branch directions that never ran.{DIM:#}"
+        )?;
+    }
+    writeln!(out, "\n{DIM}{}{DIM:#}", caveat())
+}

@@ -1,0 +1,115 @@
+//! The values of `--arg`, `--grid` and `--block`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Result;
+use wavetrap::machine::kernel::Argument;
+
+use crate::input::Input;
+use crate::reg::number;
+
+/// The largest buffer that `out:` makes.
+const OUTPUT_LIMIT: u64 = 4 << 30;
+
+const FORMS: &str = "write u8|i8|u16|i16|u32|i32|u64|i64|f16|f32|f64:NUMBER, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT or local:BYTES";
+
+#[derive(Clone, Debug)]
+pub(super) enum Arg {
+    Ready(Argument),
+    In(PathBuf),
+    Out(PathBuf, usize),
+    InOut(PathBuf, PathBuf),
+}
+
+fn integer<T: TryFrom<i128> + Into<Argument>>(text: &str) -> Option<Argument> {
+    let value = match text.strip_prefix('-') {
+        Some(magnitude) => -i128::from(number(magnitude)?),
+        None => number(text)?.into(),
+    };
+    T::try_from(value).ok().map(Into::into)
+}
+
+fn bytes(text: &str) -> Option<Vec<u8>> {
+    (0..text.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok())
+        .collect()
+}
+
+impl FromStr for Arg {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (kind, rest) = text.split_once(':').ok_or(FORMS)?;
+        let ready = match kind.to_ascii_lowercase().as_str() {
+            "in" => return Ok(Self::In(rest.into())),
+            "inout" => {
+                return rest
+                    .split_once(':')
+                    .map(|(from, to)| Self::InOut(from.into(), to.into()))
+                    .ok_or(FORMS.into());
+            }
+            "out" => {
+                let (file, size) = rest
+                    .rsplit_once(':')
+                    .and_then(|(file, size)| Some((file, number(size)?)))
+                    .ok_or(FORMS)?;
+                return (size <= OUTPUT_LIMIT)
+                    .then(|| Self::Out(file.into(), size as usize))
+                    .ok_or(format!("a buffer is at most {} GiB", OUTPUT_LIMIT >> 30));
+            }
+            "local" => number(rest)
+                .and_then(|size| size.try_into().ok())
+                .map(Argument::Local),
+            "bytes" => bytes(rest).map(Argument::Value),
+            "u8" => integer::<u8>(rest),
+            "i8" => integer::<i8>(rest),
+            "u16" => integer::<u16>(rest),
+            "i16" => integer::<i16>(rest),
+            "u32" => integer::<u32>(rest),
+            "i32" => integer::<i32>(rest),
+            "u64" => integer::<u64>(rest),
+            "i64" => integer::<i64>(rest),
+            "f16" => rest.parse::<half::f16>().ok().map(|it| it.to_bits().into()),
+            "f32" => rest.parse::<f32>().ok().map(Into::into),
+            "f64" => rest.parse::<f64>().ok().map(Into::into),
+            _ => return Err(FORMS.into()),
+        };
+        ready
+            .map(Self::Ready)
+            .ok_or(format!("`{rest}` is not a value that `{kind}` can hold"))
+    }
+}
+
+impl Arg {
+    pub(super) fn load(&self) -> Result<Argument> {
+        Ok(match self {
+            Self::Ready(argument) => argument.clone(),
+            Self::In(path) | Self::InOut(path, _) => {
+                Argument::Buffer(Input::open(path)?.bytes().to_vec())
+            }
+            Self::Out(_, size) => Argument::Buffer(vec![0; *size]),
+        })
+    }
+
+    pub(super) fn output(&self) -> Option<&PathBuf> {
+        match self {
+            Self::Out(path, _) | Self::InOut(_, path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn parse_sizes(text: &str) -> Result<[u32; 3], &'static str> {
+    let sizes: Option<Vec<u32>> = text
+        .split(',')
+        .map(|size| number(size)?.try_into().ok())
+        .collect();
+    let sizes = sizes
+        .filter(|it| it.len() <= 3)
+        .ok_or("write one to three sizes, as in 1024 or 64,64")?;
+    Ok(std::array::from_fn(|axis| {
+        sizes.get(axis).copied().unwrap_or(1)
+    }))
+}

@@ -1,0 +1,263 @@
+//! The registers that the handlers use, and the steps that their parts share.
+
+use wavetrap_isa::registers::{Field, gpr_alloc, hwreg, lds_alloc};
+use wavetrap_isa::{Feature, Isa, Modifier, Opcode, Target};
+use wavetrap_machine::internal::{HwBits, Mask};
+use wavetrap_typed::operands::{EXEC, Tuple, VCC, files::Ttmp};
+use wavetrap_typed::targets::AnyTarget;
+use wavetrap_typed::{Asm, Label, Modifiers, ttmp};
+
+use crate::contract::{Contract, PC_HIGH};
+use crate::record::SHARED_LANES;
+
+pub(super) type Word = Tuple<Ttmp, 1>;
+pub(super) type Pair = Tuple<Ttmp, 2>;
+
+// These are free at entry, besides `Writer::state` and `Writer::address`.
+pub(super) const PC: Pair = ttmp![0:1];
+pub(super) const SPARE: Pair = ttmp![2:3];
+
+// These are free while the TTMPs that survive are in the record.
+pub(super) const IS_FIRST: Word = ttmp![4];
+pub(super) const TEMP: Word = ttmp![5];
+pub(super) const RECORD: Pair = ttmp![6:7];
+
+/// The value of `scope` that reaches memory.
+const SYSTEM_SCOPE: i64 = 3;
+
+pub(super) struct Writer {
+    pub(super) asm: Asm<AnyTarget>,
+    pub(super) contract: Contract,
+    /// The register with SCC and HALT, as the wave had it.
+    pub(super) state: Word,
+    pub(super) address: Pair,
+}
+
+/// A TTMP that the spec names.
+pub(super) fn numbered<const N: u8>(index: u32) -> Tuple<Ttmp, N> {
+    Tuple::new(index as u8).expect("the spec names TTMPs that exist")
+}
+
+/// Has an access go past the caches.
+pub(super) fn coherent(access: Modifiers<'_>, target: Target) {
+    match Opcode::SWaitKmcnt.mnemonic(target) {
+        Some(_) => access.with(Modifier::Scope, SYSTEM_SCOPE),
+        None => access.glc(),
+    };
+}
+
+impl Writer {
+    pub(super) fn new(target: Target) -> Self {
+        let contract = Contract::of(target);
+        let trap = contract.trap;
+        Self {
+            asm: Asm::for_isa(target).expect("every target is one of them"),
+            // Where the second level gets no copy, any free register will do.
+            state: numbered(if trap.state_ttmp == 0 {
+                8
+            } else {
+                trap.state_ttmp
+            }),
+            address: numbered(trap.memory_ttmp),
+            contract,
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Vec<u8> {
+        self.asm
+            .finish()
+            .expect("the tests assemble the handlers for every target")
+    }
+
+    pub(super) fn target(&self) -> Target {
+        self.contract.target
+    }
+
+    /// The operand that names adjacent bits of a hwreg.
+    pub(super) fn bits(&self, (id, mask): (u8, Mask)) -> u32 {
+        let place = |field: &Field, value| Mask(field.mask(self.target())).place(value);
+        place(&hwreg::ID, id.into())
+            | place(&hwreg::OFFSET, mask.shift())
+            | place(&hwreg::SIZE, mask.0.count_ones() - 1)
+    }
+
+    pub(super) fn get_whole(&mut self, to: Word, id: u8) {
+        let whole = self.bits((id, Mask(u32::MAX)));
+        self.asm.s_getreg_b32(to, whole);
+    }
+
+    /// Reads the first of some fields.
+    pub(super) fn get(&mut self, to: Word, fields: HwBits) {
+        let bits = self.bits(fields.0[0]);
+        self.asm.s_getreg_b32(to, bits);
+    }
+
+    /// Copies the bits of `mask` from `from` to a hwreg, run by run. It changes `scratch` and SCC.
+    pub(super) fn set_bits(&mut self, id: u8, mut mask: u32, from: Word, scratch: Word) {
+        while mask != 0 {
+            let run = Mask(mask & !mask.wrapping_add(mask & mask.wrapping_neg()));
+            mask &= !run.0;
+            let bits = self.bits((id, run));
+            self.asm.s_lshr_b32(scratch, from, run.shift());
+            self.asm.s_setreg_b32(bits, scratch);
+            self.pause_after_setreg();
+        }
+    }
+
+    pub(super) fn pause_after_setreg(&mut self) {
+        on!(self, Gfx8To9, |asm| asm.s_nop(1));
+    }
+
+    pub(super) fn pause_after_m0(&mut self) {
+        on!(self, Gfx8To9, |asm| asm.s_nop(0));
+    }
+
+    /// Lets vector instructions finish reading scalar registers that are about to change.
+    pub(super) fn pause_after_vector_read(&mut self) {
+        on!(self, Gfx12Plus, |asm| asm.s_nop(7));
+    }
+
+    pub(super) fn wait(&mut self) {
+        on!(self, Gfx8To11, |asm| asm.s_waitcnt(0));
+        on!(self, Gfx12Plus, |asm| asm.s_wait_idle());
+    }
+
+    /// Waits until every wave of the workgroup is here.
+    pub(super) fn barrier(&mut self) {
+        on!(self, Gfx8To11, |asm| asm.s_barrier());
+        on!(self, Gfx12Plus, |asm| {
+            asm.s_barrier_signal(wavetrap_typed::inline!(-2));
+            asm.s_barrier_wait(-2)
+        });
+    }
+
+    /// Branches if `word` has any bit of `mask`. It changes the first spare register.
+    pub(super) fn branch_if_any(&mut self, word: Word, mask: u32, to: Label) {
+        self.asm.s_and_b32(SPARE.lo(), word, mask);
+        self.asm.s_cbranch_scc1(to);
+    }
+
+    /// Branches if the first of some fields is not zero. It changes the first spare register.
+    pub(super) fn branch_if_set(&mut self, fields: HwBits, to: Label) {
+        if fields.exists() {
+            self.get(SPARE.lo(), fields);
+            self.asm.s_cmp_lg_u32(SPARE.lo(), 0);
+            self.asm.s_cbranch_scc1(to);
+        }
+    }
+
+    pub(super) fn add_to(&mut self, pair: Pair, bytes: i32) {
+        self.asm.s_add_u32(pair.lo(), pair.lo(), bytes);
+        self.asm.s_addc_u32(pair.hi(), pair.hi(), bytes >> 31);
+    }
+
+    /// Reads how many things an allocation field stands for, each counted as `unit`.
+    pub(super) fn count(&mut self, to: Word, field: &'static Field, unit: u32) {
+        let isa = Isa::wave64(self.target());
+        let (least, granule) = (
+            field.count(isa, 0).unwrap_or(0),
+            field.granule(isa).unwrap_or(0),
+        );
+        self.asm.s_getreg_b32(to, field);
+        self.asm.s_mul_i32(to, to, granule * unit);
+        if least > 0 {
+            self.asm.s_add_u32(to, to, least * unit);
+        }
+    }
+
+    pub(super) fn has_shared_vgprs(&self) -> bool {
+        self.contract.machine.shared_vgprs
+    }
+
+    pub(super) fn sgpr_count(&mut self, to: Word) {
+        match self.contract.trap.sgpr_block {
+            0 => self.count(to, &gpr_alloc::SGPR_SIZE, 1),
+            _ => drop(self.asm.s_mov_b32(to, self.contract.machine.sgprs)),
+        }
+    }
+
+    pub(super) fn sgpr_bytes(&mut self, to: Word) {
+        match self.contract.trap.sgpr_block {
+            0 => self.count(to, &gpr_alloc::SGPR_SIZE, 4),
+            bytes => drop(self.asm.s_mov_b32(to, bytes)),
+        }
+    }
+
+    /// Puts the offset of the hwreg block in the low word of `to`, and changes its high word.
+    pub(super) fn hwreg_offset(&mut self, to: Pair) {
+        let (target, sum, term) = (self.target(), to.lo(), to.hi());
+        let files = if target.has(Feature::Agprs) && !target.has(Feature::UnifiedVgprs) {
+            2
+        } else {
+            1
+        };
+        self.count(
+            sum,
+            &gpr_alloc::VGPR_SIZE,
+            files * 4 * target.default_wave_size().lanes() as u32,
+        );
+        if target.has(Feature::Wave32) {
+            self.get(term, self.contract.machine.wave64);
+            self.asm.s_lshl_b32(sum, sum, term);
+        }
+        if self.has_shared_vgprs() {
+            self.count(term, &lds_alloc::VGPR_SHARED_SIZE, 4 * SHARED_LANES);
+            self.asm.s_add_u32(sum, sum, term);
+        }
+        self.sgpr_bytes(term);
+        self.asm.s_add_u32(sum, sum, term);
+    }
+
+    /// Takes the record's address and the first wave's flag from the reply in EXEC.
+    pub(super) fn take_reply(&mut self) {
+        self.asm.s_mov_b32(RECORD.lo(), EXEC.lo());
+        self.asm.s_and_b32(RECORD.hi(), EXEC.hi(), PC_HIGH);
+        self.asm
+            .s_and_b32(IS_FIRST, EXEC.hi(), self.contract.trap.first_wave.0);
+    }
+
+    pub(super) fn parking(&self) -> Word {
+        numbered(self.contract.trap.parking_ttmp)
+    }
+
+    /// Moves the fields that must be clear while the handler runs into their TTMP.
+    pub(super) fn park(&mut self) {
+        let (parking, Some(&(id, _))) =
+            (self.parking(), self.contract.trap.parked_fields.0.first())
+        else {
+            return;
+        };
+        self.asm
+            .s_andn2_b32(parking, parking, self.contract.trap.parked_bits.0);
+        for (field, parked) in self.contract.parked() {
+            let field = self.bits(field);
+            self.asm.s_getreg_b32(SPARE.lo(), field);
+            self.asm.s_lshl_b32(SPARE.lo(), SPARE.lo(), parked.shift());
+            self.asm.s_or_b32(parking, parking, SPARE.lo());
+        }
+        let whole = self.bits((id, Mask(u32::MAX)));
+        self.asm.s_setreg_imm32_b32(whole, 0);
+    }
+
+    pub(super) fn unpark(&mut self) {
+        let parking = self.parking();
+        for (field, parked) in self.contract.parked() {
+            let field = self.bits(field);
+            self.asm.s_lshr_b32(SPARE.lo(), parking, parked.shift());
+            self.asm.s_setreg_b32(field, SPARE.lo());
+            self.pause_after_setreg();
+        }
+    }
+
+    /// Puts back the register with SCC, from bit `first` up. Nothing after this may change SCC.
+    pub(super) fn put_state_back(&mut self, first: u32) {
+        // Hardware works EXECZ and VCCZ out only when those registers are written.
+        self.asm.s_mov_b64(EXEC, EXEC);
+        self.asm.s_mov_b64(VCC, VCC);
+        let bits = self.bits((self.contract.state_register(), Mask(u32::MAX << first)));
+        if first > 0 {
+            self.asm.s_lshr_b32(self.state, self.state, first);
+        }
+        self.asm.s_setreg_b32(bits, self.state);
+    }
+}

@@ -1,0 +1,84 @@
+//! A case as text: what departs from the plain case, with commas between.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Case, Cause, Event, Size, Twist};
+use crate::Part;
+
+/// The most waves of a workgroup.
+const WAVE_LIMIT: u32 = 32;
+
+/// Text that does not describe a case.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not valid in a case; copy the case whole from a finding")]
+pub struct InvalidCase(String);
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for size in Size::ALL
+            .into_iter()
+            .filter(|&size| self.size(size) != size.plain())
+        {
+            write!(f, "{}={},", size.name(), self.size(size))?;
+        }
+        for name in self
+            .twists
+            .iter()
+            .map(|it| it.name())
+            .chain(self.causes.iter().map(|it| it.name()))
+        {
+            write!(f, "{name},")?;
+        }
+        if let Some((part, offset)) = self.boundary {
+            write!(f, "boundary={}+{offset},", part.name())?;
+        }
+        if let Some((event, offset)) = self.event {
+            write!(f, "{}={offset},", event.name())?;
+        }
+        write!(f, "seed={}", self.seed)
+    }
+}
+
+impl Case {
+    fn add(&mut self, item: &str) -> Option<()> {
+        match item.split_once('=') {
+            None => match Twist::named(item) {
+                Some(twist) => self.twists.extend([twist]),
+                None => self.causes.extend([Cause::named(item)?]),
+            },
+            Some(("seed", seed)) => self.seed = seed.parse().ok()?,
+            Some(("boundary", place)) => {
+                let (name, offset) = place.split_once('+')?;
+                let part = *Part::ALL.iter().find(|part| part.name() == name)?;
+                self.boundary = Some((
+                    part,
+                    offset
+                        .parse()
+                        .ok()
+                        .filter(|it: &u32| it.is_multiple_of(4))?,
+                ));
+            }
+            Some((name, value)) => match Size::ALL.into_iter().find(|size| size.name() == name) {
+                Some(size) => self.sizes[size as usize] = value.parse().ok()?,
+                None => self.event = Some((Event::named(name)?, value.parse().ok()?)),
+            },
+        }
+        (1..=WAVE_LIMIT)
+            .contains(&self.size(Size::Waves))
+            .then_some(())
+    }
+}
+
+impl FromStr for Case {
+    type Err = InvalidCase;
+
+    fn from_str(text: &str) -> Result<Self, InvalidCase> {
+        let mut case = Self::plain(0);
+        for item in text.split(',').map(str::trim) {
+            case.add(&item.to_ascii_lowercase())
+                .ok_or_else(|| InvalidCase(item.into()))?;
+        }
+        Ok(case)
+    }
+}

@@ -1,0 +1,113 @@
+//! Reruns a case step by step, to find the instruction behind a symptom.
+
+use crate::driver::area::word_at;
+use crate::finding::Symptom;
+use crate::location::{Difference, Location};
+use crate::trial::Bench;
+use crate::{Case, Kind, Phase, Site, Step};
+
+pub(super) fn blame(bench: &Bench, case: &Case, symptom: &mut Symptom) {
+    match symptom.difference {
+        Some(difference) => symptom
+            .sites
+            .extend(writers(bench, case, symptom.wave, difference)),
+        None if symptom.kind == Kind::Hang => {
+            symptom.sites.extend(last_loop(bench, case, symptom.wave))
+        }
+        None => {}
+    }
+}
+
+fn last_loop(bench: &Bench, case: &Case, wave: usize) -> Option<Site> {
+    let (mut previous, mut branch) = (None::<Site>, None);
+    bench.run(
+        case,
+        Some(&mut |step: Step| {
+            if step.wave == wave {
+                branch = previous
+                    .filter(|it| it.level == step.site.level && step.site.offset <= it.offset)
+                    .or(branch);
+                previous = Some(step.site);
+            }
+        }),
+    );
+    branch.map(|site| Site {
+        role: "looping at",
+        ..site
+    })
+}
+
+/// What has happened to a word of state, and to its place in the record.
+#[derive(Default)]
+struct History {
+    phase: Option<Phase>,
+    value: u32,
+    stored: Option<u32>,
+    /// The first instruction that changed the word before it was restored.
+    overwriter: Option<Site>,
+    /// The last that changed its place in the record, and one that had overwritten the word by then.
+    storer: Option<(Site, Option<Site>)>,
+    /// The last that changed the word in the latest phase.
+    writer: Option<Site>,
+}
+
+fn writers(
+    bench: &Bench,
+    case: &Case,
+    wave: usize,
+    Difference {
+        location,
+        mask,
+        expected,
+        ..
+    }: Difference,
+) -> Vec<Site> {
+    let contract = &bench.program.contract;
+    let mut history = History::default();
+    bench.run(
+        case,
+        Some(&mut |step: Step| {
+            let value = location.read(step.group, wave) & mask;
+            let stored = step
+                .area
+                .address_of(contract, wave, location)
+                .and_then(|it| word_at(step.memory, it));
+            if history.phase.replace(step.phase) != Some(step.phase) {
+                history.writer = None;
+            } else if stored != history.stored {
+                history.storer = Some((step.site, history.overwriter));
+            } else if value != history.value
+                && (step.wave == wave
+                    || matches!(location, Location::Lds(_) | Location::BarrierSignals))
+            {
+                history.writer = Some(step.site);
+                history.overwriter = history
+                    .overwriter
+                    .or(Some(step.site).filter(|_| step.phase == Phase::Save));
+            }
+            (history.value, history.stored) = (value, stored);
+        }),
+    );
+    let is_saved_wrongly = history
+        .stored
+        .is_some_and(|stored| stored & mask != expected);
+    // These change all the time, and are saved from a copy.
+    let is_copied = matches!(
+        location,
+        Location::Pc(_) | Location::Hwreg(_) | Location::Scalar(..)
+    );
+    let sites = match history.storer.filter(|_| is_saved_wrongly) {
+        Some((storer, overwriter)) => vec![
+            (
+                overwriter.filter(|_| !is_copied),
+                "overwritten before it is saved by",
+            ),
+            (Some(storer), "saved wrongly by"),
+        ],
+        None => vec![(history.writer, "last written by")],
+    };
+    sites
+        .into_iter()
+        .filter_map(|(site, role)| Some(Site { role, ..site? }))
+        .collect()
+}

@@ -1,0 +1,94 @@
+//! Both levels of a handler, loaded and ready to be watched.
+
+use std::sync::OnceLock;
+
+use wavetrap_isa::{Isa, decode};
+use wavetrap_machine::Code;
+
+use crate::contract::Contract;
+use crate::watch::Profile;
+use crate::{Handler, Level, Site};
+
+/// Where the first level is. The second follows it.
+pub(crate) const BASE: u64 = 0x7f00_0000_0000;
+
+/// The bytes from the first level to the second. The gap keeps one from running on into the other.
+const SPACING: u64 = 2 * Handler::SIZE_LIMIT as u64;
+
+pub(crate) const SECOND_BASE: u64 = BASE + SPACING;
+
+pub(crate) struct Program {
+    pub(crate) contract: Contract,
+    pub(crate) code: [Code; 2],
+    /// For each wave size, a place for each word of the first level and then of the second.
+    profiles: [OnceLock<Vec<Option<Profile>>>; 2],
+}
+
+impl Program {
+    pub(crate) fn new(first: &Handler, second: &Handler) -> Self {
+        let target = first.target();
+        Self {
+            contract: Contract::of(target),
+            code: [
+                Code::new(target, BASE, first.bytes()),
+                Code::new(target, SECOND_BASE, second.bytes()),
+            ],
+            profiles: Default::default(),
+        }
+    }
+
+    /// How many words each level has.
+    pub(crate) fn words(&self) -> [usize; 2] {
+        self.code
+            .each_ref()
+            .map(|code| code.bytes().len().div_ceil(4))
+    }
+
+    pub(crate) fn profiles(&self, isa: Isa) -> &[Option<Profile>] {
+        self.profiles[isa.wave_size() as usize].get_or_init(|| {
+            let starts = self.code.iter().flat_map(|code| {
+                (0..code.bytes().len())
+                    .step_by(4)
+                    .map(|offset| &code.bytes()[offset..])
+            });
+            starts
+                .map(|bytes| Some(Profile::new(&self.contract, decode(isa, bytes).ok()?)))
+                .collect()
+        })
+    }
+
+    pub(crate) fn level_of(&self, pc: u64) -> Option<Level> {
+        [Level::First, Level::Second]
+            .into_iter()
+            .find(|&level| self.code[level as usize].contains(pc))
+    }
+
+    /// Where the instruction at `pc`, which must be in one of the levels, is among the profiles.
+    #[inline]
+    pub(crate) fn index(&self, pc: u64) -> usize {
+        match pc.checked_sub(SECOND_BASE) {
+            Some(offset) => self.words()[0] + offset as usize / 4,
+            None => (pc - BASE) as usize / 4,
+        }
+    }
+
+    pub(crate) fn site_of_index(&self, index: usize, role: &'static str) -> Site {
+        match index.checked_sub(self.words()[0]) {
+            Some(word) => Site {
+                level: Level::Second,
+                offset: 4 * word,
+                role,
+            },
+            None => Site {
+                level: Level::First,
+                offset: 4 * index,
+                role,
+            },
+        }
+    }
+
+    pub(crate) fn site(&self, pc: u64, role: &'static str) -> Option<Site> {
+        self.level_of(pc)
+            .map(|_| self.site_of_index(self.index(pc), role))
+    }
+}

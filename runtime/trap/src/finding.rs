@@ -1,0 +1,218 @@
+//! What a check finds.
+
+use std::collections::BTreeSet;
+
+use wavetrap_machine::{Basis, Wave};
+
+use crate::contract::basis;
+use crate::location::{Difference, Location};
+use crate::{Case, Level, Part, Scenario};
+
+/// What sort of fault a [`Finding`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Kind {
+    /// State is not the same afterwards.
+    Lost,
+    /// State is lost because the save never wrote it, and the restore took what lay there.
+    Unsaved,
+    /// State survives, but is not where a debugger looks for it.
+    Layout,
+    /// A write lies outside the wave's record.
+    StrayWrite,
+    /// The handler does what a wave cannot, such as reading where there is no memory.
+    Fault,
+    /// The handler does not end.
+    Hang,
+    /// Waves wait at a barrier that cannot complete.
+    Deadlock,
+    /// A result is used, or the handler is left, before a wait covers it.
+    Unwaited,
+    /// Two instructions are closer than hardware allows.
+    Hazard,
+    /// A request that was raised while the handler ran is gone.
+    LostRequest,
+    /// The wave is saved, passed on, halted or resumed when it should not be.
+    Route,
+    /// The second level is not given what it expects.
+    Chaining,
+}
+
+impl Kind {
+    /// Its name in ids.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Lost => "lost",
+            Self::Unsaved => "unsaved",
+            Self::Layout => "layout",
+            Self::StrayWrite => "stray-write",
+            Self::Fault => "fault",
+            Self::Hang => "hang",
+            Self::Deadlock => "deadlock",
+            Self::Unwaited => "unwaited",
+            Self::Hazard => "hazard",
+            Self::LostRequest => "lost-request",
+            Self::Route => "route",
+            Self::Chaining => "chaining",
+        }
+    }
+
+    const fn basis(self) -> Basis {
+        match self {
+            Self::Lost | Self::Unsaved | Self::Fault | Self::Hang | Self::Hazard => {
+                basis::WAVE_STATE
+            }
+            Self::Layout | Self::StrayWrite => basis::RECORD,
+            Self::Deadlock => basis::BARRIERS,
+            Self::Unwaited => basis::WAITS,
+            Self::LostRequest => basis::LATE_EVENTS,
+            Self::Route => basis::CAUSES,
+            Self::Chaining => basis::CHAINING,
+        }
+    }
+}
+
+/// An instruction that has a part in a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Site {
+    /// The handler that it is in.
+    pub level: Level,
+    /// Its offset there, in bytes.
+    pub offset: usize,
+    /// Its part, such as "last written by".
+    pub role: &'static str,
+}
+
+/// One fault of a handler, with the smallest case that shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// `KIND:SUBJECT`, then `@` and the conditions that it needs, joined by `+`. It has no offset, so
+    /// it outlasts unrelated edits.
+    pub id: String,
+    /// What sort of fault it is.
+    pub kind: Kind,
+    /// What happens.
+    pub message: String,
+    /// The value that a word should have, and the one that it has.
+    pub values: Option<[u32; 2]>,
+    /// The part of the record that has that word, if one does.
+    pub part: Option<Part>,
+    /// The wave that shows it.
+    pub wave: usize,
+    /// The instructions at fault, as far as they are known.
+    pub sites: Vec<Site>,
+    /// The rule of the model that it rests on.
+    pub basis: Basis,
+    /// The case.
+    pub case: Case,
+    /// The scenarios in which it showed.
+    pub scenarios: BTreeSet<Scenario>,
+    /// In how many cases it showed.
+    pub occurrences: u64,
+}
+
+/// What one case shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Symptom {
+    pub(crate) kind: Kind,
+    pub(crate) subject: String,
+    pub(crate) message: String,
+    pub(crate) wave: usize,
+    pub(crate) sites: Vec<Site>,
+    pub(crate) difference: Option<Difference>,
+    pub(crate) part: Option<Part>,
+    pub(crate) basis: Basis,
+}
+
+impl Symptom {
+    #[cold]
+    pub(crate) fn new(
+        kind: Kind,
+        subject: impl Into<String>,
+        wave: usize,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            kind,
+            subject: subject.into(),
+            message: message.into(),
+            wave,
+            sites: Vec::new(),
+            difference: None,
+            part: None,
+            basis: kind.basis(),
+        }
+    }
+
+    /// `predicate` follows the word's name in the message.
+    pub(crate) fn about(kind: Kind, difference: Difference, wave: &Wave, predicate: &str) -> Self {
+        use wavetrap_isa::RegisterFile::{Tba, Tma};
+        let message = format!("{} {predicate}", difference.name(wave));
+        let mut symptom = Self::new(
+            kind,
+            difference.location.subject(wave),
+            wave.index(),
+            message,
+        );
+        (symptom.difference, symptom.part) = (Some(difference), difference.location.part(wave));
+        if matches!(difference.location, Location::Scalar(Tba | Tma, _)) {
+            symptom.basis = basis::KEPT_HANDLER_ADDRESS;
+        }
+        symptom
+    }
+
+    pub(crate) fn at(mut self, site: Option<Site>) -> Self {
+        self.sites.extend(site);
+        self
+    }
+
+    /// The start of its finding's id.
+    pub(crate) fn key(&self) -> String {
+        format!("{}:{}", self.kind.name(), self.subject)
+    }
+
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.subject == other.subject
+    }
+
+    pub(crate) fn into_finding(self, conditions: &BTreeSet<String>, case: Case) -> Finding {
+        let conditions: Vec<_> = conditions.iter().map(String::as_str).collect();
+        Finding {
+            id: if conditions.is_empty() {
+                self.key()
+            } else {
+                format!("{}@{}", self.key(), conditions.join("+"))
+            },
+            kind: self.kind,
+            message: self.message,
+            values: self.difference.map(|it| [it.expected, it.found]),
+            part: self.part,
+            wave: self.wave,
+            sites: self.sites,
+            basis: case
+                .twists
+                .iter()
+                .find_map(|twist| twist.basis())
+                .unwrap_or(self.basis),
+            case,
+            scenarios: BTreeSet::new(),
+            occurrences: 0,
+        }
+    }
+}
+
+/// Whether the fault with the id `known` accounts for a symptom that shows under some conditions.
+pub(crate) fn explains(known: &str, key: &str, has_condition: impl Fn(&str) -> bool) -> bool {
+    let (known_key, needed) = split_id(known);
+    known_key == key && needed.into_iter().all(has_condition)
+}
+
+/// An id's key and its conditions.
+pub(crate) fn split_id(id: &str) -> (&str, Vec<&str>) {
+    id.split_once('@')
+        .map_or((id, Vec::new()), |(key, conditions)| {
+            (key, conditions.split('+').collect())
+        })
+}

@@ -1,0 +1,245 @@
+//! Runs a kernel, and every so often saves and restores each workgroup through a handler.
+
+use std::fmt;
+use std::num::NonZero;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+
+use wavetrap_isa::RegisterFile;
+use wavetrap_machine::kernel::{Dispatch, Job, KernelFault, Statistics};
+use wavetrap_machine::{Code, MapError, NoHost, State, Surroundings};
+
+use crate::Handler;
+use crate::driver::{Area, BASE, Driver, Program, Subject, area};
+use crate::finding::Symptom;
+use crate::location::Location;
+
+/// Where the first thread's save area ends, and how far below it the next one's does.
+const AREA_TOP: u64 = 0x7e00_8000_0000;
+const AREA_SIZE: u64 = 8 << 20;
+
+/// A preemption that did not bring a workgroup back as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The workgroup's id.
+    pub group: [u32; 3],
+    /// Which of its preemptions it was, counted from 1.
+    pub preemption: u64,
+    /// The wave.
+    pub wave: usize,
+    /// Where the wave was, counted from the kernel's first instruction.
+    pub offset: i64,
+    /// What happened.
+    pub message: String,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            group,
+            preemption,
+            wave,
+            offset,
+            message,
+        } = self;
+        write!(
+            f,
+            "preemption {preemption} of workgroup {group:?}, wave {wave} at offset {offset:#x}: {message}"
+        )
+    }
+}
+
+/// What a preempted run has done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preempted {
+    /// What the kernel itself has run.
+    pub statistics: Statistics,
+    /// How many times a workgroup was saved and restored.
+    pub preemptions: u64,
+    /// How many instructions the handler has run.
+    pub handler_instructions: u64,
+    /// The first change of state in the first workgroup that had one. With none, the kernel was not disturbed.
+    pub first_change: Option<Change>,
+}
+
+/// Why a preempted run did not finish.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PreemptError {
+    /// The kernel faulted, perhaps because a preemption had changed its state.
+    #[error("{0}{after}", after = .1.as_ref().map_or(String::new(), |change| format!("; before that, {change}")))]
+    Kernel(Box<KernelFault>, Option<Change>),
+    /// The handler did not bring the workgroup back at all.
+    #[error("{0}")]
+    Handler(Change),
+    /// The handler is for another target than the kernel.
+    #[error("the handler is for {0}, which is not the kernel's target")]
+    WrongTarget(wavetrap_isa::Target),
+    /// There is no room for the save areas, as when the dispatch has been preempted before.
+    #[error("the save area cannot be mapped: {0}")]
+    Memory(#[from] MapError),
+}
+
+/// Runs `dispatch`. Whenever the waves of a workgroup have each had a turn of `every` instructions,
+/// `handler` saves them, their state is scrambled, and it restores them.
+pub fn run_preempted(
+    dispatch: &mut Dispatch,
+    handler: &Handler,
+    every: NonZero<u64>,
+) -> Result<Preempted, PreemptError> {
+    if handler.target() != dispatch.isa().target() {
+        return Err(PreemptError::WrongTarget(handler.target()));
+    }
+    let size = AREA_SIZE * dispatch.threads() as u64;
+    dispatch.memory_mut().map(AREA_TOP - size, size + 4096)?;
+    area::map_trap_memory(
+        dispatch.memory_mut(),
+        area::trap_memory(false),
+        false,
+        false,
+    )?;
+    let preempter = Preempter {
+        program: Program::new(handler, &Handler::built_in_second_level(handler.target())),
+        code: dispatch.code().iter().collect(),
+        dispatch,
+        every: every.get(),
+        preemptions: AtomicU64::new(0),
+        handler_instructions: AtomicU64::new(0),
+        first_change: Mutex::new(None),
+    };
+    let mut statistics = dispatch.run_with(|job| preempter.run(job))?;
+    let handler_instructions = preempter.handler_instructions.into_inner();
+    statistics.instructions -= handler_instructions;
+    Ok(Preempted {
+        statistics,
+        preemptions: preempter.preemptions.into_inner(),
+        handler_instructions,
+        first_change: preempter
+            .first_change
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner),
+    })
+}
+
+struct Preempter<'a> {
+    dispatch: &'a Dispatch,
+    code: Vec<&'a Code>,
+    program: Program,
+    every: u64,
+    preemptions: AtomicU64,
+    handler_instructions: AtomicU64,
+    first_change: Mutex<Option<Change>>,
+}
+
+impl Preempter<'_> {
+    fn run(&self, job: Job<'_>) -> Result<(), PreemptError> {
+        let mut subject = Subject::new(job.group.clone(), area::trap_memory(false));
+        let (mut first_change, mut in_handler) = (None, 0);
+        for preemption in 1.. {
+            let limit = self.dispatch.step_limit();
+            let mut around = Surroundings {
+                code: &self.code,
+                memory: self.dispatch.memory(),
+                host: &mut NoHost,
+            };
+            let turns = subject
+                .group
+                .check_progress(limit.saturating_add(in_handler), limit)
+                .and_then(|()| {
+                    (0..subject.group.waves.len()).try_for_each(|wave| {
+                        subject
+                            .group
+                            .run_wave(wave, &mut around, self.every)
+                            .map(drop)
+                    })
+                });
+            turns.map_err(|fault| {
+                PreemptError::Kernel(self.dispatch.explain(job.id, fault), first_change.take())
+            })?;
+            if subject.group.has_ended() {
+                break;
+            }
+            let before = subject.group.instructions_run();
+            let outcome = self.preempt(&mut subject, job.thread, preemption);
+            let describe = |symptom: Symptom| Change {
+                group: job.id,
+                preemption,
+                wave: symptom.wave,
+                offset: subject.expected.waves[symptom.wave]
+                    .pc
+                    .wrapping_sub(self.dispatch.entry()) as i64,
+                message: symptom.message,
+            };
+            let changed = outcome.map_err(|symptom| PreemptError::Handler(describe(*symptom)))?;
+            first_change = first_change.or(changed.map(describe));
+            in_handler += subject.group.instructions_run() - before;
+            self.preemptions.fetch_add(1, Relaxed);
+        }
+        self.handler_instructions.fetch_add(in_handler, Relaxed);
+        let mut first = self
+            .first_change
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        *first = first.take().into_iter().chain(first_change).min_by_key(
+            |Change {
+                 group: [x, y, z], ..
+             }| [*z, *y, *x],
+        );
+        *job.group = subject.group;
+        Ok(())
+    }
+
+    /// Saves and restores the workgroup, and gives a change that the kernel could notice.
+    fn preempt(
+        &self,
+        subject: &mut Subject,
+        thread: usize,
+        seed: u64,
+    ) -> Result<Option<Symptom>, Box<Symptom>> {
+        let (contract, group) = (&self.program.contract, &mut subject.group);
+        let stays = |wave: &wavetrap_machine::Wave| {
+            wave.state != State::Ended && !wave.is(contract.machine.no_vgprs)
+        };
+        let first = group.waves.iter().position(stays).unwrap_or(0);
+        let area = Area::new(
+            contract,
+            group.waves[0].allocation(),
+            group.waves.len(),
+            first,
+            AREA_TOP - AREA_SIZE * thread as u64,
+        );
+        for wave in &mut group.waves {
+            wave.install_handler(BASE, subject.trap_memory);
+        }
+        subject.expected.reset_to(group);
+        area.fill(self.dispatch.memory());
+        let mut driver = Driver::new(
+            &self.program,
+            self.dispatch.memory(),
+            &area,
+            group,
+            seed,
+            false,
+        );
+        driver.save(subject)?;
+        driver.restore(subject)?;
+        // The kernel's own faults are to be reported, not handled.
+        for wave in &mut subject.group.waves {
+            wave.put(contract.machine.trap_enabled, 0);
+        }
+        let is_hidden = |it: &Symptom| {
+            matches!(
+                it.difference.map(|it| it.location),
+                Some(Location::Scalar(RegisterFile::Tba | RegisterFile::Tma, _))
+            )
+        };
+        Ok(driver
+            .monitor
+            .symptoms
+            .into_iter()
+            .find(|symptom| !is_hidden(symptom)))
+    }
+}

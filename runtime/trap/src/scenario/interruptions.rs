@@ -1,0 +1,56 @@
+//! Something that happens at each instruction of the handler in turn.
+
+use super::Draw;
+use crate::Handler;
+use crate::case::{Case, Cause, Event, Size, Twist};
+
+pub(super) fn cases(draw: &mut Draw, handler: &Handler) -> Vec<Case> {
+    let contract = draw.contract;
+    let events = [
+        (Event::SaveRequest, true),
+        (Event::HostTrap, contract.machine.host_trap.exists()),
+        (Event::Signal, contract.has_split_barriers()),
+    ];
+    let mut cases = Vec::new();
+    for (offset, _) in handler.instructions() {
+        for (event, _) in events.into_iter().filter(|(_, applies)| *applies) {
+            for wave_size in draw.wave_sizes() {
+                let small = draw
+                    .plain()
+                    .with(wave_size)
+                    .sized(Size::Vgprs, 8)
+                    .sized(Size::Lds, 512);
+                let small = if event == Event::Signal {
+                    small
+                } else {
+                    small.sized(Size::Waves, 1)
+                };
+                cases.push(Case {
+                    event: Some((event, offset as u32)),
+                    ..small
+                });
+            }
+        }
+    }
+    // A trap that returns must not undo what happens meanwhile either.
+    let returning = [Event::SaveRequest, Event::Signal]
+        .into_iter()
+        .filter(|event| events.contains(&(*event, true)));
+    for (event, second_level) in
+        returning.flat_map(|event| [(event, None), (event, Some(Twist::SecondLevel))])
+    {
+        for (offset, _) in handler.instructions() {
+            let small = draw
+                .plain()
+                .with(second_level)
+                .sized(Size::Vgprs, 8)
+                .sized(Size::Lds, 0);
+            cases.push(Case {
+                event: Some((event, offset as u32)),
+                causes: [Cause::DebugTrap].into(),
+                ..small
+            });
+        }
+    }
+    cases
+}
