@@ -1,11 +1,15 @@
 //! Maintenance tasks, run as `cargo xtask`.
 
 mod bench;
+mod clang;
 mod conformance;
+mod linux;
 mod llvm_mc;
 mod mutate;
 mod oracle;
+mod random_program;
 mod regen;
+mod rocsparse;
 
 use anyhow::{Result, bail};
 use clap::Parser;

@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -76,11 +77,29 @@ pub(crate) fn linux_amd() -> Result<PathBuf> {
 
 /// The `wavetrap` binary, built for release.
 pub(crate) fn wavetrap() -> Result<Command> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(workspace());
-    output(cargo.args(["build", "--quiet", "--release"]))?;
-    let built = env::current_exe()?.with_file_name("wavetrap");
-    Ok(Command::new(built))
+    static BUILT: OnceLock<()> = OnceLock::new();
+    if BUILT.get().is_none() {
+        // With this package named too, the two share their dependencies' builds.
+        let build = [
+            "build",
+            "--quiet",
+            "--release",
+            "--package",
+            "wavetrap-cli",
+            "--package",
+            "xtask",
+        ];
+        output(
+            Command::new(env!("CARGO"))
+                .current_dir(workspace())
+                .args(build),
+        )?;
+        BUILT.get_or_init(|| ());
+    }
+    Ok(Command::new(
+        PathBuf::from(env::args_os().next().context("this program has a path")?)
+            .with_file_name("wavetrap"),
+    ))
 }
 
 /// Runs a program that must succeed, and returns its standard output.
@@ -91,4 +110,11 @@ pub(crate) fn output(command: &mut Command) -> Result<Vec<u8>> {
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{command:?} failed:\n{errors}");
     Ok(output.stdout)
+}
+
+/// The same, with `input` on its standard input.
+pub(crate) fn output_for(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
+    let file = tempfile::NamedTempFile::new()?;
+    fs::write(&file, input)?;
+    output(command.stdin(file.reopen()?))
 }

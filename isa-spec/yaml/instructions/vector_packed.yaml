@@ -87,5 +87,5 @@ groups:
 
   - format: vop3p
     rows:
-      - { name: v_accvgpr_read_b32, op: { cdna: 88 }, args: dst:b32 src0:b32:agpr, run: bits::copy<u32> }
+      - { name: v_accvgpr_read_b32, op: { cdna: 88 }, aliases: v_accvgpr_read, args: dst:b32 src0:b32:agpr, run: bits::copy<u32> }
       - { name: v_accvgpr_write_b32, op: { cdna: 89 }, aliases: v_accvgpr_write, args: { gfx908: dst:b32:agpr src0:b32:vinline, cdna2+: dst:b32:agpr src0:b32:no_literal }, run: bits::copy<u32> }

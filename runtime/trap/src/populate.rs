@@ -123,7 +123,11 @@ impl Contract {
         if !has(Twist::Halted) || !case.causes.is_empty() {
             self.calm(wave);
         }
-        fill(wave, machine.halt, has(Twist::Halted));
+        fill(
+            wave,
+            machine.halt,
+            has(Twist::Halted) || case.has(Twist::EarlyEntry),
+        );
         fill(wave, machine.vskip, has(Twist::Vskip));
         fill(wave, machine.gpr_indexing, has(Twist::GprIndexing));
         fill(wave, machine.xnack_error, has(Twist::XnackError));

@@ -1,3 +1,87 @@
-pub(super) fn run() -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+//! Four kernels in the interpreter, beside native twins that compute the same.
+
+use std::num::NonZero;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use wavetrap::isa::Target;
+use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
+use wavetrap::object::CodeObject;
+
+use super::best_of;
+use crate::{clang, oracle};
+
+const BLOCK: u32 = 64;
+
+/// The source, the kernel in it, its `n`, and how many workgroups run.
+const WORKLOADS: [(&str, &str, u32, u32); 4] = [
+    ("hash", "hash", 1000, 512),
+    ("fma", "fmaloop", 1000, 1024),
+    ("matmul", "matmul", 256, 1024),
+    ("saxpy", "saxpy", 0, 32768),
+];
+
+pub(super) fn run() -> Result<()> {
+    let timer = oracle::scratch()?.join("timer");
+    oracle::output(
+        clang::for_host(&timer)?
+            .arg("-O3")
+            .args(["native.c", "timer.c"].map(clang::source)),
+    )?;
+    println!("kernel   M wave-instructions/s  x native  x vectorised  2 threads");
+    for (name, kernel, n, groups) in WORKLOADS {
+        let source = clang::source(&format!("{name}.cl"));
+        let object = clang::link(&oracle::output(
+            clang::for_gpu(Target::Gfx1100.into(), &source)?.args(["-O3", "-c", "-cl-no-stdinc"]),
+        )?)?;
+        let inputs: Vec<_> = (0..2 * groups * BLOCK)
+            .flat_map(|index| (0.1 + (index % 89) as f32 / 128.0).to_le_bytes())
+            .collect();
+        let (a, b) = inputs.split_at(inputs.len() / 2);
+        let arguments = [
+            Argument::Buffer(vec![0; a.len()]),
+            Argument::Buffer(a.into()),
+            Argument::Buffer(b.into()),
+            n.into(),
+        ];
+        let mut dispatch = Dispatch::new(
+            &CodeObject::parse(&object)?,
+            kernel,
+            Grid::new([groups * BLOCK, 1, 1], [BLOCK, 1, 1])?,
+            &arguments,
+        )?;
+        let instructions = dispatch.run()?.instructions;
+
+        let mut emulated = |threads| {
+            dispatch.set_threads(NonZero::new(threads).context("there is a thread")?)?;
+            best_of(5, || Ok(dispatch.run()?))
+        };
+        let (one, two) = (emulated(1)?, emulated(2)?);
+        let native = |prefix: &str| -> Result<f64> {
+            let output = oracle::output_for(
+                Command::new(&timer).args([
+                    format!("{prefix}_{name}"),
+                    n.to_string(),
+                    groups.to_string(),
+                ]),
+                &inputs,
+            )?;
+            let (seconds, result) = output
+                .split_first_chunk()
+                .context("the twin printed nothing")?;
+            ensure!(
+                Some(result) == dispatch.buffer(0).as_deref(),
+                "{name} gives another result than its twin"
+            );
+            Ok(f64::from_ne_bytes(*seconds))
+        };
+        println!(
+            "{name:8} {:21.1} {:9.1} {:13.1} {:9.2}x",
+            instructions as f64 / one / 1e6,
+            one / native("n")?,
+            one / native("v")?,
+            one / two
+        );
+    }
+    Ok(())
 }

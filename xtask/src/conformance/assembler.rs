@@ -1,3 +1,85 @@
-pub(super) fn run() -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+//! Whole sources, assembled beside llvm-mc and linked by ld.lld.
+
+use std::fs;
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+use wavetrap::asm::Assembler;
+use wavetrap::isa::{Isa, Target};
+use wavetrap::object::CodeObject;
+
+use super::tally::Tally;
+use crate::{clang, llvm_mc, oracle, random_program};
+
+pub(super) fn run() -> Result<()> {
+    let file = oracle::scratch()?.join("assembled.c");
+    fs::write(&file, random_program::source(super::seed()?))?;
+    let compiled = clang::every_isa().into_par_iter().map(|isa| {
+        let source = oracle::output(clang::for_gpu(isa, &file)?.args(["-O2", "-S"]))?;
+        compare(isa, "the compiler's output", str::from_utf8(&source)?)
+    });
+    let mut tally = compiled.try_reduce(Tally::default, |a, b| Ok(a.merge(b)))?;
+    let directives = fs::read_to_string(oracle::workspace().join("tests/data/directives.s"))?;
+    for &target in Target::PRINCIPAL {
+        tally = tally.merge(compare(target.into(), "directives.s", &directives)?);
+    }
+    tally.finish("sections and kernels")
+}
+
+fn compare(isa: Isa, name: &str, source: &str) -> Result<Tally> {
+    let theirs = oracle::output_for(
+        oracle::llvm("llvm-mc")?
+            .args(llvm_mc::arguments(isa))
+            .args(["-filetype=obj", "-o", "-"]),
+        source.as_bytes(),
+    )?;
+    let explain = |errors: Vec<wavetrap::asm::Diagnostic>| {
+        anyhow!(
+            "{name} for {}: {} at `{}`",
+            isa.target(),
+            errors[0],
+            &source[errors[0].span().range()]
+        )
+    };
+    let ours = Assembler::new(isa)
+        .assemble(source)
+        .map_err(explain)?
+        .to_object()?;
+    let (ours, theirs) = (clang::link(&ours)?, clang::link(&theirs)?);
+    let (ours, theirs) = (CodeObject::parse(&ours)?, CodeObject::parse(&theirs)?);
+
+    let mut tally = Tally::default();
+    let mut note = |what: &str, is_same: bool| {
+        tally.compared += 1;
+        if !is_same {
+            tally.fault(format!("{what} of {name}"), || {
+                format!("{} {}", isa.target(), isa.wave_size())
+            });
+        }
+    };
+    let code = |object: &CodeObject| {
+        object
+            .sections()
+            .iter()
+            .find(|it| it.name == ".text")
+            .map(|it| it.bytes.to_vec())
+    };
+    note("the code", code(&ours) == code(&theirs));
+    // The linker may put the code elsewhere.
+    let kernels = |object: &CodeObject| -> Result<Vec<_>> {
+        Ok(object
+            .kernels()?
+            .into_iter()
+            .map(|it| {
+                (
+                    it.name,
+                    it.descriptor.with_kernel_code_entry_byte_offset(0),
+                    it.metadata,
+                )
+            })
+            .collect())
+    };
+    note("the kernels", kernels(&ours)? == kernels(&theirs)?);
+    note("the target", ours.target_id() == theirs.target_id());
+    Ok(tally)
 }

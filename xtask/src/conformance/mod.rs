@@ -11,6 +11,11 @@ mod sp3;
 mod tally;
 mod vectors;
 
+/// What random samples follow from. `WAVETRAP_SEED` chooses others.
+fn seed() -> anyhow::Result<u64> {
+    Ok(std::env::var("WAVETRAP_SEED").map_or(Ok(0), |seed| seed.parse())?)
+}
+
 pub(crate) const SUITES: &[crate::Part] = &[
     ("vectors", vectors::run),
     ("encodings", encodings::run),

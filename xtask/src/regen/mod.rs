@@ -3,6 +3,7 @@
 mod behaviour;
 mod instructions;
 mod registers;
+mod table;
 mod trap;
 
 use std::fs;

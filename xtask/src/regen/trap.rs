@@ -1,5 +1,78 @@
-use super::Page;
+//! The page of the model's rules, each with its evidence.
 
-pub(super) fn pages() -> anyhow::Result<Vec<Page>> {
-    Ok(Vec::new())
+use anyhow::Result;
+use wavetrap::isa::Target;
+use wavetrap_spec::facts::{Facts, MACHINE, TRAP, Value};
+use wavetrap_spec::targets::TargetSet;
+
+use super::Page;
+use super::table::{all_targets, by_target, table};
+
+fn on<T>(values: &[(TargetSet, T)], target: Target) -> Option<&T> {
+    values
+        .iter()
+        .find(|(set, _)| set.contains(target as usize))
+        .map(|(_, value)| value)
+}
+
+fn value(facts: &Facts, value: &Value, target: Target) -> Option<String> {
+    let words = |words: Vec<String>| Some(words.join(", ")).filter(|it| !it.is_empty());
+    let exists = |path: &&String| {
+        facts
+            .registers
+            .field(path)
+            .is_ok_and(|field| field.mask(target as usize).is_some())
+    };
+    match value {
+        Value::Switch(set) => set.contains(target as usize).then(|| "holds".into()),
+        Value::Number(numbers) => on(numbers, target).map(ToString::to_string),
+        Value::Mask(masks) => on(masks, target).map(|mask| format!("{mask:#x}")),
+        Value::Fields(paths) => words(on(paths, target)?.iter().filter(exists).cloned().collect()),
+        Value::List(_, names) => words(on(names, target)?.clone()),
+    }
+}
+
+pub(super) fn pages() -> Result<Vec<Page>> {
+    let mut text = String::from(
+        "# The model's rules\n\n[The hardware model](../model.md) explains the kinds of evidence.\n",
+    );
+    let lower = |evidence| format!("{evidence:?}").to_lowercase();
+    for (title, source) in [("Saving, restoring and chaining", TRAP), ("Waves", MACHINE)] {
+        let spec = Facts::load(source)?;
+        let rows = spec.facts.iter().map(|fact| {
+            [
+                fact.doc.clone(),
+                by_target(all_targets(), |target| value(&spec, &fact.value, target)),
+                lower(fact.evidence),
+            ]
+        });
+        text += &format!(
+            "\n## {title}\n\n{}",
+            table(&["rule", "value", "evidence"], rows)
+        );
+        if !spec.hazards.is_empty() {
+            let rows = spec.hazards.iter().map(|hazard| {
+                let states = by_target(all_targets(), |target| {
+                    hazard
+                        .states
+                        .on(&spec.targets, target as usize)
+                        .map(ToString::to_string)
+                });
+                [
+                    hazard.name.clone(),
+                    hazard.doc.clone(),
+                    states,
+                    lower(hazard.evidence),
+                ]
+            });
+            text += &format!(
+                "\n## Hazards\n\n{}",
+                table(&["name", "rule", "wait states", "evidence"], rows)
+            );
+        }
+    }
+    Ok(vec![Page {
+        name: "rules.md",
+        text,
+    }])
 }

@@ -15,6 +15,7 @@ pub(super) fn constants(target: Target) -> Vec<(String, i64)> {
                 .aliases()
                 .iter()
                 .copied()
+                .flat_map(|alias| [alias, alias.trim_start_matches("SQ_")])
                 .chain([layout.name()])
                 .map(|name| format!("HW_REG_{name}"));
             own.chain(

@@ -123,18 +123,35 @@ impl Batch {
     #[inline(always)]
     fn survey(&self, lanes: u64, count: usize) -> Survey {
         let first = self.addresses[lanes.trailing_zeros() as usize % 64];
-        let (mut least, mut most, mut bits, mut scatter) = (0, 0, 0, 0);
-        for (lane, &address) in self.addresses[..count].iter().enumerate() {
-            let distance = address.wrapping_sub(first) as i64;
-            let distance = if lanes >> lane & 1 == 1 { distance } else { 0 };
-            (least, most, bits) = (least.min(distance), most.max(distance), bits | distance);
-            scatter |= distance ^ (4 * lane as i64);
+        let addresses = self.addresses[..count].iter().zip(0..);
+        let scatter = addresses.clone().fold(0, |all, (address, lane)| {
+            all | address.wrapping_sub(first) ^ (4 * lane)
+        });
+        if scatter == 0 && lanes.count_ones() as usize == count {
+            return Survey {
+                least: first,
+                spread: 4 * (count as u64 - 1),
+                is_aligned: first.is_multiple_of(4),
+                is_run: true,
+            };
+        }
+        // Distances of 32 bits are far quicker to compare, and `beyond` shows any that has more.
+        let (mut least, mut most, mut bits, mut beyond) = (0, 0, 0, 0);
+        for (address, lane) in addresses {
+            let distance = address.wrapping_sub(first) & (lanes >> lane & 1).wrapping_neg();
+            let short = distance as i32;
+            (least, most, bits) = (least.min(short), most.max(short), bits | short);
+            beyond |= distance.wrapping_add(1 << 31) >> 32;
         }
         Survey {
-            least: first.wrapping_add_signed(least),
-            spread: most.abs_diff(least),
+            least: first.wrapping_add_signed(least.into()),
+            spread: if beyond == 0 {
+                most.abs_diff(least).into()
+            } else {
+                u64::MAX
+            },
             is_aligned: (first | bits as u64).is_multiple_of(4),
-            is_run: scatter == 0,
+            is_run: false,
         }
     }
 }

@@ -177,9 +177,21 @@ impl Context<'_> {
             self.wide,
             #[inline(always)]
             || {
-                for lane in 0..self.wave.lanes() {
-                    let within = buffer.locate(index(lane).into(), offset(lane).into());
-                    batch.addresses[lane] = base.wrapping_add(within);
+                let addresses = batch.addresses[..self.wave.lanes()].iter_mut().zip(0..64);
+                // Apart, the usual case is a loop of plain multiplications.
+                match buffer.interleaved {
+                    None => addresses.for_each(|(address, lane)| {
+                        let within = u64::from(index(lane)) * u64::from(buffer.stride as u32)
+                            + u64::from(offset(lane));
+                        *address = base.wrapping_add(within);
+                    }),
+                    Some(records) => addresses.for_each(|(address, lane)| {
+                        *address = base.wrapping_add(buffer.interleave(
+                            records,
+                            index(lane).into(),
+                            offset(lane).into(),
+                        ));
+                    }),
                 }
             },
         );
@@ -187,7 +199,7 @@ impl Context<'_> {
             return;
         };
         let (records, stride) = (buffer.records, buffer.stride);
-        let is_unindexed = indices.0[..self.wave.lanes()] == Row::ZERO.0[..self.wave.lanes()];
+        let is_unindexed = !plan.indexed;
         if check == BoundsCheck::Index && is_unindexed && records >= self.wave.lanes() as u64 {
             return;
         }
@@ -246,13 +258,8 @@ impl Buffer {
     }
 
     #[inline(always)]
-    fn locate(&self, index: u64, offset: u64) -> u64 {
-        match self.interleaved {
-            None => index * self.stride + offset,
-            Some(records) => {
-                let (group, member) = (index & !(records - 1), index & (records - 1));
-                group * self.stride + (offset & !3) * records + 4 * member + offset % 4
-            }
-        }
+    fn interleave(&self, records: u64, index: u64, offset: u64) -> u64 {
+        let (group, member) = (index & !(records - 1), index & (records - 1));
+        group * self.stride + (offset & !3) * records + 4 * member + offset % 4
     }
 }

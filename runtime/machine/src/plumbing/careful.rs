@@ -81,6 +81,12 @@ impl Op {
 
 /// A source that the wave lacks reads the first register, and such a destination is dropped.
 fn within_allocation(context: &mut Context, op: &Op) -> Step {
+    if context.wave.is_privileged()
+        && op.second.is_none()
+        && op.spans.iter().all(|span| is_allocated(context, span))
+    {
+        return (op.execute)(context, op);
+    }
     let halves = [Some(op), op.second.as_deref()].into_iter().flatten();
     let spans = halves
         .flat_map(|half| &half.spans)
@@ -112,6 +118,23 @@ fn within_allocation(context: &mut Context, op: &Op) -> Step {
         }
     }
     step
+}
+
+#[inline]
+fn is_allocated(context: &Context, span: &Span) -> bool {
+    let (allocation, words) = (context.wave.allocation(), usize::from(span.words));
+    let (first, end) = match span.place {
+        Place::Rows(first) if usize::from(first) >= row::AGPRS => {
+            (first.into(), row::AGPRS + allocation.agprs() as usize)
+        }
+        Place::Rows(first) => (first.into(), row::VGPRS + allocation.vgprs() as usize),
+        Place::Word(first) | Place::Pair(first) => (
+            first.sgpr().map_or(0, usize::from),
+            allocation.sgprs() as usize,
+        ),
+        _ => return true,
+    };
+    first + words <= end
 }
 
 fn rows(span: &Span) -> Range<usize> {

@@ -12,6 +12,7 @@ impl Writer {
         let (machine, trap) = (self.contract.machine, self.contract.trap);
         let [classify, stop, leave] = [(); 3].map(|()| self.asm.label());
         if !self.hands_over_copies() {
+            self.pause_after_setreg();
             self.copy_state();
         }
         self.branch_on_host_trap(classify);

@@ -35,6 +35,8 @@ named! {
         Wave64 = "wave64",
         /// It also has the flags that would send a running wave to the second level.
         Halted = "halted",
+        /// Every wave is halted, and enters the handler before the save request comes.
+        EarlyEntry = "early-entry",
         Vskip = "vskip",
         GprIndexing = "gpr-indexing",
         ScheduleMode = "schedule-mode",

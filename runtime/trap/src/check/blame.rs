@@ -7,15 +7,12 @@ use crate::trial::Bench;
 use crate::{Case, Kind, Phase, Site, Step};
 
 pub(super) fn blame(bench: &Bench, case: &Case, symptom: &mut Symptom) {
-    match symptom.difference {
-        Some(difference) => symptom
-            .sites
-            .extend(writers(bench, case, symptom.wave, difference)),
-        None if symptom.kind == Kind::Hang => {
-            symptom.sites.extend(last_loop(bench, case, symptom.wave))
-        }
-        None => {}
-    }
+    let sites = match symptom.difference {
+        Some(difference) => writers(bench, case, symptom, difference),
+        None if symptom.kind == Kind::Hang => Vec::from_iter(last_loop(bench, case, symptom.wave)),
+        None => return,
+    };
+    symptom.sites.extend(sites);
 }
 
 fn last_loop(bench: &Bench, case: &Case, wave: usize) -> Option<Site> {
@@ -54,7 +51,7 @@ struct History {
 fn writers(
     bench: &Bench,
     case: &Case,
-    wave: usize,
+    symptom: &Symptom,
     Difference {
         location,
         mask,
@@ -62,7 +59,7 @@ fn writers(
         ..
     }: Difference,
 ) -> Vec<Site> {
-    let contract = &bench.program.contract;
+    let (contract, wave) = (&bench.program.contract, symptom.wave);
     let mut history = History::default();
     bench.run(
         case,
@@ -88,9 +85,10 @@ fn writers(
             (history.value, history.stored) = (value, stored);
         }),
     );
-    let is_saved_wrongly = history
-        .stored
-        .is_some_and(|stored| stored & mask != expected);
+    let is_saved_wrongly = symptom.kind != Kind::LostRequest
+        && history
+            .stored
+            .is_some_and(|stored| stored & mask != expected);
     // These change all the time, and are saved from a copy.
     let is_copied = matches!(
         location,

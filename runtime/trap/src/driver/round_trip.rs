@@ -98,6 +98,11 @@ impl Driver<'_, '_> {
                     .iter_mut()
                     .for_each(|wave| wave.request_save()),
                 Stop::Reached(index) => {
+                    // Until the wave has asked for its record, a host trap may rightly change its route.
+                    let has_asked = self.monitor.waves[index].has_asked;
+                    subject
+                        .event
+                        .take_if(|event| *event == Event::HostTrap && !has_asked);
                     subject.fire(index);
                     self.presence
                         .iter_mut()
@@ -207,7 +212,12 @@ impl Driver<'_, '_> {
 
     fn compare_restored(&mut self, subject: &Subject, index: usize) {
         let contract = self.contract();
-        for difference in contract.differences(&subject.expected, &subject.group, index) {
+        let wave = &subject.group.waves[index];
+        let differences = contract.differences(&subject.expected, &subject.group, index);
+        // When several words of the hwreg block are lost, the block is one fault.
+        let in_block = |it: &Difference| it.location.part(wave) == Some(Part::Hwregs);
+        let is_block_lost = differences.iter().filter(|it| in_block(it)).count() > 3;
+        for difference in differences {
             let address = self.area.address_of(contract, index, difference.location);
             let (kind, predicate) = match address
                 .is_some_and(|it| word_at(self.memory, it) == Some(Area::filler(it)))
@@ -218,12 +228,12 @@ impl Driver<'_, '_> {
                 ),
                 false => (Kind::Lost, "is lost"),
             };
-            self.monitor.report(Symptom::about(
-                kind,
-                difference,
-                &subject.group.waves[index],
-                predicate,
-            ));
+            let mut symptom = Symptom::about(kind, difference, wave, predicate);
+            if is_block_lost && in_block(&difference) {
+                symptom.subject = Part::Hwregs.name().into();
+                symptom.message += ", and more of the hwreg block with it";
+            }
+            self.monitor.report(symptom);
         }
     }
 

@@ -23,6 +23,7 @@ pub(super) fn modes(Contract { machine, trap, .. }: &Contract) -> Vec<Vec<Twist>
         (true, &[EmptyExec]),
         // A halted wave may be single-stepping, and have any flag set.
         (true, &[Halted]),
+        (!trap.saves_first, &[EarlyEntry]),
         (machine.vskip.exists(), &[Vskip]),
         (machine.gpr_indexing.exists(), &[GprIndexing]),
         (trap.schedule_mode.exists(), &[ScheduleMode]),

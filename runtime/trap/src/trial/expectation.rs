@@ -2,7 +2,7 @@
 
 use wavetrap_machine::{TrapCause, Wave};
 
-use crate::case::{Case, Cause, Twist};
+use crate::case::{Case, Cause, Event, Twist};
 use crate::contract::{Contract, TRAP_SIZE, fill};
 
 /// How a wave comes back from a trap.
@@ -105,7 +105,12 @@ impl Expectation<'_> {
 
     /// Whether the wave may be saved at once. A halted one may also wait for the request.
     pub(super) fn may_save(&self) -> bool {
-        let is_due = self.has(Cause::Save) || self.case.has(Twist::Halted);
+        let is_due = self.has(Cause::Save)
+            || self
+                .case
+                .event
+                .is_some_and(|(it, _)| it == Event::SaveRequest)
+            || self.case.has(Twist::Halted);
         is_due
             && (self.contract.trap.saves_first || self.others().all(|cause| self.is_faint(cause)))
     }

@@ -125,7 +125,8 @@ impl Bench {
         let mark = |twist, bit: wavetrap_machine::internal::Mask| bit.place(case.has(twist).into());
         subject.marks = mark(Twist::SoftwareBarrier, trap.software_barrier)
             | mark(Twist::SoftwareWait, trap.software_wait);
-        driver.owes_request = mark(Twist::SoftwareWait, trap.software_wait) != 0;
+        driver.owes_request =
+            mark(Twist::SoftwareWait, trap.software_wait) != 0 || case.has(Twist::EarlyEntry);
         driver.save(subject)?;
         self.restore(driver, subject)
     }

@@ -25,7 +25,7 @@ const PER_FORM: usize = 3;
 pub(super) fn run() -> Result<()> {
     let set = InstructionSet::load()?;
     let forms = set.expand()?;
-    let seed = env::var("WAVETRAP_SEED").map_or(Ok(0), |seed| seed.parse())?;
+    let seed = super::seed()?;
     let only = env::var("WAVETRAP_TARGET").ok();
     let mut runs = Vec::new();
     for &target in Target::ALL {

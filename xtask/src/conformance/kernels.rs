@@ -1,3 +1,0 @@
-pub(super) fn run() -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
-}
