@@ -17,7 +17,7 @@ struct Users<'a> {
     any_vector: bool,
 }
 
-pub(crate) fn emit(lanewise: &[String]) -> Result<TokenStream, Problems> {
+pub(crate) fn emit(vectorised: &[String], others: &[String]) -> Result<TokenStream, Problems> {
     let set = InstructionSet::load()?;
     let mut behaviours = BTreeMap::<_, Users>::new();
     for row in &set.rows {
@@ -32,10 +32,15 @@ pub(crate) fn emit(lanewise: &[String]) -> Result<TokenStream, Problems> {
         let function = run.replacen('<', "::<", 1).parse::<TokenStream>();
         let function =
             function.unwrap_or_else(|error| syn::Error::from(error).into_compile_error());
-        let is_lanewise = lanewise
-            .iter()
-            .any(|module| run.split("::").next() == Some(module));
-        let all = match users.any_vector {
+        let is_in = |modules: &[String]| {
+            modules
+                .iter()
+                .any(|module| run.split("::").next() == Some(module))
+        };
+        let is_lanewise = is_in(vectorised) || is_in(others);
+        // The host has no vector arithmetic on halves, so a loop of those would only lengthen the build.
+        let has_halves = run.contains("F16") || run.contains("Bf16");
+        let all = match users.any_vector && is_in(vectorised) && !has_halves {
             true => quote! { Some(|lanes| lanes.apply(#function)) },
             false => quote! { None },
         };

@@ -13,9 +13,9 @@ mod typed;
 use proc_macro::TokenStream;
 use quote::quote;
 use syn::Ident;
-use syn::parse::Nothing;
+use syn::parse::{Nothing, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::token::Comma;
+use syn::token::{Comma, Semi};
 use wavetrap_spec::Problems;
 
 /// Runs an emitter. Each problem of a bad spec becomes a compile error of its own.
@@ -62,12 +62,17 @@ pub fn registers(input: TokenStream) -> TokenStream {
 }
 
 /// The interpreter's dispatch from opcodes to behaviour. It takes the names of the modules whose
-/// functions compute one lane's value.
+/// functions compute one lane's value: those that are worth a vectorised loop, a semicolon, and the rest.
 #[proc_macro]
 pub fn dispatch(input: TokenStream) -> TokenStream {
-    let modules = syn::parse_macro_input!(input with Punctuated::<Ident, Comma>::parse_terminated);
-    let modules: Vec<_> = modules.iter().map(Ident::to_string).collect();
-    expand(TokenStream::new(), || dispatch::emit(&modules))
+    let names = |input: ParseStream| {
+        let names = Punctuated::<Ident, Comma>::parse_separated_nonempty(input)?;
+        input.parse::<Option<Semi>>()?;
+        syn::Result::Ok(Vec::from_iter(names.iter().map(Ident::to_string)))
+    };
+    let both = |input: ParseStream| Ok((names(input)?, names(input)?));
+    let (vectorised, others) = syn::parse_macro_input!(input with both);
+    expand(TokenStream::new(), || dispatch::emit(&vectorised, &others))
 }
 
 /// The facts about waves that the interpreter needs.

@@ -22,6 +22,10 @@ static f16 as_f16(u64 x) { union { u16 u; f16 f; } b = {x}; return b.f; }
 static f32 as_f32(u64 x) { union { u32 u; f32 f; } b = {x}; return b.f; }
 static f64 as_f64(u64 x) { union { u64 u; f64 f; } b = {x}; return b.f; }
 
+#ifndef __AMDGPU__
+f16 sqrtf16(f16 x) { return __builtin_sqrt(x); }
+#endif
+
 static u64 first(const u64 *in, u64 seed);
 static u64 second(const u64 *in, u64 seed);
 

@@ -24,16 +24,20 @@ fn width(ty: &str) -> u32 {
     ty[1..].parse().unwrap_or(0)
 }
 
-pub(crate) fn source(seed: u64) -> String {
+/// A program whose two main functions have that many statements each.
+pub(crate) fn source(seed: u64, statements: usize) -> String {
     let mut writer = Writer {
         random: Xoshiro256PlusPlus::seed_from_u64(seed),
         callable: &[],
     };
-    let helper = writer.function("__attribute__((noinline)) static u64 helper", 6);
+    let helper = writer.function(
+        "__attribute__((noinline)) static u64 helper",
+        statements / 4,
+    );
     writer.callable = &["helper"];
     let (first, second) = (
-        writer.function("static u64 first", 24),
-        writer.function("static u64 second", 24),
+        writer.function("static u64 first", statements),
+        writer.function("static u64 second", statements),
     );
     format!("#include \"random.h\"\n{helper}{first}{second}")
 }
@@ -265,9 +269,10 @@ impl Writer {
                 "__builtin_elementwise_{}({a}, {b})",
                 self.pick(&["min", "max", "add_sat", "sub_sat"])
             ),
+            // LLVM 22 miscompiles a 64-bit byte swap at -O0 where registers have halves.
             5 => format!(
                 "__builtin_{}{bits}({a})",
-                if bits > 8 {
+                if matches!(bits, 16 | 32) {
                     self.pick(&["bswap", "bitreverse"])
                 } else {
                     "bitreverse"

@@ -96,7 +96,7 @@ encodings:
   - name: mubuf
     on: gfx12
     words: 3
-    fixed: { "31:26": 0b110001, "49:48": 0 }
+    fixed: { "31:26": 0b110001, "49:48": 0, "95": 0 }
     fields: &vbuffer
       soffset: "6:0"
       op: "21:14"
@@ -109,14 +109,14 @@ encodings:
       offen: "62"
       idxen: "63"
       vaddr: "71:64"
-      offset: "95:72"
+      offset: "94:72"
     ignored: &vbuffer_ignored "13:7 25:23 42:40"
     fill: { format: 1 }
 
   - name: mtbuf
     on: gfx12
     words: 3
-    fixed: { "31:26": 0b110001, "49:48": 0 }
+    fixed: { "31:26": 0b110001, "49:48": 0, "95": 0 }
     fields: *vbuffer
     ignored: *vbuffer_ignored
 
@@ -216,6 +216,7 @@ encodings:
     fixed: { segment: 2 }
     cases:
       - { if: "!no_saddr", operands: { saddr: { field: saddr, takes: sreg_no_exec }, addr: { type: b32 } } }
+      - { if: "!no_saddr lds_form", operands: { saddr: { takes: sreg } } }
 
   - name: scratch
     doc: "Each lane's private memory."

@@ -84,10 +84,12 @@ encodings:
       - { on: gfx11+, if: half, lenient: neg abs }
       - { if: attr, views: { high: src0.8 }, strict: src0, operands: { attr: { field: "39:32" }, imm: { field: src1 }, src1: { takes: vgpr } } }
       - { if: lane_controls, views: { fi: op_sel.0, bound_ctrl: op_sel.1 }, modifiers: [bound_ctrl, fi] }
-      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four, accumulator_op_sel] }
+      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, accumulator_op_sel] }
+      - { if: "!attr", modifiers: [op_sel_four] }
       - { on: gfx11, if: half !op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison, modifiers: [true16_op_sel] }
       - { on: gfx11, if: half comparison, modifiers: [comparison_op_sel] }
       - { modifiers: [clamp, omod] }
+      - { if: attr, modifiers: [op_sel_four] }
 
   - name: vop3p
     doc: "Packed, mixed-precision and dot-product arithmetic, and RDNA's matrix products."

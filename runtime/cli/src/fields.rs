@@ -4,30 +4,9 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value};
 use wavetrap::isa::Isa;
-use wavetrap::isa::registers::{Field, Layout};
+use wavetrap::isa::registers::{Field, Layout, bit_ranges};
 
 use crate::output::DIM;
-
-/// The runs of a mask's bits, as in `15:14 3:0`.
-fn bits(mut mask: u32) -> String {
-    let mut runs = Vec::new();
-    while mask != 0 {
-        let (low, width) = (
-            mask.trailing_zeros(),
-            (mask >> mask.trailing_zeros()).trailing_ones(),
-        );
-        runs.insert(
-            0,
-            if width == 1 {
-                low.to_string()
-            } else {
-                format!("{}:{low}", low + width - 1)
-            },
-        );
-        mask &= mask.wrapping_add(1 << low);
-    }
-    runs.join(" ")
-}
 
 /// What a field's value stands for, if that is more than its number.
 pub(crate) fn meaning(field: &Field, isa: Isa, register: u32) -> Option<String> {
@@ -83,13 +62,17 @@ pub(crate) fn write(
         writeln!(
             out,
             "{indent}{:>5}  {:width$}  {shown:18}  {DIM}{}{DIM:#}",
-            bits(field.mask(target)),
+            bit_ranges(field.mask(target)).to_string(),
             field.name(target),
             field.doc()
         )?;
     }
     match register & !layout.defined_bits(target) {
         0 => Ok(()),
-        reserved => writeln!(out, "{indent}reserved bits are set: {}", bits(reserved)),
+        reserved => writeln!(
+            out,
+            "{indent}reserved bits are set: {}",
+            bit_ranges(reserved)
+        ),
     }
 }

@@ -138,7 +138,9 @@ impl Preempter<'_> {
     fn run(&self, job: Job<'_>) -> Result<(), PreemptError> {
         let mut subject = Subject::new(job.group.clone(), area::trap_memory(false));
         let (mut first_change, mut in_handler) = (None, 0);
-        for preemption in 1.. {
+        let mut preemption = 0;
+        while !subject.group.has_ended() {
+            preemption += 1;
             let limit = self.dispatch.step_limit();
             let mut around = Surroundings {
                 code: &self.code,

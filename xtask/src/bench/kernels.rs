@@ -32,7 +32,7 @@ pub(super) fn run() -> Result<()> {
     for (name, kernel, n, groups) in WORKLOADS {
         let source = clang::source(&format!("{name}.cl"));
         let object = clang::link(&oracle::output(
-            clang::for_gpu(Target::Gfx1100.into(), &source)?.args(["-O3", "-c", "-cl-no-stdinc"]),
+            clang::for_gpu(Target::Gfx1100.into(), &source)?.args(["-O3", "-c"]),
         )?)?;
         let inputs: Vec<_> = (0..2 * groups * BLOCK)
             .flat_map(|index| (0.1 + (index % 89) as f32 / 128.0).to_le_bytes())

@@ -8,14 +8,23 @@ use wavetrap::asm::Assembler;
 use wavetrap::isa::{Isa, Target};
 use wavetrap::object::CodeObject;
 
+use super::kernels::emulate;
 use super::tally::Tally;
 use crate::{clang, llvm_mc, oracle, random_program};
 
 pub(super) fn run() -> Result<()> {
     let file = oracle::scratch()?.join("assembled.c");
-    fs::write(&file, random_program::source(super::seed()?))?;
+    fs::write(&file, random_program::source(super::seed()?, 12))?;
     let compiled = clang::every_isa().into_par_iter().map(|isa| {
-        let source = oracle::output(clang::for_gpu(isa, &file)?.args(["-O2", "-S"]))?;
+        let source = oracle::output(clang::for_gpu(isa, &file)?.args([
+            "-O2",
+            "-S",
+            if isa.target() == Target::Gfx803 {
+                "-mcode-object-version=4"
+            } else {
+                "-mcode-object-version=6"
+            },
+        ]))?;
         compare(isa, "the compiler's output", str::from_utf8(&source)?)
     });
     let mut tally = compiled.try_reduce(Tally::default, |a, b| Ok(a.merge(b)))?;
@@ -45,8 +54,12 @@ fn compare(isa: Isa, name: &str, source: &str) -> Result<Tally> {
         .assemble(source)
         .map_err(explain)?
         .to_object()?;
-    let (ours, theirs) = (clang::link(&ours)?, clang::link(&theirs)?);
-    let (ours, theirs) = (CodeObject::parse(&ours)?, CodeObject::parse(&theirs)?);
+    let linked = [clang::link(&ours)?, clang::link(&theirs)?];
+    let unlinked = [CodeObject::parse(&ours)?, CodeObject::parse(&theirs)?];
+    let (ours, theirs) = (
+        CodeObject::parse(&linked[0])?,
+        CodeObject::parse(&linked[1])?,
+    );
 
     let mut tally = Tally::default();
     let mut note = |what: &str, is_same: bool| {
@@ -64,7 +77,7 @@ fn compare(isa: Isa, name: &str, source: &str) -> Result<Tally> {
             .find(|it| it.name == ".text")
             .map(|it| it.bytes.to_vec())
     };
-    note("the code", code(&ours) == code(&theirs));
+    note("the code", code(&unlinked[0]) == code(&unlinked[1]));
     // The linker may put the code elsewhere.
     let kernels = |object: &CodeObject| -> Result<Vec<_>> {
         Ok(object
@@ -81,5 +94,12 @@ fn compare(isa: Isa, name: &str, source: &str) -> Result<Tally> {
     };
     note("the kernels", kernels(&ours)? == kernels(&theirs)?);
     note("the target", ours.target_id() == theirs.target_id());
+    if !theirs.kernels()?.is_empty() {
+        // Its calls work only if the relocations are right.
+        let [ours, theirs] = linked
+            .each_ref()
+            .map(|it| emulate(it, &random_program::inputs(0), None));
+        note("the results", ours? == theirs?);
+    }
     Ok(tally)
 }

@@ -16,6 +16,11 @@ fn seed() -> anyhow::Result<u64> {
     Ok(std::env::var("WAVETRAP_SEED").map_or(Ok(0), |seed| seed.parse())?)
 }
 
+/// Whether `WAVETRAP_FULL` asks for the long runs.
+fn is_full() -> bool {
+    std::env::var_os("WAVETRAP_FULL").is_some()
+}
+
 pub(crate) const SUITES: &[crate::Part] = &[
     ("vectors", vectors::run),
     ("encodings", encodings::run),

@@ -124,7 +124,7 @@ pub(super) fn run() -> Result<()> {
         .flat_map(|isa| [(isa, "-O0"), (isa, "-O2")])
     {
         let object = clang::link(&oracle::output(
-            clang::for_gpu(isa, &clang::source("matmul.cl"))?.args([level, "-c", "-cl-no-stdinc"]),
+            clang::for_gpu(isa, &clang::source("matmul.cl"))?.args([level, "-c"]),
         )?)?;
         let ours: Value = serde_json::from_slice(&oracle::output_for(
             oracle::wavetrap()?.args(["inspect", "-", "--json"]),

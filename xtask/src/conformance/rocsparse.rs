@@ -14,11 +14,7 @@ use crate::rocsparse::Library;
 
 pub(super) fn run() -> Result<()> {
     let (library, seed) = (Library::open()?, super::seed()? as usize);
-    let stride = if std::env::var_os("WAVETRAP_FULL").is_some() {
-        1
-    } else {
-        11
-    };
+    let stride = if super::is_full() { 1 } else { 11 };
     let tallies = library
         .files(None)
         .into_par_iter()

@@ -40,7 +40,7 @@ impl Tally {
             println!("{count:5} x {kind}: {example}");
         }
         for (reason, count) in &self.excused {
-            println!("{count:8} differ by design: {reason}");
+            println!("{count:8} differ as docs/llvm.md says: {reason}");
         }
         let faults: usize = self.faults.values().map(|(count, _)| count).sum();
         ensure!(self.compared > 0, "there were no {what} to compare");

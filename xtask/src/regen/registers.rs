@@ -1,7 +1,7 @@
 //! The page of registers and their fields.
 
 use anyhow::Result;
-use wavetrap::isa::registers::Layout;
+use wavetrap::isa::registers::{Layout, bit_ranges};
 
 use super::Page;
 use super::table::{by_target, table};
@@ -31,7 +31,7 @@ pub(super) fn pages() -> Result<Vec<Page>> {
             [
                 name,
                 by_target(on, |target| {
-                    (field.mask(target) != 0).then(|| format!("{:#x}", field.mask(target)))
+                    (field.mask(target) != 0).then(|| bit_ranges(field.mask(target)).to_string())
                 }),
                 field.doc().into(),
             ]

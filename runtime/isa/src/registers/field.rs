@@ -196,6 +196,22 @@ const fn lowest_run(mask: u32) -> u32 {
     mask & !mask.wrapping_add(mask & mask.wrapping_neg())
 }
 
+/// The runs of a mask's bits as manuals write them, such as `15:14 3:0`.
+pub fn bit_ranges(mask: u32) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let mut rest = mask;
+        while let Some(high) = rest.checked_ilog2() {
+            let low = high + 1 - (rest << (31 - high)).leading_ones();
+            write!(f, "{}{high}", if rest == mask { "" } else { " " })?;
+            if low < high {
+                write!(f, ":{low}")?;
+            }
+            rest &= (1 << low) - 1;
+        }
+        Ok(())
+    })
+}
+
 impl PartialEq for Field {
     fn eq(&self, other: &Self) -> bool {
         ptr::eq(self, other)

@@ -19,6 +19,8 @@ mod layout;
 mod message;
 
 pub use descriptor::{BufferDescriptor, KernelDescriptor, Member};
+#[doc(hidden)]
+pub use field::bit_ranges;
 pub use field::{Field, FieldError};
 pub use lanes::LanePattern;
 pub use layout::Layout;

@@ -34,75 +34,93 @@ fn order<T: Comparable>(alu: &mut Alu, a: T, b: T) -> Option<Ordering> {
     a.key(alu).partial_cmp(&b.key(alu))
 }
 
+#[inline(always)]
 pub(super) fn never() -> bool {
     false
 }
 
+#[inline(always)]
 pub(super) fn always() -> bool {
     true
 }
 
+#[inline(always)]
 pub(super) fn equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     a.key(alu) == b.key(alu)
 }
 
+#[inline(always)]
 pub(super) fn less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     a.key(alu) < b.key(alu)
 }
 
+#[inline(always)]
 pub(super) fn at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     a.key(alu) <= b.key(alu)
 }
 
+#[inline(always)]
 pub(super) fn greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     a.key(alu) > b.key(alu)
 }
 
+#[inline(always)]
 pub(super) fn at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     a.key(alu) >= b.key(alu)
 }
 
+#[inline(always)]
 pub(super) fn less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     matches!(order(alu, a, b), Some(Less | Greater))
 }
 
+#[inline(always)]
 pub(super) fn ordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     order(alu, a, b).is_some()
 }
 
+#[inline(always)]
 pub(super) fn unordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !ordered(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn not_equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !equal(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn not_less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !less(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn not_at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !at_most(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn not_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !greater(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn not_at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !at_least(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn not_less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
     !less_or_greater(alu, a, b)
 }
 
+#[inline(always)]
 pub(super) fn swap_if_equal<T: Comparable>(alu: &mut Alu, old: T, new: T, expected: T) -> T {
     if equal(alu, old, expected) { new } else { old }
 }
 
 /// Whether `mask` has the bit of the value's class. They run from the NaNs, then from minus to plus infinity.
+#[inline(always)]
 pub(super) fn class<F: Float>(value: F, mask: u32) -> bool {
     let from_zero = match value {
         _ if value.is_zero() => 0,

@@ -4,22 +4,27 @@ use super::integer::Integer;
 use crate::fpu::{F16, Float, Rounding};
 use crate::plumbing::{Alu, Lane};
 
+#[inline(always)]
 pub(super) fn resize<From: Float, To: Float>(alu: &mut Alu, a: From) -> To {
     alu.fpu.convert(a)
 }
 
+#[inline(always)]
 pub(super) fn widen_high_half(alu: &mut Alu, a: u32) -> f32 {
     resize(alu, F16::from_lane((a >> 16).into()))
 }
 
+#[inline(always)]
 pub(super) fn from_integer<I: Integer, F: Float>(alu: &mut Alu, a: I) -> F {
     alu.fpu.round(a.exact() as i64 as f64)
 }
 
+#[inline(always)]
 pub(super) fn from_byte<const INDEX: usize>(a: u32) -> f32 {
     a.to_le_bytes()[INDEX].into()
 }
 
+#[inline(always)]
 pub(super) fn sixteenths(a: i32) -> f32 {
     a.low_bits(4) as f32 / 16.0
 }
@@ -30,25 +35,30 @@ fn truncate<I: Integer>(value: f64) -> I {
     I::saturated((value as i64).into())
 }
 
+#[inline(always)]
 pub(super) fn to_integer<F: Float, I: Integer>(alu: &mut Alu, a: F) -> I {
     truncate(alu.fpu.input(a).widen())
 }
 
+#[inline(always)]
 pub(super) fn floor_integer(alu: &mut Alu, a: f32) -> i32 {
     alu.fpu.input(a).floor() as i32
 }
 
 /// Ties go upwards.
+#[inline(always)]
 pub(super) fn nearest_integer(alu: &mut Alu, a: f32) -> i32 {
     (alu.fpu.input(a).widen() + 0.5).floor() as i32
 }
 
 /// Maps one to the largest integer.
+#[inline(always)]
 pub(super) fn normalize<F: Float, I: Integer>(alu: &mut Alu, a: F) -> I {
     let unit = alu.fpu.input(a).widen().clamp(-1.0, 1.0);
     truncate((unit * I::max_value().exact() as f64).round_ties_even())
 }
 
+#[inline(always)]
 pub(super) fn insert_byte(alu: &mut Alu, a: f32, index: u32, word: u32) -> u32 {
     let mut bytes = word.to_le_bytes();
     bytes[index as usize % 4] = to_integer(alu, a);
@@ -60,31 +70,38 @@ fn side_by_side<T: Lane>([low, high]: [T; 2]) -> u32 {
     (high.to_lane() << (8 * size_of::<T>()) | low.to_lane()) as u32
 }
 
+#[inline(always)]
 pub(super) fn pack<F: Float + Lane>(alu: &mut Alu, a: f32, b: f32) -> u32 {
     side_by_side::<F>([a, b].map(|it| resize(alu, it)))
 }
 
+#[inline(always)]
 pub(super) fn pack_toward_zero(alu: &mut Alu, a: f32, b: f32) -> u32 {
     let mode = alu.fpu.mode().rounding(Rounding::TowardZero);
     side_by_side::<F16>(alu.fpu.under(mode, |fpu| [a, b].map(|it| fpu.convert(it))))
 }
 
+#[inline(always)]
 pub(super) fn pack_integers<I: Integer>(alu: &mut Alu, a: f32, b: f32) -> u32 {
     side_by_side::<I>([a, b].map(|it| to_integer(alu, it)))
 }
 
+#[inline(always)]
 pub(super) fn pack_normalized<F: Float, I: Integer>(alu: &mut Alu, a: F, b: F) -> u32 {
     side_by_side::<I>([a, b].map(|it| normalize(alu, it)))
 }
 
+#[inline(always)]
 pub(super) fn pack_saturated<From: Integer, To: Integer>(a: From, b: From) -> u32 {
     side_by_side([a, b].map(|it| To::saturated(it.exact())))
 }
 
+#[inline(always)]
 pub(super) fn saturate_to_bytes(halves: u32) -> u32 {
     pack_saturated::<i16, u8>(halves as i16, (halves >> 16) as i16)
 }
 
+#[inline(always)]
 pub(super) fn shift_and_pack<To: Integer>(a: i32, b: i32, count: u32) -> u32 {
     pack_saturated::<i32, To>(a.wrapping_shr(count), b.wrapping_shr(count))
 }

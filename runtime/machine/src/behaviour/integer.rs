@@ -47,105 +47,131 @@ pub(super) trait Integer: Lane + PrimInt + AsPrimitive<i128> {
 
 impl<T: Lane + PrimInt + AsPrimitive<i128>> Integer for T {}
 
+#[inline(always)]
 pub(super) fn add<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
     T::fitted(alu, a.exact() + b.exact())
 }
 
+#[inline(always)]
 pub(super) fn subtract<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
     T::fitted(alu, a.exact() - b.exact())
 }
 
+#[inline(always)]
 pub(super) fn subtract_from<T: Integer>(a: T, b: T) -> T {
     T::wrapped(b.exact() - a.exact())
 }
 
+#[inline(always)]
 pub(super) fn add_carrying(alu: &mut Alu, a: u32, b: u32, carry: bool) -> (u32, bool) {
-    let (sum, carry) = a.carrying_add(b, carry);
+    let sum = a.wrapping_add(b).wrapping_add(carry.into());
+    let carry = (sum < a) | (carry & (sum == a));
     (if alu.clamp && carry { u32::MAX } else { sum }, carry)
 }
 
+#[inline(always)]
 pub(super) fn subtract_borrowing(alu: &mut Alu, a: u32, b: u32, borrow: bool) -> (u32, bool) {
-    let (difference, borrow) = a.borrowing_sub(b, borrow);
+    let difference = a.wrapping_sub(b).wrapping_sub(borrow.into());
+    let borrow = (a < b) | (borrow & (a == b));
     (if alu.clamp && borrow { 0 } else { difference }, borrow)
 }
 
+#[inline(always)]
 pub(super) fn add_with_carry_out(alu: &mut Alu, a: u32, b: u32) -> (u32, bool) {
     (add(alu, a, b), a > !b)
 }
 
+#[inline(always)]
 pub(super) fn subtract_with_borrow_out(alu: &mut Alu, a: u32, b: u32) -> (u32, bool) {
     (subtract(alu, a, b), a < b)
 }
 
+#[inline(always)]
 pub(super) fn add_with_overflow(a: i32, b: i32) -> (i32, bool) {
     a.overflowing_add(b)
 }
 
+#[inline(always)]
 pub(super) fn subtract_with_overflow(a: i32, b: i32) -> (i32, bool) {
     a.overflowing_sub(b)
 }
 
+#[inline(always)]
 pub(super) fn add3(a: u32, b: u32, c: u32) -> u32 {
     a.wrapping_add(b).wrapping_add(c)
 }
 
+#[inline(always)]
 pub(super) fn xor_then_add(a: u32, b: u32, c: u32) -> u32 {
     (a ^ b).wrapping_add(c)
 }
 
+#[inline(always)]
 pub(super) fn add_then_shift(a: u32, b: u32, count: u32) -> u32 {
     a.wrapping_add(b).wrapping_shl(count)
 }
 
+#[inline(always)]
 pub(super) fn shift_then_add<T: Integer>(a: T, count: u32, c: T) -> T {
     let counts = if T::WIDTH == 64 { 8 } else { T::WIDTH };
     T::wrapped((a << (count % counts) as usize).exact() + c.exact())
 }
 
+#[inline(always)]
 pub(super) fn scale_and_add<const SHIFT: u32>(a: u32, b: u32) -> (u32, bool) {
     let sum = (u64::from(a) << SHIFT) + u64::from(b);
     (sum as u32, sum >> 32 != 0)
 }
 
+#[inline(always)]
 pub(super) fn absolute(a: i32) -> i32 {
     a.wrapping_abs()
 }
 
+#[inline(always)]
 pub(super) fn absolute_difference(a: i32, b: i32) -> i32 {
     a.wrapping_sub(b).wrapping_abs()
 }
 
+#[inline(always)]
 pub(super) fn extend<T: Integer>(a: T) -> u32 {
     a.exact() as u32
 }
 
+#[inline(always)]
 pub(super) fn multiply<T: Integer>(a: T, b: T) -> T {
     T::wrapped(a.exact().wrapping_mul(b.exact()))
 }
 
+#[inline(always)]
 pub(super) fn multiply_high<T: Integer>(a: T, b: T) -> u32 {
     (a.exact() as u64)
         .wrapping_mul(b.exact() as u64)
         .wrapping_shr(32) as u32
 }
 
+#[inline(always)]
 pub(super) fn multiply_24<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
     multiply_add_24(alu, a, b, T::zero())
 }
 
+#[inline(always)]
 pub(super) fn multiply_24_high<T: Integer>(a: T, b: T) -> u32 {
     multiply_high(a.low_bits(24), b.low_bits(24))
 }
 
+#[inline(always)]
 pub(super) fn multiply_add<T: Integer, Sum: Integer>(alu: &mut Alu, a: T, b: T, c: Sum) -> Sum {
     Sum::fitted(alu, a.exact() * b.exact() + c.exact())
 }
 
+#[inline(always)]
 pub(super) fn multiply_add_24<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     multiply_add(alu, a.low_bits(24), b.low_bits(24), c)
 }
 
 /// The flag is bit 64 of the sum.
+#[inline(always)]
 pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(
     alu: &mut Alu,
     a: T,
@@ -163,42 +189,52 @@ pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(
     (multiply_add(alu, a, b, c), flag)
 }
 
+#[inline(always)]
 pub(super) fn min<T: Integer>(a: T, b: T) -> T {
     a.min(b)
 }
 
+#[inline(always)]
 pub(super) fn max<T: Integer>(a: T, b: T) -> T {
     a.max(b)
 }
 
+#[inline(always)]
 pub(super) fn pick_less<T: Integer>(a: T, b: T) -> (T, bool) {
     (a.min(b), a < b)
 }
 
+#[inline(always)]
 pub(super) fn pick_greater<T: Integer>(a: T, b: T) -> (T, bool) {
     (a.max(b), a >= b)
 }
 
+#[inline(always)]
 pub(super) fn min3<T: Integer>(a: T, b: T, c: T) -> T {
     a.min(b).min(c)
 }
 
+#[inline(always)]
 pub(super) fn max3<T: Integer>(a: T, b: T, c: T) -> T {
     a.max(b).max(c)
 }
 
+#[inline(always)]
 pub(super) fn median<T: Integer>(a: T, b: T, c: T) -> T {
     a.min(b).max(a.max(b).min(c))
 }
 
+#[inline(always)]
 pub(super) fn min_then_max<T: Integer>(a: T, b: T, c: T) -> T {
     a.min(b).max(c)
 }
 
+#[inline(always)]
 pub(super) fn max_then_min<T: Integer>(a: T, b: T, c: T) -> T {
     a.max(b).min(c)
 }
 
+#[inline(always)]
 pub(super) fn increment<T: Integer>(old: T, limit: T) -> T {
     if old >= limit {
         T::zero()
@@ -207,6 +243,7 @@ pub(super) fn increment<T: Integer>(old: T, limit: T) -> T {
     }
 }
 
+#[inline(always)]
 pub(super) fn decrement<T: Integer>(old: T, limit: T) -> T {
     if old.is_zero() || old > limit {
         limit
@@ -215,14 +252,17 @@ pub(super) fn decrement<T: Integer>(old: T, limit: T) -> T {
     }
 }
 
+#[inline(always)]
 pub(super) fn subtract_if_enough(old: u32, amount: u32) -> u32 {
     old.checked_sub(amount).unwrap_or(old)
 }
 
+#[inline(always)]
 pub(super) fn subtract_to_zero(old: u32, amount: u32) -> u32 {
     old.saturating_sub(amount)
 }
 
+#[inline(always)]
 pub(super) fn subtract_or_add(old: u32, amount: u32, refill: u32) -> u32 {
     old.checked_sub(amount).unwrap_or(old.wrapping_add(refill))
 }

@@ -18,23 +18,15 @@ pub(super) fn two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
     // The first element must not replace what the second still needs.
     let is_delayed = stored > 0 || (dst..dst + words).contains(&op.row(Role::Addr));
     let first = if is_delayed { row::SOURCES } else { dst };
-    context.with_batch(|context, batch| {
-        for (index, data) in [Role::Data0, Role::Data1].into_iter().enumerate() {
-            batch.reset(active);
-            context.aim_at_lds(
-                op,
-                op.access_plan().offsets[index] * STRIDE * 4 * words as u32,
-                batch,
-            );
-            if loaded > 0 {
-                context.load_words(batch, first + index * words, words)?;
-            }
-            if stored > 0 {
-                context.store_words(batch, op.row(data), words)?;
-            }
+    for (index, data) in [Role::Data0, Role::Data1].into_iter().enumerate() {
+        let offset = op.access_plan().offsets[index] * STRIDE * 4 * words as u32;
+        if loaded > 0 {
+            context.load_lds(op, offset, first + index * words, words)?;
         }
-        Ok(())
-    })?;
+        if stored > 0 {
+            context.store_lds(op, offset, op.row(data), words)?;
+        }
+    }
     for word in (0..loaded).filter(|_| is_delayed) {
         let (spare, registers) = context.wave.rows.split_at_mut(dst);
         registers[word].blend(&spare[first + word], active);

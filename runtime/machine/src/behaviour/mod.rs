@@ -1,6 +1,7 @@
 //! What instructions do. Each row of the spec names one of these functions.
 //!
 //! The modules that `dispatch!` lists compute one lane's values. The others take the whole wave.
+//! Those before its semicolon are also inlined into loops over all lanes, which the compiler vectorises.
 
 mod access;
 pub(crate) mod atomic;
@@ -48,6 +49,4 @@ pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
     context.fail(FaultKind::Unsupported)
 }
 
-wavetrap_codegen::dispatch!(
-    integer, bits, float, convert, compare, dot, division, cube, small
-);
+wavetrap_codegen::dispatch!(integer, bits, float, convert, compare; dot, division, cube, small);

@@ -12,7 +12,6 @@ use crate::context::{Context, Step, Stop};
 use crate::memory::put_byte;
 use crate::op::{Op, Plan};
 use crate::simd::{lanes_in, widest};
-use crate::wave::vectors::Row;
 use crate::{Access, FaultKind};
 
 #[derive(Clone, Copy)]
@@ -24,6 +23,7 @@ pub(crate) struct AccessPlan {
     /// Whether a buffer's address starts with an index.
     pub(crate) indexed: bool,
     pub(crate) by_lane: bool,
+    pub(crate) in_lds: bool,
     pub(crate) to_lds: bool,
     /// What an atomic does to the value in memory.
     pub(crate) function: Option<Function>,
@@ -42,6 +42,7 @@ pub(crate) fn plan_access(op: &mut Op, behaviour: Behaviour) {
         offset: op.modifier(Modifier::Offset),
         offsets: [Modifier::Offset0, Modifier::Offset1].map(|it| op.modifier(it)),
         indexed: op.modifier(Modifier::Idxen) != 0,
+        in_lds: op.instruction.encoding() == Encoding::Ds,
         by_lane: op.has(Trait::ByLane),
         to_lds: op.modifier(Modifier::Lds) != 0 || op.has(Trait::LdsOnly),
         function,
@@ -258,10 +259,6 @@ impl<'a> Context<'a> {
     /// Loads `words` words into the rows from `row` on.
     pub(crate) fn load_words(&mut self, batch: &Batch, row: usize, words: usize) -> Step {
         let count = self.wave.lanes();
-        let is_full = batch.lanes == self.wave.all_lanes;
-        if batch.space == Space::Lds && is_full && self.gather_lds(batch, row, words) {
-            return Ok(());
-        }
         let window = (batch.space == Space::Memory).then(|| self.window(batch, words, false));
         let Some(window) = window.flatten() else {
             for lane in lanes_in(batch.lanes) {
@@ -279,73 +276,23 @@ impl<'a> Context<'a> {
                     .zip(from)
                     .for_each(|(to, from)| *to = from.load(Relaxed));
             } else {
-                for lane in lanes_in(batch.lanes) {
-                    to[lane] =
-                        from[(batch.addresses[lane] - window.start) as usize / 4].load(Relaxed);
+                let load = |address: u64| from[(address - window.start) as usize / 4].load(Relaxed);
+                match batch.lanes == self.wave.all_lanes {
+                    true => to
+                        .iter_mut()
+                        .zip(&batch.addresses)
+                        .for_each(|(to, &address)| *to = load(address)),
+                    false => lanes_in(batch.lanes)
+                        .for_each(|lane| to[lane] = load(batch.addresses[lane])),
                 }
             }
         }
         Ok(())
     }
 
-    /// Whether all the lanes' words are aligned and in LDS.
-    #[inline(always)]
-    fn fits_lds(&self, batch: &Batch, words: usize) -> bool {
-        let addresses = batch.addresses[..self.wave.lanes()]
-            .iter()
-            .map(|&it| it as u32);
-        let (most, bits) = widest(
-            self.wide,
-            #[inline(always)]
-            || addresses.fold((0, 0), |(most, bits), it| (it.max(most), bits | it)),
-        );
-        let is_whole = batch.in_range[(words - 1).min(WORDS - 1)] == batch.lanes;
-        is_whole && bits % 4 == 0 && most as usize / 4 + words <= self.common.lds.len()
-    }
-
-    fn gather_lds(&mut self, batch: &Batch, row: usize, words: usize) -> bool {
-        fn gather<const N: usize>(lds: &[u32], addresses: &[u64], rows: &mut [Row]) {
-            let Some(rows) = rows.first_chunk_mut::<N>() else {
-                return;
-            };
-            for (lane, &address) in addresses.iter().enumerate() {
-                let from = &lds[address as usize / 4..][..N];
-                for (row, &word) in rows.iter_mut().zip(from) {
-                    row.0[lane % 64] = word;
-                }
-            }
-        }
-        let gather = match words {
-            1 => gather::<1>,
-            2 => gather::<2>,
-            3 => gather::<3>,
-            _ => gather::<4>,
-        };
-        let fits = self.fits_lds(batch, words);
-        if fits {
-            let addresses = &batch.addresses[..self.wave.lanes()];
-            gather(&self.common.lds, addresses, &mut self.wave.rows[row..]);
-        }
-        fits
-    }
-
     /// Stores `words` words from the rows from `row` on.
     pub(crate) fn store_words(&mut self, batch: &Batch, row: usize, words: usize) -> Step {
         let count = self.wave.lanes();
-        if batch.space == Space::Lds
-            && batch.lanes == self.wave.all_lanes
-            && self.fits_lds(batch, words)
-        {
-            for word in 0..words {
-                for (&address, &value) in batch.addresses[..count]
-                    .iter()
-                    .zip(&self.wave.rows[row + word].0)
-                {
-                    self.common.lds[address as usize / 4 + word] = value;
-                }
-            }
-            return Ok(());
-        }
         let is_direct = batch.space == Space::Memory && !self.drops_stores();
         let Some(window) = is_direct.then(|| self.window(batch, words, true)).flatten() else {
             for lane in lanes_in(batch.lanes) {

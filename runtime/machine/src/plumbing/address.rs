@@ -61,7 +61,7 @@ impl Context<'_> {
         }
     }
 
-    pub(crate) fn aim_at_lds(&self, op: &Op, mut offset: u32, batch: &mut Batch) {
+    pub(super) fn aim_at_lds(&self, op: &Op, mut offset: u32, batch: &mut Batch) {
         batch.space = Space::Lds;
         if op.access_plan().by_lane {
             offset += self.wave.m0() & LDS_ADDRESS;

@@ -6,6 +6,7 @@ mod alu;
 mod careful;
 mod dpp;
 mod lane;
+mod lds;
 mod scalar;
 mod source;
 mod vector;

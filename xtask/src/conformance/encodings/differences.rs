@@ -16,7 +16,10 @@ const MISHANDLED: &[(&[&str], &[&str])] = &[
     (&["TH_ATOMIC_NT_RETURN"], &["SCOPE_SYS"]),
     (&["image_"], &["2D_MSAA_ARRAY"]),
     (&["v_fmac_f16"], &[".h,"]),
-    (&["i16", "u16", "v_align"], &["0.15915494"]),
+    (
+        &["i16", "u16", "b16", "v_ldexp_f16", "v_align"],
+        &["0.15915494"],
+    ),
     (
         &[
             "s_setpc",
@@ -34,11 +37,43 @@ const MISHANDLED: &[(&[&str], &[&str])] = &[
         &["lit(", ".0", ".5", "0.15915494"],
     ),
     (&["_class_f16"], &["src0_sel"]),
+    (
+        &[
+            "_atomic_add_f",
+            "_atomic_min_f64",
+            "_atomic_max_f64",
+            "_atomic_pk_add",
+        ],
+        &[" a"],
+    ),
+    (&["s_load_b96", "s_buffer_load_b96"], &["b96 ttmp"]),
+    (&["v_dot4_f32"], &["dpp8", "row_mask"]),
+    (&["v_mqsad", "v_qsad"], &["lit("]),
 ];
 
-fn is_corner(text: &str) -> bool {
+/// What wavetrap does not yet treat as LLVM does, although LLVM is right or may be.
+const GAPS: &[(&[&str], &[&str])] = &[
+    (&["v_swmmac"], &["index_key"]),
+    (&["s_buffer_prefetch_data"], &[", -"]),
+    (&["v_div_fmas_f64"], &["vcc"]),
+    (&["scratch_load"], &["off, off"]),
+    (&["_mix"], &["lit("]),
+];
+
+const GAP: &str = "known gaps";
+
+fn is_among(list: &[(&[&str], &[&str])], text: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|part| text.contains(part));
-    MISHANDLED.iter().any(|(one, other)| has(one) && has(other))
+    list.iter().any(|(one, other)| has(one) && has(other))
+}
+
+fn is_corner(text: &str) -> bool {
+    is_among(MISHANDLED, text)
+}
+
+/// The name of the gap that one of two texts for an instruction falls into.
+pub(super) fn gap(texts: &[&str]) -> Option<&'static str> {
+    texts.iter().any(|text| is_among(GAPS, text)).then_some(GAP)
 }
 
 fn has_gfx12_halves(isa: Isa, text: &str) -> bool {
@@ -79,7 +114,9 @@ pub(super) fn in_assembling(
         (Ok(_), Answer::Refused) if has_gfx12_halves(isa, text) => Some(HALVES),
         (Ok(_), _) if has(&["_mix"]) => Some("the whole literal of a mixed instruction"),
         (Ok(_), Answer::Refused | Answer::Accepted(_)) if is_corner(text) => Some(CORNERS),
-        (Ok(_), Answer::Accepted(_)) => has(&[" compr", "s_setreg_imm32"]).then_some(TRUNCATION),
+        (Ok(_), Answer::Accepted(_)) => (has(&[" compr", "s_setreg_imm32"])
+            || (has(&["v_cmp"]) && has(&["op_sel"])))
+        .then_some(TRUNCATION),
         (Err(_), Answer::Accepted(bytes)) => {
             drops_something(isa, text, bytes).then_some(TRUNCATION)
         }

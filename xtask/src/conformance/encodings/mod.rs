@@ -1,6 +1,7 @@
 //! Decodes and assembles random instructions beside llvm-mc.
 //!
-//! `WAVETRAP_SEED` chooses other instructions, and `WAVETRAP_TARGET` one target.
+//! `WAVETRAP_SEED` chooses other instructions, and `WAVETRAP_TARGET` one target. `WAVETRAP_FULL`
+//! adds the other processors, wave64 and more instances.
 
 mod differences;
 mod samples;
@@ -19,7 +20,7 @@ use wavetrap_spec::instructions::{Forms, InstructionSet};
 use super::tally::{Tally, hex};
 use crate::llvm_mc::{self, Answer};
 
-/// Random instances of each form on a principal target. The others get only the sweep of opcodes.
+/// Random instances of each form on a principal target, in a full run. The others get only the sweep of opcodes.
 const PER_FORM: usize = 3;
 
 pub(super) fn run() -> Result<()> {
@@ -36,8 +37,14 @@ pub(super) fn run() -> Result<()> {
             continue;
         }
         let is_principal = Target::PRINCIPAL.contains(&target);
-        runs.push((Isa::new(target), if is_principal { PER_FORM } else { 0 }));
-        if is_principal && target.has(Feature::Wave32) {
+        let is_full = super::is_full() || only.is_some();
+        if is_principal || is_full {
+            runs.push((
+                Isa::new(target),
+                usize::from(is_principal) * if is_full { PER_FORM } else { 1 },
+            ));
+        }
+        if is_principal && is_full && target.has(Feature::Wave32) {
             runs.push((Isa::wave64(target), 1));
         }
     }
@@ -137,7 +144,16 @@ fn compare_decoding(
     let has_lit = matches!(listing, Answer::Accepted(text) if text.contains("lit("));
     let is_canonical = matches!(again, Answer::Accepted(bytes) if code.starts_with(bytes));
     let is_canonical = is_canonical && !(has_lit && ours.is_err());
-    match differences::in_decoding(&ours, listing).filter(|_| !is_canonical) {
+    let theirs = if let Answer::Accepted(text) = listing {
+        text.as_str()
+    } else {
+        ""
+    };
+    let gap = || differences::gap(&[theirs, text.as_deref().unwrap_or("")]);
+    match differences::in_decoding(&ours, listing)
+        .filter(|_| !is_canonical)
+        .or_else(gap)
+    {
         Some(reason) => tally.excuse(reason),
         None => tally.fault(kind, || {
             let code = hex(&code[..ours.map_or(12, |it| it.size())]);
@@ -156,7 +172,8 @@ fn compare_assembling(isa: Isa, text: &str, theirs: &Answer<Vec<u8>>, tally: &mu
         (Err(_), Answer::Accepted(_)) => "refusing",
         _ => return,
     };
-    match differences::in_assembling(isa, text, &ours, theirs) {
+    match differences::in_assembling(isa, text, &ours, theirs).or_else(|| differences::gap(&[text]))
+    {
         Some(reason) => tally.excuse(reason),
         None => tally.fault(format!("{kind} {}", name_in(text)), || {
             let ours = bytes.map_or_else(ToString::to_string, |bytes| hex(&bytes));

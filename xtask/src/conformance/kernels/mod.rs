@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use wavetrap::isa::Isa;
+use wavetrap::isa::{Generation, Isa};
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
 use wavetrap::object::CodeObject;
 use wavetrap::trap::{Handler, run_preempted};
@@ -18,26 +18,46 @@ use crate::{clang, oracle, random_program};
 /// As in `c/random.h`.
 const BLOCK: u32 = 96;
 const GROUPS: u32 = 2;
+const TOTALS: u32 = 4;
 
-const LEVELS: [&str; 3] = ["-O0", "-O2", "-O3"];
+/// A size of program, and how it is built and preempted.
+struct Plan {
+    statements: usize,
+    levels: &'static [&'static str],
+    every: u64,
+}
+
+const LONG: Plan = Plan {
+    statements: 24,
+    levels: &["-O0", "-O2", "-O3"],
+    every: 997,
+};
+const SHORT: Plan = Plan {
+    statements: 3,
+    levels: &["-O2"],
+    every: 1,
+};
 
 pub(super) fn run() -> Result<()> {
     let first = super::seed()?;
-    let runs: Vec<_> = (first..).zip(clang::every_isa()).collect();
+    let runs = (first..).zip(clang::every_isa());
+    let runs: Vec<_> = runs
+        .flat_map(|(seed, isa)| [(seed, isa, &LONG), (seed + 1000, isa, &SHORT)])
+        .collect();
     let tally = runs
         .into_par_iter()
-        .map(|(seed, isa)| compare(isa, seed))
+        .map(|(seed, isa, plan)| compare(isa, seed, plan))
         .try_reduce(Tally::default, |a, b| Ok(a.merge(b)))?;
     tally.finish("runs of random programs")?;
     spmv::run()
 }
 
-fn compare(isa: Isa, seed: u64) -> Result<Tally> {
+fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
     let (file, native) = (
         oracle::scratch()?.join(format!("random{seed}.c")),
         oracle::scratch()?.join(format!("random{seed}")),
     );
-    std::fs::write(&file, random_program::source(seed))?;
+    std::fs::write(&file, random_program::source(seed, plan.statements))?;
     oracle::output(
         clang::for_host(&native)?
             .args(["-O0", "-Xclang", "-ffloat16-excess-precision=none", "-lm"])
@@ -47,18 +67,22 @@ fn compare(isa: Isa, seed: u64) -> Result<Tally> {
     let expected = oracle::output_for(&mut Command::new(native), &inputs)?;
 
     let mut tally = Tally::default();
-    for level in LEVELS {
-        let version = format!("-mcode-object-version={}", 4 + seed % 3);
+    for level in plan.levels {
+        // From version 5 on, LLVM 22 has gfx8's functions read their apertures through a null pointer.
+        let version = if isa.target().generation() == Generation::Gfx8 {
+            4
+        } else {
+            4 + seed % 3
+        };
+        let version = format!("-mcode-object-version={version}");
         let object = clang::link(&oracle::output(clang::for_gpu(isa, &file)?.args([
-            level,
+            *level,
             "-c",
             "-fno-strict-aliasing",
             &version,
         ]))?)?;
-        // Unoptimised code is too long to stop at every instruction.
-        for every in [None, NonZero::new(if level == "-O2" { 1 } else { 997 })] {
-            let found = emulate(&object, &inputs, expected.len(), every)
-                .map_err(|error| format!("{error:#}"));
+        for every in [None, NonZero::new(plan.every)] {
+            let found = emulate(&object, &inputs, every).map_err(|error| format!("{error:#}"));
             tally.compared += 1;
             if found.as_ref() != Ok(&expected) {
                 let fault = found.map(|found| {
@@ -78,14 +102,13 @@ fn compare(isa: Isa, seed: u64) -> Result<Tally> {
     Ok(tally)
 }
 
-fn emulate(
+pub(super) fn emulate(
     object: &[u8],
     inputs: &[u8],
-    size: usize,
     every: Option<NonZero<u64>>,
 ) -> Result<Vec<u8>> {
     let arguments = [
-        Argument::Buffer(vec![0; size]),
+        Argument::Buffer(vec![0; 8 * (TOTALS + GROUPS * BLOCK) as usize]),
         Argument::Buffer(inputs.into()),
     ];
     let grid = Grid::new([GROUPS * BLOCK, 1, 1], [BLOCK, 1, 1])?;
