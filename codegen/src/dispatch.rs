@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{Ident, Token};
 use wavetrap_spec::Problems;
 use wavetrap_spec::instructions::InstructionSet;
 
@@ -17,7 +20,33 @@ struct Users<'a> {
     any_vector: bool,
 }
 
-pub(crate) fn emit(vectorised: &[String], others: &[String]) -> Result<TokenStream, Problems> {
+/// The modules whose functions need more than a call with the whole wave.
+pub(crate) struct Modules {
+    vectorised: Vec<Ident>,
+    lanewise: Vec<Ident>,
+    idle: Vec<Ident>,
+}
+
+impl Parse for Modules {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let list = |label: &str| {
+            if input.parse::<Ident>()? != label {
+                return Err(input.error(format!("expected `{label}:` before this")));
+            }
+            input.parse::<Token![:]>()?;
+            let names = Punctuated::<Ident, Token![,]>::parse_separated_nonempty(input)?;
+            input.parse::<Token![;]>()?;
+            Ok(names.into_iter().collect())
+        };
+        Ok(Self {
+            vectorised: list("vectorised")?,
+            lanewise: list("lanewise")?,
+            idle: list("idle")?,
+        })
+    }
+}
+
+pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
     let set = InstructionSet::load()?;
     let mut behaviours = BTreeMap::<_, Users>::new();
     for row in &set.rows {
@@ -32,16 +61,17 @@ pub(crate) fn emit(vectorised: &[String], others: &[String]) -> Result<TokenStre
         let function = run.replacen('<', "::<", 1).parse::<TokenStream>();
         let function =
             function.unwrap_or_else(|error| syn::Error::from(error).into_compile_error());
-        let is_in = |modules: &[String]| {
-            modules
-                .iter()
-                .any(|module| run.split("::").next() == Some(module))
-        };
-        let is_lanewise = is_in(vectorised) || is_in(others);
+        let module = run.split("::").next().unwrap_or_default();
+        let is_in = |modules: &[Ident]| modules.iter().any(|it| it == module);
+        let is_lanewise = is_in(&modules.vectorised) || is_in(&modules.lanewise);
         // The host has no vector arithmetic on halves, so a loop of those would only lengthen the build.
         let has_halves = run.contains("F16") || run.contains("Bf16");
-        let all = match users.any_vector && is_in(vectorised) && !has_halves {
-            true => quote! { Some(|lanes| lanes.apply(#function)) },
+        let all = match users.any_vector && is_in(&modules.vectorised) && !has_halves {
+            true => quote! {
+                Some(|wide, wave, lanes| {
+                    wide.run(#[inline(always)] move || Loop::of(#function).run(#function, wave, lanes))
+                })
+            },
             false => quote! { None },
         };
         let behaviour = match is_lanewise {
@@ -52,6 +82,7 @@ pub(crate) fn emit(vectorised: &[String], others: &[String]) -> Result<TokenStre
                     all: #all,
                 })
             },
+            false if is_in(&modules.idle) => quote! { Behaviour::Idle(#function) },
             false => quote! { Behaviour::Whole(#function) },
         };
         quote! { #(Opcode::#opcodes)|* => #behaviour }

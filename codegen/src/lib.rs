@@ -12,10 +12,7 @@ mod typed;
 
 use proc_macro::TokenStream;
 use quote::quote;
-use syn::Ident;
-use syn::parse::{Nothing, ParseStream};
-use syn::punctuated::Punctuated;
-use syn::token::{Comma, Semi};
+use syn::parse::Nothing;
 use wavetrap_spec::Problems;
 
 /// Runs an emitter. Each problem of a bad spec becomes a compile error of its own.
@@ -61,18 +58,12 @@ pub fn registers(input: TokenStream) -> TokenStream {
     expand(input, registers::emit)
 }
 
-/// The interpreter's dispatch from opcodes to behaviour. It takes the names of the modules whose
-/// functions compute one lane's value: those that are worth a vectorised loop, a semicolon, and the rest.
+/// The interpreter's dispatch from opcodes to behaviour. It takes the modules that are
+/// `vectorised`, `lanewise` and `idle`, each list after its label.
 #[proc_macro]
 pub fn dispatch(input: TokenStream) -> TokenStream {
-    let names = |input: ParseStream| {
-        let names = Punctuated::<Ident, Comma>::parse_separated_nonempty(input)?;
-        input.parse::<Option<Semi>>()?;
-        syn::Result::Ok(Vec::from_iter(names.iter().map(Ident::to_string)))
-    };
-    let both = |input: ParseStream| Ok((names(input)?, names(input)?));
-    let (vectorised, others) = syn::parse_macro_input!(input with both);
-    expand(TokenStream::new(), || dispatch::emit(&vectorised, &others))
+    let modules = syn::parse_macro_input!(input as dispatch::Modules);
+    expand(TokenStream::new(), || dispatch::emit(&modules))
 }
 
 /// The facts about waves that the interpreter needs.

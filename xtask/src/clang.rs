@@ -31,6 +31,8 @@ pub(crate) fn for_gpu(isa: Isa, file: &Path) -> Result<Command> {
         "--target=amdgcn-amd-amdhsa",
         "-nogpulib",
         "-ffp-contract=off",
+        // On gfx8, clang would flush subnormal numbers, which the host keeps.
+        "-fdenormal-fp-math=ieee",
         "-fvisibility=hidden",
         "-w",
         "-o",

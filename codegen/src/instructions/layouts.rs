@@ -64,6 +64,7 @@ impl<'a> Emitter<'a> {
         let known = self.words.runtime_traits().enumerate();
         let traits = known.filter(|(_, known)| layout.traits.contains(&known.name.as_str()));
         let traits = number(traits.map(|(bit, _)| 1 << bit).sum::<u64>());
+        let strict = number(pattern.strict.head());
         let [fixed, bits, ignored] = [pattern.fixed, pattern.bits, pattern.ignored];
         let [fixed, bits, ignored] = [fixed, bits, ignored].map(|words| words.head());
 
@@ -90,7 +91,7 @@ impl<'a> Emitter<'a> {
         let [reads, writes] = [layout.reads, layout.writes].map(|class| number(class.0));
         quote! {
             Layout {
-                fixed: #fixed, bits: #bits, ignored: #ignored,
+                fixed: #fixed, strict: #strict, bits: #bits, ignored: #ignored,
                 setting_bits: #setting_bits, defaults: #defaults,
                 slots: #slots, settings: #settings,
                 modifiers: Modifiers(#modifiers), required: Modifiers(#required),

@@ -7,7 +7,7 @@ use wavetrap_spec::instructions::InstructionSet;
 use super::signatures::{Method, Parameter, Size, Value};
 use crate::tokens::camel;
 
-/// An array of `Sample`s. The caller defines that type, and `tuple`, which types an operand.
+/// An array of `Sample`s. The caller defines that type, and `tuple` and `list`, which type operands.
 pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
     let samples = methods.iter().map(|method| {
         let (name, mnemonic, count) = (
@@ -39,6 +39,9 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
 }
 
 fn argument(index: usize, parameter: &Parameter) -> TokenStream {
+    if parameter.is_listed {
+        return quote! { &list(&args[#index])[..] };
+    }
     let file = parameter
         .values
         .first()
@@ -46,8 +49,8 @@ fn argument(index: usize, parameter: &Parameter) -> TokenStream {
     match (file, parameter.size) {
         (Some(file), Some(Size::Words(count))) => {
             let file = format_ident!("{}", format!("{file:?}"));
-            quote! { tuple::<files::#file, #count>(args[#index])? }
+            quote! { tuple::<files::#file, #count>(args[#index][0])? }
         }
-        _ => quote! { args[#index] },
+        _ => quote! { args[#index][0] },
     }
 }

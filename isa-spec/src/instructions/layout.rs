@@ -15,9 +15,11 @@ use crate::{Pairs, Place};
 pub struct Pattern {
     /// The bits that identify the form.
     pub fixed: Words,
+    /// Those among them that hardware ignores, although LLVM does not.
+    pub strict: Words,
     /// The bits that mean nothing.
     pub ignored: Words,
-    /// The values of the first, and what the assembler puts in the second.
+    /// The values of the fixed bits, and what the assembler puts in the ignored ones.
     pub bits: Words,
 }
 
@@ -291,6 +293,7 @@ impl<'a> Draft<'a, '_> {
         let unused = Words::first(self.words) - used - fixed.mask;
         Ok(Pattern {
             fixed: fixed.mask | (unused & strict),
+            strict: unused & strict,
             ignored: unused - strict,
             bits: fixed.bits | (fill.bits & unused),
         })

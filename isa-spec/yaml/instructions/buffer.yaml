@@ -114,10 +114,10 @@ groups:
   # The model has no caches.
   - format: mubuf
     rows:
-      - { name: buffer_wbinvl1, op: { gfx8-9 !cdna3+: 62 }, run: control::nothing }
-      - { name: buffer_wbinvl1_vol, op: { gfx8-9 !cdna3+: 63 }, run: control::nothing }
-      - { name: buffer_wbl2, op: { cdna2+: 40 }, has: cache_scope(cdna3+), run: control::nothing }
-      - { name: buffer_invl2, op: { gfx90a: 41 }, run: control::nothing }
-      - { name: buffer_inv, op: { cdna3+: 41 }, has: cache_scope, run: control::nothing }
-      - { name: buffer_gl0_inv, op: { gfx10: 113, gfx11: 43 }, run: control::nothing }
-      - { name: buffer_gl1_inv, op: { gfx10: 114, gfx11: 44 }, run: control::nothing }
+      - { name: buffer_wbinvl1, op: { gfx8-9 !cdna3+: 62 }, run: wait::nothing }
+      - { name: buffer_wbinvl1_vol, op: { gfx8-9 !cdna3+: 63 }, run: wait::nothing }
+      - { name: buffer_wbl2, op: { cdna2+: 40 }, has: cache_scope(cdna3+), run: wait::nothing }
+      - { name: buffer_invl2, op: { gfx90a: 41 }, run: wait::nothing }
+      - { name: buffer_inv, op: { cdna3+: 41 }, has: cache_scope, run: wait::nothing }
+      - { name: buffer_gl0_inv, op: { gfx10: 113, gfx11: 43 }, run: wait::nothing }
+      - { name: buffer_gl1_inv, op: { gfx10: 114, gfx11: 44 }, run: wait::nothing }

@@ -37,9 +37,9 @@ groups:
       - { name: global_store_block, op: { gfx12: 84 }, args: addr:b64 data0:b1024 saddr:b64, has: store, reads: m0, run: access::store_block }
       - { name: global_load_tr_b128, op: { gfx12: 87 }, args: dst:tile128 addr:b64 saddr:b64 }
       - { name: global_load_tr_b64, op: { gfx12: 88 }, args: dst:tile64 addr:b64 saddr:b64 }
-      - { name: global_inv, op: { gfx12: 43 }, has: cache_scope, run: control::nothing }
-      - { name: global_wb, op: { gfx12: 44 }, has: cache_scope, run: control::nothing }
-      - { name: global_wbinv, op: { gfx12: 79 }, has: cache_scope, run: control::nothing }
+      - { name: global_inv, op: { gfx12: 43 }, has: cache_scope, run: wait::nothing }
+      - { name: global_wb, op: { gfx12: 44 }, has: cache_scope, run: wait::nothing }
+      - { name: global_wbinv, op: { gfx12: 79 }, has: cache_scope, run: wait::nothing }
 
   - format: global
     args: dst:b32 addr:b64 data0:b32 saddr:b64

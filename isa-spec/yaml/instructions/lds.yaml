@@ -162,7 +162,7 @@ groups:
   - format: ds
     args: dst:b32 addr:b32 data0:b32
     rows:
-      - { name: ds_nop, op: 20, args: "", has: no_offset no_gds, run: control::nothing }
+      - { name: ds_nop, op: 20, args: "", has: no_offset no_gds, run: wait::nothing }
       - { name: ds_swizzle_b32, op: { gfx8-9: 61, gfx10+: 53 }, args: dst:b32 addr:b32, has: swizzle, run: lds::swizzle }
       - { name: ds_permute_b32, op: { gfx8-9: 62, gfx10+: 178 }, has: no_gds, run: lds::push }
       - { name: ds_bpermute_b32, op: { gfx8-9: 63, gfx10+: 179 }, has: no_gds, run: lds::pull<false> }

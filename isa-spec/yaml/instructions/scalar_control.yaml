@@ -52,7 +52,7 @@ groups:
     args: imm:count
     rows:
       - { name: s_trap, op: { gfx8-10: 18, gfx11+: 16 }, flow: trap, run: control::trap }
-      - { name: s_nop, op: 0, run: control::nothing }
+      - { name: s_nop, op: 0, run: wait::nothing }
       - { name: s_sleep, op: { gfx8-10: 14, gfx11+: 3 }, run: control::sleep }
       - { name: s_sleep_var, op: { gfx12: 88 }, format: sop1, args: src0:b32, run: control::sleep }
       - { name: s_sethalt, op: { gfx8-10: 13, gfx11+: 2 }, run: hwreg::set_halt }
@@ -70,24 +70,24 @@ groups:
   - format: sopp
     args: imm:bits16
     rows:
-      - { name: s_inst_prefetch, op: { gfx10: 32, gfx11: 4 }, renamed: { gfx11: s_set_inst_prefetch_distance }, run: control::nothing }
-      - { name: s_clause, op: { gfx10: 33, gfx11+: 5 }, run: control::nothing }
-      - { name: s_delay_alu, op: { gfx11+: 7 }, args: imm:delay_alu, run: control::nothing }
-      - { name: s_version, op: { gfx10+: 1 }, format: sopk, args: imm:version, run: control::nothing }
-      - { name: s_incperflevel, op: { gfx8-10: 20, gfx11+: 56 }, args: imm:count, run: control::nothing }
-      - { name: s_decperflevel, op: { gfx8-10: 21, gfx11+: 57 }, args: imm:count, run: control::nothing }
-      - { name: s_ttracedata_imm, op: { gfx10: 40, gfx11+: 59 }, run: control::nothing }
-      - { name: s_ttracedata, op: { gfx8-10: 22, gfx11+: 58 }, args: "", reads: m0, run: control::nothing }
-      - { name: s_icache_inv, op: { gfx8-10: 19, gfx11+: 60 }, args: "", run: control::nothing }
-      - { name: s_wakeup, op: { gfx8-10: 3, gfx11+: 52 }, args: "", run: control::nothing }
+      - { name: s_inst_prefetch, op: { gfx10: 32, gfx11: 4 }, renamed: { gfx11: s_set_inst_prefetch_distance }, run: wait::nothing }
+      - { name: s_clause, op: { gfx10: 33, gfx11+: 5 }, run: wait::nothing }
+      - { name: s_delay_alu, op: { gfx11+: 7 }, args: imm:delay_alu, run: wait::nothing }
+      - { name: s_version, op: { gfx10+: 1 }, format: sopk, args: imm:version, run: wait::nothing }
+      - { name: s_incperflevel, op: { gfx8-10: 20, gfx11+: 56 }, args: imm:count, run: wait::nothing }
+      - { name: s_decperflevel, op: { gfx8-10: 21, gfx11+: 57 }, args: imm:count, run: wait::nothing }
+      - { name: s_ttracedata_imm, op: { gfx10: 40, gfx11+: 59 }, run: wait::nothing }
+      - { name: s_ttracedata, op: { gfx8-10: 22, gfx11+: 58 }, args: "", reads: m0, run: wait::nothing }
+      - { name: s_icache_inv, op: { gfx8-10: 19, gfx11+: 60 }, args: "", run: wait::nothing }
+      - { name: s_wakeup, op: { gfx8-10: 3, gfx11+: 52 }, args: "", run: wait::nothing }
 
   - format: sopp
     args: imm:bits16
     rows:
       - { name: s_waitcnt, op: { gfx8-10: 12, gfx11+: 9 }, args: imm:waitcnt, run: wait::counters }
-      - { name: s_waitcnt_depctr, op: { gfx10: 35, gfx11+: 8 }, renamed: { gfx12: s_wait_alu }, args: imm:depctr, run: control::nothing }
+      - { name: s_waitcnt_depctr, op: { gfx10: 35, gfx11+: 8 }, renamed: { gfx12: s_wait_alu }, args: imm:depctr, run: wait::nothing }
       - { name: s_wait_idle, op: { gfx10: 34, gfx11+: 10 }, args: "", run: wait::idle }
-      - { name: s_wait_event, op: { gfx11+: 11 }, run: control::nothing }
+      - { name: s_wait_event, op: { gfx11+: 11 }, run: wait::nothing }
       - { name: s_wait_loadcnt, op: { gfx12: 64 }, run: wait::counter<LOAD> }
       - { name: s_wait_storecnt, op: { gfx12: 65 }, run: wait::counter<STORE> }
       - { name: s_wait_samplecnt, op: { gfx12: 66 }, run: wait::counter<SAMPLE> }

@@ -63,22 +63,22 @@ groups:
   # The model has no caches.
   - format: smem
     rows:
-      - { name: s_dcache_inv, op: { gfx8-10: 32, gfx11+: 33 }, run: control::nothing }
-      - { name: s_dcache_wb, op: { gfx8-9 rdna1: 33 }, run: control::nothing }
-      - { name: s_dcache_inv_vol, op: { gfx8-9: 34 }, run: control::nothing }
-      - { name: s_dcache_wb_vol, op: { gfx8-9: 35 }, run: control::nothing }
-      - { name: s_gl1_inv, op: { gfx10: 31, gfx11: 32 }, run: control::nothing }
-      - { name: s_dcache_discard, op: { gfx9 rdna1: 40 }, args: saddr:b64 soffset:b32, run: control::nothing }
-      - { name: s_dcache_discard_x2, op: { gfx9 rdna1: 41 }, args: saddr:b64 soffset:b32, run: control::nothing }
-      - { name: s_atc_probe, op: { gfx8-10: 38, gfx11+: 34 }, args: imm:count saddr:b64 soffset:b32, run: control::nothing }
-      - { name: s_atc_probe_buffer, op: { gfx8-10: 39, gfx11+: 35 }, args: imm:count rsrc:b128 soffset:b32, run: control::nothing }
+      - { name: s_dcache_inv, op: { gfx8-10: 32, gfx11+: 33 }, run: wait::nothing }
+      - { name: s_dcache_wb, op: { gfx8-9 rdna1: 33 }, run: wait::nothing }
+      - { name: s_dcache_inv_vol, op: { gfx8-9: 34 }, run: wait::nothing }
+      - { name: s_dcache_wb_vol, op: { gfx8-9: 35 }, run: wait::nothing }
+      - { name: s_gl1_inv, op: { gfx10: 31, gfx11: 32 }, run: wait::nothing }
+      - { name: s_dcache_discard, op: { gfx9 rdna1: 40 }, args: saddr:b64 soffset:b32, run: wait::nothing }
+      - { name: s_dcache_discard_x2, op: { gfx9 rdna1: 41 }, args: saddr:b64 soffset:b32, run: wait::nothing }
+      - { name: s_atc_probe, op: { gfx8-10: 38, gfx11+: 34 }, args: imm:count saddr:b64 soffset:b32, run: wait::nothing }
+      - { name: s_atc_probe_buffer, op: { gfx8-10: 39, gfx11+: 35 }, args: imm:count rsrc:b128 soffset:b32, run: wait::nothing }
 
   - format: smem
     args: saddr:b64 offset:signed_hex soffset:b32 imm:count
     has: prefetch
     rows:
-      - { name: s_prefetch_inst, op: { gfx12: 36 }, run: control::nothing }
-      - { name: s_prefetch_data, op: { gfx12: 38 }, run: control::nothing }
-      - { name: s_prefetch_inst_pc_rel, op: { gfx12: 37 }, args: offset:signed_hex soffset:b32 imm:count, run: control::nothing }
-      - { name: s_prefetch_data_pc_rel, op: { gfx12: 40 }, args: offset:signed_hex soffset:b32 imm:count, run: control::nothing }
-      - { name: s_buffer_prefetch_data, op: { gfx12: 39 }, args: rsrc:b128 offset:signed_hex soffset:b32 imm:count, run: control::nothing }
+      - { name: s_prefetch_inst, op: { gfx12: 36 }, run: wait::nothing }
+      - { name: s_prefetch_data, op: { gfx12: 38 }, run: wait::nothing }
+      - { name: s_prefetch_inst_pc_rel, op: { gfx12: 37 }, args: offset:signed_hex soffset:b32 imm:count, run: wait::nothing }
+      - { name: s_prefetch_data_pc_rel, op: { gfx12: 40 }, args: offset:signed_hex soffset:b32 imm:count, run: wait::nothing }
+      - { name: s_buffer_prefetch_data, op: { gfx12: 39 }, args: rsrc:b128 offset:signed_hex soffset:b32 imm:count, run: wait::nothing }

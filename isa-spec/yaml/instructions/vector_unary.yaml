@@ -4,9 +4,9 @@ groups:
   - format: vop1
     has: bare no_sdwa
     rows:
-      - { name: v_nop, op: 0, has: no_dpp(gfx11+), run: control::nothing }
-      - { name: v_clrexcp, op: { gfx8-9: 53, gfx10: 65 }, has: no_dpp, run: control::nothing }
-      - { name: v_pipeflush, op: { gfx10+: 27 }, has: no_dpp, run: control::nothing }
+      - { name: v_nop, op: 0, has: no_dpp(gfx11+), run: wait::nothing }
+      - { name: v_clrexcp, op: { gfx8-9: 53, gfx10: 65 }, has: no_dpp, run: wait::nothing }
+      - { name: v_pipeflush, op: { gfx10+: 27 }, has: no_dpp, run: wait::nothing }
 
   - format: vop1
     args: dst:b32 src0:b32

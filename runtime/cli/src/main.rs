@@ -2,6 +2,7 @@
 
 mod asm;
 mod check;
+mod completions;
 mod diff;
 mod disasm;
 mod fields;
@@ -23,6 +24,10 @@ use clap::Parser;
 /// Checks, assembles and reads AMD GPU trap handlers and kernels, with no GPU.
 #[derive(Parser)]
 #[command(name = "wavetrap", version)]
+#[command(after_help = "Examples:
+  wavetrap check
+  wavetrap check linux/drivers/gpu/drm/amd/amdkfd/cwsr_trap_handler.h
+  wavetrap reg STATUS 0x12064 --target gfx900")]
 enum Command {
     Check(check::Args),
     Replay(replay::Args),
@@ -34,6 +39,7 @@ enum Command {
     Inspect(inspect::Args),
     Run(run::Args),
     Targets(targets::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended, when it did not fail with an error still to be shown.
@@ -60,6 +66,7 @@ impl Command {
             Self::Inspect(args) => inspect::run(args),
             Self::Run(args) => run::run(args),
             Self::Targets(args) => targets::run(args),
+            Self::Completions(args) => completions::run(args),
         }
     }
 }

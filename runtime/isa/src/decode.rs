@@ -120,10 +120,40 @@ impl core::error::Error for Invalid {}
 /// ```
 #[inline]
 pub fn decode(isa: impl Into<Isa>, bytes: &[u8]) -> Result<Instruction, Invalid> {
+    decode_first(isa.into(), bytes)
+}
+
+#[inline(always)]
+fn decode_first(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
     match bytes.first_chunk() {
-        Some(window) => decode_words(isa.into(), &Words::read(window)),
-        None => decode_last(isa.into(), bytes),
+        Some(window) => decode_words(isa, &Words::read(window)),
+        None => decode_last(isa, bytes),
     }
+}
+
+/// Decodes as hardware does, which ignores unused fields where LLVM insists on their values.
+pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
+    decode(isa, bytes).or_else(|invalid| {
+        let mut window = [0; Words::WINDOW];
+        let size = bytes.len().min(Words::WINDOW);
+        window[..size].copy_from_slice(&bytes[..size]);
+        let first = Words::read(&window).0[0];
+        for prefix in [(first >> PREFIX_SHIFT) as usize, SECOND_HALVES] {
+            let words = Words::read(&window);
+            let wrong = |form: &Form| (words.head() ^ form.bits()) & form.layout().fixed;
+            let forms = Group::of(isa.target(), prefix).candidates(first).iter();
+            let forms = forms.map(|&it| Form(it));
+            let near = forms.filter(|form| wrong(form) & !form.layout().strict == 0);
+            let Some(form) = near.min_by_key(|form| wrong(form).count_ones()) else {
+                break;
+            };
+            window[..16].copy_from_slice(&(words.head() ^ wrong(&form)).to_le_bytes());
+            if form.layout().encoding != Encoding::Vopd {
+                break;
+            }
+        }
+        decode(isa, &window[..size]).map_err(|_| invalid)
+    })
 }
 
 #[cold]
@@ -148,7 +178,7 @@ fn size_of_result(result: &Result<Instruction, Invalid>) -> usize {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn decode_words(isa: Isa, words: &Words) -> Result<Instruction, Invalid> {
     let group = Group::of(isa.target(), (words.0[0] >> PREFIX_SHIFT) as usize);
     let attempt = Attempt { isa, words };
@@ -353,11 +383,11 @@ impl<'a> Decoder<'a> {
 impl Iterator for Decoder<'_> {
     type Item = (usize, Result<Instruction, Invalid>);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let offset = self.offset;
         let rest = self.bytes.get(offset..).filter(|rest| !rest.is_empty())?;
-        let result = decode(self.isa, rest);
+        let result = decode_first(self.isa, rest);
         self.offset += size_of_result(&result);
         Some((offset, result))
     }

@@ -63,6 +63,8 @@ impl Modifiers {
 pub struct Layout {
     /// The bits that identify the form.
     pub fixed: u128,
+    /// Those among them that hardware ignores, although LLVM does not.
+    pub(crate) strict: u128,
     pub(crate) bits: u128,
     /// The bits that mean nothing.
     pub ignored: u128,

@@ -35,6 +35,7 @@ pub use target::{Feature, Generation, Isa, Target, TargetSet, UnknownTarget, Wav
 /// What wavetrap's other crates need of the tables. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::decode::decode_leniently;
     pub use crate::encode::inline_for_integer;
     pub use crate::layout::{Choice, Form, Layout, Origin, Setting, Slot};
     pub use crate::register::Shape;

@@ -1,15 +1,21 @@
 //! Machine code, decoded once.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Invalid, Isa, Opcode, Target, decode};
+use wavetrap_isa::internal::{Trait, decode_leniently};
+use wavetrap_isa::{Invalid, Isa, Opcode, Target};
 
 use crate::behaviour;
 use crate::op::Op;
+use crate::stretch::Stretch;
 
-type Decoded = OnceLock<Box<Result<Op, Invalid>>>;
+/// What starts at one word.
+#[derive(Default)]
+struct Decoded {
+    op: OnceLock<Result<Arc<Op>, Invalid>>,
+    stretch: OnceLock<Box<Stretch>>,
+}
 
 /// Code at an address. Each instruction is decoded when it first runs, and threads share the result.
 pub struct Code {
@@ -51,7 +57,7 @@ impl Code {
     pub(crate) fn view(&self, isa: Isa) -> Option<View<'_>> {
         let places = || {
             (0..self.bytes.len().div_ceil(4))
-                .map(|_| OnceLock::new())
+                .map(|_| Decoded::default())
                 .collect()
         };
         (isa.target() == self.target).then(|| View {
@@ -65,7 +71,7 @@ impl Code {
     /// The instructions that have run and whose results are [approximate](Support::Approximate).
     pub fn approximations(&self) -> Vec<Opcode> {
         let places = self.ops.iter().filter_map(OnceLock::get).flatten();
-        let ops = places.filter_map(|place| place.get()?.as_ref().as_ref().ok());
+        let ops = places.filter_map(|place| place.op.get()?.as_ref().ok());
         let halves = ops
             .flat_map(|op| [Some(op.instruction), op.instruction.second()])
             .flatten();
@@ -98,13 +104,31 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    #[inline(always)]
+    fn index(&self, address: u64) -> usize {
+        // Rotating sends a misaligned address out of range.
+        address.wrapping_sub(self.base).rotate_right(2) as usize
+    }
+
     /// The instruction at `address`, if that is in this code.
     #[inline(always)]
-    pub(crate) fn fetch(&self, address: u64) -> Option<&'a Result<Op, Invalid>> {
-        // Rotating sends a misaligned address out of range.
-        let index = address.wrapping_sub(self.base).rotate_right(2) as usize;
-        let decode = || Box::new(decode(self.isa, &self.bytes[4 * index..]).map(Op::new));
-        Some(self.ops.get(index)?.get_or_init(decode))
+    pub(crate) fn fetch(&self, address: u64) -> Option<&'a Result<Arc<Op>, Invalid>> {
+        let index = self.index(address);
+        let decode =
+            || decode_leniently(self.isa, &self.bytes[4 * index..]).map(|it| Op::new(it).into());
+        Some(self.ops.get(index)?.op.get_or_init(decode))
+    }
+
+    /// The stretch that starts there. It may be empty.
+    #[inline(always)]
+    pub(crate) fn stretch(&self, address: u64) -> Option<&'a Stretch> {
+        let op_at = |offset: u32| {
+            self.fetch(address.wrapping_add(offset.into()))?
+                .as_ref()
+                .ok()
+        };
+        let place = &self.ops.get(self.index(address))?.stretch;
+        Some(place.get_or_init(|| Stretch::new(op_at).into()))
     }
 }
 

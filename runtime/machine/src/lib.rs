@@ -27,7 +27,9 @@ mod host;
 mod memory;
 mod op;
 mod plumbing;
+mod run;
 mod simd;
+mod stretch;
 mod wave;
 mod workgroup;
 

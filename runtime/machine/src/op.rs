@@ -95,6 +95,12 @@ impl Reach {
         Self(vgprs as u64 | (agprs as u64) << 16 | (sgprs as u64) << 32 | (privileged as u64) << 48)
     }
 
+    /// What two instructions use between them.
+    pub(crate) fn union(self, other: Self) -> Self {
+        let most = |shift: u32| (self.0 & 0xffff << shift).max(other.0 & 0xffff << shift);
+        Self([0, 16, 32, 48].map(most).iter().sum())
+    }
+
     #[inline(always)]
     pub(crate) fn exceeds(self, limits: Self) -> bool {
         limits.0.wrapping_sub(self.0) & 0x8000_8000_8000_8000 != 0
@@ -118,6 +124,17 @@ pub(crate) enum Plan {
     Access(AccessPlan),
 }
 
+/// How an instruction fits into a [`Stretch`](crate::stretch::Stretch).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// It can be left out.
+    Idle,
+    /// It computes or moves data, whatever the PC and the clock are.
+    Straight,
+    /// It must run by itself.
+    Alone,
+}
+
 pub(crate) type Execute = fn(&mut Context, &Op) -> Step;
 
 /// The roles whose operands an [`Op`] keeps.
@@ -130,6 +147,7 @@ pub(crate) struct Op {
     pub(crate) reach: Reach,
     pub(crate) size: u64,
     pub(crate) plan: Plan,
+    pub(crate) pace: Pace,
     pub(crate) spans: [Span; ROLES],
     pub(crate) instruction: Instruction,
     /// The second half of a pair.
@@ -151,6 +169,7 @@ impl Op {
             reach: reach(&instruction),
             size: instruction.size() as u64,
             plan: Plan::None,
+            pace: Pace::Alone,
             spans: Default::default(),
             instruction,
             second: None,
@@ -171,10 +190,18 @@ impl Op {
             .iter()
             .any(|it| matches!(it.place, Place::Computed(RegisterFile::LdsDirect, _)));
         match behaviour::of(instruction.opcode()).filter(|_| !is_left_out && !reads_lds) {
+            Some(Behaviour::Idle(execute)) => (op.execute, op.pace) = (execute, Pace::Idle),
             Some(behaviour) if op.accesses_memory() => plumbing::plan_access(&mut op, behaviour),
             Some(Behaviour::Whole(execute)) => op.execute = execute,
             Some(Behaviour::Lanewise(function)) => plumbing::plan_alu(&mut op, function),
             None => {}
+        }
+        // Of scalar accesses, only the clocks have no address.
+        let has_address = [Role::Saddr, Role::Rsrc].map(|it| op.place(it)) != [Place::None; 2];
+        match op.plan {
+            Plan::Alu(_) => op.pace = Pace::Straight,
+            Plan::Access(_) if op.is_vector() || has_address => op.pace = Pace::Straight,
+            _ => {}
         }
         op
     }

@@ -1,9 +1,7 @@
-//! Waves that share LDS and barriers, and the loop that runs them.
+//! Waves that share LDS and barriers, and take turns.
 
-use crate::code::View;
-use crate::context::{Context, Stop};
-use crate::op::Op;
-use crate::plumbing::{self, Batch};
+use crate::context::Context;
+use crate::plumbing::Batch;
 use crate::simd::Wide;
 use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, Wave};
 
@@ -244,86 +242,6 @@ impl Barrier {
         match self {
             Self::Group => wave.facts.group_barrier_complete,
             Self::Trap => wave.facts.trap_barrier_complete,
-        }
-    }
-}
-
-impl Context<'_> {
-    fn run<const WATCHED: bool>(&mut self, code: &[&Code], budget: u64) -> Result<Pause, Fault> {
-        let end = self.wave.clock.saturating_add(budget);
-        while self.wave.clock < end {
-            let pc = self.wave.pc;
-            let holder = code.iter().find(|code| code.contains(pc));
-            let Some(view) = holder.and_then(|code| code.view(self.wave.isa())) else {
-                self.fault = FaultKind::NoCode;
-                return Err(self.report(pc, None));
-            };
-            if let Some(stopped) = self.run_within::<WATCHED>(view, end) {
-                return stopped;
-            }
-        }
-        Ok(Pause::Spent)
-    }
-
-    /// Runs until the clock reaches `end` or the PC leaves the code, unless something stops it.
-    #[inline(always)]
-    fn run_within<const WATCHED: bool>(
-        &mut self,
-        view: View,
-        end: u64,
-    ) -> Option<Result<Pause, Fault>> {
-        while self.wave.clock < end {
-            let pc = self.wave.pc;
-            let op = match view.fetch(pc)? {
-                Ok(op) => op,
-                Err(invalid) => {
-                    self.fault = FaultKind::Invalid(*invalid);
-                    return Some(Err(self.report(pc, None)));
-                }
-            };
-            if WATCHED {
-                self.host.executing(self.wave, &op.instruction);
-            }
-            self.wave.clock += 1;
-            self.wave.pc = pc.wrapping_add(op.size);
-            let execute = match op.reach.exceeds(self.wave.limits) {
-                true => plumbing::carefully,
-                false => op.execute,
-            };
-            match execute(self, op) {
-                Ok(()) => {}
-                Err(Stop::Yield) => return Some(Ok(Pause::Yielded)),
-                Err(Stop::Fault) => return Some(Err(self.report(pc, Some(op)))),
-            }
-        }
-        None
-    }
-
-    /// Sets the fault's flag, and enters the handler where hardware would.
-    #[cold]
-    fn report(&mut self, pc: u64, op: Option<&Op>) -> Fault {
-        let (facts, wave) = (self.wave.facts, &mut *self.wave);
-        let (flag, back) = match self.fault {
-            FaultKind::Memory { .. } => (Some(facts.memory_violation), wave.pc),
-            FaultKind::Invalid(_) | FaultKind::Illegal => (Some(facts.illegal_instruction), pc),
-            FaultKind::Exception(_) => (None, wave.pc),
-            _ => (None, pc),
-        };
-        let traps = flag.is_some() || matches!(self.fault, FaultKind::Exception(_));
-        let trapped = traps && wave.can_trap() && !wave.is_privileged();
-        if let Some(flag) = flag {
-            wave.put(flag, 1);
-        }
-        wave.pc = back;
-        if trapped {
-            wave.enter_trap(TrapCause::Flags);
-        }
-        Fault {
-            wave: wave.index(),
-            pc,
-            instruction: op.map(|op| op.instruction),
-            kind: self.fault,
-            trapped,
         }
     }
 }

@@ -64,12 +64,13 @@ pub(super) fn run() -> Result<()> {
 
 fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
     let object = CodeObject::parse(file)?;
-    let code = object
-        .sections()
-        .iter()
-        .find(|it| it.executable)
-        .context("the object has no code")?
-        .bytes;
+    let text = object.sections().iter().find(|it| it.executable);
+    let instructions = Decoder::new(target, text.context("the object has no code")?.bytes);
+    // Zeros lie between the kernels, and no assembler takes what they decode to.
+    let instructions = instructions.filter_map(|(_, it)| it.ok().filter(|it| it.words() != [0]));
+    let code: &[u8] = &instructions
+        .flat_map(|it| Vec::from_iter(it.bytes()))
+        .collect::<Vec<_>>();
     let [elf, raw, text] =
         ["bench.so", "bench.bin", "bench.s"].map(|name| decoder.with_file_name(name));
     fs::write(&elf, file)?;

@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use wavetrap::asm::Assembler;
-use wavetrap::isa::{Isa, Target};
+use wavetrap::isa::{Decoder, Isa, Operand, Target, Value};
 use wavetrap::object::CodeObject;
 
 use super::kernels::emulate;
@@ -33,6 +33,23 @@ pub(super) fn run() -> Result<()> {
         tally = tally.merge(compare(target.into(), "directives.s", &directives)?);
     }
     tally.finish("sections and kernels")
+}
+
+/// LLVM leaves it to the linker to fill in the distance of a call, even within a section.
+fn is_same_code(isa: Isa, ours: &[u8], theirs: &[u8]) -> bool {
+    let mut ours = ours.to_vec();
+    for (offset, instruction) in Decoder::new(isa, theirs) {
+        let is_unfilled = |operand: Operand| operand.value == Value::Literal(0);
+        if let Some(size) = instruction
+            .ok()
+            .filter(|it| it.operands().any(is_unfilled))
+            .map(|it| it.size())
+            && let Some(literal) = ours.get_mut(offset + size - 4..offset + size)
+        {
+            literal.fill(0);
+        }
+    }
+    ours == theirs
 }
 
 fn compare(isa: Isa, name: &str, source: &str) -> Result<Tally> {
@@ -71,13 +88,13 @@ fn compare(isa: Isa, name: &str, source: &str) -> Result<Tally> {
         }
     };
     let code = |object: &CodeObject| {
-        object
-            .sections()
-            .iter()
-            .find(|it| it.name == ".text")
-            .map(|it| it.bytes.to_vec())
+        let text = object.sections().iter().find(|it| it.name == ".text");
+        text.map_or(Vec::new(), |it| it.bytes.to_vec())
     };
-    note("the code", code(&unlinked[0]) == code(&unlinked[1]));
+    note(
+        "the code",
+        is_same_code(isa, &code(&unlinked[0]), &code(&unlinked[1])),
+    );
     // The linker may put the code elsewhere.
     let kernels = |object: &CodeObject| -> Result<Vec<_>> {
         Ok(object

@@ -10,9 +10,31 @@ use crate::symbolic::{Reader, check_range};
 /// The most registers that an operand has.
 const LONGEST: u32 = 32;
 
+/// For each byte, a bit for each file with a name that starts with it.
+static FILES_BY_INITIAL: [u32; 256] = {
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < RegisterFile::ALL.len() {
+        let file = RegisterFile::ALL[index];
+        table[file.text().as_bytes()[0] as usize] |= 1 << index;
+        let mut aliases = file.aliases();
+        while let [alias, rest @ ..] = aliases {
+            table[alias.as_bytes()[0] as usize] |= 1 << index;
+            aliases = rest;
+        }
+        index += 1;
+    }
+    table
+};
+
 /// The register that a whole word names. A numbered file's name alone has no words.
 pub(crate) fn named(word: &str) -> Option<Register> {
-    RegisterFile::ALL.iter().find_map(|&file| {
+    let mut files = FILES_BY_INITIAL[usize::from(*word.as_bytes().first()?)];
+    let files = std::iter::from_fn(|| {
+        let file = RegisterFile::ALL.get(files.trailing_zeros() as usize)?;
+        files &= files - 1;
+        Some(*file)
+    });
+    files.into_iter().find_map(|file| {
         let mut names = file.aliases().iter().copied().chain([file.text()]);
         let (index, words) =
             names.find_map(|name| match (file.shape(), word.strip_prefix(name)?) {
@@ -108,9 +130,9 @@ fn uncommon(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Dia
 }
 
 fn split_half(word: &str) -> (&str, Option<Half>) {
-    match word.rsplit_once('.') {
-        Some((name, "l")) => (name, Some(Half::Low)),
-        Some((name, "h")) => (name, Some(Half::High)),
+    match word.as_bytes() {
+        [name @ .., b'.', b'l'] => (&word[..name.len()], Some(Half::Low)),
+        [name @ .., b'.', b'h'] => (&word[..name.len()], Some(Half::High)),
         _ => (word, None),
     }
 }
@@ -118,6 +140,9 @@ fn split_half(word: &str) -> (&str, Option<Half>) {
 /// The error for a name like `v256`, which is no symbol.
 fn too_high(reader: &Reader, name: &str) -> Option<Diagnostic> {
     let stem = name.trim_end_matches(|it: char| it.is_ascii_digit());
+    if stem.len() == name.len() {
+        return None;
+    }
     let file = named(stem).filter(|it| it.words == 0)?.file;
     let (target, span) = (reader.target, reader.cursor.next_span());
     let last = file.count(target).saturating_sub(1);

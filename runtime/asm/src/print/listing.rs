@@ -125,7 +125,7 @@ impl<'a> Listing<'a> {
             for (offset, result) in Decoder::new(self.isa, &code[start..end]) {
                 let offset = start + offset;
                 match result {
-                    Ok(instruction) => self.instruction(&instruction, offset, &mut text),
+                    Ok(ref instruction) => self.instruction(instruction, offset, &mut text),
                     Err(reason) => {
                         invalid += 1;
                         write_invalid(&code[offset..][..reason.size()], reason, &mut text);

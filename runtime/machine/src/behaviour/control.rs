@@ -7,10 +7,6 @@ use crate::memory::canonical;
 use crate::op::Op;
 use crate::{FaultKind, State, TrapCause};
 
-pub(super) fn nothing(_: &mut Context, _: &Op) -> Step {
-    Ok(())
-}
-
 /// Lets the other waves run, in case this one waits for them.
 pub(super) fn sleep(_: &mut Context, _: &Op) -> Step {
     Err(Stop::Yield)

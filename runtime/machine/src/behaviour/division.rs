@@ -11,16 +11,17 @@ const fn shift<F: Float>() -> i32 {
 /// Scales `value`, which is one of the other two, so that no later step meets a subnormal number.
 /// The flag says that only one of them is scaled, so that the quotient must be scaled back.
 pub(super) fn scale<F: Float>(alu: &mut Alu, value: F, denominator: F, numerator: F) -> (F, bool) {
+    let (denominator, numerator) = (alu.fpu.input(denominator), alu.fpu.input(numerator));
+    // Unlike the manuals' pseudocode, hardware sets the flag for zeros, and judges by exponents.
     if numerator.is_zero() || denominator.is_zero() {
-        return (F::invalid(), false);
+        return (F::invalid(), true);
     }
-    let is_tiny = |it: f64| {
-        denominator.is_finite() && it.abs() < F::from_raw(F::FORMAT.smallest_normal()).widen()
-    };
-    let tiny_reciprocal = is_tiny(denominator.widen().recip());
-    let tiny_quotient = is_tiny(numerator.widen() / denominator.widen());
-    let huge_quotient =
-        numerator.exponent_field() - denominator.exponent_field() >= 3 * (F::FORMAT.bias + 1) / 4;
+    let smallest_normal = F::from_raw(F::FORMAT.smallest_normal()).widen();
+    let tiny_reciprocal =
+        denominator.is_finite() && denominator.widen().recip().abs() < smallest_normal;
+    let far = 3 * (F::FORMAT.bias + 1) / 4;
+    let distance = numerator.exponent_field() - denominator.exponent_field();
+    let (huge_quotient, tiny_quotient) = (distance >= far, distance <= -far);
     let tiny_numerator = numerator.exponent_field() <= if F::SINGLE { 23 } else { 53 };
     let only = |chosen: F| i32::from(value.raw() == chosen.raw());
     let (direction, is_uneven) = match (tiny_reciprocal, tiny_quotient) {

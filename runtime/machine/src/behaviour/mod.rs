@@ -1,7 +1,7 @@
 //! What instructions do. Each row of the spec names one of these functions.
 //!
-//! The modules that `dispatch!` lists compute one lane's values. The others take the whole wave.
-//! Those before its semicolon are also inlined into loops over all lanes, which the compiler vectorises.
+//! Functions of the `vectorised` and `lanewise` modules compute one lane's values, and the former
+//! are also inlined into loops over all lanes. The others take the whole wave.
 
 mod access;
 pub(crate) mod atomic;
@@ -34,7 +34,7 @@ use crate::FaultKind;
 use crate::context::{Context, Step};
 use crate::fpu::{Bf16, F16};
 use crate::op::{Execute, Op};
-use crate::plumbing::{Function, LaneFunction};
+use crate::plumbing::{Function, LaneFunction, Loop};
 use small::{Bf6, Bf8, Fp4, Fp6, Fp8};
 use tile::{Iu4, Iu8, Mixed, Xf32};
 use wait::{BVH, DS, EXP, KM, LGKM, LOAD, SAMPLE, STORE, VM, VS};
@@ -43,10 +43,16 @@ use wait::{BVH, DS, EXP, KM, LGKM, LOAD, SAMPLE, STORE, VM, VS};
 pub(crate) enum Behaviour {
     Lanewise(Function),
     Whole(Execute),
+    /// It changes nothing in the wave.
+    Idle(Execute),
 }
 
 pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
     context.fail(FaultKind::Unsupported)
 }
 
-wavetrap_codegen::dispatch!(integer, bits, float, convert, compare; dot, division, cube, small);
+wavetrap_codegen::dispatch! {
+    vectorised: integer, bits, float, convert, compare;
+    lanewise: dot, division, cube, small;
+    idle: wait;
+}

@@ -1,4 +1,5 @@
-//! Waits. Every access completes at once, so they matter only to a host that watches.
+//! Waits, hints and cache control. Every access completes at once, so they matter only to a host
+//! that watches.
 
 use wavetrap_isa::Role;
 use wavetrap_isa::registers::{Counter, waitcnt};
@@ -16,6 +17,10 @@ pub(super) const SAMPLE: usize = Counter::Sample as usize;
 pub(super) const BVH: usize = Counter::Bvh as usize;
 pub(super) const DS: usize = Counter::Ds as usize;
 pub(super) const KM: usize = Counter::Km as usize;
+
+pub(super) fn nothing(_: &mut Context, _: &Op) -> Step {
+    Ok(())
+}
 
 fn wait_for(context: &mut Context, counter: Counter, count: u32) {
     if let Some(limit) = counter.limit(context.wave.target()) {

@@ -31,7 +31,7 @@ pub(crate) struct AccessPlan {
 
 pub(crate) fn plan_access(op: &mut Op, behaviour: Behaviour) {
     let (execute, function) = match behaviour {
-        Behaviour::Whole(execute) => (execute, None),
+        Behaviour::Whole(execute) | Behaviour::Idle(execute) => (execute, None),
         Behaviour::Lanewise(function) if op.instruction.encoding() == Encoding::Smem => {
             (atomic::scalar as _, Some(function))
         }

@@ -1,18 +1,22 @@
 //! Works out once how an arithmetic instruction gets its arguments and where its results go.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Access, Element, Feature, Modifier, Operand, RegisterFile, Role, Type};
+use wavetrap_isa::{
+    Access, Element, Feature, Modifier, Operand, RegisterFile, Role, Type, WaveSize,
+};
 
 use super::dpp::Dpp;
-use super::lane::{ARGS, Alu, Function, Signed};
+use super::fill::Fill;
+use super::lane::{ARGS, Alu, Function, Lanes, Signed};
 use super::source::{Merge, Source};
 use super::{scalar, vector};
 use crate::FaultKind;
 use crate::context::{Context, Step};
 use crate::facts::Facts;
 use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
-use crate::op::{Op, Place, Plan};
+use crate::op::{Execute, Op, Place, Plan};
 use crate::wave::scalars::Scalar;
+use crate::wave::vectors::row;
 
 #[derive(Clone)]
 pub(crate) struct AluPlan {
@@ -28,7 +32,12 @@ pub(crate) struct AluPlan {
     pub(super) dst_words: u8,
     /// Where the lanes' flags go.
     pub(super) flags: Place,
-    pub(super) alu: Alu,
+    pub(super) merge: Merge,
+    /// The rows of the arguments once they are prepared, and of the result.
+    pub(super) lanes: Lanes,
+    /// What puts the arguments there.
+    pub(super) fills: Vec<Fill>,
+    pub(super) wave_size: WaveSize,
     pub(super) sources: [Source; ARGS],
     pub(super) extras: Option<Box<Extras>>,
 }
@@ -39,7 +48,6 @@ pub(super) struct Extras {
     /// The sources of a packed instruction's upper halves.
     pub(super) upper: Option<[Source; ARGS]>,
     pub(super) dpp: Option<Dpp>,
-    pub(super) merge: Merge,
     /// The type of a float result.
     pub(super) float: Option<Element>,
     pub(super) omod: u32,
@@ -61,10 +69,6 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
     let extras = Extras {
         upper: is_pairwise.then(|| self::sources(op, true).0),
         dpp: Dpp::of(op),
-        merge: match value {
-            Some(dst) if !is_scalar => Merge::new(op, &dst, Facts::of(target).keeps_other_half),
-            _ => Merge::WHOLE,
-        },
         float: value.map(|dst| dst.ty.element()).filter(|it| it.is_float()),
         omod: op.modifier(Modifier::Omod),
         denormals: op.has(Trait::Flushes).then_some(Denormals::FLUSH),
@@ -79,12 +83,10 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
     };
     let is_simple = !is_pairwise
         && extras.dpp.is_none()
-        && extras.merge == Merge::WHOLE
         && extras.omod == 0
         && extras.denormals.is_none()
-        && !alu.clamp
-        && sources.iter().all(Source::is_plain);
-    let plan = AluPlan {
+        && !alu.clamp;
+    let mut plan = AluPlan {
         function,
         count,
         uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
@@ -93,16 +95,29 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
         dst: value.as_ref().map_or(Place::None, Place::of),
         dst_words: value.and_then(|it| it.register()).map_or(0, |it| it.words),
         flags: flags.as_ref().map_or(Place::None, Place::of),
-        alu,
+        merge: match value {
+            Some(dst) if !is_scalar => Merge::new(op, &dst, Facts::of(target).keeps_other_half),
+            _ => Merge::WHOLE,
+        },
+        lanes: Lanes {
+            inputs: [0; ARGS],
+            output: 0,
+            alu,
+        },
+        fills: Vec::new(),
+        wave_size: instruction.isa().wave_size(),
         sources,
         extras: (!is_simple).then(|| Box::new(extras)),
     };
-    op.execute = match (is_scalar, is_simple) {
+    if !is_scalar {
+        plan.connect();
+    }
+    let is_bare = is_simple && !plan.uses_mode && sources.iter().all(Source::is_plain);
+    op.execute = match (is_scalar, is_bare) {
         (true, _) if op.has(Trait::SavesExec) => scalar::change_exec,
-        (true, true) if !plan.uses_mode => scalar::integer,
+        (true, true) => scalar::integer,
         (true, _) => scalar::general,
-        (false, true) => vector::simple,
-        (false, false) => vector::general,
+        (false, _) => plan.vector_path(),
     };
     op.plan = Plan::Alu(plan);
 }
@@ -147,6 +162,39 @@ impl Op {
 }
 
 impl AluPlan {
+    /// Works out the rows from the places.
+    pub(super) fn connect(&mut self) {
+        self.fills.clear();
+        for (index, source) in self.sources.iter().enumerate().take(self.count.into()) {
+            let spare = vector::spare_row(index);
+            self.lanes.inputs[index] = source.whole_row().unwrap_or(spare) as u16;
+            if source.whole_row().is_none() {
+                self.fills.extend(Fill::all(*source, spare));
+            }
+        }
+        self.lanes.output = self.dst.row().unwrap_or(row::RESULT) as u16;
+    }
+
+    /// The quickest path that a vector instruction may take.
+    #[inline(always)]
+    pub(super) fn vector_path(&self) -> Execute {
+        let has_flags = self.flags != Place::None || self.writes_exec;
+        let is_direct = self.fills.is_empty() && self.merge == Merge::WHOLE && !has_flags;
+        match (&self.extras, self.wave_size) {
+            (Some(_), _) => vector::general,
+            (None, WaveSize::Wave32) if is_direct => vector::direct::<1>,
+            (None, WaveSize::Wave64) if is_direct => vector::direct::<2>,
+            (None, WaveSize::Wave32) => vector::prepared::<1>,
+            (None, WaveSize::Wave64) => vector::prepared::<2>,
+        }
+    }
+
+    /// Whether the host's arithmetic will do for it in this float mode.
+    #[inline(always)]
+    pub(super) fn suits(&self, fpu: &Fpu) -> bool {
+        !self.uses_mode || fpu.is_plain()
+    }
+
     /// Moves the operand with `role` to another register.
     pub(super) fn replace(&mut self, role: Role, old: Place, new: Place) {
         if role == Role::Dst && self.dst == old {
@@ -157,21 +205,25 @@ impl AluPlan {
                 source.place = new;
             }
         }
+        self.connect();
     }
 
     /// The unit as this instruction sees it in a wave whose own is `fpu`.
     pub(super) fn unit(&self, fpu: Fpu) -> Alu {
         let denormals = self.extras.as_ref().and_then(|extras| extras.denormals);
         let fpu = denormals.map_or(fpu, |it| fpu.with_mode(fpu.mode().denormals(it)));
-        Alu { fpu, ..self.alu }
+        Alu {
+            fpu,
+            ..self.lanes.alu
+        }
     }
 
     /// Whether the host's arithmetic gives the result as it is.
     #[inline(always)]
     pub(super) fn is_plain(&self, fpu: &Fpu) -> bool {
         let extras = self.extras.as_ref();
-        (!self.uses_mode || fpu.is_plain())
-            && !self.alu.clamp
+        self.suits(fpu)
+            && !self.lanes.alu.clamp
             && extras.is_none_or(|it| it.omod == 0 && it.denormals.is_none())
     }
 

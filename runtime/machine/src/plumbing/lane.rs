@@ -1,5 +1,8 @@
 //! Turns a function of one lane's values into one of bits, and into a loop over a wave.
 
+use std::marker::PhantomData;
+
+use crate::Wave;
 use crate::fpu::{Bf16, F16, Float, Fpu};
 use crate::simd::Wide;
 use crate::wave::vectors::{BLOCK, Row};
@@ -137,13 +140,19 @@ impl<T: Lane> Output for (T, bool) {
 
 /// A behaviour of up to [`ARGS`] values, which may take an [`Alu`] first. `Shape` tells those apart.
 pub(crate) trait LaneFunction<Shape> {
+    /// The type of a pointer to it.
+    type Pointer: BlockFunction<Shape>;
+
     /// How many registers its value fills.
     fn fills(&self) -> usize;
 
     fn call(&self, alu: &mut Alu, args: &[u64; ARGS]) -> Outcome;
+}
 
+/// A pointer to a [`LaneFunction`].
+pub(crate) trait BlockFunction<Shape>: Copy {
     /// Computes one block of lanes, and gives their flags.
-    fn call_block(&self, lanes: &mut Lanes, block: usize) -> u32;
+    fn call_block(self, alu: Alu, rows: &mut [Row], lanes: &Lanes, block: usize) -> u32;
 }
 
 macro_rules! lane_functions {
@@ -157,6 +166,8 @@ macro_rules! lane_functions {
         where
             F: Fn($(lane_functions!(@type $alu),)? $($arg),*) -> R,
         {
+            type Pointer = fn($(lane_functions!(@type $alu),)? $($arg),*) -> R;
+
             fn fills(&self) -> usize {
                 R::FILLS
             }
@@ -166,14 +177,22 @@ macro_rules! lane_functions {
                 $(let $alu = unit;)?
                 self($($alu,)? $($arg::from_lane(args[$index])),*).outcome()
             }
+        }
 
+        #[allow(non_snake_case, unused, reason = "an argument is named after its type, and may be absent")]
+        impl<R: Output, $($arg: Lane),*> BlockFunction<($marker, R, $($arg),*)>
+            for fn($(lane_functions!(@type $alu),)? $($arg),*) -> R
+        {
             #[inline(always)]
-            fn call_block(&self, lanes: &mut Lanes, block: usize) -> u32 {
-                $(let $arg = lanes.fetch::<$arg>($index, block);)*
-                lanes.compute::<R>(block, #[inline(always)] |unit, lane| {
-                    $(let $alu = unit;)?
-                    self($($alu,)? $($arg::from_lane(join(&$arg, lane))),*)
-                })
+            fn call_block(self, mut unit: Alu, rows: &mut [Row], lanes: &Lanes, block: usize) -> u32 {
+                $(let $arg = fetch::<$arg>(rows, lanes.inputs[$index], block);)*
+                let mut results = Results::EMPTY;
+                for lane in 0..BLOCK {
+                    unit.lane = (BLOCK * block + lane) as u32;
+                    $(let $alu = &mut unit;)?
+                    results.set(lane, self($($alu,)? $($arg::from_lane(join($arg, lane))),*).outcome());
+                }
+                results.store::<R>(rows, lanes.output, block)
             }
         }
     };
@@ -189,95 +208,90 @@ pub(crate) struct Function {
     pub(crate) words: usize,
     pub(crate) one: fn(&mut Alu, &[u64; ARGS]) -> Outcome,
     /// Computes every lane in the plain float mode, and gives their flags.
-    pub(crate) all: Option<fn(&mut Lanes) -> u64>,
+    pub(crate) all: Option<fn(Wide, &mut Wave, &Lanes) -> u64>,
 }
 
-/// Where the lanes find one argument.
+/// The rows that one call of a behaviour on all lanes reads and writes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Input {
-    Rows(usize),
-    /// One value for all, or for a flag a bit for each.
-    Uniform(u64),
+pub(crate) struct Lanes {
+    /// The first row of each argument.
+    pub(crate) inputs: [u16; ARGS],
+    pub(crate) output: u16,
+    pub(crate) alu: Alu,
 }
 
-/// One call of a behaviour on all the lanes of a wave.
-pub(crate) struct Lanes<'a> {
-    pub(crate) wide: Wide,
-    pub(crate) rows: &'a mut [Row],
-    pub(crate) inputs: &'a [Input; ARGS],
-    /// The first row of the result.
-    pub(crate) output: usize,
-    pub(crate) blocks: usize,
-    pub(crate) alu: &'a Alu,
-    pub(crate) ieee: bool,
+/// Runs a behaviour on all lanes.
+///
+/// It takes the behaviour a second time, as a pointer. A generic call of the function itself goes
+/// through a shim that cannot be forced inline, which keeps the loop from being vectorised.
+pub(crate) struct Loop<Pointer, Shape>(PhantomData<(Pointer, Shape)>);
+
+impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
+    #[inline(always)]
+    pub(crate) fn of(_: impl LaneFunction<Shape, Pointer = Pointer>) -> Self {
+        Self(PhantomData)
+    }
+
+    #[inline(always)]
+    pub(crate) fn run(self, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
+        // Being constants, the float mode and the clamp fold away.
+        let alu = Alu {
+            fpu: Fpu::plain(wave.fpu.mode().ieee),
+            clamp: false,
+            ..lanes.alu
+        };
+        let (mut flags, mut block) = (0, 0);
+        loop {
+            let own = function.call_block(alu, &mut wave.rows, lanes, block);
+            flags |= u64::from(own) << (BLOCK * block % 64);
+            block += 1;
+            if BLOCK * block >= wave.lanes() {
+                return flags;
+            }
+        }
+    }
 }
 
 /// The low and the high words of a block of lanes.
-type Block = [[u32; BLOCK]; 2];
+type Block<'a> = [&'a [u32; BLOCK]; 2];
 
 #[inline(always)]
-fn join(block: &Block, lane: usize) -> u64 {
-    u64::from(block[1][lane]) << 32 | u64::from(block[0][lane])
+fn fetch<T: Lane>(rows: &[Row], row: u16, block: usize) -> Block<'_> {
+    let row = usize::from(row);
+    [
+        rows[row].block(block),
+        rows[row + T::WORDS - 1].block(block),
+    ]
 }
 
-impl Lanes<'_> {
-    #[inline(always)]
-    pub(crate) fn apply<Shape>(&mut self, function: impl LaneFunction<Shape>) -> u64 {
-        self.wide.run(
-            #[inline(always)]
-            || {
-                let mut flags = 0;
-                for block in 0..self.blocks {
-                    flags |= u64::from(function.call_block(self, block)) << (BLOCK * block % 64);
-                }
-                flags
-            },
-        )
-    }
+#[inline(always)]
+fn join([low, high]: Block, lane: usize) -> u64 {
+    u64::from(high[lane]) << 32 | u64::from(low[lane])
+}
 
-    /// A copy, so that the result may go to the same registers.
+/// What a block of lanes gives. It is held apart, so that it may go to a source's registers.
+struct Results {
+    words: [[u32; BLOCK]; 2],
+    flags: u32,
+}
+
+impl Results {
+    const EMPTY: Self = Self {
+        words: [[0; BLOCK]; 2],
+        flags: 0,
+    };
+
     #[inline(always)]
-    fn fetch<T: Lane>(&self, index: usize, block: usize) -> Block {
-        let mut words = [[0; BLOCK]; 2];
-        match self.inputs[index] {
-            Input::Uniform(mask) if T::IS_FLAG => {
-                let mask = (mask >> (BLOCK * block % 64)) as u32;
-                for (lane, word) in words[0].iter_mut().enumerate() {
-                    *word = mask >> lane;
-                }
-            }
-            Input::Uniform(value) => words = [[value as u32; BLOCK], [(value >> 32) as u32; BLOCK]],
-            Input::Rows(row) => {
-                words[0] = *self.rows[row].block(block);
-                if T::WORDS == 2 {
-                    words[1] = *self.rows[row + 1].block(block);
-                }
-            }
-        }
-        words
+    fn set(&mut self, lane: usize, Outcome { value, flag }: Outcome) {
+        (self.words[0][lane], self.words[1][lane]) = (value as u32, (value >> 32) as u32);
+        self.flags |= u32::from(flag == Some(true)) << lane;
     }
 
     #[inline(always)]
-    fn compute<R: Output>(&mut self, block: usize, function: impl Fn(&mut Alu, usize) -> R) -> u32 {
-        // Being constants, the float mode and the clamp fold away.
-        let mut alu = Alu {
-            fpu: Fpu::plain(self.ieee),
-            clamp: false,
-            ..*self.alu
-        };
-        let (mut low, mut high, mut flags) = ([0; BLOCK], [0; BLOCK], 0);
-        for lane in 0..BLOCK {
-            alu.lane = (BLOCK * block + lane) as u32;
-            let Outcome { value, flag } = function(&mut alu, lane).outcome();
-            (low[lane], high[lane]) = (value as u32, (value >> 32) as u32);
-            flags |= u32::from(flag == Some(true)) << lane;
+    fn store<R: Output>(&self, rows: &mut [Row], row: u16, block: usize) -> u32 {
+        for word in 0..R::FILLS {
+            *rows[usize::from(row) + word].block_mut(block) = self.words[word];
         }
-        if R::FILLS >= 1 {
-            *self.rows[self.output].block_mut(block) = low;
-        }
-        if R::FILLS == 2 {
-            *self.rows[self.output + 1].block_mut(block) = high;
-        }
-        flags
+        self.flags
     }
 }

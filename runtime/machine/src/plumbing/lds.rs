@@ -53,13 +53,17 @@ impl Context<'_> {
         let blocks = self.wave.lanes() / BLOCK;
         for (word, register) in self.wave.rows[row..row + words].iter_mut().enumerate() {
             let lds = &self.common.lds[word..];
+            // The indices are in range, and a clamp shows that with no branch.
+            let Some(last) = lds.len().checked_sub(1) else {
+                break;
+            };
             for block in 0..blocks {
                 for (value, &index) in register
                     .block_mut(block)
                     .iter_mut()
                     .zip(indices.block(block))
                 {
-                    *value = lds[index as usize];
+                    *value = lds[(index as usize).min(last)];
                 }
             }
         }

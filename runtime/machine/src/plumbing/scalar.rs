@@ -24,7 +24,7 @@ fn store(context: &mut Context, plan: &AluPlan, Outcome { value, flag }: Outcome
 
 pub(super) fn integer(context: &mut Context, op: &Op) -> Step {
     let plan = op.alu_plan();
-    let outcome = (plan.function.one)(&mut { plan.alu }, &arguments(context, plan));
+    let outcome = (plan.function.one)(&mut { plan.lanes.alu }, &arguments(context, plan));
     store(context, plan, outcome);
     Ok(())
 }
@@ -48,7 +48,7 @@ pub(super) fn change_exec(context: &mut Context, op: &Op) -> Step {
         _ => Place::Pair(Scalar::EXEC),
     };
     let old = context.read(exec);
-    let new = (plan.function.one)(&mut { plan.alu }, &arguments(context, plan)).value;
+    let new = (plan.function.one)(&mut { plan.lanes.alu }, &arguments(context, plan)).value;
     context.write(plan.dst, if op.has(Trait::CopiesExec) { new } else { old });
     context.write(exec, new);
     context.wave.scc = new != 0;

@@ -26,6 +26,14 @@ impl Part {
         }
     }
 
+    const fn low(width: u8) -> Self {
+        Self { shift: 0, width }
+    }
+
+    const fn mask(self) -> u32 {
+        u32::MAX >> (32 - self.width) << self.shift
+    }
+
     /// What a value of `src0_sel` or `dst_sel` selects.
     fn selected(select: i32) -> Self {
         match select as u8 {
@@ -46,6 +54,27 @@ impl Part {
         } else {
             top >> unused
         }
+    }
+}
+
+/// A change to a word with no branch in it, for loops over lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Word {
+    left: u32,
+    /// A shift that keeps the sign.
+    right: u32,
+    kept: u32,
+    flipped: u32,
+}
+
+impl Word {
+    #[inline(always)]
+    pub(super) fn apply(self, word: u32) -> u32 {
+        let shifted = word
+            .wrapping_shl(self.left)
+            .cast_signed()
+            .wrapping_shr(self.right);
+        shifted.cast_unsigned() & self.kept ^ self.flipped
     }
 }
 
@@ -178,6 +207,32 @@ impl Source {
         self.select == Select::Whole && self.cleared == 0 && self.flipped == 0
     }
 
+    /// Its first row, if the behaviour gets those as they are.
+    pub(super) fn whole_row(&self) -> Option<usize> {
+        self.place.row().filter(|_| self.is_plain())
+    }
+
+    /// What it does to its low or its high word, where that is only to shift and mask.
+    pub(super) fn word(&self, is_high: bool) -> Option<Word> {
+        let (part, signed) = match self.select {
+            Select::Part(part, signed) if !is_high => (part, signed),
+            Select::Halves(_) | Select::Widened(_) if !is_high => return None,
+            _ => (Part::WHOLE, false),
+        };
+        let half = |bits: u64| (bits >> (32 * u32::from(is_high))) as u32;
+        let extension = if signed {
+            0
+        } else {
+            !Part::low(part.width).mask()
+        };
+        Some(Word {
+            left: (32 - part.width - part.shift).into(),
+            right: (32 - part.width).into(),
+            kept: !(half(self.cleared) | extension),
+            flipped: half(self.flipped),
+        })
+    }
+
     /// What the behaviour gets for the bits in the register.
     #[inline(always)]
     pub(super) fn apply(&self, bits: u64) -> u64 {
@@ -228,15 +283,32 @@ enum Rest {
 /// Where a result goes in its register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Merge {
-    part: Part,
-    rest: Rest,
+    result: Word,
+    /// The bits of the register that stay.
+    kept: u32,
 }
 
 impl Merge {
-    pub(super) const WHOLE: Self = Self {
-        part: Part::WHOLE,
-        rest: Rest::Zeros,
-    };
+    pub(super) const WHOLE: Self = Self::at(Part::WHOLE, Rest::Zeros);
+
+    const fn at(part: Part, rest: Rest) -> Self {
+        let result = Word {
+            left: 32 - part.width as u32,
+            right: (32 - part.width - part.shift) as u32,
+            kept: if matches!(rest, Rest::Sign) {
+                u32::MAX
+            } else {
+                part.mask()
+            },
+            flipped: 0,
+        };
+        let kept = if matches!(rest, Rest::Kept) {
+            !part.mask()
+        } else {
+            0
+        };
+        Self { result, kept }
+    }
 
     pub(super) fn new(op: &Op, dst: &Operand, keeps_other_half: bool) -> Self {
         let selected = op
@@ -246,28 +318,19 @@ impl Merge {
         if let Some(part) = selected.filter(|&part| part != Part::WHOLE) {
             let rest = [Rest::Zeros, Rest::Sign, Rest::Kept];
             let rest = rest[op.modifier(Modifier::DstUnused) as usize % rest.len()];
-            return Self { part, rest };
+            return Self::at(part, rest);
         }
         if !dst.ty.is_half() {
             return Self::WHOLE;
         }
         let has_op_sel = op.instruction.modifier(Modifier::OpSel).is_some();
         let keeps = selected.is_none() && (keeps_other_half || has_op_sel);
-        Self {
-            part: Part::half(is_upper(op, dst) || op.has(Trait::UpperDst)),
-            rest: if keeps { Rest::Kept } else { Rest::Zeros },
-        }
+        let part = Part::half(is_upper(op, dst) || op.has(Trait::UpperDst));
+        Self::at(part, if keeps { Rest::Kept } else { Rest::Zeros })
     }
 
     #[inline(always)]
     pub(super) fn apply(self, old: u32, result: u32) -> u32 {
-        let Part { shift, width } = self.part;
-        let placed = Part { shift: 0, width }.get(result, self.rest == Rest::Sign) << shift;
-        let kept = if self.rest == Rest::Kept {
-            !(u32::MAX >> (32 - width) << shift)
-        } else {
-            0
-        };
-        old & kept | placed
+        old & self.kept | self.result.apply(result)
     }
 }

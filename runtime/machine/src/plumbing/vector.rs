@@ -1,54 +1,62 @@
-//! Runs arithmetic on every active lane.
+//! Runs arithmetic on every active lane. Each of three paths leaves to the next what it cannot do.
 
 use wavetrap_isa::Role;
 use wavetrap_isa::internal::Trait;
 
 use super::alu::AluPlan;
-use super::lane::{ARGS, Alu, Input, Lanes};
+use super::fill::Fill;
+use super::lane::{ARGS, Alu, Lanes};
 use super::source::{Merge, Source};
 use crate::context::{Context, Step};
 use crate::op::{Op, Place, Plan};
 use crate::simd::{lanes_in, widest};
 use crate::wave::scalars::Scalar;
-use crate::wave::vectors::{BLOCK, Row, row};
+use crate::wave::vectors::{BLOCK, Row, blend, block_of, row};
 
-#[inline(always)]
-fn input(context: &Context, place: Place) -> Input {
-    match place.row() {
-        Some(row) => Input::Rows(row),
-        None => Input::Uniform(context.read(place)),
-    }
-}
-
-/// An instruction with no modifier. With every lane active, its result goes straight to its place.
-pub(super) fn simple(context: &mut Context, op: &Op) -> Step {
-    let plan = op.alu_plan();
-    let wave = &*context.wave;
-    let (active, is_plain) = (wave.active(), !plan.uses_mode || wave.fpu.is_plain());
-    let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_plain) else {
-        return general(context, op);
+/// From whole registers straight to whole registers, in every lane.
+pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
+    let (plan, wave) = (op.alu_plan(), &mut *context.wave);
+    let is_usual = wave.active() == wave.all_lanes && plan.suits(&wave.fpu);
+    let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_usual) else {
+        return prepared::<BLOCKS>(context, op);
     };
-    let mut inputs = [Input::Uniform(0); ARGS];
-    for (slot, source) in inputs.iter_mut().zip(&plan.sources).take(plan.count.into()) {
-        *slot = input(context, source.place);
-    }
-    let direct = plan.dst.row().filter(|_| active == wave.all_lanes);
-    let flags = all(&mut Lanes {
-        wide,
-        inputs: &inputs,
-        output: direct.unwrap_or(row::RESULT),
-        blocks: wave.lanes() / BLOCK,
-        alu: &plan.alu,
-        ieee: wave.fpu.mode().ieee,
-        rows: &mut context.wave.rows,
-    });
-    if direct.is_none() {
-        store_value(context, plan, Merge::WHOLE, active);
-    }
-    store_flags(context, plan, flags & active);
+    all(wide, wave, &plan.lanes);
     Ok(())
 }
 
+/// With scalar sources, source modifiers, parts of registers, inactive lanes or flags.
+pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
+    let plan = op.alu_plan();
+    let is_usual = plan.suits(&context.wave.fpu);
+    let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_usual) else {
+        return general(context, op);
+    };
+    wide.run(
+        #[inline(always)]
+        move || {
+            for fill in &plan.fills {
+                fill.run::<BLOCKS>(context);
+            }
+            let active = context.wave.active();
+            let flags = if active == context.wave.all_lanes && plan.merge == Merge::WHOLE {
+                all(wide, context.wave, &plan.lanes)
+            } else {
+                let lanes = Lanes {
+                    output: row::RESULT as u16,
+                    ..plan.lanes
+                };
+                let flags = all(wide, context.wave, &lanes);
+                store_value::<BLOCKS>(context, plan, active);
+                flags
+            };
+            store_flags(context, plan, flags & active);
+        },
+    );
+    Ok(())
+}
+
+/// With DPP, packed halves, output modifiers or any float mode.
+#[inline(never)]
 pub(super) fn general(context: &mut Context, op: &Op) -> Step {
     let plan = op.alu_plan();
     let extras = plan.extras.as_deref();
@@ -59,10 +67,10 @@ pub(super) fn general(context: &mut Context, op: &Op) -> Step {
     if let Some(dpp) = extras.and_then(|extras| extras.dpp) {
         let first = usize::from(op.has(Trait::Reversed));
         active &= dpp.move_lanes(context, sources[first].place, op.words(Role::Src0), first);
-        sources[first].place = Place::Rows((row::SOURCES + 2 * first) as u16);
+        sources[first].place = Place::Rows(spare_row(first) as u16);
         // A packed instruction prepares its sources twice, so it needs the moved lanes kept.
         if let Some(upper) = &mut upper {
-            context.wave.rows[row::KEPT] = context.wave.rows[row::SOURCES + 2 * first];
+            context.wave.rows[row::KEPT] = context.wave.rows[spare_row(first)];
             upper[first].place = Place::Rows(row::KEPT as u16);
         }
     }
@@ -72,14 +80,19 @@ pub(super) fn general(context: &mut Context, op: &Op) -> Step {
         compute(context, plan, &upper, &mut alu, active);
         join_halves(&mut context.wave.rows, plan.dst_words == 2);
     }
-    store_value(
-        context,
-        plan,
-        extras.map_or(Merge::WHOLE, |it| it.merge),
-        active,
+    widest(
+        context.wide,
+        #[inline(always)]
+        || store_value::<2>(context, plan, active),
     );
     store_flags(context, plan, flags & active);
     context.raise(&alu)
+}
+
+/// Where the `index`th argument is prepared.
+#[inline(always)]
+pub(super) fn spare_row(index: usize) -> usize {
+    row::SOURCES + 2 * index
 }
 
 /// Puts the result in its spare rows, and gives the flags.
@@ -90,32 +103,35 @@ fn compute(
     alu: &mut Alu,
     active: u64,
 ) -> u64 {
-    let mut inputs = [Input::Uniform(0); ARGS];
-    for index in 0..plan.count.into() {
-        inputs[index] = prepare(context, &sources[index], row::SOURCES + 2 * index);
-    }
-    let wave = &mut *context.wave;
-    if let (Some(all), Some(wide), true) =
-        (plan.function.all, context.wide, plan.is_plain(&wave.fpu))
-    {
-        return all(&mut Lanes {
-            wide,
-            inputs: &inputs,
-            output: row::RESULT,
-            blocks: wave.lanes() / BLOCK,
-            alu,
-            ieee: wave.fpu.mode().ieee,
-            rows: &mut wave.rows,
-        });
+    let mut inputs = [0; ARGS];
+    widest(
+        context.wide,
+        #[inline(always)]
+        || {
+            for (index, source) in sources.iter().enumerate().take(plan.count.into()) {
+                inputs[index] = source.whole_row().unwrap_or(spare_row(index)) as u16;
+                if source.whole_row().is_none() {
+                    for fill in Fill::all(*source, spare_row(index)) {
+                        fill.run::<2>(context);
+                    }
+                }
+            }
+        },
+    );
+    let is_plain = plan.is_plain(&context.wave.fpu);
+    if let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_plain) {
+        let lanes = Lanes {
+            inputs,
+            output: row::RESULT as u16,
+            alu: *alu,
+        };
+        return all(wide, context.wave, &lanes);
     }
     let mut flags = 0;
     for lane in lanes_in(active) {
-        let args = std::array::from_fn(|index| match (inputs[index], &sources[index]) {
-            (Input::Uniform(mask), Source { is_mask: true, .. }) => mask >> lane,
-            (Input::Uniform(value), _) => value,
-            (Input::Rows(row), source) => {
-                context.lane_value(Place::Rows(row as u16), 1 + usize::from(source.wide), lane)
-            }
+        let args = std::array::from_fn(|index| {
+            let words = 1 + usize::from(sources[index].wide);
+            context.lane_value(Place::Rows(inputs[index]), words, lane)
         });
         alu.lane = lane as u32;
         let outcome = (plan.function.one)(alu, &args);
@@ -123,33 +139,6 @@ fn compute(
         flags |= u64::from(outcome.flag == Some(true)) << lane;
     }
     flags
-}
-
-/// Applies a source's modifiers, into the rows at `spare` if it has a value for each lane.
-fn prepare(context: &mut Context, source: &Source, spare: usize) -> Input {
-    let row = match input(context, source.place) {
-        Input::Uniform(value) => return Input::Uniform(source.apply(value)),
-        Input::Rows(row) if source.is_plain() => return Input::Rows(row),
-        Input::Rows(row) => row,
-    };
-    let rows = &mut context.wave.rows;
-    widest(
-        context.wide,
-        #[inline(always)]
-        || {
-            let mut low = rows[row];
-            for word in &mut low.0 {
-                *word = source.apply((*word).into()) as u32;
-            }
-            rows[spare] = low;
-            if source.wide {
-                let signs = |bits: u64| (bits >> 32) as u32;
-                let change = |word| word & !signs(source.cleared) ^ signs(source.flipped);
-                rows[spare + 1] = Row(rows[row + 1].0.map(change));
-            }
-        },
-    );
-    Input::Rows(spare)
 }
 
 fn join_halves(rows: &mut [Row], are_words: bool) {
@@ -162,25 +151,25 @@ fn join_halves(rows: &mut [Row], are_words: bool) {
     }
 }
 
-fn store_value(context: &mut Context, plan: &AluPlan, merge: Merge, active: u64) {
+#[inline(always)]
+fn store_value<const BLOCKS: usize>(context: &mut Context, plan: &AluPlan, active: u64) {
     let Some(dst) = plan.dst.row() else {
         return;
     };
     let (spare, registers) = context.wave.rows.split_at_mut(dst);
-    widest(
-        context.wide,
-        #[inline(always)]
-        || {
-            if merge != Merge::WHOLE {
-                for (result, old) in spare[row::RESULT].0.iter_mut().zip(&registers[0].0) {
-                    *result = merge.apply(*old, *result);
-                }
-            }
-            for word in 0..usize::from(plan.dst_words) {
-                registers[word].blend(&spare[row::RESULT + word], active);
-            }
-        },
-    );
+    for block in 0..BLOCKS {
+        let lanes = (active >> (BLOCK * block)) as u32;
+        let (old, new) = (registers[0].block(block), spare[row::RESULT].block(block));
+        let merged = block_of(|lane| plan.merge.apply(old[lane], new[lane]));
+        blend(registers[0].block_mut(block), &merged, lanes);
+        if plan.dst_words == 2 {
+            blend(
+                registers[1].block_mut(block),
+                spare[row::RESULT + 1].block(block),
+                lanes,
+            );
+        }
+    }
 }
 
 #[inline(always)]
@@ -200,6 +189,7 @@ pub(crate) fn pair_up(first: &mut Op, mut second: Op) {
             source.place = Place::Rows(row::KEPT as u16);
             is_read = true;
         }
+        plan.connect();
     }
     first.execute = if is_read { pair::<true> } else { pair::<false> };
     first.second = Some(Box::new(second));
@@ -209,13 +199,7 @@ fn pair<const KEEPS: bool>(context: &mut Context, op: &Op) -> Step {
     if KEEPS {
         context.wave.rows[row::KEPT] = context.wave.rows[op.row(Role::Dst)];
     }
-    let first = match op.alu_plan().extras {
-        None => simple(context, op),
-        Some(_) => general(context, op),
-    };
-    let second = op
-        .second
-        .as_ref()
-        .map_or(Ok(()), |it| (it.execute)(context, it));
-    first.and(second)
+    let first = op.alu_plan().vector_path()(context, op);
+    let second = op.second.as_ref();
+    first.and(second.map_or(Ok(()), |it| (it.execute)(context, it)))
 }

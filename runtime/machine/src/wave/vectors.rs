@@ -7,6 +7,27 @@ use super::{Allocation, Wave};
 /// The lanes that a loop takes at a time: all of a wave32, and half of a wave64.
 pub(crate) const BLOCK: usize = 32;
 
+/// A word for each lane of a block. Unlike `array::from_fn`, it is always inlined.
+#[inline(always)]
+pub(crate) fn block_of(word: impl Fn(usize) -> u32) -> [u32; BLOCK] {
+    let mut block = [0; BLOCK];
+    for (lane, own) in block.iter_mut().enumerate() {
+        *own = word(lane);
+    }
+    block
+}
+
+/// Takes the lanes of `mask` from `other`.
+#[inline(always)]
+pub(crate) fn blend(own: &mut [u32; BLOCK], other: &[u32; BLOCK], mask: u32) {
+    let taken = |lane: usize| (mask >> lane & 1).wrapping_neg();
+    match mask {
+        0 => {}
+        u32::MAX => *own = *other,
+        _ => *own = block_of(|lane| other[lane] & taken(lane) | own[lane] & !taken(lane)),
+    }
+}
+
 /// One register of all lanes.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
@@ -29,17 +50,11 @@ impl Row {
     #[inline(always)]
     pub(crate) fn blend(&mut self, other: &Self, mask: u64) {
         for index in 0..2 {
-            let mask = (mask >> (BLOCK * index)) as u32;
-            if mask != 0 {
-                let (own, other) = (self.block_mut(index), other.block(index));
-                for lane in 0..BLOCK {
-                    own[lane] = if mask >> lane & 1 == 1 {
-                        other[lane]
-                    } else {
-                        own[lane]
-                    };
-                }
-            }
+            blend(
+                self.block_mut(index),
+                other.block(index),
+                (mask >> (BLOCK * index)) as u32,
+            );
         }
     }
 }

@@ -5,6 +5,7 @@ use wavetrap_typed::Label;
 use wavetrap_typed::operands::{TMA, hw};
 
 use super::writer::{PC, SPARE, Writer, coherent};
+use crate::case::Cause;
 use crate::contract::{PC_HIGH, TRAP_SIZE, tma};
 
 impl Writer {
@@ -70,14 +71,16 @@ impl Writer {
             .iter()
             .map(|fields| fields.within(flags))
             .sum();
-        let not_watched = self.asm.label();
         self.get_whole(SPARE.hi(), flags);
         self.branch_if_any(SPARE.hi(), unmaskable, to);
-        self.asm
-            .s_and_b32(SPARE.lo(), SPARE.hi(), trap.watch_flags.within(flags));
-        self.asm.s_cbranch_scc0(not_watched);
-        self.branch_if_set(trap.watch_enable, to);
-        self.asm.bind(not_watched);
+        if trap.causes.contains(&Cause::LaterWatch) {
+            let not_watched = self.asm.label();
+            self.asm
+                .s_and_b32(SPARE.lo(), SPARE.hi(), trap.watch_flags.within(flags));
+            self.asm.s_cbranch_scc0(not_watched);
+            self.branch_if_set(trap.watch_enable, to);
+            self.asm.bind(not_watched);
+        }
         self.get(SPARE.lo(), machine.exceptions);
         self.get(SPARE.hi(), machine.exception_enables);
         self.asm.s_and_b32(SPARE.lo(), SPARE.lo(), SPARE.hi());

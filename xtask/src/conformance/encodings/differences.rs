@@ -55,7 +55,7 @@ const MISHANDLED: &[(&[&str], &[&str])] = &[
 const GAPS: &[(&[&str], &[&str])] = &[
     (&["v_swmmac"], &["index_key"]),
     (&["s_buffer_prefetch_data"], &[", -"]),
-    (&["v_div_fmas_f64"], &["vcc"]),
+    (&["v_div_fmas"], &["vcc"]),
     (&["scratch_load"], &["off, off"]),
     (&["_mix"], &["lit("]),
 ];

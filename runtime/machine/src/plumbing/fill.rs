@@ -1,0 +1,93 @@
+//! Puts what each lane gets of a source in spare rows.
+
+use super::source::{Source, Word};
+use crate::context::Context;
+use crate::op::Place;
+use crate::wave::scalars::Scalar;
+use crate::wave::vectors::{BLOCK, block_of};
+
+/// One row that is filled before a behaviour runs.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fill {
+    row: u16,
+    with: Filling,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+enum Filling {
+    Constant(u32),
+    Scalar(Scalar),
+    /// Each lane's bit of a mask.
+    Mask(Scalar),
+    /// A row, with modifiers.
+    Row(u16, Word),
+    /// Anything else, and whether its high word is meant.
+    Other(Source, bool),
+}
+
+impl Fill {
+    /// What it takes to have `source` in the rows from `first` on.
+    pub(super) fn all(source: Source, first: usize) -> impl Iterator<Item = Self> {
+        (0..=u8::from(source.wide)).map(move |word| Self {
+            row: first as u16 + u16::from(word),
+            with: Filling::new(source, word),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn run<const BLOCKS: usize>(&self, context: &mut Context) {
+        for block in 0..BLOCKS {
+            let wave = &*context.wave;
+            let words = match self.with {
+                Filling::Constant(word) => [word; BLOCK],
+                Filling::Scalar(scalar) => [wave.scalars.word(scalar); BLOCK],
+                Filling::Mask(scalar) => bits_of(wave.scalars.word(scalar.plus(block as u8))),
+                Filling::Row(row, word) => {
+                    let words = wave.rows[usize::from(row)].block(block);
+                    block_of(|lane| word.apply(words[lane]))
+                }
+                Filling::Other(ref source, is_high) => {
+                    fill_slowly(context, source, is_high, self.row, block);
+                    continue;
+                }
+            };
+            *context.wave.rows[usize::from(self.row)].block_mut(block) = words;
+        }
+    }
+}
+
+impl Filling {
+    fn new(source: Source, word: u8) -> Self {
+        let is_high = word == 1;
+        match (source.place, source.word(is_high)) {
+            (Place::Word(first) | Place::Pair(first), _) if source.is_mask => Self::Mask(first),
+            (Place::Constant(value), _) if !source.is_mask => {
+                Self::Constant((source.apply(value) >> (32 * word)) as u32)
+            }
+            (Place::Word(first), _) if source.is_plain() && !is_high => Self::Scalar(first),
+            (Place::Pair(first), _) if source.is_plain() => Self::Scalar(first.plus(word)),
+            (Place::Rows(row), Some(change)) => Self::Row(row + u16::from(word), change),
+            _ => Self::Other(source, is_high),
+        }
+    }
+}
+
+#[inline(always)]
+fn bits_of(mask: u32) -> [u32; BLOCK] {
+    block_of(|lane| mask >> lane)
+}
+
+#[inline(never)]
+fn fill_slowly(context: &mut Context, source: &Source, is_high: bool, row: u16, block: usize) {
+    let shared = context.read(source.place);
+    let words = match source.place.row() {
+        Some(own) => {
+            let words = context.wave.rows[own].block(block);
+            words.map(|word| source.apply(word.into()) as u32)
+        }
+        None if source.is_mask => bits_of((shared >> (BLOCK * block)) as u32),
+        None => [(source.apply(shared) >> (32 * u32::from(is_high))) as u32; BLOCK],
+    };
+    *context.wave.rows[usize::from(row)].block_mut(block) = words;
+}

@@ -1,0 +1,127 @@
+//! The loop that runs one wave.
+
+use crate::code::View;
+use crate::context::{Context, Stop};
+use crate::op::Op;
+use crate::stretch::{Progress, Stretch};
+use crate::{Code, Fault, FaultKind, Pause, TrapCause, plumbing};
+
+impl Context<'_> {
+    pub(crate) fn run<const WATCHED: bool>(
+        &mut self,
+        code: &[&Code],
+        budget: u64,
+    ) -> Result<Pause, Fault> {
+        let end = self.wave.clock.saturating_add(budget);
+        while self.wave.clock < end {
+            let pc = self.wave.pc;
+            let holder = code.iter().find(|code| code.contains(pc));
+            let Some(view) = holder.and_then(|code| code.view(self.wave.isa())) else {
+                self.fault = FaultKind::NoCode;
+                return Err(self.report(pc, None));
+            };
+            if let Some(stopped) = self.run_within::<WATCHED>(view, end) {
+                return stopped;
+            }
+        }
+        Ok(Pause::Spent)
+    }
+
+    /// Runs until the clock reaches `end` or the PC leaves the code, unless something stops it.
+    #[inline(always)]
+    fn run_within<const WATCHED: bool>(
+        &mut self,
+        view: View,
+        end: u64,
+    ) -> Option<Result<Pause, Fault>> {
+        while self.wave.clock < end {
+            let has_time = end - self.wave.clock > Stretch::LONGEST.into();
+            if !WATCHED
+                && !self.watches_memory
+                && has_time
+                && let Err(stopped) = self.run_stretch(view.stretch(self.wave.pc)?)
+            {
+                return Some(stopped);
+            }
+            let pc = self.wave.pc;
+            let op = match view.fetch(pc)? {
+                Ok(op) => op,
+                Err(invalid) => {
+                    self.fault = FaultKind::Invalid(*invalid);
+                    return Some(Err(self.report(pc, None)));
+                }
+            };
+            if WATCHED {
+                self.host.executing(self.wave, &op.instruction);
+            }
+            self.wave.clock += 1;
+            self.wave.pc = pc.wrapping_add(op.size);
+            let execute = match op.reach.exceeds(self.wave.limits) {
+                true => plumbing::carefully,
+                false => op.execute,
+            };
+            if let Err(stop) = execute(self, op) {
+                return Some(self.explain(stop, pc, op));
+            }
+        }
+        None
+    }
+
+    /// Runs all of a stretch, or none of it if some instruction needs special care.
+    #[inline(always)]
+    fn run_stretch(&mut self, stretch: &Stretch) -> Result<(), Result<Pause, Fault>> {
+        if stretch.reach.exceeds(self.wave.limits) {
+            return Ok(());
+        }
+        for (op, progress) in &stretch.ops {
+            if let Err(stop) = (op.execute)(self, op) {
+                self.advance(*progress);
+                return Err(self.explain(stop, self.wave.pc.wrapping_sub(op.size), op));
+            }
+        }
+        self.advance(stretch.whole);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, progress: Progress) {
+        self.wave.pc = self.wave.pc.wrapping_add(progress.bytes.into());
+        self.wave.clock += u64::from(progress.instructions);
+    }
+
+    #[inline(always)]
+    fn explain(&mut self, stop: Stop, pc: u64, op: &Op) -> Result<Pause, Fault> {
+        match stop {
+            Stop::Yield => Ok(Pause::Yielded),
+            Stop::Fault => Err(self.report(pc, Some(op))),
+        }
+    }
+
+    /// Sets the fault's flag, and enters the handler where hardware would.
+    #[cold]
+    fn report(&mut self, pc: u64, op: Option<&Op>) -> Fault {
+        let (facts, wave) = (self.wave.facts, &mut *self.wave);
+        let (flag, back) = match self.fault {
+            FaultKind::Memory { .. } => (Some(facts.memory_violation), wave.pc),
+            FaultKind::Invalid(_) | FaultKind::Illegal => (Some(facts.illegal_instruction), pc),
+            FaultKind::Exception(_) => (None, wave.pc),
+            _ => (None, pc),
+        };
+        let traps = flag.is_some() || matches!(self.fault, FaultKind::Exception(_));
+        let trapped = traps && wave.can_trap() && !wave.is_privileged();
+        if let Some(flag) = flag {
+            wave.put(flag, 1);
+        }
+        wave.pc = back;
+        if trapped {
+            wave.enter_trap(TrapCause::Flags);
+        }
+        Fault {
+            wave: wave.index(),
+            pc,
+            instruction: op.map(|op| op.instruction),
+            kind: self.fault,
+            trapped,
+        }
+    }
+}

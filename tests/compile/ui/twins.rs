@@ -1,0 +1,43 @@
+//! Each refused program, after the smallest change that makes it right.
+
+use wavetrap::typed::registers::Status;
+use wavetrap::typed::{Asm, Modifiers, a, operands::*, s, targets::*, ttmp, v};
+
+fn twin<T: OneTarget>(write: impl FnOnce(&mut Asm<T>) -> Modifiers<'_>) {
+    let mut asm = Asm::new();
+    write(&mut asm);
+    asm.finish().unwrap();
+}
+
+fn main() {
+    // instruction
+    twin::<Gfx900>(|asm| asm.s_mul_hi_u32(s![0], s![1], s![2]));
+    // tba
+    twin::<Gfx803>(|asm| asm.s_mov_b64(s![0:1], TBA));
+    // tma
+    twin::<Gfx803>(|asm| asm.s_mov_b64(s![0:1], TMA));
+    // ttmp12
+    twin::<Gfx900>(|asm| asm.s_mov_b32(ttmp![12], 0));
+    // agpr
+    twin::<Gfx90a>(|asm| asm.global_load_dword(a![0], v![0:1], OFF));
+    // hwreg
+    twin::<Gfx1100>(|asm| asm.s_getreg_b32(s![0], hw::TRAPSTS));
+    // class
+    twin::<Gfx900>(|asm| asm.v_mov_b32(v![0], s![0]));
+    // width
+    twin::<Gfx900>(|asm| asm.s_mov_b32(s![0], 0));
+    // lane_mask
+    twin::<Wave64<Gfx1030>>(|asm| asm.v_cmp_eq_u32(s![0:1], v![0], v![1]));
+    // misaligned
+    twin::<Gfx900>(|asm| asm.s_mov_b64(s![2:3], 0));
+    // out_of_range
+    twin::<Gfx900>(|asm| asm.s_mov_b64(ttmp![14:15], 0));
+    // constant_destination
+    twin::<Gfx900>(|asm| asm.s_mov_b32(s![0], 1));
+    // literal
+    twin::<Gfx1030>(|asm| asm.v_fma_f32(v![0], 1.5, v![1], v![2]));
+    // field_value
+    assert_eq!(Status::<Gfx900>::from_raw(0).with_user_prio::<3>().raw(), 0x18);
+    // field
+    assert!(!Status::<Gfx1100>::from_raw(0).no_vgprs());
+}

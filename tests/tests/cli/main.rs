@@ -1,0 +1,9 @@
+//! The `wavetrap` command, end to end.
+
+mod check;
+mod code;
+mod header;
+mod limits;
+mod manual;
+mod reports;
+mod run;

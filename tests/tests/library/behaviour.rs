@@ -1,0 +1,114 @@
+//! What instructions do. The values in `data/behaviour` are worked out from the manuals.
+//!
+//! A case is `instructions | state before | state after`, under a `[target]`. Instructions are
+//! parted by ` ; `. The wave starts with zeros, with all lanes active, and keeps subnormal numbers.
+
+use std::collections::BTreeSet;
+
+use wavetrap::isa::{Decoder, Isa};
+use wavetrap_spec::instructions::InstructionSet;
+use wavetrap_tests::assemble;
+
+use crate::wave_state::Bench;
+
+const FILES: [&str; 5] = [
+    include_str!("../../data/behaviour/scalar.txt"),
+    include_str!("../../data/behaviour/integer.txt"),
+    include_str!("../../data/behaviour/float.txt"),
+    include_str!("../../data/behaviour/lanes.txt"),
+    include_str!("../../data/behaviour/memory.txt"),
+];
+
+struct Case {
+    isa: Isa,
+    source: &'static str,
+    before: &'static str,
+    after: &'static str,
+}
+
+fn cases() -> Vec<Case> {
+    let (mut cases, mut isa) = (Vec::new(), None);
+    let lines = FILES.iter().flat_map(|file| file.lines());
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if let Some(heading) = line.strip_prefix('[') {
+            let target = heading.split([' ', ']']).next().unwrap().parse().unwrap();
+            isa = Some(match heading.contains("wave64") {
+                true => Isa::wave64(target),
+                false => Isa::new(target),
+            });
+            continue;
+        }
+        let (rest, after) = line.rsplit_once('|').unwrap();
+        let (source, before) = rest.rsplit_once('|').unwrap();
+        cases.push(Case {
+            isa: isa.unwrap(),
+            source: source.trim(),
+            before,
+            after,
+        });
+    }
+    cases
+}
+
+impl Case {
+    fn code(&self) -> Vec<u8> {
+        assemble(self.isa, &(self.source.replace(" ; ", "\n") + "\ns_endpgm"))
+    }
+
+    /// What is not as the case says.
+    fn mistakes(&self) -> Vec<String> {
+        let mut bench = Bench::new(self.isa);
+        for fact in self.before.split_whitespace() {
+            bench.establish(fact);
+        }
+        let fault = bench.run(&self.code());
+        let (state, expected_fault) = self.state_and_fault();
+        let mut mistakes: Vec<_> = state.filter_map(|fact| bench.refute(fact)).collect();
+        let found = fault.map_or("none".into(), |kind| format!("{kind:?}"));
+        if !found.starts_with(expected_fault) {
+            mistakes.push(format!("the fault is {found}"));
+        }
+        mistakes
+    }
+
+    fn state_and_fault(&self) -> (impl Iterator<Item = &str>, &str) {
+        let facts = self.after.split_whitespace();
+        let fault = facts.clone().find_map(|fact| fact.strip_prefix("fault="));
+        let state = facts.filter(|fact| !fact.starts_with("fault="));
+        (state, fault.unwrap_or("none"))
+    }
+}
+
+#[test]
+fn instructions_give_the_manuals_results() {
+    let mut failures = Vec::new();
+    for case in cases() {
+        for mistake in case.mistakes() {
+            failures.push(format!("{}: {}: {mistake}", case.isa.target(), case.source));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn every_behaviour_has_a_case() {
+    let mut used = BTreeSet::new();
+    for case in cases() {
+        let code = case.code();
+        let instructions = Decoder::new(case.isa, &code).filter_map(|(_, it)| it.ok());
+        used.extend(instructions.map(|it| it.opcode().name()));
+    }
+    let rows = InstructionSet::load().unwrap().rows;
+    let functions = |only_used: bool| -> BTreeSet<_> {
+        let rows = rows
+            .iter()
+            .filter(|row| !only_used || used.contains(&*row.name));
+        rows.filter_map(|row| row.run.as_ref()?.split('<').next())
+            .collect()
+    };
+    let untested: Vec<_> = functions(false)
+        .difference(&functions(true))
+        .copied()
+        .collect();
+    assert_eq!(untested, [""; 0]);
+}

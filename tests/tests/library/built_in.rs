@@ -1,0 +1,63 @@
+//! The project's own handlers, and what a check does whatever the handler.
+
+use wavetrap::isa::{Isa, RegisterFile, Target};
+use wavetrap::machine::Allocation;
+use wavetrap::trap::{Check, Handler, Part, Record, Report, Scenario};
+
+#[test]
+fn they_are_clean_and_wholly_executed() {
+    for &target in Target::PRINCIPAL {
+        let report = Check::new(&Handler::built_in(target)).cases(64).run();
+        assert_eq!(report.findings, [], "{target}");
+        for coverage in [report.coverage, report.second_level_coverage] {
+            assert_eq!(
+                Vec::from_iter(coverage.never_executed()),
+                [0; 0],
+                "{target}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_processor_has_one() {
+    for &target in Target::ALL {
+        let handler = Handler::built_in(target);
+        let check = Check::new(&handler).scenarios(&[Scenario::Ordinary]);
+        assert_eq!(check.cases(2).run().findings, [], "{target}");
+    }
+}
+
+#[test]
+fn shards_share_out_the_cases() {
+    let handler = Handler::built_in(Target::Gfx1030);
+    let check = Check::new(&handler)
+        .scenarios(&[Scenario::Ordinary])
+        .cases(10);
+    let work = |report: Report| report.scenarios[0].instructions;
+    let shares = [0, 1, 2].map(|index| work(check.clone().shard(index, 3).run()));
+    assert!(!shares.contains(&0));
+    assert_eq!(shares.iter().sum::<u64>(), work(check.run()));
+}
+
+#[test]
+fn a_record_is_read_by_its_layout() {
+    let allocation = Allocation::smallest(Isa::new(Target::Gfx1030));
+    let record = Record::new(allocation.with_lds_bytes(512).unwrap(), true);
+    // Eight VGPRs of 32 lanes, 512 bytes of SGPRs, 64 each of hwregs and TTMPs, then LDS.
+    assert_eq!(record.range(Part::Sgprs), 1024..1536);
+    assert_eq!(record.size(), 1536 + 128 + 512);
+
+    let offsets: Vec<_> = (0..record.size() as u32).step_by(4).collect();
+    let bytes = wavetrap_tests::bytes_of(&offsets);
+    let saved = record.read(&bytes).unwrap();
+    assert_eq!(
+        saved.wave.vector(RegisterFile::Vgpr, 2).unwrap()[3],
+        2 * 128 + 12
+    );
+    assert_eq!(saved.wave.sgprs()[5], 1024 + 20);
+    assert_eq!(saved.wave.m0(), 1536);
+    assert_eq!(saved.wave.pc, 1544 << 32 | 1540);
+    assert_eq!(saved.lds[1], 1668);
+    assert!(record.read(&bytes[4..]).is_err());
+}

@@ -1,0 +1,13 @@
+//! The library, as a dependent sees it.
+
+mod assembler;
+mod behaviour;
+mod broken_handlers;
+mod built_in;
+mod encodings;
+mod kernels;
+mod registers;
+mod sp3;
+mod spec;
+mod typed;
+mod wave_state;
