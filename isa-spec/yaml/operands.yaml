@@ -22,8 +22,7 @@ roles:
   - { name: sampler, doc: A sampler descriptor. }
 
 # Values in registers. `element` decides how a constant is read, and `written_as` how text has it.
-# `words` is the size in
-# registers, and `wave64` the size with 64 lanes where that differs.
+# `words` is the size in registers, and `wave64` the size with 64 lanes where that differs.
 values:
   - { name: b16, element: int16, words: 1, half: true }
   - { name: f16, element: f16, words: 1, half: true }

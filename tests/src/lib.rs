@@ -34,3 +34,9 @@ pub fn as_people_save(text: &str, comment: &str) -> [String; 6] {
         text.trim_end().into(),
     ]
 }
+
+/// The manual's examples, as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use wavetrap_spec::instructions::InstructionSet;
+use wavetrap_spec::instructions::{InstructionSet, Slot};
 
 use super::signatures::{Method, Parameter, Size, Value};
 use crate::tokens::camel;
@@ -21,7 +21,7 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
             .parameters
             .iter()
             .enumerate()
-            .map(|(index, parameter)| argument(index, parameter));
+            .map(|(index, parameter)| argument(set, method, index, parameter));
         quote! {
             Sample {
                 mnemonic: #mnemonic,
@@ -38,17 +38,31 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
     quote! { [#(#samples),*] }
 }
 
-fn argument(index: usize, parameter: &Parameter) -> TokenStream {
-    if parameter.is_listed {
+fn argument(
+    set: &InstructionSet,
+    method: &Method,
+    index: usize,
+    parameter: &Parameter,
+) -> TokenStream {
+    let slots = method.forms.iter().flat_map(|(_, layout)| &layout.slots);
+    let mut slots = slots.filter(|slot| slot.role == parameter.role);
+    if slots.clone().any(|slot| slot.part.is_some()) {
         return quote! { &list(&args[#index])[..] };
     }
-    let file = parameter
-        .values
-        .first()
-        .filter(|it| matches!(it, Value::Vgpr | Value::Sgpr));
+    let takes_sgprs = |slot: &Slot| {
+        set.selectors
+            .class("sgpr")
+            .is_ok_and(|it| it.meets(slot.takes))
+    };
+    let file = match parameter.values.first() {
+        // Two addresses that may be `off` cannot always both be registers.
+        _ if parameter.values.contains(&Value::Off) => None,
+        Some(Value::Vgpr) => Some(quote! { Vgpr }),
+        Some(Value::Sgpr) if slots.any(takes_sgprs) => Some(quote! { Sgpr }),
+        _ => None,
+    };
     match (file, parameter.size) {
         (Some(file), Some(Size::Words(count))) => {
-            let file = format_ident!("{}", format!("{file:?}"));
             quote! { tuple::<files::#file, #count>(args[#index][0])? }
         }
         _ => quote! { args[#index][0] },

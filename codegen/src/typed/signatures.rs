@@ -33,8 +33,6 @@ pub(super) struct Parameter<'a> {
     pub(super) numbers: TargetSet,
     /// It has none if it is never a register.
     pub(super) size: Option<Size>,
-    /// Whether it can be a list of registers.
-    pub(super) is_listed: bool,
 }
 
 pub(super) struct Method<'a> {
@@ -131,7 +129,6 @@ impl<'a> Method<'a> {
                         values,
                         numbers,
                         size: None,
-                        is_listed: false,
                     });
                 }
                 method.parameters[index].admit(set, slot, targets);
@@ -183,7 +180,6 @@ impl Parameter<'_> {
                 Size::Any
             });
         }
-        self.is_listed |= slot.part.is_some();
         self.values.extend(values);
     }
 }

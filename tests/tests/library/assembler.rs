@@ -78,7 +78,10 @@ fn wrong_and_runaway_sources_are_refused() {
         (&parentheses, "nested more than 64"),
         (".rept 1 << 40\n.endr", "limit of 64 MiB"),
         (".fill 1 << 28, 8, 0", "limit of 512 MiB"),
-        ("s_branch far\n.fill 32768, 4, 0\nfar:", "32"),
+        (
+            "s_branch far\n.fill 32768, 4, 0\nfar:",
+            "out of a branch's reach",
+        ),
         (".long 1 / 0", "zero"),
         ("s_branch nowhere", "`nowhere`"),
     ] {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use wavetrap::asm::print;
 use wavetrap::isa::{
     Arg, ArgValue, Instruction, Mnemonic, Problem, Register, RegisterFile, Role, Target, Type,
     decode,
@@ -59,7 +60,7 @@ fn instances(
     target: Target,
     random: &mut impl Rng,
 ) -> impl Iterator<Item = Instruction> {
-    let forms = std::iter::repeat_n(mnemonic.forms(target), 4000).flatten();
+    let forms = std::iter::repeat_n(mnemonic.forms(target), 20_000).flatten();
     forms.filter_map(move |form| {
         let layout = form.layout();
         let is_plain = random.random();
@@ -68,7 +69,9 @@ fn instances(
         } else {
             layout.fixed | layout.ignored
         };
-        let noise = random.random::<u128>();
+        // Sparse bits make aligned tuples, and numbers that must be zero.
+        let density = 0..random.random_range(1..=5);
+        let noise = density.fold(u128::MAX, |noise, _| noise & random.random::<u128>());
         let head = (form.bits() | layout.defaults) & kept | noise & !kept;
         let words = [0, 32, 64, 96].map(|shift| (head >> shift) as u32);
         decode(target, &[bytes_of(&words), vec![0; 4]].concat()).ok()
@@ -76,7 +79,7 @@ fn instances(
 }
 
 impl Sample {
-    /// Whether the method, called with the operands of `whole`, gives its bytes.
+    /// Whether the method, called with the operands of `whole`, gives it again.
     fn reproduces(&self, whole: &Instruction) -> bool {
         let own = Mnemonic::from_name(self.mnemonic)
             .unwrap()
@@ -91,7 +94,9 @@ impl Sample {
             call.suffix(whole.suffix());
         };
         let code = (self.call)(&arguments(whole), &finish).and_then(|mut it| it.finish().ok());
-        code.is_some_and(|code| whole.bytes().eq(code))
+        // The bytes may differ in the fields for those parts of an address that an image has no use for.
+        let again = code.and_then(|code| decode(self.target, &code).ok());
+        again.is_some_and(|again| print::text(&again) == print::text(whole))
     }
 
     /// Whether it makes a pair with `v_dual_mov_b32`, as its first half.
