@@ -21,7 +21,7 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
             .parameters
             .iter()
             .enumerate()
-            .map(|(index, parameter)| argument(set, method, index, parameter));
+            .map(|(index, parameter)| argument(set, method, last, index, parameter));
         quote! {
             Sample {
                 mnemonic: #mnemonic,
@@ -41,10 +41,15 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
 fn argument(
     set: &InstructionSet,
     method: &Method,
+    target: usize,
     index: usize,
     parameter: &Parameter,
 ) -> TokenStream {
-    let slots = method.forms.iter().flat_map(|(_, layout)| &layout.slots);
+    let forms = method
+        .forms
+        .iter()
+        .filter(|(targets, _)| targets.contains(target));
+    let slots = forms.flat_map(|(_, layout)| &layout.slots);
     let mut slots = slots.filter(|slot| slot.role == parameter.role);
     if slots.clone().any(|slot| slot.part.is_some()) {
         return quote! { &list(&args[#index])[..] };

@@ -184,9 +184,8 @@ fn check(built: &[Built], kept: &[&str], as_json: bool) -> Result<Outcome> {
         .map(|(built, old)| Comparison::new(&built.new.name, old.as_ref(), Some(&built.new)))
         .collect();
     if as_json {
-        output::json(
-            &json!({ "built": built.len(), "kept": kept, "drifted": drifted.iter().map(Comparison::to_json).collect::<Value>() }),
-        )?;
+        let drifted: Value = drifted.iter().map(Comparison::to_json).collect();
+        output::json(&json!({ "built": built.len(), "kept": kept, "drifted": drifted }))?;
     } else {
         let mut out = output::stdout();
         drifted

@@ -49,7 +49,12 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
                 .iter()
                 .map(|it| to_json(it, object.target()))
                 .collect();
-            described.push(json!({ "target": object.target_id().to_string(), "version": object.version(), "linked": object.is_linked(), "kernels": kernels }));
+            described.push(json!({
+                "target": object.target_id().to_string(),
+                "version": object.version(),
+                "linked": object.is_linked(),
+                "kernels": kernels,
+            }));
             return Ok(());
         }
         let version = object
@@ -81,11 +86,20 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
 fn to_json(kernel: &Kernel, target: Target) -> Value {
     let (descriptor, isa) = (kernel.descriptor, kernel.descriptor.isa(target));
     let members = descriptor.members().map(|member| {
-        let fields = member.layout.map(|layout| json!({ "value": member.value, "fields": fields::values(layout, isa, member.value as u32) }));
+        let fields = member.layout.map(|layout| {
+            let fields = fields::values(layout, isa, member.value as u32);
+            json!({ "value": member.value, "fields": fields })
+        });
         (member.name.into(), fields.unwrap_or(member.value.into()))
     });
     let arguments = kernel.metadata.iter().flat_map(|it| &it.args).map(|it| {
-        json!({ "name": it.name, "type": it.type_name, "kind": it.value_kind, "offset": it.offset, "size": it.size })
+        json!({
+            "name": it.name,
+            "type": it.type_name,
+            "kind": it.value_kind,
+            "offset": it.offset,
+            "size": it.size,
+        })
     });
     json!({
         "name": kernel.name,

@@ -118,6 +118,10 @@ pub(crate) struct Span {
 
 /// What the plumbing of each kind of instruction needs.
 #[derive(Clone)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a box would cost every instruction a load"
+)]
 pub(crate) enum Plan {
     None,
     Alu(AluPlan),

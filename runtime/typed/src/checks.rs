@@ -102,7 +102,8 @@ impl<T: MaskWords<N>, const N: u8> Size<T, N> for LaneMask {}
 
 /// What an instruction on `T` takes for an operand of a kind and a size.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an operand",
-    label = "this must be `{Kind}`"
+    message = "this operand cannot be `{Self}` on `{T}`",
+    label = "it must be `{Kind}`",
+    note = "a destination is always a register; where there is no literal, `inline!(..)` makes a constant"
 )]
 pub trait Operand<T, Kind, Width>: Into<Input> {}

@@ -1,12 +1,13 @@
 //! Macros that check a register or a constant while the program compiles.
 //!
-//! Each expands to a named constant, because `cargo check` evaluates those.
+//! Each expands to a named constant, because `cargo check` evaluates those. A bare block around it
+//! would fix the type of `-v![0]` too early, so it is the argument of a call.
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! tuple {
     ($file:ident $index:tt) => { $crate::tuple!($file $index : $index) };
-    ($file:ident $first:tt : $last:tt) => {{
+    ($file:ident $first:tt : $last:tt) => { ::core::convert::identity({
         use $crate::operands as __operands;
         const REGISTER: __operands::Tuple<
             __operands::files::$file,
@@ -14,7 +15,7 @@ macro_rules! tuple {
             { __operands::is_high::<__operands::files::$file>($last) },
         > = __operands::Tuple::checked($first);
         REGISTER
-    }};
+    }) };
 }
 
 /// Scalar registers: `s![5]` or `s![4:7]`.

@@ -51,5 +51,5 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
         memory: &memory,
         host: &mut NoHost,
     };
-    drop(group.run(&mut around, 200));
+    _ = group.run(&mut around, 200);
 });

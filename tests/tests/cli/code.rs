@@ -132,3 +132,44 @@ fn shells_get_completions() {
         .exits(0)
         .prints("--write-baseline");
 }
+
+/// An offload bundle with `TEXT` for two targets.
+fn bundle() -> Vec<u8> {
+    const SPACING: usize = 4096;
+    let mut table = [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &2u64.to_le_bytes()].concat();
+    let mut objects = Vec::new();
+    for target in ["gfx900", "gfx1030"] {
+        let object = wavetrap(&format!("asm - --target {target} --emit obj"), TEXT).bytes;
+        let id = format!("hipv4-amdgcn-amd-amdhsa--{target}");
+        let numbers = [SPACING + objects.len(), object.len(), id.len()];
+        table.extend(numbers.map(|it| (it as u64).to_le_bytes()).as_flattened());
+        table.extend(id.bytes());
+        objects.extend(object);
+        objects.resize(objects.len().next_multiple_of(SPACING), 0);
+    }
+    table.resize(SPACING, 0);
+    [table, objects].concat()
+}
+
+#[test]
+fn disasm_opens_plain_and_compressed_bundles() {
+    let plain = bundle();
+    let mut packed = Vec::new();
+    let mut encoder = flate2::read::ZlibEncoder::new(&plain[..], Default::default());
+    encoder.read_to_end(&mut packed).unwrap();
+    let sizes = bytes_of(&[24 + packed.len() as u32, plain.len() as u32, 0, 0]);
+    let compressed = [&b"CCOB\x02\0\0\0"[..], &sizes, &packed].concat();
+    for file in [&plain, &compressed] {
+        assert_eq!(
+            wavetrap("disasm -", file)
+                .exits(0)
+                .stdout
+                .matches(TEXT)
+                .count(),
+            2
+        );
+        wavetrap("disasm - --target gfx1030", file).prints("for gfx1030");
+        wavetrap("disasm - --target gfx906", file).refuses("gfx1030, gfx900");
+        wavetrap("disasm -", &file[..file.len() / 2]).exits(2);
+    }
+}

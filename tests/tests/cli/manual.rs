@@ -66,7 +66,7 @@ fn sessions_print_what_they_show() {
                 );
                 assert_shows(
                     &(run.stdout + &run.stderr),
-                    &format!("{shown}\n").trim_start_matches('\n').to_owned(),
+                    format!("{shown}\n").trim_start_matches('\n'),
                 );
                 count += 1;
             }

@@ -20,8 +20,11 @@ struct Sample {
     mnemonic: &'static str,
     target: Target,
     operands: usize,
-    call: fn(&[Vec<Arg>], &dyn Fn(Modifiers)) -> Option<Assembler>,
+    call: Call,
 }
+
+/// It takes the operands, and what adds the modifiers.
+type Call = fn(&[Vec<Arg>], &dyn Fn(Modifiers)) -> Option<Assembler>;
 
 fn tuple<F: File, const N: u8>(arg: Arg) -> Option<Tuple<F, N>> {
     match arg.value {

@@ -129,7 +129,7 @@ impl<'a> Preprocessor<'a, '_> {
                     ..old
                 });
             }
-            "endif" => drop(self.conditions.pop().ok_or_else(unopened)?),
+            "endif" => _ = self.conditions.pop().ok_or_else(unopened)?,
             _ if !self.is_active() => {}
             NEWLINE => {}
             "define" => self.define(rest)?,

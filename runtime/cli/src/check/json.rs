@@ -35,8 +35,17 @@ fn handler(checked: &Checked) -> Value {
         subject, report, ..
     } = checked;
     let scenarios = report.scenarios.iter().map(|it| {
-        json!({ "name": it.scenario.name(), "cases": it.cases, "instructions": it.instructions, "verdict": checked.verdict(Some(it.scenario)) })
+        json!({
+            "name": it.scenario.name(),
+            "cases": it.cases,
+            "instructions": it.instructions,
+            "verdict": checked.verdict(Some(it.scenario)),
+        })
     });
+    let findings = report
+        .findings
+        .iter()
+        .map(|it| finding(subject, it, checked.is_known(it)));
     json!({
         "name": subject.name(),
         "target": subject.target().name(),
@@ -45,7 +54,7 @@ fn handler(checked: &Checked) -> Value {
         "instructions": checked.instructions(),
         "cut_short": report.is_cut_short,
         "scenarios": scenarios.collect::<Value>(),
-        "findings": report.findings.iter().map(|it| finding(subject, it, checked.is_known(it))).collect::<Value>(),
+        "findings": findings.collect::<Value>(),
         "coverage": coverage(&report.coverage),
         "second_level_coverage": coverage(&report.second_level_coverage),
     })

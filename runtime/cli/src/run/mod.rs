@@ -1,6 +1,7 @@
 //! `wavetrap run`.
 
 mod argument;
+mod summary;
 mod trace;
 
 use std::num::NonZero;
@@ -8,15 +9,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Serialize;
 use wavetrap::isa::Target;
-use wavetrap::machine::kernel::{Argument, Dispatch, Grid, KernelFault, Statistics};
+use wavetrap::machine::kernel::{Argument, Dispatch, Grid, KernelFault};
 use wavetrap::object::CodeObject;
 use wavetrap::trap::{Handler, Level, PreemptError, run_preempted};
 
 use crate::input::{CodeArgs, Input, PieceArgs, TargetArgs, objects};
 use crate::{Outcome, output};
 use argument::{Arg, parse_sizes};
+use summary::Summary;
 
 /// Run a compiled kernel on emulated waves
 #[derive(clap::Args)]
@@ -65,43 +66,6 @@ pub(crate) struct Args {
     /// Print that as JSON
     #[arg(long)]
     json: bool,
-}
-
-#[derive(Default, Serialize)]
-struct Summary {
-    groups: u64,
-    instructions: u64,
-    seconds: f64,
-    preemptions: u64,
-    handler_instructions: u64,
-    approximate: Vec<&'static str>,
-    /// Why the run has failed, if it has.
-    fault: Option<String>,
-}
-
-impl From<Statistics> for Summary {
-    fn from(statistics: Statistics) -> Self {
-        let approximate = statistics
-            .approximations
-            .iter()
-            .map(|it| it.name())
-            .collect();
-        Self {
-            groups: statistics.groups,
-            instructions: statistics.instructions,
-            approximate,
-            ..Self::default()
-        }
-    }
-}
-
-impl Summary {
-    fn failed(fault: impl ToString) -> Self {
-        Self {
-            fault: Some(fault.to_string()),
-            ..Self::default()
-        }
-    }
 }
 
 impl Args {
@@ -240,21 +204,7 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         );
     }
     if args.stats && !args.json {
-        let Summary {
-            groups,
-            instructions,
-            seconds,
-            preemptions,
-            handler_instructions,
-            ..
-        } = summary;
-        let rate = (instructions + handler_instructions) as f64 / seconds / 1e6;
-        let preempted = if preemptions > 0 {
-            format!(", {preemptions} preemptions of {handler_instructions} more")
-        } else {
-            String::new()
-        };
-        output::write(None, format!("{groups} workgroup(s), {instructions} wave-instructions{preempted}, {seconds:.3} s, {rate:.1} million a second\n").as_bytes())?;
+        output::write(None, format!("{summary}\n").as_bytes())?;
     }
     Ok(Outcome::Clean)
 }

@@ -154,6 +154,14 @@ impl Shape {
         )
     }
 
+    fn rdna(size: usize, depth: usize) -> Self {
+        Self {
+            size,
+            depth,
+            blocks: 1,
+        }
+    }
+
     fn cdna<C: Sum>(op: &Op, size: usize, depth: usize) -> Self {
         let blocks = op.words(Role::Dst) * 32 * 64 / (C::WIDTH as usize * size * size);
         Self {
@@ -245,11 +253,7 @@ pub(super) fn rdna<A: Factor, B: Factor, C: Sum, const SIZE: usize, const DEPTH:
     context: &mut Context,
     op: &Op,
 ) -> Step {
-    let shape = Shape {
-        size: SIZE,
-        depth: DEPTH,
-        blocks: 1,
-    };
+    let shape = Shape::rdna(SIZE, DEPTH);
     let factors = factors::<A, B>(context, op, shape, None);
     shape.multiply::<C>(context, op, factors, rdna_place::<C>(context, op))
 }
@@ -258,11 +262,7 @@ pub(super) fn rdna_sparse<A: Factor, B: Factor, C: Sum, const SIZE: usize, const
     context: &mut Context,
     op: &Op,
 ) -> Step {
-    let shape = Shape {
-        size: SIZE,
-        depth: DEPTH,
-        blocks: 1,
-    };
+    let shape = Shape::rdna(SIZE, DEPTH);
     let factors = factors::<A, B>(context, op, shape, Some(op.modifier(Modifier::IndexKey)));
     shape.multiply::<C>(context, op, factors, rdna_place::<C>(context, op))
 }

@@ -139,7 +139,9 @@ macro_rules! float_sums {
             const ELEMENT: wavetrap_isa::Element = wavetrap_isa::Element::$element;
 
             fn accumulate(self, _: &Alu, pairs: impl Iterator<Item = (f64, f64)>) -> Self {
-                let step = |sum: $step, (a, b): (f64, f64)| <$step>::nearest(a).mul_add(<$step>::nearest(b), sum);
+                let step = |sum: $step, (a, b): (f64, f64)| {
+                    <$step>::nearest(a).mul_add(<$step>::nearest(b), sum)
+                };
                 Self::nearest(pairs.fold(<$step>::nearest(self.widen()), step).widen())
             }
         }

@@ -78,7 +78,7 @@ impl Writer {
             self.wait();
             match location {
                 Location::Scalar(file, word) => {
-                    drop(self.asm.s_mov_b32(Register::new(file, word, 1), TEMP))
+                    self.asm.s_mov_b32(Register::new(file, word, 1), TEMP);
                 }
                 // A request that has come since the launch must stay.
                 Location::Hwreg(id) if *slot != Slot::State => {

@@ -1,5 +1,5 @@
 use wavetrap::typed::{registers::Status, targets::*};
 
 fn main() {
-    Status::<Gfx900>::from_raw(0).with_user_prio::<4>();
+    let _ = Status::<Gfx900>::from_raw(0).with_user_prio::<4>();
 }

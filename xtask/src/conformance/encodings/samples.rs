@@ -167,10 +167,10 @@ fn operand(slot: &Slot, rng: &mut impl Rng) -> u64 {
         3 if width >= 8 => rng.random_range(240..=248),
         4 if width >= 8 => rng.random_range(128..=208),
         5 => rng.random_range(100..128) >> slot.shift,
-        6 => (any % 96 & !3) >> slot.shift,
-        _ if slot.origin == Origin::VectorIndex => any % 224 & !u64::from(rng.random::<bool>()),
-        _ if width == 9 => 256 + (any % 224 & !u64::from(rng.random::<bool>())),
-        _ => (any % 88 & !3) >> slot.shift,
+        6 => ((any % 96) & !3) >> slot.shift,
+        _ if slot.origin == Origin::VectorIndex => (any % 224) & !u64::from(rng.random::<bool>()),
+        _ if width == 9 => 256 + ((any % 224) & !u64::from(rng.random::<bool>())),
+        _ => ((any % 88) & !3) >> slot.shift,
     }
 }
 
