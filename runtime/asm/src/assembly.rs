@@ -92,6 +92,10 @@ impl Assembler {
             let message = format!("a source is at most {} GiB", limits::SOURCE >> 30);
             return Err(vec![Diagnostic::new(Span::default(), message)]);
         }
+        if let Some(at) = crate::lone_carriage_return(source) {
+            let error = Diagnostic::new(Span::new(at, at), "a line ends with CR alone");
+            return Err(vec![error.with_help("save the file with LF or CRLF")]);
+        }
         let result = match self.syntax {
             Syntax::Llvm => llvm::assemble(self, source),
             Syntax::Sp3 => sp3::assemble(self, source),

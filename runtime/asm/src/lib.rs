@@ -25,3 +25,10 @@ pub use define::{Define, InvalidDefine};
 pub use diagnostic::{Diagnostic, Span};
 pub use parse::assemble_line;
 pub use recipe::{InvalidRecipe, Recipe, Recipes};
+
+/// Where a line ends with CR alone, which would let a comment swallow the lines after it.
+#[doc(hidden)]
+pub fn lone_carriage_return(text: &str) -> Option<usize> {
+    let ends_line = |at: &usize| !matches!(text.as_bytes().get(at + 1), None | Some(b'\n' | b'\r'));
+    memchr::memchr_iter(b'\r', text.as_bytes()).find(ends_line)
+}

@@ -140,6 +140,7 @@ fn bad_input_is_refused_with_its_cause() {
     for (args, input, reason) in [
         ("absent.h", "", "cannot read absent.h"),
         ("-", "", "empty"),
+        ("-", &whole.replace('\n', "\r"), "CR alone"),
         ("-", &whole[..500], "line 20"),
         ("-", &whole[..495], "cwsr_trap_gfx9_hex"),
         ("-", &cut, "cut short"),

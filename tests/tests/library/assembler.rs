@@ -83,6 +83,7 @@ fn wrong_and_runaway_sources_are_refused() {
             "out of a branch's reach",
         ),
         (".long 1 / 0", "zero"),
+        ("// old Mac\rs_nop 0", "CR alone"),
         ("s_branch nowhere", "`nowhere`"),
     ] {
         let error = match Assembler::new(Gfx900).assemble(source) {

@@ -56,7 +56,10 @@ impl CodeArgs {
         if !input.is_text() {
             return Some(Format::Bin);
         }
-        let text = input.text().ok()?;
+        let Ok(text) = input.text() else {
+            // Reading it as any text says what is wrong with it.
+            return Some(Format::C);
+        };
         match dump::unit_of(&text) {
             Some(Unit::Byte) => Some(Format::Bytes),
             Some(_) => Some(Format::Words),

@@ -69,7 +69,13 @@ impl Input {
             self.name,
             TEXT_LIMIT >> 30
         );
-        Ok(encoding_rs::UTF_8.decode(self.bytes()).0)
+        let text = encoding_rs::UTF_8.decode(self.bytes()).0;
+        ensure!(
+            wavetrap::asm::lone_carriage_return(&text).is_none(),
+            "{} has a line that ends with CR alone; save it with LF or CRLF",
+            self.name
+        );
+        Ok(text)
     }
 
     /// The contents as they are, for text that is to be written back.
