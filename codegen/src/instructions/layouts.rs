@@ -54,6 +54,23 @@ struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
+    /// Whether some value of the operand is invalid, or announces a literal.
+    fn needs_judging(&self, slot: &Slot) -> bool {
+        let is_fixed_size = self
+            .words
+            .value_type(slot.ty)
+            .ok()
+            .flatten()
+            .is_some_and(|it| it.sized.is_none());
+        let is_one_vgpr = slot.words == [1, 1] && slot.plus.is_empty() && is_fixed_size;
+        match slot.origin {
+            Origin::Vcc | Origin::Off => false,
+            Origin::Immediate => self.words.has_reserved_values(slot.ty),
+            Origin::VectorIndex => !is_one_vgpr || slot.acc.or(slot.scalar).is_some(),
+            Origin::Selector | Origin::Literal => true,
+        }
+    }
+
     fn layout(&mut self, layout: &'a Layout<'a>) -> TokenStream {
         let Layout { words, pattern, .. } = layout;
         let encoding = camel(layout.encoding);
@@ -85,6 +102,12 @@ impl<'a> Emitter<'a> {
             always_shown |= setting.shown != Shown::Changed;
             checked |= self.words.has_reserved_values(setting.ty);
         }
+        let judged = layout
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|(_, slot)| self.needs_judging(slot));
+        let judged = number(judged.map(|(index, _)| 1 << index).sum::<u32>());
         let [fixed, bits, ignored, setting_bits, defaults] =
             [fixed, bits, ignored, setting_bits, defaults].map(number);
         let [modifiers, required] = [modifiers, required].map(number);
@@ -98,6 +121,7 @@ impl<'a> Emitter<'a> {
                 traits: #traits, reads: Class(#reads), writes: Class(#writes),
                 encoding: Encoding::#encoding, suffix: Suffix::#suffix, flow: Flow::#flow,
                 words: #words, always_shown: #always_shown, has_choices: #checked,
+                judged: #judged,
             }
         }
     }

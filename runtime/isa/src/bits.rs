@@ -6,15 +6,19 @@ pub(crate) struct Words(pub(crate) [u32; 8]);
 
 impl Words {
     /// The bytes that [`Self::read`] looks at.
-    pub(crate) const WINDOW: usize = 20;
+    pub(crate) const WINDOW: usize = 32;
+
+    /// The most words that an instruction has.
+    const LONGEST: u8 = 5;
 
     #[inline]
     pub(crate) fn read(window: &[u8; Self::WINDOW]) -> Self {
-        let mut words = Self::default();
-        for (word, bytes) in words.0.iter_mut().zip(window.as_chunks().0) {
-            *word = u32::from_le_bytes(*bytes);
-        }
-        words
+        // Whole vectors are stored, since a later load of one would stall on smaller stores.
+        let (words, _) = window.as_chunks();
+        Self(core::array::from_fn(|index| {
+            u32::from_le_bytes(words[index])
+        }))
+        .truncated(Self::LONGEST)
     }
 
     #[inline]

@@ -232,7 +232,9 @@ impl Attempt<'_> {
                 continue;
             }
             let (mut valid, mut literal) = (true, false);
-            for slot in layout.slots {
+            let mut judged = layout.judged;
+            while let Some(slot) = layout.slots.get(judged.trailing_zeros() as usize) {
+                judged &= judged - 1;
                 let verdict = self.judge(layout, slot);
                 valid &= verdict.valid;
                 literal |= verdict.literal;

@@ -258,6 +258,7 @@ impl Instruction {
         }
     }
 
+    #[inline]
     fn unusual_value(&self, slot: &Slot) -> Option<(Value, bool)> {
         let value = match slot.origin {
             Origin::Immediate => {
@@ -270,17 +271,24 @@ impl Instruction {
                 Value::Register(Register::new(RegisterFile::Vcc, 0, size))
             }
             Origin::Off => Value::Off,
-            _ if slot.enable.exists() && !slot.enable.is_set(&self.words) => Value::Off,
-            Origin::Selector | Origin::VectorIndex => match self.sizer().size(slot)? {
-                0 if slot.parts > 0 => return None,
-                0 => Value::Off,
-                size => {
-                    let (selector, high) = slot.selector(&self.words);
-                    return Some((self.selected(selector, size), high));
-                }
-            },
+            Origin::Selector | Origin::VectorIndex => return self.dependent_value(slot),
         };
         Some((value, false))
+    }
+
+    /// A register whose presence, size or file other fields decide.
+    fn dependent_value(&self, slot: &Slot) -> Option<(Value, bool)> {
+        if slot.enable.exists() && !slot.enable.is_set(&self.words) {
+            return Some((Value::Off, false));
+        }
+        match self.sizer().size(slot)? {
+            0 if slot.parts > 0 => None,
+            0 => Some((Value::Off, false)),
+            size => {
+                let (selector, high) = slot.selector(&self.words);
+                Some((self.selected(selector, size), high))
+            }
+        }
     }
 }
 

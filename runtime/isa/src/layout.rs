@@ -90,6 +90,8 @@ pub struct Layout {
     pub always_shown: bool,
     /// Whether a modifier has reserved values.
     pub(crate) has_choices: bool,
+    /// A bit for each operand that can be invalid, or the literal.
+    pub(crate) judged: u32,
 }
 
 impl Layout {

@@ -54,7 +54,7 @@ pub(super) fn run() -> Result<()> {
 
         let mut emulated = |threads| {
             dispatch.set_threads(NonZero::new(threads).context("there is a thread")?)?;
-            best_of(5, || Ok(dispatch.run()?))
+            best_of(10, || Ok(dispatch.run()?))
         };
         let (one, two) = (emulated(1)?, emulated(2)?);
         let native = |prefix: &str| -> Result<f64> {

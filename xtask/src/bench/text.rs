@@ -106,7 +106,7 @@ fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
     )?)?;
     report(
         "decode",
-        best_of(5, decode)?,
+        best_of(20, decode)?,
         timing
             .split_whitespace()
             .nth(1)
@@ -115,8 +115,8 @@ fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
     );
     report(
         "disasm",
-        seconds(5, oracle::wavetrap()?.arg("disasm").arg(&elf))?,
-        seconds(1, oracle::llvm("llvm-objdump")?.arg("-d").arg(&elf))?,
+        seconds(10, oracle::wavetrap()?.arg("disasm").arg(&elf))?,
+        seconds(2, oracle::llvm("llvm-objdump")?.arg("-d").arg(&elf))?,
     );
     let ours = seconds(
         5,
@@ -128,7 +128,7 @@ fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
         "asm",
         ours,
         seconds(
-            1,
+            2,
             oracle::llvm("llvm-mc")?
                 .args(llvm_mc::arguments(target.into()))
                 .args(["-filetype=obj", "-o", "/dev/null"])
