@@ -26,6 +26,10 @@ facts:
       rdna1: m0 pc_lo pc_hi exec_lo exec_hi state flags xnack_mask mode scratch_lo scratch_hi
       rdna2 gfx11: m0 pc_lo pc_hi exec_lo exec_hi state flags unused mode scratch_lo scratch_hi
       gfx12: m0 pc_lo pc_hi exec_lo exec_hi state flags unused mode scratch_lo scratch_hi user_flags trap_control status barrier
+  - name: shown_fields
+    evidence: inferred
+    doc: The read-only fields that no restore needs, and that a record holds for a debugger.
+    fields: { gfx12: STATUS.TRAP_EN STATUS.WAVE64 }
 
   # What must survive, besides the SGPRs, vector registers, LDS, PC, EXEC and M0. The rest may be lost.
   - { name: wave_state, on: gfx8+, evidence: sufficient, doc: "A wave's registers and its workgroup's LDS are the same after a save and a restore." }

@@ -46,6 +46,16 @@ impl<'a> CodeObject<'a> {
         if !parts.is_sorted_by(|(a, _), (b, _)| a.addresses.end <= b.addresses.start) {
             return Err(damaged("the segments overlap"));
         }
+        // Code costs many times its size to run, so a small file must not stand for much of it.
+        let is_hollow = |(segment, contents): &(Segment, &[u8])| {
+            let Range { start, end } = segment.addresses;
+            segment.executable && end - start > contents.len() as u64
+        };
+        if parts.iter().any(is_hollow) {
+            return Err(damaged(
+                "a segment of code is longer than its bytes in the file",
+            ));
+        }
         let size = parts.last().map_or(0, |(segment, _)| segment.addresses.end);
         let mut bytes = vec![0; within_limit("the loaded code object", size, SIZE_LIMIT)?];
         for (segment, contents) in &parts {

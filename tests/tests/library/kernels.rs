@@ -130,6 +130,22 @@ fn wrong_arguments_are_refused() {
 }
 
 #[test]
+fn code_that_the_file_does_not_hold_is_refused() {
+    let source = format!("{SOURCE}\n.bss\n.zero 4096\n");
+    let program = Assembler::new(Target::Gfx900).assemble(&source).unwrap();
+    let mut file = program.to_object().unwrap();
+    CodeObject::parse(&file).unwrap().load(0).unwrap();
+
+    // A section header's type and flags: SHT_NOBITS, from writable to executable.
+    let (data, code) = (bytes_of(&[8, 3]), bytes_of(&[8, 6]));
+    let at = file.windows(8).rposition(|it| it == data).unwrap();
+    file[at..at + 8].copy_from_slice(&code);
+    let loaded = CodeObject::parse(&file).unwrap().load(0);
+    let message = loaded.unwrap_err().to_string();
+    assert!(message.contains("longer than its bytes"), "{message}");
+}
+
+#[test]
 fn a_damaged_object_is_refused_or_read_but_never_a_panic() {
     let file = Assembler::new(Target::Gfx900)
         .assemble(SOURCE)

@@ -296,10 +296,26 @@ impl Driver<'_, '_> {
                     expected: expected.barrier_signals(),
                     found: signals,
                 });
+            let not_shown = contract
+                .trap
+                .shown_fields
+                .0
+                .iter()
+                .filter_map(|&(id, mask)| {
+                    let location = Location::Hwreg(id);
+                    let difference = Difference {
+                        location,
+                        mask: mask.0,
+                        expected: location.read(expected, index) & mask.0,
+                        found: words[record.word_of(contract, location)?] & mask.0,
+                    };
+                    (difference.expected != difference.found).then_some(difference)
+                });
             for difference in contract
                 .differences(expected, scratch, index)
                 .into_iter()
                 .chain(wrong_count)
+                .chain(not_shown)
             {
                 let symptom = Symptom::about(
                     Kind::Layout,
