@@ -152,7 +152,8 @@ fn slot(slot: &Slot, set: &InstructionSet) -> TokenStream {
     let Slot {
         shift, optional, ..
     } = slot;
-    let [neg, abs, sext, high] = [slot.neg, slot.abs, slot.sext, slot.high].map(bit);
+    let signs = [slot.neg, slot.abs, slot.sext, slot.high].map(bit);
+    let [neg, abs, sext, high] = signs.map(|bit| quote! { Flag::new(#bit) });
     let flags = [slot.acc, slot.scalar, slot.enable, slot.opposite];
     let [acc, scalar, enable, opposite] = flags.map(bit);
     let plus = [0, 1].map(|index| bit(slot.plus.get(index).copied()));
@@ -179,6 +180,7 @@ fn slot(slot: &Slot, set: &InstructionSet) -> TokenStream {
         Slot {
             role: Role::#role, ty: Type::#ty, access: Access::#access,
             origin: Origin::#origin, field: #field, shift: #shift, base: #base,
+            number: ShiftedRun::new(#field.0[0], #shift),
             takes: Class(#takes), words: [#wave32, #wave64], plus: [#(#plus),*],
             part: #part, parts: #parts, optional: #optional,
             neg: #neg, abs: #abs, sext: #sext, high: #high, half_in_field: #half_in_field,

@@ -68,6 +68,60 @@ impl Bit {
     }
 }
 
+/// A [`Bit`] of the first two words, as a mask, which is quicker to test.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Flag(u64);
+
+impl Flag {
+    pub(crate) const fn new(bit: Bit) -> Self {
+        let exists = bit.0 != Bit::NONE.0;
+        assert!(!exists || bit.0 < 64, "an operand's flag lies past bit 63");
+        Self(if exists { 1 << bit.0 } else { 0 })
+    }
+
+    #[inline]
+    pub(crate) fn exists(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_set(self, words: &Words) -> bool {
+        words.head() as u64 & self.0 != 0
+    }
+
+    #[inline]
+    pub(crate) fn bit(self) -> Bit {
+        match self.0 {
+            0 => Bit::NONE,
+            mask => Bit(mask.trailing_zeros() as u8),
+        }
+    }
+}
+
+/// A [`Run`] that is read shifted left, in one rotation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShiftedRun {
+    word: u8,
+    rotation: u8,
+    mask: u16,
+}
+
+impl ShiftedRun {
+    pub(crate) const fn new(run: Run, shift: u8) -> Self {
+        Self {
+            word: run.at / 32,
+            rotation: run.at.wrapping_sub(shift) % 32,
+            mask: (run.ones() << shift) as u16,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(self, words: &Words) -> u16 {
+        let word = words.0[usize::from(self.word % 8)];
+        word.rotate_right(self.rotation.into()) as u16 & self.mask
+    }
+}
+
 /// Adjacent bits within one word.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
@@ -77,7 +131,7 @@ pub(crate) struct Run {
 
 impl Run {
     #[inline]
-    pub(crate) fn ones(self) -> u32 {
+    pub(crate) const fn ones(self) -> u32 {
         ((1u64 << self.width) - 1) as u32
     }
 

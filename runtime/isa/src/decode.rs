@@ -125,18 +125,24 @@ pub fn decode(isa: impl Into<Isa>, bytes: &[u8]) -> Result<Instruction, Invalid>
 
 #[inline(always)]
 fn decode_first(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
-    match bytes.first_chunk() {
-        Some(window) => decode_words(isa, &Words::read(window)),
-        None => decode_last(isa, bytes),
+    let words = match bytes.first_chunk() {
+        Some(window) => Words::read(window),
+        None => Words::read(&padded(bytes)),
+    };
+    let result = decode_words(isa, &words);
+    if size_of_result(&result) > bytes.len() {
+        return Err(Invalid {
+            size: bytes.len() as u8,
+            reason: InvalidReason::Truncated,
+        });
     }
+    result
 }
 
 /// Decodes as hardware does, which ignores unused fields where LLVM insists on their values.
 pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
     decode(isa, bytes).or_else(|invalid| {
-        let mut window = [0; Words::WINDOW];
-        let size = bytes.len().min(Words::WINDOW);
-        window[..size].copy_from_slice(&bytes[..size]);
+        let (mut window, size) = (padded(bytes), bytes.len().min(Words::WINDOW));
         let first = Words::read(&window).0[0];
         for prefix in [(first >> PREFIX_SHIFT) as usize, SECOND_HALVES] {
             let words = Words::read(&window);
@@ -156,18 +162,12 @@ pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> 
     })
 }
 
+/// The start of `bytes`, then zeros.
 #[cold]
-fn decode_last(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
-    let mut window = [0; Words::WINDOW];
-    window[..bytes.len()].copy_from_slice(bytes);
-    let result = decode_words(isa, &Words::read(&window));
-    if size_of_result(&result) > bytes.len() {
-        return Err(Invalid {
-            size: bytes.len() as u8,
-            reason: InvalidReason::Truncated,
-        });
-    }
-    result
+fn padded(bytes: &[u8]) -> [u8; Words::WINDOW] {
+    let (mut window, size) = ([0; Words::WINDOW], bytes.len().min(Words::WINDOW));
+    window[..size].copy_from_slice(&bytes[..size]);
+    window
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use crate::bits::{Bit, Field, Words};
+use crate::bits::{Bit, Field, Flag, ShiftedRun, Words};
 use crate::selector::{AGPR_DISTANCE, Class, FIRST_VGPR, Kind};
 use crate::sizing::Sizing;
 use crate::tables::{FORM_NAMES, FORM_PATTERNS, LAYOUTS, TYPES, Trait};
@@ -160,14 +160,16 @@ pub struct Slot {
     pub parts: u8,
     pub(crate) field: Field,
     pub(crate) shift: u8,
+    /// The field and the shift together.
+    pub(crate) number: ShiftedRun,
     pub(crate) base: u16,
     pub(crate) takes: Class,
     pub(crate) words: [u8; 2],
     pub(crate) plus: [Bit; 2],
-    pub(crate) neg: Bit,
-    pub(crate) abs: Bit,
-    pub(crate) sext: Bit,
-    pub(crate) high: Bit,
+    pub(crate) neg: Flag,
+    pub(crate) abs: Flag,
+    pub(crate) sext: Flag,
+    pub(crate) high: Flag,
     /// Whether `high` is the top bit of a VGPR's number, and so no bit of a scalar's.
     pub(crate) half_in_field: bool,
     pub(crate) acc: Bit,
@@ -211,7 +213,7 @@ impl Slot {
 
     #[inline]
     pub(crate) fn plain_selector(&self, words: &Words) -> u16 {
-        ((self.field.0[0].get(words) as u16) << self.shift) + self.base
+        self.number.get(words) + self.base
     }
 
     /// The selector, and whether the upper half is meant.

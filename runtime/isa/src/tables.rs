@@ -1,6 +1,6 @@
 //! The instruction set, as the macro expands it.
 
-use crate::bits::{Bit, Field};
+use crate::bits::{Bit, Field, Flag, ShiftedRun};
 use crate::constant::{Element, InlineFloat, IntegerRun};
 use crate::decode::Groups;
 use crate::layout::{Choice, Layout, Modifiers, Origin, Setting, Sign, Slot, TypeFacts};

@@ -63,12 +63,22 @@ fn half(instruction: &Instruction, operand: &Operand) -> &'static str {
     }
 }
 
+/// The first letter of each file's name, which for the commonest files is all of it.
+const INITIALS: [u8; RegisterFile::ALL.len()] = {
+    let (mut initials, mut index) = ([0; RegisterFile::ALL.len()], 0);
+    while index < initials.len() {
+        initials[index] = RegisterFile::ALL[index].text().as_bytes()[0];
+        index += 1;
+    }
+    initials
+};
+
 #[inline(always)]
 fn write_register(register: Register, out: &mut Vec<u8>) {
     let Register { file, index, words } = register;
     match file {
         RegisterFile::Vgpr | RegisterFile::Sgpr | RegisterFile::Agpr => {
-            out.push(file.text().as_bytes()[0]);
+            out.push(INITIALS[file as usize]);
         }
         _ => {
             out.put(file.text());

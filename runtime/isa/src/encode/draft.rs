@@ -309,11 +309,11 @@ impl Draft {
             (arg.abs, slot.abs, "an absolute value"),
             (arg.sext, slot.sext, "`sext`"),
         ];
-        for (_, bit, name) in modifiers.into_iter().filter(|(given, ..)| *given) {
-            if !bit.exists() {
+        for (_, flag, name) in modifiers.into_iter().filter(|(given, ..)| *given) {
+            if !flag.exists() {
                 return Err(Problem::NoSourceModifier(name));
             }
-            self.put_bit(bit, true)?;
+            self.put_bit(flag.bit(), true)?;
         }
         Ok(Fold::default())
     }
@@ -389,7 +389,7 @@ impl Draft {
             if !slot.high.exists() || !register.file.is_vector() {
                 return Err(Problem::NoHalves);
             }
-            self.put_bit(slot.high, half == Half::High)?;
+            self.put_bit(slot.high.bit(), half == Half::High)?;
         }
         if !slot.plain {
             self.put_bit(slot.acc, register.file == RegisterFile::Agpr)?;
