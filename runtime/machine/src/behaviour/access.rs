@@ -22,9 +22,7 @@ pub(super) fn load_wide<const WORDS: usize>(context: &mut Context, op: &Op) -> S
 fn load_into<T: Integer>(context: &mut Context, op: &Op, words: usize) -> Step {
     let row = op.row(Role::Dst);
     match T::WIDTH {
-        32 if op.access_plan().in_lds => {
-            context.load_lds(op, op.access_plan().offset, row, words)?
-        }
+        32 if op.access_plan().in_lds => context.load_from_lds(op)?,
         32 => context.for_each_batch(op, |context, batch| context.load_words(batch, row, words))?,
         _ => load_elements::<T>(context, op, |_, element| element)?,
     }
@@ -76,7 +74,7 @@ pub(super) fn load_half<T: Integer, const HALF: u32>(context: &mut Context, op: 
 pub(super) fn store<T: Integer>(context: &mut Context, op: &Op) -> Step {
     let (row, words) = (op.row(Role::Data0), op.words(Role::Data0));
     match T::WIDTH {
-        32 if op.access_plan().in_lds => context.store_lds(op, op.access_plan().offset, row, words),
+        32 if op.access_plan().in_lds => context.store_to_lds(op),
         32 => context.for_each_batch(op, |context, batch| context.store_words(batch, row, words)),
         _ => store_elements::<T>(context, op, 0),
     }

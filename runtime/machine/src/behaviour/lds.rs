@@ -7,29 +7,43 @@ use super::lanes::gather;
 use crate::context::{Context, Step};
 use crate::op::Op;
 use crate::plumbing::LDS_ADDRESS;
-use crate::simd::lanes_in;
+use crate::simd::{lanes_in, widest};
 use crate::wave::vectors::{BLOCK, Row, row};
 
 /// Loads, stores or exchanges two elements, whose offsets count `STRIDE` elements each.
 pub(super) fn two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
+    widest(
+        context.wide,
+        #[inline(always)]
+        move || move_two::<STRIDE>(context, op),
+    )
+}
+
+#[inline(always)]
+fn move_two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
     let (loaded, stored) = (op.words(Role::Dst), op.words(Role::Data0));
     let words = stored.max(loaded / 2);
     let (dst, active) = (op.row(Role::Dst), context.wave.active());
     // The first element must not replace what the second still needs.
     let is_delayed = stored > 0 || (dst..dst + words).contains(&op.row(Role::Addr));
     let first = if is_delayed { row::SOURCES } else { dst };
-    for (index, data) in [Role::Data0, Role::Data1].into_iter().enumerate() {
-        let offset = op.access_plan().offsets[index] * STRIDE * 4 * words as u32;
+    let offsets = op.access_plan().offsets;
+    let offsets = offsets.map(|it| it * STRIDE * 4 * words as u32);
+    let aim = context.aim_lds(op, offsets[0].min(offsets[1]));
+    for (index, &offset) in offsets.iter().enumerate() {
+        let data = [Role::Data0, Role::Data1][index];
         if loaded > 0 {
-            context.load_lds(op, offset, first + index * words, words)?;
+            context.load_lds(op, aim, offset, first + index * words, words)?;
         }
         if stored > 0 {
-            context.store_lds(op, offset, op.row(data), words)?;
+            context.store_lds(op, aim, offset, op.row(data), words)?;
         }
     }
-    for word in (0..loaded).filter(|_| is_delayed) {
-        let (spare, registers) = context.wave.rows.split_at_mut(dst);
-        registers[word].blend(&spare[first + word], active);
+    if is_delayed {
+        for word in 0..loaded {
+            let (spare, registers) = context.wave.rows.split_at_mut(dst);
+            registers[word].blend(&spare[first + word], active);
+        }
     }
     Ok(())
 }

@@ -240,14 +240,15 @@ impl Dispatch {
         let mut block = self.grid.block;
         let mut fresh = self.launch.workgroup(block, self.scratch[thread]);
         let (mut group, mut instructions) = (fresh.clone(), 0);
+        let (groups, system_sgprs) = (self.grid.groups(), self.launch.system_sgprs());
         for index in indices {
-            let id = coordinates(index, self.grid.groups());
+            let id = coordinates(index, groups);
             if self.grid.block_of(id) != block {
                 block = self.grid.block_of(id);
                 fresh = self.launch.workgroup(block, self.scratch[thread]);
             }
             group.reset_to(&fresh);
-            self.launch.set_group_id(&mut group, id);
+            system_sgprs.set(&mut group, id);
             runner(Job {
                 group: &mut group,
                 id,

@@ -227,9 +227,7 @@ impl Launch {
         }
     }
 
-    /// Sets the registers that follow the user SGPRs.
-    pub(super) fn set_group_id(&self, group: &mut Workgroup, id: [u32; 3]) {
-        let count = group.waves.len() as u32;
+    pub(super) fn system_sgprs(&self) -> SystemSgprs {
         let enabled = [
             &rsrc2::TGID_X_EN,
             &rsrc2::TGID_Y_EN,
@@ -239,7 +237,25 @@ impl Launch {
         ];
         let mut enabled = enabled.map(|field| self.rsrc2(field) == 1);
         enabled[4] &= !self.target().has(Feature::ArchitectedScratch);
-        let first = self.rsrc2(&rsrc2::USER_SGPR) as usize;
+        SystemSgprs {
+            first: self.rsrc2(&rsrc2::USER_SGPR) as usize,
+            enabled,
+            wave_scratch_bytes: self.wave_scratch_bytes(),
+        }
+    }
+}
+
+/// The registers that follow the user SGPRs, and that differ between workgroups.
+pub(super) struct SystemSgprs {
+    first: usize,
+    /// Which it has of the three ids, the workgroup's size and the scratch offset.
+    enabled: [bool; 5],
+    wave_scratch_bytes: u32,
+}
+
+impl SystemSgprs {
+    pub(super) fn set(&self, group: &mut Workgroup, id: [u32; 3]) {
+        let count = group.waves.len() as u32;
         for (wave, index) in group.waves.iter_mut().zip(0..) {
             if wave.facts.group_ids_in_ttmps {
                 let ttmps = wave.file_mut(RegisterFile::Ttmp);
@@ -251,15 +267,15 @@ impl Launch {
                 id[1],
                 id[2],
                 about_group,
-                index * self.wave_scratch_bytes(),
+                index * self.wave_scratch_bytes,
             ];
             let values = values
                 .into_iter()
-                .zip(enabled)
+                .zip(self.enabled)
                 .filter(|(_, is_enabled)| *is_enabled);
             wave.sgprs_mut()
                 .iter_mut()
-                .skip(first)
+                .skip(self.first)
                 .zip(values)
                 .for_each(|(sgpr, (value, _))| *sgpr = value);
         }

@@ -12,6 +12,7 @@ use crate::context::{Context, Step, Stop};
 use crate::memory::put_byte;
 use crate::op::{Op, Plan};
 use crate::simd::{lanes_in, widest};
+use crate::wave::vectors::BLOCK;
 use crate::{Access, FaultKind};
 
 #[derive(Clone, Copy)]
@@ -272,9 +273,9 @@ impl<'a> Context<'a> {
             let from = &window.words[word * batch.interleave as usize / 4..];
             let to = &mut self.wave.rows[row + word].0[..count];
             if window.is_run {
-                to.iter_mut()
-                    .zip(from)
-                    .for_each(|(to, from)| *to = from.load(Relaxed));
+                for (to, from) in to.as_chunks_mut::<BLOCK>().0.iter_mut().zip(blocks(from)) {
+                    (0..BLOCK).for_each(|lane| to[lane] = from[lane].load(Relaxed));
+                }
             } else {
                 let load = |address: u64| from[(address - window.start) as usize / 4].load(Relaxed);
                 match batch.lanes == self.wave.all_lanes {
@@ -306,9 +307,9 @@ impl<'a> Context<'a> {
             let to = &window.words[word * batch.interleave as usize / 4..];
             let from = &self.wave.rows[row + word].0[..count];
             if window.is_run {
-                to.iter()
-                    .zip(from)
-                    .for_each(|(to, from)| to.store(*from, Relaxed));
+                for (to, from) in blocks(to).zip(blocks(from)) {
+                    (0..BLOCK).for_each(|lane| to[lane].store(from[lane], Relaxed));
+                }
             } else {
                 for lane in lanes_in(batch.lanes) {
                     to[(batch.addresses[lane] - window.start) as usize / 4]
@@ -408,6 +409,11 @@ impl<'a> Context<'a> {
         }
         Ok(())
     }
+}
+
+/// A loop over a block has a known length, and so is unrolled.
+fn blocks<T>(lanes: &[T]) -> impl Iterator<Item = &[T; BLOCK]> {
+    lanes.as_chunks().0.iter()
 }
 
 /// The one or two parts of an access that each lie within a word: the bytes before it, its address

@@ -37,6 +37,8 @@ pub(crate) struct AluPlan {
     pub(super) lanes: Lanes,
     /// What puts the arguments there.
     pub(super) fills: Vec<Fill>,
+    /// How it runs, if it is a vector instruction.
+    pub(super) path: Execute,
     pub(super) wave_size: WaveSize,
     pub(super) sources: [Source; ARGS],
     pub(super) extras: Option<Box<Extras>>,
@@ -105,6 +107,7 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
             alu,
         },
         fills: Vec::new(),
+        path: vector::general,
         wave_size: instruction.isa().wave_size(),
         sources,
         extras: (!is_simple).then(|| Box::new(extras)),
@@ -117,7 +120,7 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
         (true, _) if op.has(Trait::SavesExec) => scalar::change_exec,
         (true, true) => scalar::integer,
         (true, _) => scalar::general,
-        (false, _) => plan.vector_path(),
+        (false, _) => plan.path,
     };
     op.plan = Plan::Alu(plan);
 }
@@ -162,7 +165,7 @@ impl Op {
 }
 
 impl AluPlan {
-    /// Works out the rows from the places.
+    /// Works out the rows and the path from the places.
     pub(super) fn connect(&mut self) {
         self.fills.clear();
         for (index, source) in self.sources.iter().enumerate().take(self.count.into()) {
@@ -173,17 +176,20 @@ impl AluPlan {
             }
         }
         self.lanes.output = self.dst.row().unwrap_or(row::RESULT) as u16;
+        self.path = self.quickest_path();
     }
 
     /// The quickest path that a vector instruction may take.
-    #[inline(always)]
-    pub(super) fn vector_path(&self) -> Execute {
+    fn quickest_path(&self) -> Execute {
         let has_flags = self.flags != Place::None || self.writes_exec;
-        let is_direct = self.fills.is_empty() && self.merge == Merge::WHOLE && !has_flags;
+        let is_shared = self.merge == Merge::WHOLE && self.fills.iter().all(Fill::is_shared);
+        let is_direct = is_shared && self.fills.is_empty() && !has_flags;
         match (&self.extras, self.wave_size) {
             (Some(_), _) => vector::general,
             (None, WaveSize::Wave32) if is_direct => vector::direct::<1>,
             (None, WaveSize::Wave64) if is_direct => vector::direct::<2>,
+            (None, WaveSize::Wave32) if is_shared => vector::shared::<1>,
+            (None, WaveSize::Wave64) if is_shared => vector::shared::<2>,
             (None, WaveSize::Wave32) => vector::prepared::<1>,
             (None, WaveSize::Wave64) => vector::prepared::<2>,
         }

@@ -1,10 +1,11 @@
 //! Puts what each lane gets of a source in spare rows.
 
 use super::source::{Source, Word};
+use crate::Wave;
 use crate::context::Context;
 use crate::op::Place;
 use crate::wave::scalars::Scalar;
-use crate::wave::vectors::{BLOCK, block_of};
+use crate::wave::vectors::{BLOCK, block_of, flags_of};
 
 /// One row that is filled before a behaviour runs.
 #[derive(Clone, Copy, Debug)]
@@ -16,14 +17,27 @@ pub(super) struct Fill {
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 enum Filling {
-    Constant(u32),
-    Scalar(Scalar),
+    Shared(Shared),
     /// Each lane's bit of a mask.
     Mask(Scalar),
     /// A row, with modifiers.
     Row(u16, Word),
     /// Anything else, and whether its high word is meant.
     Other(Source, bool),
+}
+
+/// A word that all lanes share. It is a register or a constant, and the other is zero.
+#[derive(Clone, Copy, Debug)]
+struct Shared {
+    scalar: Scalar,
+    constant: u32,
+}
+
+impl Shared {
+    #[inline(always)]
+    fn read(self, wave: &Wave) -> u32 {
+        wave.scalars.word(self.scalar) | self.constant
+    }
 }
 
 impl Fill {
@@ -35,14 +49,26 @@ impl Fill {
         })
     }
 
+    pub(super) fn is_shared(&self) -> bool {
+        matches!(self.with, Filling::Shared(_))
+    }
+
+    /// Does the work of [`Self::run`] for one that [is shared](Self::is_shared).
+    #[inline(always)]
+    pub(super) fn share<const BLOCKS: usize>(&self, wave: &mut Wave) {
+        if let Filling::Shared(shared) = self.with {
+            let word = shared.read(wave);
+            wave.rows[usize::from(self.row)].0[..BLOCKS * BLOCK].fill(word);
+        }
+    }
+
     #[inline(always)]
     pub(super) fn run<const BLOCKS: usize>(&self, context: &mut Context) {
         for block in 0..BLOCKS {
             let wave = &*context.wave;
             let words = match self.with {
-                Filling::Constant(word) => [word; BLOCK],
-                Filling::Scalar(scalar) => [wave.scalars.word(scalar); BLOCK],
-                Filling::Mask(scalar) => bits_of(wave.scalars.word(scalar.plus(block as u8))),
+                Filling::Shared(shared) => [shared.read(wave); BLOCK],
+                Filling::Mask(scalar) => flags_of(wave.scalars.word(scalar.plus(block as u8))),
                 Filling::Row(row, word) => {
                     let words = wave.rows[usize::from(row)].block(block);
                     block_of(|lane| word.apply(words[lane]))
@@ -60,22 +86,18 @@ impl Fill {
 impl Filling {
     fn new(source: Source, word: u8) -> Self {
         let is_high = word == 1;
+        let shared = |scalar, constant| Self::Shared(Shared { scalar, constant });
         match (source.place, source.word(is_high)) {
             (Place::Word(first) | Place::Pair(first), _) if source.is_mask => Self::Mask(first),
             (Place::Constant(value), _) if !source.is_mask => {
-                Self::Constant((source.apply(value) >> (32 * word)) as u32)
+                shared(Scalar::ZERO, (source.apply(value) >> (32 * word)) as u32)
             }
-            (Place::Word(first), _) if source.is_plain() && !is_high => Self::Scalar(first),
-            (Place::Pair(first), _) if source.is_plain() => Self::Scalar(first.plus(word)),
+            (Place::Word(first), _) if source.is_plain() && !is_high => shared(first, 0),
+            (Place::Pair(first), _) if source.is_plain() => shared(first.plus(word), 0),
             (Place::Rows(row), Some(change)) => Self::Row(row + u16::from(word), change),
             _ => Self::Other(source, is_high),
         }
     }
-}
-
-#[inline(always)]
-fn bits_of(mask: u32) -> [u32; BLOCK] {
-    block_of(|lane| mask >> lane)
 }
 
 #[inline(never)]
@@ -86,7 +108,7 @@ fn fill_slowly(context: &mut Context, source: &Source, is_high: bool, row: u16, 
             let words = context.wave.rows[own].block(block);
             words.map(|word| source.apply(word.into()) as u32)
         }
-        None if source.is_mask => bits_of((shared >> (BLOCK * block)) as u32),
+        None if source.is_mask => flags_of((shared >> (BLOCK * block)) as u32),
         None => [(source.apply(shared) >> (32 * u32::from(is_high))) as u32; BLOCK],
     };
     *context.wave.rows[usize::from(row)].block_mut(block) = words;

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::Wave;
 use crate::fpu::{Bf16, F16, Float, Fpu};
 use crate::simd::Wide;
-use crate::wave::vectors::{BLOCK, Row};
+use crate::wave::vectors::{BLOCK, Row, mask_of};
 
 /// The most arguments that a behaviour has.
 pub(crate) const ARGS: usize = 4;
@@ -111,12 +111,14 @@ pub(crate) struct Outcome {
 pub(crate) trait Output {
     /// How many registers the value fills.
     const FILLS: usize;
+    const HAS_FLAG: bool;
 
     fn outcome(self) -> Outcome;
 }
 
 impl<T: Lane> Output for T {
     const FILLS: usize = if T::IS_FLAG { 0 } else { T::WORDS };
+    const HAS_FLAG: bool = T::IS_FLAG;
 
     #[inline(always)]
     fn outcome(self) -> Outcome {
@@ -128,6 +130,7 @@ impl<T: Lane> Output for T {
 
 impl<T: Lane> Output for (T, bool) {
     const FILLS: usize = T::WORDS;
+    const HAS_FLAG: bool = true;
 
     #[inline(always)]
     fn outcome(self) -> Outcome {
@@ -272,19 +275,20 @@ fn join([low, high]: Block, lane: usize) -> u64 {
 /// What a block of lanes gives. It is held apart, so that it may go to a source's registers.
 struct Results {
     words: [[u32; BLOCK]; 2],
-    flags: u32,
+    /// All ones in each lane whose flag is set.
+    flags: [u32; BLOCK],
 }
 
 impl Results {
     const EMPTY: Self = Self {
         words: [[0; BLOCK]; 2],
-        flags: 0,
+        flags: [0; BLOCK],
     };
 
     #[inline(always)]
     fn set(&mut self, lane: usize, Outcome { value, flag }: Outcome) {
         (self.words[0][lane], self.words[1][lane]) = (value as u32, (value >> 32) as u32);
-        self.flags |= u32::from(flag == Some(true)) << lane;
+        self.flags[lane] = u32::from(flag == Some(true)).wrapping_neg();
     }
 
     #[inline(always)]
@@ -292,6 +296,6 @@ impl Results {
         for word in 0..R::FILLS {
             *rows[usize::from(row) + word].block_mut(block) = self.words[word];
         }
-        self.flags
+        if R::HAS_FLAG { mask_of(&self.flags) } else { 0 }
     }
 }

@@ -2,99 +2,197 @@
 
 use wavetrap_isa::Role;
 
+use super::Batch;
 use crate::context::{Context, Step};
 use crate::op::Op;
-use crate::simd::widest;
-use crate::wave::vectors::{BLOCK, Row};
+use crate::simd::{lanes_in, widest};
+use crate::wave::vectors::{BLOCK, block_of, flags_of, row};
+
+/// The lanes that the host moves at once.
+const OCTET: usize = 8;
+
+/// Where an instruction's lanes point.
+#[derive(Clone, Copy)]
+pub(crate) struct LdsAim {
+    /// What was added to each lane's address.
+    offset: u32,
+    /// How many words every lane has from its address on. Unaligned addresses have none.
+    room: usize,
+    pattern: Pattern,
+}
+
+/// How each octet of lanes lies in LDS.
+#[derive(Clone, Copy)]
+enum Pattern {
+    /// On one word.
+    Same,
+    /// On adjacent words.
+    Run,
+    /// Anywhere, or some lanes are inactive.
+    Scattered,
+}
+
+impl LdsAim {
+    /// The words from the lanes' addresses to `offset`, if `words` more are in range for all.
+    #[inline(always)]
+    fn distance(self, offset: u32, words: usize) -> Option<usize> {
+        let distance = offset.checked_sub(self.offset)? as usize / 4;
+        (distance + words <= self.room).then_some(distance)
+    }
+}
 
 impl Context<'_> {
-    /// The word that each lane addresses, if all are active, aligned and in range, as is usual.
-    #[inline(always)]
-    fn lds_indices(&self, op: &Op, offset: u32, words: usize, indices: &mut Row) -> bool {
-        let wave = &*self.wave;
-        let (Some(row), true) = (op.place(Role::Addr).row(), wave.active() == wave.all_lanes)
-        else {
-            return false;
-        };
-        let (most, bits) = widest(
+    /// Loads an instruction's destination.
+    pub(crate) fn load_from_lds(&mut self, op: &Op) -> Step {
+        widest(
             self.wide,
             #[inline(always)]
-            || {
-                let (mut most, mut bits) = (0, 0);
-                for block in 0..wave.lanes() / BLOCK {
-                    for (index, address) in indices
-                        .block_mut(block)
-                        .iter_mut()
-                        .zip(wave.rows[row].block(block))
-                    {
-                        let address = address.wrapping_add(offset);
-                        (*index, most, bits) = (address / 4, most.max(address), bits | address);
-                    }
-                }
-                (most, bits)
+            move || {
+                let offset = op.access_plan().offset;
+                let aim = self.aim_lds(op, offset);
+                self.load_lds(op, aim, offset, op.row(Role::Dst), op.words(Role::Dst))
             },
-        );
-        let bound = if wave.facts.m0_bounds_lds {
-            wave.m0() as usize / 4
-        } else {
-            usize::MAX
-        };
-        bits.is_multiple_of(4) && most as usize / 4 + words <= bound.min(self.common.lds.len())
+        )
+    }
+
+    /// Stores an instruction's data.
+    pub(crate) fn store_to_lds(&mut self, op: &Op) -> Step {
+        widest(
+            self.wide,
+            #[inline(always)]
+            move || {
+                let offset = op.access_plan().offset;
+                let aim = self.aim_lds(op, offset);
+                self.store_lds(op, aim, offset, op.row(Role::Data0), op.words(Role::Data0))
+            },
+        )
+    }
+
+    /// Prepares for accesses at `offset`, or at whole words beyond it.
+    #[inline(always)]
+    pub(crate) fn aim_lds(&mut self, op: &Op, offset: u32) -> LdsAim {
+        let wave = &mut *self.wave;
+        let (source, active) = (op.place(Role::Addr).row(), wave.active());
+        let is_whole = active == wave.all_lanes;
+        let (mut most, mut bits, mut not_same, mut not_run) = (0, 0, 0, 0);
+        for block in 0..wave.lanes() / BLOCK {
+            let own = wave.rows[source.unwrap_or(row::INDICES)].block(block);
+            let mut addresses = block_of(|lane| own[lane].wrapping_add(offset));
+            if !is_whole {
+                let kept = flags_of((active >> (BLOCK * block)) as u32);
+                addresses = block_of(|lane| addresses[lane] & kept[lane]);
+            }
+            for (lane, &address) in addresses.iter().enumerate() {
+                let step = address.wrapping_sub(addresses[lane - lane % OCTET]);
+                (most, bits) = (most.max(address), bits | address);
+                not_same |= step;
+                not_run |= step ^ (4 * (lane % OCTET)) as u32;
+            }
+            *wave.rows[row::INDICES].block_mut(block) = block_of(|lane| addresses[lane] / 4);
+        }
+        let mut size = self.common.lds.len();
+        if wave.facts.m0_bounds_lds {
+            size = size.min(wave.m0() as usize / 4);
+        }
+        LdsAim {
+            offset,
+            room: match source.is_some() && bits.is_multiple_of(4) {
+                true => size.saturating_sub(most as usize / 4),
+                false => 0,
+            },
+            pattern: match (is_whole, not_same, not_run) {
+                (true, 0, _) => Pattern::Same,
+                (true, _, 0) => Pattern::Run,
+                _ => Pattern::Scattered,
+            },
+        }
     }
 
     /// Loads `words` words from each lane's address plus `offset`, into the rows from `row` on.
-    pub(crate) fn load_lds(&mut self, op: &Op, offset: u32, row: usize, words: usize) -> Step {
-        let mut indices = Row::ZERO;
-        if !self.lds_indices(op, offset, words, &mut indices) {
+    #[inline(always)]
+    pub(crate) fn load_lds(
+        &mut self,
+        op: &Op,
+        aim: LdsAim,
+        offset: u32,
+        row: usize,
+        words: usize,
+    ) -> Step {
+        let Some(distance) = aim.distance(offset, words) else {
             return self.with_lds_batch(op, offset, |context, batch| {
                 context.load_words(batch, row, words)
             });
-        }
-        let blocks = self.wave.lanes() / BLOCK;
-        for (word, register) in self.wave.rows[row..row + words].iter_mut().enumerate() {
-            let lds = &self.common.lds[word..];
-            // The indices are in range, and a clamp shows that with no branch.
-            let Some(last) = lds.len().checked_sub(1) else {
-                break;
-            };
-            for block in 0..blocks {
-                for (value, &index) in register
-                    .block_mut(block)
-                    .iter_mut()
-                    .zip(indices.block(block))
-                {
-                    *value = lds[(index as usize).min(last)];
-                }
-            }
+        };
+        for word in 0..words {
+            self.load_row(aim.pattern, distance + word, row + word);
         }
         Ok(())
     }
 
-    pub(crate) fn store_lds(&mut self, op: &Op, offset: u32, row: usize, words: usize) -> Step {
-        let mut indices = Row::ZERO;
-        if !self.lds_indices(op, offset, words, &mut indices) {
+    #[inline(always)]
+    fn load_row(&mut self, pattern: Pattern, distance: usize, row: usize) {
+        let (lds, active) = (&self.common.lds[distance..], self.wave.active());
+        let blocks = self.wave.lanes() / BLOCK;
+        let Ok([indices, values]) = self.wave.rows.get_disjoint_mut([row::INDICES, row]) else {
+            unreachable!("a destination is a register or a source's row");
+        };
+        for block in 0..blocks {
+            let (indices, values) = (indices.block(block), values.block_mut(block));
+            let firsts = indices.as_chunks::<OCTET>().0.iter();
+            let firsts = firsts.map(|octet| octet[0] as usize);
+            let octets = values.as_chunks_mut::<OCTET>().0.iter_mut().zip(firsts);
+            match (pattern, (active >> (BLOCK * block)) as u32) {
+                (Pattern::Same, _) => octets.for_each(|(to, first)| to.fill(lds[first])),
+                (Pattern::Run, _) => {
+                    octets.for_each(|(to, first)| to.copy_from_slice(&lds[first..first + OCTET]))
+                }
+                (_, u32::MAX) => *values = block_of(|lane| lds[indices[lane] as usize]),
+                (_, lanes) => lanes_in(lanes.into())
+                    .for_each(|lane| values[lane] = lds[indices[lane] as usize]),
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store_lds(
+        &mut self,
+        op: &Op,
+        aim: LdsAim,
+        offset: u32,
+        row: usize,
+        words: usize,
+    ) -> Step {
+        let Some(distance) = aim.distance(offset, words) else {
             return self.with_lds_batch(op, offset, |context, batch| {
                 context.store_words(batch, row, words)
             });
-        }
+        };
         for word in 0..words {
-            let lds = &mut self.common.lds[word..];
-            for (&value, &index) in self.wave.rows[row + word]
-                .0
-                .iter()
-                .zip(&indices.0[..self.wave.lanes()])
-            {
-                lds[index as usize] = value;
-            }
+            self.store_row(aim.pattern, distance + word, row + word);
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn store_row(&mut self, pattern: Pattern, distance: usize, row: usize) {
+        let (lds, wave) = (&mut self.common.lds[distance..], &*self.wave);
+        let (indices, values) = (&wave.rows[row::INDICES].0, &wave.rows[row].0);
+        if let Pattern::Run = pattern {
+            for (octet, from) in values[..wave.lanes()].chunks_exact(OCTET).enumerate() {
+                let first = indices[OCTET * octet] as usize;
+                lds[first..first + OCTET].copy_from_slice(from);
+            }
+        } else {
+            lanes_in(wave.active()).for_each(|lane| lds[indices[lane] as usize] = values[lane]);
+        }
+    }
+
+    #[inline(never)]
     fn with_lds_batch(
         &mut self,
         op: &Op,
         offset: u32,
-        work: impl FnOnce(&mut Self, &super::Batch) -> Step,
+        work: impl FnOnce(&mut Self, &Batch) -> Step,
     ) -> Step {
         self.with_batch(|context, batch| {
             batch.reset(context.wave.active());

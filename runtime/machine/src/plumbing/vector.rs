@@ -1,4 +1,4 @@
-//! Runs arithmetic on every active lane. Each of three paths leaves to the next what it cannot do.
+//! Runs arithmetic on every active lane. Each path leaves to the next what it cannot do.
 
 use wavetrap_isa::Role;
 use wavetrap_isa::internal::Trait;
@@ -24,16 +24,42 @@ pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
     Ok(())
 }
 
-/// With scalar sources, source modifiers, parts of registers, inactive lanes or flags.
-pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    let plan = op.alu_plan();
-    let is_usual = plan.suits(&context.wave.fpu);
-    let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_usual) else {
+/// The same, with scalar sources or flags.
+pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
+    let Some(wide) = context.wide else {
         return general(context, op);
     };
     wide.run(
         #[inline(always)]
         move || {
+            let (plan, wave) = (op.alu_plan(), &mut *context.wave);
+            let is_usual = wave.active() == wave.all_lanes && plan.suits(&wave.fpu);
+            let (Some(all), true) = (plan.function.all, is_usual) else {
+                return prepared::<BLOCKS>(context, op);
+            };
+            for fill in &plan.fills {
+                fill.share::<BLOCKS>(wave);
+            }
+            let flags = all(wide, wave, &plan.lanes);
+            store_flags(context, plan, flags);
+            Ok(())
+        },
+    )
+}
+
+/// With masks, source modifiers, parts of registers or inactive lanes.
+#[inline(never)]
+pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
+    let Some(wide) = context.wide else {
+        return general(context, op);
+    };
+    wide.run(
+        #[inline(always)]
+        move || {
+            let plan = op.alu_plan();
+            let (Some(all), true) = (plan.function.all, plan.suits(&context.wave.fpu)) else {
+                return general(context, op);
+            };
             for fill in &plan.fills {
                 fill.run::<BLOCKS>(context);
             }
@@ -50,9 +76,9 @@ pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> S
                 flags
             };
             store_flags(context, plan, flags & active);
+            Ok(())
         },
-    );
-    Ok(())
+    )
 }
 
 /// With DPP, packed halves, output modifiers or any float mode.
@@ -199,7 +225,7 @@ fn pair<const KEEPS: bool>(context: &mut Context, op: &Op) -> Step {
     if KEEPS {
         context.wave.rows[row::KEPT] = context.wave.rows[op.row(Role::Dst)];
     }
-    let first = op.alu_plan().vector_path()(context, op);
+    let first = (op.alu_plan().path)(context, op);
     let second = op.second.as_ref();
     first.and(second.map_or(Ok(()), |it| (it.execute)(context, it)))
 }

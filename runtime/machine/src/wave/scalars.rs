@@ -30,6 +30,7 @@ pub(crate) struct Scalar {
 
 impl Scalar {
     pub(crate) const EXEC: Self = Self::fixed(slot::EXEC);
+    pub(crate) const ZERO: Self = Self::fixed(slot::ZERO);
     pub(crate) const VCC: Self = Self::below_top(2);
     pub(crate) const FLAT_SCRATCH: Self = Self::below_top(6);
 

@@ -17,14 +17,44 @@ pub(crate) fn block_of(word: impl Fn(usize) -> u32) -> [u32; BLOCK] {
     block
 }
 
+/// Each lane's bit. Were they seen as constants, the optimiser would treat some lanes one by one.
+#[inline(always)]
+fn lane_bits() -> &'static [u32; BLOCK] {
+    static BITS: [u32; BLOCK] = {
+        let (mut bits, mut lane) = ([0; BLOCK], 0);
+        while lane < BLOCK {
+            bits[lane] = 1 << lane;
+            lane += 1;
+        }
+        bits
+    };
+    std::hint::black_box(&BITS)
+}
+
+/// The mask of the lanes that hold all ones. The others must hold zero.
+#[inline(always)]
+pub(crate) fn mask_of(flags: &[u32; BLOCK]) -> u32 {
+    let bits = flags.iter().zip(lane_bits());
+    bits.fold(0, |mask, (flag, bit)| mask | flag & bit)
+}
+
+/// All ones in the lanes of `mask`, and zero in the others.
+#[inline(always)]
+pub(crate) fn flags_of(mask: u32) -> [u32; BLOCK] {
+    let bits = lane_bits();
+    block_of(|lane| u32::from(mask & bits[lane] != 0).wrapping_neg())
+}
+
 /// Takes the lanes of `mask` from `other`.
 #[inline(always)]
 pub(crate) fn blend(own: &mut [u32; BLOCK], other: &[u32; BLOCK], mask: u32) {
-    let taken = |lane: usize| (mask >> lane & 1).wrapping_neg();
     match mask {
         0 => {}
         u32::MAX => *own = *other,
-        _ => *own = block_of(|lane| other[lane] & taken(lane) | own[lane] & !taken(lane)),
+        _ => {
+            let taken = flags_of(mask);
+            *own = block_of(|lane| other[lane] & taken[lane] | own[lane] & !taken[lane]);
+        }
     }
 }
 
@@ -69,6 +99,8 @@ pub(crate) mod row {
     pub(crate) const LOWER: usize = 10;
     /// A row for the old value of a pair's first destination.
     pub(crate) const KEPT: usize = 11;
+    /// The same row, for the words of LDS that the lanes address.
+    pub(crate) const INDICES: usize = KEPT;
     pub(crate) const VGPRS: usize = 12;
     /// A tuple that is indexed out of range still ends before the AGPRs.
     pub(crate) const AGPRS: usize = VGPRS + 256 + 32;
