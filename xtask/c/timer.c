@@ -24,9 +24,10 @@ int main(int count, char **args) {
     size_t size = groups * 64ul * 4;
     char *o = calloc(size, 1), *inputs = malloc(2 * size);
     if (fread(inputs, 2, size, stdin) != size) return 1;
+    // The first round warms the caches.
     double best = 1e9;
     for (size_t i = 0; i < sizeof twins / sizeof *twins; i++) {
-        for (int round = 0; round < 5 && !strcmp(twins[i].name, args[1]); round++) {
+        for (int round = 0; round < 2 && !strcmp(twins[i].name, args[1]); round++) {
             double start = now();
             twins[i].run(o, inputs, inputs + size, n, groups);
             double taken = now() - start;

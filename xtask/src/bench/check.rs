@@ -4,26 +4,29 @@ use anyhow::Result;
 use rayon::prelude::*;
 use wavetrap::trap::{Check, Scenario};
 
-use super::best_of;
+use super::{race, seconds};
 use crate::linux;
+
+/// A label, the scenarios, and whether execution is watched.
+const RUNS: [(&str, &[Scenario], bool); 3] = [
+    ("ordinary, not watched", &[Scenario::Ordinary], false),
+    ("ordinary", &[Scenario::Ordinary], true),
+    ("all scenarios", Scenario::ALL, true),
+];
 
 pub(super) fn run() -> Result<()> {
     let handlers = linux::handlers()?;
-    let time = |label: &str, scenarios: &[Scenario], is_watching: bool| -> Result<f64> {
-        let mut runs = Vec::new();
-        let seconds = best_of(2, || {
-            runs = handlers
-                .par_iter()
-                .flat_map(|(_, it)| {
-                    Check::new(it)
-                        .scenarios(scenarios)
-                        .watch(is_watching)
-                        .run()
-                        .scenarios
-                })
-                .collect();
-            Ok(())
-        })?;
+    let check = |scenarios: &[Scenario], is_watching: bool| -> Vec<_> {
+        let checks = handlers.par_iter().map(|(_, handler)| Check::new(handler));
+        let checks = checks.map(|it| it.scenarios(scenarios).watch(is_watching));
+        checks.flat_map(|it| it.run().scenarios).collect()
+    };
+    let mut timers = RUNS
+        .map(|(_, scenarios, is_watching)| move || seconds(|| Ok(check(scenarios, is_watching))));
+    let [plain, watched, all] = &mut timers;
+    let times @ [plain, watched, _] = race(3, [plain, watched, all])?;
+    for ((label, scenarios, is_watching), seconds) in RUNS.into_iter().zip(times) {
+        let runs = check(scenarios, is_watching);
         let (cases, instructions) = runs.iter().fold((0, 0), |sum, it| {
             (sum.0 + it.cases, sum.1 + it.instructions)
         });
@@ -32,11 +35,7 @@ pub(super) fn run() -> Result<()> {
             cases as f64 / seconds,
             instructions as f64 / seconds / 1e6
         );
-        Ok(seconds)
-    };
-    let plain = time("ordinary, not watched", &[Scenario::Ordinary], false)?;
-    let watched = time("ordinary", &[Scenario::Ordinary], true)?;
-    time("all scenarios", Scenario::ALL, true)?;
+    }
     println!(
         "watching costs {:.2}x, on {} threads",
         watched / plain,

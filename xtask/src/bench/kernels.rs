@@ -8,7 +8,7 @@ use wavetrap::isa::Target;
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
 use wavetrap::object::CodeObject;
 
-use super::best_of;
+use super::{race, seconds};
 use crate::{clang, oracle};
 
 const BLOCK: u32 = 64;
@@ -44,19 +44,16 @@ pub(super) fn run() -> Result<()> {
             Argument::Buffer(b.into()),
             n.into(),
         ];
-        let mut dispatch = Dispatch::new(
-            &CodeObject::parse(&object)?,
-            kernel,
-            Grid::new([groups * BLOCK, 1, 1], [BLOCK, 1, 1])?,
-            &arguments,
-        )?;
+        let grid = Grid::new([groups * BLOCK, 1, 1], [BLOCK, 1, 1])?;
+        let on_threads = |threads| -> Result<Dispatch> {
+            let object = CodeObject::parse(&object)?;
+            let mut dispatch = Dispatch::new(&object, kernel, grid, &arguments)?;
+            dispatch.set_threads(NonZero::new(threads).context("there is a thread")?)?;
+            Ok(dispatch)
+        };
+        let (dispatch, threaded) = (on_threads(1)?, on_threads(2)?);
         let instructions = dispatch.run()?.instructions;
 
-        let mut emulated = |threads| {
-            dispatch.set_threads(NonZero::new(threads).context("there is a thread")?)?;
-            best_of(10, || Ok(dispatch.run()?))
-        };
-        let (one, two) = (emulated(1)?, emulated(2)?);
         let native = |prefix: &str| -> Result<f64> {
             let output = oracle::output_for(
                 Command::new(&timer).args([
@@ -75,11 +72,20 @@ pub(super) fn run() -> Result<()> {
             );
             Ok(f64::from_ne_bytes(*seconds))
         };
+        let [one, two, plain, vectorised] = race(
+            15,
+            [
+                &mut || seconds(|| Ok(dispatch.run()?)),
+                &mut || seconds(|| Ok(threaded.run()?)),
+                &mut || native("n"),
+                &mut || native("v"),
+            ],
+        )?;
         println!(
             "{name:8} {:21.1} {:9.1} {:13.1} {:9.2}x",
             instructions as f64 / one / 1e6,
-            one / native("n")?,
-            one / native("v")?,
+            one / plain,
+            one / vectorised,
             one / two
         );
     }

@@ -14,11 +14,22 @@ pub(crate) const BENCHMARKS: &[crate::Part] = &[
     ("kernels", kernels::run),
 ];
 
-/// The seconds that the quickest of some runs takes.
-fn best_of<T>(runs: usize, mut work: impl FnMut() -> Result<T>) -> Result<f64> {
-    (0..runs).try_fold(f64::INFINITY, |best, _| {
-        let start = Instant::now();
-        std::hint::black_box(work()?);
-        Ok(best.min(start.elapsed().as_secs_f64()))
-    })
+/// Gives the seconds that some work takes.
+type Timer<'a> = &'a mut dyn FnMut() -> Result<f64>;
+
+/// The quickest time of each. They take turns, so that a slow spell of the machine hits all alike.
+fn race<const N: usize>(rounds: usize, mut timers: [Timer; N]) -> Result<[f64; N]> {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..rounds {
+        for (best, timer) in best.iter_mut().zip(&mut timers) {
+            *best = best.min(timer()?);
+        }
+    }
+    Ok(best)
+}
+
+fn seconds<T>(work: impl FnOnce() -> Result<T>) -> Result<f64> {
+    let start = Instant::now();
+    std::hint::black_box(work()?);
+    Ok(start.elapsed().as_secs_f64())
 }

@@ -8,18 +8,29 @@ use anyhow::{Context, Result, ensure};
 use wavetrap::isa::{Decoder, Target};
 use wavetrap::object::CodeObject;
 
-use super::best_of;
+use super::{race, seconds};
 use crate::rocsparse::Library;
 use crate::{clang, llvm_mc, oracle};
 
-fn seconds(runs: usize, command: &mut Command) -> Result<f64> {
-    best_of(runs, || {
-        ensure!(
-            command.stdout(Stdio::null()).status()?.success(),
-            "{command:?} failed"
-        );
+fn command_seconds(command: &mut Command) -> Result<f64> {
+    seconds(|| {
+        let status = command.stdout(Stdio::null()).status()?;
+        ensure!(status.success(), "{command:?} failed");
         Ok(())
     })
+}
+
+fn race_commands(rounds: usize, ours: &mut Command, theirs: &mut Command) -> Result<[f64; 2]> {
+    let mut ours = || command_seconds(ours);
+    race(rounds, [&mut ours, &mut || command_seconds(theirs)])
+}
+
+/// The program times itself.
+fn llvm_decoding_seconds(decoder: &Path, target: Target, code: &Path) -> Result<f64> {
+    let output = oracle::output(Command::new(decoder).arg(target.name()).arg(code))?;
+    let output = String::from_utf8(output)?;
+    let seconds = output.split_whitespace().nth(1);
+    Ok(seconds.context("the decoder printed no time")?.parse()?)
 }
 
 pub(super) fn run() -> Result<()> {
@@ -41,14 +52,11 @@ pub(super) fn run() -> Result<()> {
     }
     let empty = scratch.join("one.s");
     fs::write(&empty, "s_endpgm\n")?;
-    let ours = seconds(
-        20,
+    let [ours, theirs] = race_commands(
+        40,
         oracle::wavetrap()?
             .args(["asm", "--target", "gfx900"])
             .arg(&empty),
-    )?;
-    let theirs = seconds(
-        20,
         oracle::llvm("llvm-mc")?
             .args(llvm_mc::arguments(Target::Gfx900.into()))
             .arg(&empty),
@@ -84,7 +92,7 @@ fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
         )?,
     )?;
     let count = Decoder::new(target, code).count() as f64;
-    let report = |what: &str, ours: f64, theirs: f64| {
+    let report = |what: &str, [ours, theirs]: [f64; 2]| {
         println!(
             "{target:8} {what:7} {:7.2} M/s, LLVM {:5.2} M/s: {:5.1}x",
             count / ours / 1e6,
@@ -101,39 +109,24 @@ fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
         }
         Ok(())
     };
-    let timing = String::from_utf8(oracle::output(
-        Command::new(decoder).arg(target.name()).arg(&raw),
-    )?)?;
-    report(
-        "decode",
-        best_of(20, decode)?,
-        timing
-            .split_whitespace()
-            .nth(1)
-            .context("the decoder printed no time")?
-            .parse()?,
-    );
-    report(
-        "disasm",
-        seconds(10, oracle::wavetrap()?.arg("disasm").arg(&elf))?,
-        seconds(2, oracle::llvm("llvm-objdump")?.arg("-d").arg(&elf))?,
-    );
-    let ours = seconds(
-        5,
+    let mut theirs = || llvm_decoding_seconds(decoder, target, &raw);
+    report("decode", race(20, [&mut || seconds(decode), &mut theirs])?);
+    let disassembling = race_commands(
+        8,
+        oracle::wavetrap()?.arg("disasm").arg(&elf),
+        oracle::llvm("llvm-objdump")?.arg("-d").arg(&elf),
+    )?;
+    report("disasm", disassembling);
+    let assembling = race_commands(
+        8,
         oracle::wavetrap()?
             .args(["asm", "--emit", "obj", "--target", target.name()])
             .arg(&text),
+        oracle::llvm("llvm-mc")?
+            .args(llvm_mc::arguments(target.into()))
+            .args(["-filetype=obj", "-o", "/dev/null"])
+            .arg(&text),
     )?;
-    report(
-        "asm",
-        ours,
-        seconds(
-            2,
-            oracle::llvm("llvm-mc")?
-                .args(llvm_mc::arguments(target.into()))
-                .args(["-filetype=obj", "-o", "/dev/null"])
-                .arg(&text),
-        )?,
-    );
+    report("asm", assembling);
     Ok(())
 }
