@@ -1,7 +1,7 @@
 //! AMD GPU code objects, offload bundles and kernel descriptors.
 //!
 //! [`code_objects`] finds the code objects in a file, [`CodeObject`] reads and loads one, and
-//! [`write`] makes one.
+//! [`write`](mod@write) makes one.
 //!
 //! ```no_run
 //! use wavetrap_object::{CodeObject, code_objects};
