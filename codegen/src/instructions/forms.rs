@@ -69,12 +69,17 @@ fn opcodes(set: &InstructionSet, names: &Names) -> TokenStream {
     }
 }
 
+/// The runtime's `Form`: the form's number, and its layout's above that.
+fn handle(forms: &Forms, index: usize) -> u64 {
+    (index | forms.forms[index].layout << 16) as u64
+}
+
 /// Each mnemonic has a run of `NAMED_FORMS`. An entry is a form and a set of targets.
 fn mnemonics(forms: &Forms, names: &Names) -> TokenStream {
     let mut sets = Pool::new();
     let mut lists = vec![Vec::new(); names.mnemonics.len()];
     for (index, form) in forms.forms.iter().enumerate() {
-        let entry = index | sets.index(form.targets) << 16;
+        let entry = handle(forms, index) | (sets.index(form.targets) as u64) << 32;
         for name in form.row.mnemonics() {
             lists[names.mnemonic(name)].push(number(entry));
         }
@@ -89,24 +94,22 @@ fn mnemonics(forms: &Forms, names: &Names) -> TokenStream {
     quote! {
         pub(crate) const MNEMONICS: &[&str] = &[#(#names),*];
         pub(crate) static FIRST_NAMED_FORM: &[u32] = &[0, #(#ends),*];
-        pub(crate) static NAMED_FORMS: &[u32] = &[#(#entries),*];
+        pub(crate) static NAMED_FORMS: &[u64] = &[#(#entries),*];
         pub(crate) static TARGET_SETS: &[TargetSet] = &[#(#sets),*];
     }
 }
 
-/// A form is its opcode bits and its layout, and in a second table its opcode and its spelling.
+/// A form has its opcode bits in one table, and its opcode and its spelling in a second.
 fn form_table(forms: &Forms, names: &Names) -> TokenStream {
     let opcodes: HashMap<_, _> = names.opcodes.iter().copied().zip(0..).collect();
-    let patterns = forms.forms.iter();
-    let patterns =
-        patterns.map(|form| number(u64::from(form.op_bits) | (form.layout as u64) << 32));
+    let bits = forms.forms.iter().map(|form| number(form.op_bits));
     let identities = forms.forms.iter().map(|form| {
         number(opcodes[form.row.name.as_str()] | names.mnemonic(&form.row.spelling) << 16)
     });
-    let count = forms.forms.len();
+    let (count, layouts) = (forms.forms.len(), forms.layouts.len());
     quote! {
-        const _: () = assert!(#count < u16::MAX as usize, "a form's number has 16 bits");
-        pub(crate) static FORM_PATTERNS: [u64; #count] = [#(#patterns),*];
+        const _: () = assert!(#count | #layouts < 1 << 16, "a form's two numbers have 16 bits each");
+        pub(crate) static FORM_BITS: [u32; #count] = [#(#bits),*];
         pub(crate) static FORM_NAMES: [u32; #count] = [#(#identities),*];
     }
 }
@@ -124,7 +127,7 @@ fn decode_tables(set: &InstructionSet, forms: &Forms) -> TokenStream {
                 let first_cell = cells.len();
                 cells.extend(group.cells.iter().map(|cell| {
                     let start = *runs.entry(cell).or_insert_with(|| {
-                        candidates.extend(cell.iter().map(|&form| number(form)));
+                        candidates.extend(cell.iter().map(|&form| number(handle(forms, form))));
                         candidates.len() - cell.len()
                     });
                     number(start << 8 | cell.len())
@@ -148,6 +151,6 @@ fn decode_tables(set: &InstructionSet, forms: &Forms) -> TokenStream {
         static GROUP_TABLES: [Groups; #count] = [#(#tables),*];
         pub(crate) static GROUPS: [&Groups; Target::ALL.len()] = [#(&GROUP_TABLES[#choices]),*];
         pub(crate) static CELLS: &[u32] = &[#(#cells),*];
-        pub(crate) static CANDIDATES: &[u16] = &[#(#candidates),*];
+        pub(crate) static CANDIDATES: &[u32] = &[#(#candidates),*];
     }
 }

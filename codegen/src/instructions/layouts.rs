@@ -65,7 +65,7 @@ impl<'a> Emitter<'a> {
         let is_one_vgpr = slot.words == [1, 1] && slot.plus.is_empty() && is_fixed_size;
         match slot.origin {
             Origin::Vcc | Origin::Off => false,
-            Origin::Immediate => self.words.has_reserved_values(slot.ty),
+            Origin::Immediate => self.words.has_reserved_values(slot.ty, &slot.field),
             Origin::VectorIndex => !is_one_vgpr || slot.acc.or(slot.scalar).is_some(),
             Origin::Selector | Origin::Literal => true,
         }
@@ -100,7 +100,7 @@ impl<'a> Emitter<'a> {
             setting_bits |= own;
             defaults |= default;
             always_shown |= setting.shown != Shown::Changed;
-            checked |= self.words.has_reserved_values(setting.ty);
+            checked |= self.words.has_reserved_values(setting.ty, &setting.field);
         }
         let judged = layout
             .slots
@@ -108,6 +108,10 @@ impl<'a> Emitter<'a> {
             .enumerate()
             .filter(|(_, slot)| self.needs_judging(slot));
         let judged = number(judged.map(|(index, _)| 1 << index).sum::<u32>());
+        let screen = match checked || layout.encoding == "vopd" {
+            true => quote! { Screen::CLOSED },
+            false => quote! { Screen::new(#slots, #judged) },
+        };
         let [fixed, bits, ignored, setting_bits, defaults] =
             [fixed, bits, ignored, setting_bits, defaults].map(number);
         let [modifiers, required] = [modifiers, required].map(number);
@@ -121,7 +125,7 @@ impl<'a> Emitter<'a> {
                 traits: #traits, reads: Class(#reads), writes: Class(#writes),
                 encoding: Encoding::#encoding, suffix: Suffix::#suffix, flow: Flow::#flow,
                 words: #words, always_shown: #always_shown, has_choices: #checked,
-                judged: #judged,
+                judged: #judged, screen: #screen,
             }
         }
     }

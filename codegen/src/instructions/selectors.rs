@@ -96,7 +96,7 @@ fn meanings(set: &InstructionSet) -> TokenStream {
     let count = tables.values.len();
     let tables = tables.values.iter().map(|table| {
         let entries = table.iter().map(|&entry| number(u32::from_le_bytes(entry)));
-        quote! { Meaning::table([#(#entries),*]) }
+        quote! { Meanings::new([#(#entries),*]) }
     });
     quote! {
         static MEANING_TABLES: [Meanings; #count] = [#(#tables),*];

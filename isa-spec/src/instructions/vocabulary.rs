@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::field::Field;
 use super::settings::ALWAYS_ZERO;
 use super::viewpoint::Varying;
 use super::{check_unique, find, named};
@@ -108,6 +109,17 @@ pub struct ImmediateType {
     has_gaps: bool,
     /// Its description.
     pub doc: String,
+}
+
+impl ImmediateType {
+    fn has_reserved_values(&self, field: &Field) -> bool {
+        let is_named_everywhere = |value: u64| {
+            let mut choices = self.choices.iter().filter(|choice| choice.on.is_none());
+            choices.any(|it| value.wrapping_sub(it.at.into()) < it.count.unwrap_or(1).into())
+        };
+        self.has_gaps
+            || !(self.choices.is_empty() || (0..1 << field.width()).all(is_named_everywhere))
+    }
 }
 
 /// The shape of an image.
@@ -247,10 +259,10 @@ impl Vocabulary {
         self.traits.iter().filter(|known| known.runtime)
     }
 
-    /// Whether the type called `name` has values with no meaning.
-    pub fn has_reserved_values(&self, name: &str) -> bool {
+    /// Whether `field` can hold a value that has no meaning in the type called `name`.
+    pub fn has_reserved_values(&self, name: &str, field: &Field) -> bool {
         let mut types = self.immediates.iter();
-        types.any(|ty| ty.name == name && (ty.has_gaps || !ty.choices.is_empty()))
+        types.any(|ty| ty.name == name && ty.has_reserved_values(field))
     }
 
     /// What a row may list under `has`.

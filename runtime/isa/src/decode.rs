@@ -33,11 +33,13 @@ impl Group {
 
     /// The forms with the opcode that `first` has.
     #[inline]
-    fn candidates(self, first: u32) -> &'static [u16] {
+    fn candidates(self, first: u32) -> impl Iterator<Item = Form> {
         let (first_cell, mask, shift) = (self.0 as u32, (self.0 >> 32) as u16, self.0 >> 48);
         let opcode = first.wrapping_shr(shift as u32) & u32::from(mask);
         let cell = CELLS[(first_cell + opcode) as usize] as usize;
-        &CANDIDATES[cell >> 8..][..cell & 0xff]
+        CANDIDATES[cell >> 8..][..cell & 0xff]
+            .iter()
+            .map(|&it| Form(it))
     }
 }
 
@@ -129,14 +131,18 @@ fn decode_first(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
         Some(window) => Words::read(window),
         None => Words::read(&padded(bytes)),
     };
-    let result = decode_words(isa, &words);
-    if size_of_result(&result) > bytes.len() {
-        return Err(Invalid {
-            size: bytes.len() as u8,
-            reason: InvalidReason::Truncated,
-        });
-    }
-    result
+    let attempt = Attempt { isa, words: &words };
+    let found = match attempt.screened() {
+        Some(found) if found.size() <= bytes.len() => found,
+        _ => attempt.thorough(bytes.len())?,
+    };
+    Ok(Instruction {
+        words: words.truncated(found.length),
+        form: found.form,
+        partner: found.partner,
+        isa,
+        length: found.length,
+    })
 }
 
 /// Decodes as hardware does, which ignores unused fields where LLVM insists on their values.
@@ -147,8 +153,7 @@ pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> 
         for prefix in [(first >> PREFIX_SHIFT) as usize, SECOND_HALVES] {
             let words = Words::read(&window);
             let wrong = |form: &Form| (words.head() ^ form.bits()) & form.layout().fixed;
-            let forms = Group::of(isa.target(), prefix).candidates(first).iter();
-            let forms = forms.map(|&it| Form(it));
+            let forms = Group::of(isa.target(), prefix).candidates(first);
             let near = forms.filter(|form| wrong(form) & !form.layout().strict == 0);
             let Some(form) = near.min_by_key(|form| wrong(form).count_ones()) else {
                 break;
@@ -178,34 +183,47 @@ fn size_of_result(result: &Result<Instruction, Invalid>) -> usize {
     }
 }
 
-#[inline(always)]
-pub(crate) fn decode_words(isa: Isa, words: &Words) -> Result<Instruction, Invalid> {
-    let group = Group::of(isa.target(), (words.0[0] >> PREFIX_SHIFT) as usize);
-    let attempt = Attempt { isa, words };
-    let Some((form, mut length)) = attempt.find(group) else {
-        return Err(attempt.explain(group));
-    };
-    let mut partner = form;
-    if form.layout().encoding == Encoding::Vopd {
-        let group = Group::of(isa.target(), SECOND_HALVES);
-        let Some((second, its_length)) = attempt.find(group) else {
-            return Err(attempt.explain(group));
-        };
-        if isa.wave_size() == WaveSize::Wave64 {
-            return Err(Invalid {
-                size: 4 * length.max(its_length),
-                reason: InvalidReason::NeedsWave32(form.mnemonic()),
-            });
-        }
-        (partner, length) = (second, length.max(its_length));
-    }
-    Ok(Instruction {
-        words: words.truncated(length),
+/// Whether an instruction's words decode to that very instruction.
+pub(crate) fn decodes_to_itself(instruction: &Instruction) -> bool {
+    let &Instruction {
+        isa,
+        ref words,
         form,
         partner,
-        isa,
         length,
-    })
+    } = instruction;
+    let attempt = Attempt { isa, words };
+    let found = attempt.screened().or_else(|| attempt.identify().ok());
+    found
+        == Some(Found {
+            form,
+            partner,
+            length,
+        })
+}
+
+/// What makes some words an [`Instruction`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Found {
+    form: Form,
+    partner: Form,
+    length: u8,
+}
+
+impl Found {
+    #[inline]
+    fn single(form: Form, length: u8) -> Self {
+        Self {
+            form,
+            partner: form,
+            length,
+        }
+    }
+
+    #[inline]
+    fn size(self) -> usize {
+        4 * usize::from(self.length)
+    }
 }
 
 /// Words that may be an instruction.
@@ -223,11 +241,63 @@ struct Verdict {
 }
 
 impl Attempt<'_> {
+    #[inline(always)]
+    fn group(self) -> Group {
+        Group::of(
+            self.isa.target(),
+            (self.words.0[0] >> PREFIX_SHIFT) as usize,
+        )
+    }
+
+    /// The first form with their pattern, if they pass its [screen](crate::screen).
+    #[inline(always)]
+    fn screened(self) -> Option<Found> {
+        let mut forms = self.group().candidates(self.words.0[0]);
+        let form = forms.find(|&form| self.has_pattern_of(form))?;
+        let layout = form.layout();
+        let passes = layout.screen.passes(self.isa.target(), self.words);
+        passes.then_some(Found::single(form, layout.words))
+    }
+
+    /// What they are, given that only `available` bytes of them exist.
+    #[cold]
+    fn thorough(self, available: usize) -> Result<Found, Invalid> {
+        let result = self.identify();
+        if result.map_or_else(|invalid| invalid.size(), Found::size) > available {
+            return Err(Invalid {
+                size: available as u8,
+                reason: InvalidReason::Truncated,
+            });
+        }
+        result
+    }
+
+    fn identify(self) -> Result<Found, Invalid> {
+        let find_in = |group| self.find(group).ok_or_else(|| self.explain(group));
+        let (form, length) = find_in(self.group())?;
+        if form.layout().encoding != Encoding::Vopd {
+            return Ok(Found::single(form, length));
+        }
+        let (partner, its_length) = find_in(Group::of(self.isa.target(), SECOND_HALVES))?;
+        let length = length.max(its_length);
+        match self.isa.wave_size() {
+            WaveSize::Wave32 => Ok(Found {
+                form,
+                partner,
+                length,
+            }),
+            WaveSize::Wave64 => Err(Invalid {
+                size: 4 * length,
+                reason: InvalidReason::NeedsWave32(form.mnemonic()),
+            }),
+        }
+    }
+
     /// The first form that fits, and the size that it gives the instruction.
     #[inline(always)]
     fn find(self, group: Group) -> Option<(Form, u8)> {
-        for &form in group.candidates(self.words.0[0]) {
-            let (form, layout) = (Form(form), Form(form).layout());
+        for form in group.candidates(self.words.0[0]) {
+            let layout = form.layout();
             if !self.has_pattern_of(form) {
                 continue;
             }
@@ -303,7 +373,7 @@ impl Attempt<'_> {
     /// Blames the form that fits best, and takes its size.
     #[cold]
     fn explain(self, group: Group) -> Invalid {
-        let candidates = group.candidates(self.words.0[0]).iter().map(|&it| Form(it));
+        let candidates = group.candidates(self.words.0[0]);
         let misfit = |form: &Form| {
             let wrong = (self.words.head() ^ form.bits()) & form.layout().fixed;
             let wrong_in_first_word = (wrong as u32).count_ones();
@@ -392,5 +462,34 @@ impl Iterator for Decoder<'_> {
         let result = decode_first(self.isa, rest);
         self.offset += size_of_result(&result);
         Some((offset, result))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn what_passes_a_screen_is_what_judging_finds() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        for &target in Target::PRINCIPAL {
+            let mut passed = 0;
+            let forms = Mnemonic::all().flat_map(|it| it.forms(target));
+            for form in forms.flat_map(|form| [form; 8]) {
+                let operands = random.random::<u128>() & !form.layout().fixed;
+                let words = &Words::from_head(form.bits() | operands);
+                for isa in [Isa::new(target), Isa::wave64(target)] {
+                    let attempt = Attempt { isa, words };
+                    if let Some(found) = attempt.screened() {
+                        assert_eq!(attempt.identify(), Ok(found), "{isa:?} {words:x?}");
+                        passed += 1;
+                    }
+                }
+            }
+            assert!(passed > 10_000, "{target}: {passed}");
+        }
     }
 }

@@ -258,7 +258,7 @@ impl Instruction {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unusual_value(&self, slot: &Slot) -> Option<(Value, bool)> {
         let value = match slot.origin {
             Origin::Immediate => {
@@ -271,24 +271,21 @@ impl Instruction {
                 Value::Register(Register::new(RegisterFile::Vcc, 0, size))
             }
             Origin::Off => Value::Off,
-            Origin::Selector | Origin::VectorIndex => return self.dependent_value(slot),
+            Origin::Selector | Origin::VectorIndex => match self.dependent_register(slot) {
+                (_, 0, _) if slot.parts > 0 => return None,
+                (_, 0, _) => Value::Off,
+                (selector, size, high) => return Some((self.selected(selector, size), high)),
+            },
         };
         Some((value, false))
     }
 
-    /// A register whose presence, size or file other fields decide.
-    fn dependent_value(&self, slot: &Slot) -> Option<(Value, bool)> {
-        if slot.enable.exists() && !slot.enable.is_set(&self.words) {
-            return Some((Value::Off, false));
-        }
-        match self.sizer().size(slot)? {
-            0 if slot.parts > 0 => None,
-            0 => Some((Value::Off, false)),
-            size => {
-                let (selector, high) = slot.selector(&self.words);
-                Some((self.selected(selector, size), high))
-            }
-        }
+    /// The selector, size and half of a register that other fields decide. An absent one has no size.
+    fn dependent_register(&self, slot: &Slot) -> (u16, u8, bool) {
+        let is_enabled = !slot.enable.exists() || slot.enable.is_set(&self.words);
+        let size = self.sizer().size(slot).filter(|_| is_enabled);
+        let (selector, high) = slot.selector(&self.words);
+        (selector, size.unwrap_or(0), high)
     }
 }
 

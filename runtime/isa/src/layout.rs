@@ -3,9 +3,10 @@
 use core::ops::RangeInclusive;
 
 use crate::bits::{Bit, Field, Flag, ShiftedRun, Words};
+use crate::screen::Screen;
 use crate::selector::{AGPR_DISTANCE, Class, FIRST_VGPR, Kind};
 use crate::sizing::Sizing;
-use crate::tables::{FORM_NAMES, FORM_PATTERNS, LAYOUTS, TYPES, Trait};
+use crate::tables::{FORM_BITS, FORM_NAMES, LAYOUTS, TYPES, Trait};
 use crate::{
     Access, Element, Encoding, Flow, Mnemonic, Modifier, Opcode, RegisterFile, Role, Suffix,
     Target, TargetSet, Type, WaveSize,
@@ -13,28 +14,34 @@ use crate::{
 
 /// One way to encode one instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Form(pub(crate) u16);
+pub struct Form(pub(crate) u32);
 
 impl Form {
     #[inline]
+    fn number(self) -> usize {
+        usize::from(self.0 as u16)
+    }
+
+    /// It holds its layout's number too, which spares the decoder a dependent load.
+    #[inline]
     pub fn layout(self) -> &'static Layout {
-        &LAYOUTS[(FORM_PATTERNS[usize::from(self.0)] >> 32) as usize]
+        &LAYOUTS[self.0 as usize >> 16]
     }
 
     /// Its fixed bits with the opcode, and what the assembler puts in the ignored ones.
     #[inline]
     pub fn bits(self) -> u128 {
-        self.layout().bits | u128::from(FORM_PATTERNS[usize::from(self.0)] as u32)
+        self.layout().bits | u128::from(FORM_BITS[self.number()])
     }
 
     #[inline]
     pub fn opcode(self) -> Opcode {
-        Opcode::ALL[usize::from(FORM_NAMES[usize::from(self.0)] as u16)]
+        Opcode::ALL[usize::from(FORM_NAMES[self.number()] as u16)]
     }
 
     #[inline]
     pub fn mnemonic(self) -> Mnemonic {
-        Mnemonic((FORM_NAMES[usize::from(self.0)] >> 16) as u16)
+        Mnemonic((FORM_NAMES[self.number()] >> 16) as u16)
     }
 }
 
@@ -60,6 +67,7 @@ impl Modifiers {
 
 /// All that the forms of several instructions have in common.
 #[derive(Debug)]
+#[repr(align(128))]
 pub struct Layout {
     /// The bits that identify the form.
     pub fixed: u128,
@@ -92,6 +100,7 @@ pub struct Layout {
     pub(crate) has_choices: bool,
     /// A bit for each operand that can be invalid, or the literal.
     pub(crate) judged: u32,
+    pub(crate) screen: Screen,
 }
 
 impl Layout {

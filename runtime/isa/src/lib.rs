@@ -14,6 +14,7 @@ mod layout;
 mod mnemonic;
 mod operand;
 mod register;
+mod screen;
 mod selector;
 mod sizing;
 mod tables;

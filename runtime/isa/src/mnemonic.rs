@@ -113,7 +113,7 @@ impl Mnemonic {
     fn entries(self) -> impl Iterator<Item = (Form, TargetSet)> + Clone {
         let first = |index: u16| FIRST_NAMED_FORM[usize::from(index)] as usize;
         let entries = NAMED_FORMS[first(self.0)..first(self.0 + 1)].iter();
-        entries.map(|&entry| (Form(entry as u16), TARGET_SETS[entry as usize >> 16]))
+        entries.map(|&entry| (Form(entry as u32), TARGET_SETS[(entry >> 32) as usize]))
     }
 }
 

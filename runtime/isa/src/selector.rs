@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::screen::Objections;
 use crate::tables::{ESCAPES, MEANINGS};
 use crate::{Escape, InlineConstant, Register, RegisterFile, Target};
 
@@ -39,6 +40,10 @@ impl Kind {
 pub(crate) struct Class(pub(crate) u32);
 
 impl Class {
+    pub(crate) const fn only(kind: Kind) -> Self {
+        Self(1u32.wrapping_shl(kind.0 as u32))
+    }
+
     #[inline]
     pub(crate) fn contains(self, kind: Kind) -> bool {
         self.0.wrapping_shr(kind.0.into()) & 1 == 1
@@ -62,18 +67,33 @@ pub(crate) struct Meaning {
     unaligned: u8,
 }
 
-/// Padded to a power of two, so that a masked selector needs no bounds check.
-pub(crate) type Meanings = [Meaning; 1024];
+/// Tables by selector, padded to a power of two so that a masked one needs no bounds check.
+pub(crate) struct Meanings {
+    all: [Meaning; 1024],
+    pub(crate) objections: [Objections; 1024],
+}
 
-impl Meaning {
-    pub(crate) const fn table(packed: [u32; 768]) -> Meanings {
-        let mut table = [Self::unpack(u32::MAX); 1024];
+impl Meanings {
+    pub(crate) const fn new(packed: [u32; 768]) -> Self {
+        let padding = Meaning::unpack(u32::MAX);
+        let mut tables = Self {
+            all: [padding; 1024],
+            objections: [padding.objections(); 1024],
+        };
         let mut selector = 0;
         while selector < packed.len() {
-            table[selector] = Self::unpack(packed[selector]);
+            let meaning = Meaning::unpack(packed[selector]);
+            tables.all[selector] = meaning;
+            tables.objections[selector] = meaning.objections();
             selector += 1;
         }
-        table
+        tables
+    }
+}
+
+impl Meaning {
+    const fn objections(self) -> Objections {
+        Objections::to_selector(self.kind, self.last as u32 + 1 - self.index as u32)
     }
 
     const fn unpack(packed: u32) -> Self {
@@ -88,7 +108,7 @@ impl Meaning {
 
     #[inline]
     pub(crate) fn of(target: Target, selector: u16) -> Self {
-        MEANINGS[target as usize][usize::from(selector) % 1024]
+        MEANINGS[target as usize].all[usize::from(selector) % 1024]
     }
 
     /// The first of `words` registers.

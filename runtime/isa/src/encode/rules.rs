@@ -2,7 +2,7 @@
 
 use super::draft::Failure;
 use super::{Culprit, Problem};
-use crate::decode::decode_words;
+use crate::decode::decodes_to_itself;
 use crate::tables::Trait;
 use crate::{
     Access, Encoding, Feature, Instruction, Modifier, Operand, Register, RegisterFile, Role, Value,
@@ -198,7 +198,7 @@ fn base_address(instruction: &Instruction) -> Result<(), Failure> {
         .operand(Role::Saddr)
         .and_then(|it| it.register());
     let may_mean_off = saddr.is_some_and(|it| it.file != RegisterFile::Sgpr);
-    if may_mean_off && decode_words(instruction.isa(), &instruction.words) != Ok(*instruction) {
+    if may_mean_off && !decodes_to_itself(instruction) {
         let problem = Problem::WrongKind("another scalar register, or `off`");
         return at_operand(position().unwrap_or_default(), problem);
     }
