@@ -139,6 +139,14 @@ impl<'a> Cursor<'a> {
         self.text(self.span_from(start))
     }
 
+    /// What comes before the next `;` or newline, without blanks at its end, if that is within `limit`.
+    #[inline]
+    pub(crate) fn short_rest_of_line(&self, limit: usize) -> Option<&'a [u8]> {
+        let rest = self.rest();
+        let end = memchr::memchr2(b'\n', b';', &rest[..rest.len().min(limit)])?;
+        Some(rest[..end].trim_ascii_end())
+    }
+
     /// Takes a string or a character in quotes, in which `;` starts no comment.
     fn quoted_or_character(&mut self) -> Option<()> {
         match self.rest() {

@@ -15,6 +15,7 @@ mod literal;
 mod llvm;
 mod operator;
 mod parse;
+mod recent;
 mod recipe;
 mod scope;
 mod sp3;

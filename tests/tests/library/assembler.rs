@@ -46,6 +46,33 @@ fn directives_expand_to_plain_code() {
 }
 
 #[test]
+fn a_repeated_line_means_what_it_does_where_it_stands() {
+    let moves = |numbers: [u8; 2]| numbers.map(|it| format!("s_mov_b32 s0, {it}\n")).concat();
+    for (source, numbers) in [
+        (
+            ".set n, 1\ns_mov_b32 s0, n\n.set n, 2\ns_mov_b32 s0, n\n",
+            [1, 2],
+        ),
+        ("s_mov_b32 s0, ';'\ns_mov_b32 s0, ';' + 1\n", [59, 60]),
+        (
+            "s_mov_b32 s0, 1 /*\n*/ + 1\ns_mov_b32 s0, 1 /*\n*/ + 2\n",
+            [2, 3],
+        ),
+        ("s_mov_b32 s0, 1 ; one\r\ns_mov_b32 s0, 1 \r\n", [1, 1]),
+        (
+            "s_mov_b32 s0, 1\n.macro s_mov_b32 a, b\n.long 0xbe800085\n.endm\ns_mov_b32 s0, 1\n",
+            [1, 5],
+        ),
+    ] {
+        assert_eq!(
+            assemble(Gfx900, source),
+            assemble(Gfx900, &moves(numbers)),
+            "{source}"
+        );
+    }
+}
+
+#[test]
 fn older_names_are_aliases() {
     let [old, new] =
         ["s_load_dwordx2", "s_load_b64"].map(|name| format!("{name} s[0:1], s[2:3], 0"));

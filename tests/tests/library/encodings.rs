@@ -3,7 +3,7 @@
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::asm::assemble_line;
-use wavetrap::asm::print::{self, Listing};
+use wavetrap::asm::print::{self, Labels, Listing};
 use wavetrap::isa::Target::{self, Gfx803, Gfx900, Gfx1030, Gfx1100, Gfx1201};
 use wavetrap::isa::{Decoder, Flow, InvalidReason, Isa, Register, decode};
 use wavetrap_tests::{assemble, bytes_of};
@@ -32,6 +32,35 @@ fn any_bytes_come_back_from_an_exact_listing() {
             assert!(assemble(isa, &text) == bytes, "{isa:?}");
         }
     }
+}
+
+#[test]
+fn repeated_instructions_are_listed_as_they_are_alone() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    let mut bytes = vec![0; 1 << 12];
+    random.fill(&mut bytes[..]);
+    for &target in Target::PRINCIPAL {
+        let valid = Decoder::new(target, &bytes).filter_map(|(_, it)| it.ok());
+        let pool = Vec::from_iter(valid.map(|it| bytes_of(it.words())));
+        let chosen = Vec::from_iter((0..2000).map(|_| &pool[random.random_range(0..pool.len())]));
+        let code = Vec::from_iter(chosen.iter().copied().flatten().copied());
+        let alone = String::from_iter(chosen.iter().map(|it| list(target, it, true)));
+        assert_eq!(list(target, &code, true), alone);
+        assert_eq!(assemble(target, &alone), code);
+    }
+}
+
+#[test]
+fn equal_branches_name_their_own_targets() {
+    let code = assemble(Gfx900, "s_branch 0\ns_branch 0\ns_endpgm");
+    let (mut labels, mut text) = (Labels::default(), Vec::new());
+    labels.name_branch_targets(Gfx900.into(), &code, "L");
+    let listing = Listing::new(Gfx900).labels(&labels).branches_by_name(true);
+    listing.write(&code, &mut text).unwrap();
+    assert_eq!(
+        text,
+        b"\ts_branch L4\nL4:\n\ts_branch L8\nL8:\n\ts_endpgm\n"
+    );
 }
 
 #[test]

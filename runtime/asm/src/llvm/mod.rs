@@ -19,6 +19,7 @@ use wavetrap_object::write::{Object, Section};
 
 use crate::cursor::Cursor;
 use crate::limits::{self, Budget};
+use crate::recent::{Recent, Spelled};
 use crate::scope::{Late, Slot, Value};
 use crate::{Assembler, Assembly, Diagnostic, Span, Statement, parse};
 use blocks::{Conditional, Macro};
@@ -45,6 +46,7 @@ pub(crate) fn assemble(settings: &Assembler, text: &str) -> Result<Assembly, Vec
         leaving: None,
         counts_registers: memchr::memmem::find(text.as_bytes(), b".next_free_").is_some(),
         statements: settings.keeps_statements.then(Vec::new),
+        recent: Recent::new(text.len() / 64),
         errors: Vec::new(),
     };
     pass.predefine(settings);
@@ -95,6 +97,7 @@ struct Pass {
     /// Whether the source asks which registers it has used.
     counts_registers: bool,
     statements: Option<Vec<Statement>>,
+    recent: Recent,
     errors: Vec<Diagnostic>,
 }
 
@@ -175,8 +178,22 @@ impl Pass {
     #[inline]
     fn instruction(&mut self, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
         let start = cursor.mark();
+        let line = cursor.short_rest_of_line(2 * Spelled::LONGEST_TEXT);
+        if let Some(line) = line
+            && let known = *self.recent.by_text(line)
+            && known.has_text(line)
+        {
+            cursor.advance(line.len());
+            known.append_bytes(self.reserve(0, cursor.span_from(start))?);
+            return Ok(());
+        }
         self.symbols.promised.clear();
+        self.symbols.consulted = false;
         let instruction = parse::instruction(self.isa, cursor, &mut self.symbols)?;
+        let text = cursor.text(cursor.span_from(start)).as_bytes();
+        if line == Some(text) && !self.symbols.consulted && !self.counts_registers {
+            self.recent.by_text(text).set(instruction.words(), text);
+        }
         if !self.symbols.promised.is_empty() {
             self.note_fixups(&instruction, source)?;
         }

@@ -80,6 +80,8 @@ pub(super) struct Symbols {
     pub(super) here: Location,
     /// The late values of the instruction being read.
     pub(super) promised: Vec<(Slot, Late, Span)>,
+    /// Whether that instruction names a symbol.
+    pub(super) consulted: bool,
 }
 
 impl Symbols {
@@ -320,6 +322,7 @@ impl Resolved {
 
 impl Scope for Symbols {
     fn symbol(&mut self, name: &str, span: Span) -> Result<Value, Diagnostic> {
+        self.consulted = true;
         let (name, specifier) = name.split_once('@').unwrap_or((name, ""));
         let relocation = SPECIFIERS
             .iter()

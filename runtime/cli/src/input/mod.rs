@@ -22,7 +22,7 @@ const STREAM_LIMIT: u64 = 2 << 30;
 /// The longest source, header or dump.
 const TEXT_LIMIT: usize = 1 << 30;
 /// Files of this size are mapped, not copied.
-const MAPPED_FROM: u64 = 64 << 20;
+const MAPPED_FROM: u64 = 1 << 20;
 /// How much of a file is looked at to tell text from machine code.
 const SAMPLE: usize = 4096;
 
