@@ -64,9 +64,7 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
         let module = run.split("::").next().unwrap_or_default();
         let is_in = |modules: &[Ident]| modules.iter().any(|it| it == module);
         let is_lanewise = is_in(&modules.vectorised) || is_in(&modules.lanewise);
-        // The host has no vector arithmetic on halves, so a loop of those would only lengthen the build.
-        let has_halves = run.contains("F16") || run.contains("Bf16");
-        let all = match users.any_vector && is_in(&modules.vectorised) && !has_halves {
+        let all = match users.any_vector && is_in(&modules.vectorised) {
             true => quote! {
                 Some(|wide, wave, lanes| {
                     wide.run(#[inline(always)] move || Loop::of(#function).run(#function, wave, lanes))

@@ -6,6 +6,7 @@ mod broken_handlers;
 mod built_in;
 mod encodings;
 mod kernels;
+mod lane_loops;
 mod lds;
 mod registers;
 mod sp3;

@@ -10,6 +10,7 @@ const fn shift<F: Float>() -> i32 {
 
 /// Scales `value`, which is one of the other two, so that no later step meets a subnormal number.
 /// The flag says that only one of them is scaled, so that the quotient must be scaled back.
+#[inline(always)]
 pub(super) fn scale<F: Float>(alu: &mut Alu, value: F, denominator: F, numerator: F) -> (F, bool) {
     let (denominator, numerator) = (alu.fpu.input(denominator), alu.fpu.input(numerator));
     // Unlike the manuals' pseudocode, hardware sets the flag for zeros, and judges by exponents.
@@ -36,6 +37,7 @@ pub(super) fn scale<F: Float>(alu: &mut Alu, value: F, denominator: F, numerator
 }
 
 /// The last step, which undoes an uneven [`scale`]. `quotient` shows which way that went.
+#[inline(always)]
 pub(super) fn fma_and_rescale<F: Float>(
     alu: &mut Alu,
     a: F,
@@ -52,13 +54,18 @@ pub(super) fn fma_and_rescale<F: Float>(
     } else {
         -shift::<F>()
     };
-    alu.fpu.under(inputs_kept, |fpu| match is_uneven {
-        true => fpu.scaled_fma([a, b, quotient], power),
-        false => fpu.fma(a, b, quotient),
-    })
+    alu.fpu.under(
+        inputs_kept,
+        #[inline(always)]
+        |fpu| match is_uneven {
+            true => fpu.scaled_fma([a, b, quotient], power),
+            false => fpu.fma(a, b, quotient),
+        },
+    )
 }
 
 /// Gives the quotient its sign, and handles the cases that the iteration cannot.
+#[inline(always)]
 pub(super) fn fix_up<F: Float>(alu: &mut Alu, quotient: F, denominator: F, numerator: F) -> F {
     let (denominator, numerator) = (alu.fpu.input(denominator), alu.fpu.input(numerator));
     let negative = denominator.is_negative() != numerator.is_negative();

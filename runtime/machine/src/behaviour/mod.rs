@@ -52,7 +52,7 @@ pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
 }
 
 wavetrap_codegen::dispatch! {
-    vectorised: integer, bits, float, convert, compare;
-    lanewise: dot, division, cube, small;
+    vectorised: integer, bits, float, convert, compare, division;
+    lanewise: dot, cube, small;
     idle: wait;
 }

@@ -59,7 +59,7 @@ pub(crate) struct FloatMode {
 }
 
 impl FloatMode {
-    /// What compilers ask for, and what the host's own arithmetic does.
+    /// What the host's own arithmetic does.
     pub(crate) const PLAIN: Self = Self {
         round_single: Rounding::NearestEven,
         round_wide: Rounding::NearestEven,
@@ -70,16 +70,16 @@ impl FloatMode {
         saturate_f16: false,
     };
 
-    /// Whether sums and products are the host's.
+    /// Whether it is one that compilers ask for: the host's, with `f32` flushed or not.
     #[inline(always)]
-    pub(crate) const fn is_plain(self) -> bool {
+    pub(crate) const fn is_usual(self) -> bool {
         use Rounding::NearestEven;
         matches!(
             (self.round_single, self.round_wide),
             (NearestEven, NearestEven)
         ) && matches!(
             (self.denormals_single, self.denormals_wide),
-            (Denormals::KEEP, Denormals::KEEP)
+            (Denormals::KEEP | Denormals::FLUSH, Denormals::KEEP)
         ) && !self.saturate_f16
     }
 

@@ -8,12 +8,12 @@ use super::small::Overflow;
 /// The float unit as one instruction sees it.
 ///
 /// Its methods are always inlined and never lend it out, so that a lane loop over a local
-/// [`Fpu::PLAIN`] folds down to bare host instructions.
+/// [`Fpu::usual`] folds down to bare host instructions.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fpu {
     mode: FloatMode,
     tracking: bool,
-    plain: bool,
+    usual: bool,
     raised: Exceptions,
 }
 
@@ -24,30 +24,31 @@ impl Fpu {
         Self {
             mode,
             tracking: false,
-            plain: mode.is_plain(),
+            usual: mode.is_usual(),
             raised: Exceptions::NONE,
         }
     }
 
-    /// The plain mode, in which `ieee` changes only what minimum and maximum do.
+    /// A usual mode, in which `ieee` changes only what minimum and maximum do.
     #[inline(always)]
-    pub(crate) const fn plain(ieee: bool) -> Self {
+    pub(crate) const fn usual(denormals_single: Denormals, ieee: bool) -> Self {
         Self::new(FloatMode {
+            denormals_single,
             ieee,
             ..FloatMode::PLAIN
         })
     }
 
-    /// Whether it computes as [`Self::plain`] does.
+    /// Whether it computes as some [`Self::usual`] does.
     #[inline(always)]
-    pub(crate) const fn is_plain(&self) -> bool {
-        self.plain
+    pub(crate) const fn is_usual(&self) -> bool {
+        self.usual
     }
 
     pub(crate) const fn with_mode(self, mode: FloatMode) -> Self {
         Self {
             mode,
-            plain: false,
+            usual: false,
             ..self
         }
     }
@@ -56,7 +57,7 @@ impl Fpu {
     pub(crate) const fn tracking(self) -> Self {
         Self {
             tracking: true,
-            plain: false,
+            usual: false,
             ..self
         }
     }
@@ -189,8 +190,12 @@ impl Fpu {
     /// `value * 2^power`.
     #[inline(always)]
     pub(crate) fn scale<F: Float>(&mut self, value: F, power: i32) -> F {
+        /// `f64` holds such a power, and it takes any narrower number out of its range.
+        const REACH: i32 = 512;
         let value = self.input(value).widen();
-        if self.host_suffices::<F>() && power.unsigned_abs() < 512 {
+        let is_narrow = F::FORMAT.width() < 64;
+        if self.host_suffices::<F>() && (is_narrow || (-REACH..REACH).contains(&power)) {
+            let power = power.clamp(-REACH, REACH);
             return self.output(F::nearest(value * super::power_of_two(power)));
         }
         let product = Formula::product(value, 1.0);

@@ -8,6 +8,7 @@ use wavetrap_isa::{
 use super::dpp::Dpp;
 use super::fill::Fill;
 use super::lane::{ARGS, Alu, Function, Lanes, Signed};
+use super::pass::Pass;
 use super::source::{Merge, Source};
 use super::{scalar, vector};
 use crate::FaultKind;
@@ -21,7 +22,6 @@ use crate::wave::vectors::row;
 #[derive(Clone)]
 pub(crate) struct AluPlan {
     pub(super) function: Function,
-    pub(super) count: u8,
     /// Whether the float mode has a say.
     pub(super) uses_mode: bool,
     pub(super) writes_scc: bool,
@@ -33,31 +33,25 @@ pub(crate) struct AluPlan {
     /// Where the lanes' flags go.
     pub(super) flags: Place,
     pub(super) merge: Merge,
-    /// The rows of the arguments once they are prepared, and of the result.
-    pub(super) lanes: Lanes,
-    /// What puts the arguments there.
-    pub(super) fills: Vec<Fill>,
+    pub(super) pass: Pass,
     /// How it runs, if it is a vector instruction.
     pub(super) path: Execute,
     pub(super) wave_size: WaveSize,
-    pub(super) sources: [Source; ARGS],
     pub(super) extras: Option<Box<Extras>>,
 }
 
 /// What most instructions do without.
 #[derive(Clone)]
 pub(super) struct Extras {
-    /// The sources of a packed instruction's upper halves.
-    pub(super) upper: Option<[Source; ARGS]>,
+    /// The pass for a packed instruction's upper halves.
+    pub(super) upper: Option<Pass>,
     pub(super) dpp: Option<Dpp>,
     /// The type of a float result.
     pub(super) float: Option<Element>,
     pub(super) omod: u32,
-    /// What replaces the wave's treatment of subnormal numbers.
-    pub(super) denormals: Option<Denormals>,
 }
 
-pub(crate) fn plan_alu(op: &mut Op, function: Function) {
+pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let instruction = op.instruction;
     let (layout, target) = (instruction.layout(), instruction.isa().target());
     let dst = instruction.operand(Role::Dst);
@@ -65,32 +59,27 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
     let flags = instruction
         .operand(Role::CarryOut)
         .or(dst.filter(|_| value.is_none()));
-    let (sources, count) = sources(op, false);
-    let is_pairwise = op.has(Trait::Pairwise);
     let is_scalar = !op.is_vector() || value.is_some_and(|it| Place::of(&it).row().is_none());
+    let lanes = lanes(op);
+    let pass = Pass::new(&sources(op, false), lanes);
     let extras = Extras {
-        upper: is_pairwise.then(|| self::sources(op, true).0),
+        upper: op
+            .has(Trait::Pairwise)
+            .then(|| Pass::new(&sources(op, true), lanes)),
         dpp: Dpp::of(op),
         float: value.map(|dst| dst.ty.element()).filter(|it| it.is_float()),
         omod: op.modifier(Modifier::Omod),
-        denormals: op.has(Trait::Flushes).then_some(Denormals::FLUSH),
     };
-    let negations = op.modifier(Modifier::NegLo);
-    let alu = Alu {
-        clamp: op.modifier(Modifier::Clamp) != 0,
-        table: op.modifier(Modifier::Bitop3) as u8,
-        signed: Signed([negations & 1 != 0, negations & 2 != 0]),
-        unsigned_zero: target.has(Feature::UnsignedZeroFp8),
-        ..Alu::PLAIN
-    };
-    let is_simple = !is_pairwise
-        && extras.dpp.is_none()
-        && extras.omod == 0
-        && extras.denormals.is_none()
-        && !alu.clamp;
+    // Lane loops neither scale nor saturate, and they flush and clamp only single precision.
+    let is_single = extras.float == Some(Element::F32);
+    if extras.omod != 0 || (lanes.flushes || lanes.alu.clamp) && !is_single {
+        function.all = None;
+    }
+    let is_simple =
+        extras.upper.is_none() && extras.dpp.is_none() && extras.omod == 0 && !lanes.alu.clamp;
+    let has_plain_sources = pass.sources.iter().all(Source::is_plain);
     let mut plan = AluPlan {
         function,
-        count,
         uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
         writes_scc: layout.writes(RegisterFile::Scc),
         writes_exec: layout.writes(RegisterFile::Exec),
@@ -101,21 +90,15 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
             Some(dst) if !is_scalar => Merge::new(op, &dst, Facts::of(target).keeps_other_half),
             _ => Merge::WHOLE,
         },
-        lanes: Lanes {
-            inputs: [0; ARGS],
-            output: 0,
-            alu,
-        },
-        fills: Vec::new(),
-        path: vector::general,
+        pass,
+        path: vector::general::<2>,
         wave_size: instruction.isa().wave_size(),
-        sources,
         extras: (!is_simple).then(|| Box::new(extras)),
     };
     if !is_scalar {
         plan.connect();
     }
-    let is_bare = is_simple && !plan.uses_mode && sources.iter().all(Source::is_plain);
+    let is_bare = is_simple && !plan.uses_mode && has_plain_sources;
     op.execute = match (is_scalar, is_bare) {
         (true, _) if op.has(Trait::SavesExec) => scalar::change_exec,
         (true, true) => scalar::integer,
@@ -125,8 +108,27 @@ pub(crate) fn plan_alu(op: &mut Op, function: Function) {
     op.plan = Plan::Alu(plan);
 }
 
+/// How `op` calls its behaviour, before the rows are known.
+fn lanes(op: &Op) -> Lanes {
+    let negations = op.modifier(Modifier::NegLo);
+    let target = op.instruction.isa().target();
+    let alu = Alu {
+        clamp: op.modifier(Modifier::Clamp) != 0,
+        table: op.modifier(Modifier::Bitop3) as u8,
+        signed: Signed([negations & 1 != 0, negations & 2 != 0]),
+        unsigned_zero: target.has(Feature::UnsignedZeroFp8),
+        ..Alu::PLAIN
+    };
+    Lanes {
+        inputs: [0; ARGS],
+        output: 0,
+        flushes: op.has(Trait::Flushes),
+        alu,
+    }
+}
+
 /// The named sources, then a destination that is also read, then the unnamed ones.
-fn sources(op: &Op, upper: bool) -> ([Source; ARGS], u8) {
+fn sources(op: &Op, upper: bool) -> Vec<Source> {
     let (instruction, layout) = (op.instruction, op.instruction.layout());
     let with = |access| move |operand: &Operand| operand.access == access;
     let named = instruction.operands().filter(with(Access::Read));
@@ -149,8 +151,7 @@ fn sources(op: &Op, upper: bool) -> ([Source; ARGS], u8) {
     if op.has(Trait::Reversed) {
         list.swap(0, 1);
     }
-    let array = std::array::from_fn(|index| list.get(index).copied().unwrap_or_default());
-    (array, list.len().min(ARGS) as u8)
+    list
 }
 
 impl Op {
@@ -167,25 +168,31 @@ impl Op {
 impl AluPlan {
     /// Works out the rows and the path from the places.
     pub(super) fn connect(&mut self) {
-        self.fills.clear();
-        for (index, source) in self.sources.iter().enumerate().take(self.count.into()) {
-            let spare = vector::spare_row(index);
-            self.lanes.inputs[index] = source.whole_row().unwrap_or(spare) as u16;
-            if source.whole_row().is_none() {
-                self.fills.extend(Fill::all(*source, spare));
-            }
+        let dpp = self.extras.as_ref().and_then(|it| it.dpp.as_ref());
+        let (moved, output) = (
+            dpp.map(|it| it.argument),
+            self.dst.row().unwrap_or(row::RESULT),
+        );
+        for pass in self.passes() {
+            pass.connect(moved, output);
         }
-        self.lanes.output = self.dst.row().unwrap_or(row::RESULT) as u16;
         self.path = self.quickest_path();
+    }
+
+    fn passes(&mut self) -> impl Iterator<Item = &mut Pass> {
+        let upper = self.extras.as_mut().and_then(|it| it.upper.as_mut());
+        std::iter::once(&mut self.pass).chain(upper)
     }
 
     /// The quickest path that a vector instruction may take.
     fn quickest_path(&self) -> Execute {
         let has_flags = self.flags != Place::None || self.writes_exec;
-        let is_shared = self.merge == Merge::WHOLE && self.fills.iter().all(Fill::is_shared);
-        let is_direct = is_shared && self.fills.is_empty() && !has_flags;
+        let fills = &self.pass.fills;
+        let is_shared = self.merge == Merge::WHOLE && fills.iter().all(Fill::is_shared);
+        let is_direct = is_shared && fills.is_empty() && !has_flags;
         match (&self.extras, self.wave_size) {
-            (Some(_), _) => vector::general,
+            (Some(_), WaveSize::Wave32) => vector::general::<1>,
+            (Some(_), WaveSize::Wave64) => vector::general::<2>,
             (None, WaveSize::Wave32) if is_direct => vector::direct::<1>,
             (None, WaveSize::Wave64) if is_direct => vector::direct::<2>,
             (None, WaveSize::Wave32) if is_shared => vector::shared::<1>,
@@ -198,39 +205,31 @@ impl AluPlan {
     /// Whether the host's arithmetic will do for it in this float mode.
     #[inline(always)]
     pub(super) fn suits(&self, fpu: &Fpu) -> bool {
-        !self.uses_mode || fpu.is_plain()
+        !self.uses_mode || fpu.is_usual()
     }
 
-    /// Moves the operand with `role` to another register.
-    pub(super) fn replace(&mut self, role: Role, old: Place, new: Place) {
-        if role == Role::Dst && self.dst == old {
-            self.dst = new;
+    /// Moves the operand with `role` to the register that is `distance` further on.
+    pub(super) fn shift(&mut self, role: Role, distance: usize) {
+        if role == Role::Dst {
+            self.dst = self.dst.after(distance);
         }
-        for source in &mut self.sources {
-            if source.role == Some(role) && source.place == old {
-                source.place = new;
+        for source in self.passes().flat_map(|pass| &mut pass.sources) {
+            if source.role == Some(role) {
+                source.place = source.place.after(distance);
             }
         }
         self.connect();
     }
 
     /// The unit as this instruction sees it in a wave whose own is `fpu`.
-    pub(super) fn unit(&self, fpu: Fpu) -> Alu {
-        let denormals = self.extras.as_ref().and_then(|extras| extras.denormals);
-        let fpu = denormals.map_or(fpu, |it| fpu.with_mode(fpu.mode().denormals(it)));
-        Alu {
-            fpu,
-            ..self.lanes.alu
-        }
-    }
-
-    /// Whether the host's arithmetic gives the result as it is.
     #[inline(always)]
-    pub(super) fn is_plain(&self, fpu: &Fpu) -> bool {
-        let extras = self.extras.as_ref();
-        self.suits(fpu)
-            && !self.lanes.alu.clamp
-            && extras.is_none_or(|it| it.omod == 0 && it.denormals.is_none())
+    pub(super) fn unit(&self, fpu: Fpu) -> Alu {
+        let Lanes { flushes, alu, .. } = self.pass.lanes;
+        let fpu = match flushes {
+            true => fpu.with_mode(fpu.mode().denormals(Denormals::FLUSH)),
+            false => fpu,
+        };
+        Alu { fpu, ..alu }
     }
 
     /// Scales and clamps a float result.

@@ -64,7 +64,7 @@ fn indices(context: &Context, op: &Op) -> [u32; 4] {
 impl Op {
     fn add_to_register(&mut self, role: Role, index: usize) {
         let span = &mut self.spans[role as usize];
-        let (old, Some(first)) = (span.place, span.place.row().filter(|_| index > 0)) else {
+        let Some(first) = span.place.row().filter(|_| index > 0) else {
             return;
         };
         let base = if first >= row::AGPRS {
@@ -72,9 +72,10 @@ impl Op {
         } else {
             row::VGPRS
         };
-        span.place = Place::Rows(first.saturating_add(index).min(base + FILE) as u16);
+        let distance = first.saturating_add(index).min(base + FILE) - first;
+        span.place = span.place.after(distance);
         if let Plan::Alu(plan) = &mut self.plan {
-            plan.replace(role, old, span.place);
+            plan.shift(role, distance);
         }
     }
 }

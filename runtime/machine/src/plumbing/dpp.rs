@@ -1,19 +1,24 @@
 //! DPP: each lane reads its first source from another lane.
 
-use wavetrap_isa::Modifier;
+use wavetrap_isa::internal::Trait;
 use wavetrap_isa::registers::{LaneControl, LanePattern};
+use wavetrap_isa::{Modifier, Role};
 
-use crate::context::Context;
-use crate::op::{Op, Place};
-use crate::wave::vectors::{Row, row};
+use crate::Wave;
+use crate::op::Op;
+use crate::simd::lanes_in;
+use crate::wave::vectors::{BLOCK, block_of, flags_of, row};
 
 const ROW: usize = 16;
 const BANK: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Dpp {
-    /// The lane that each lane reads, if there is one.
-    from: [Option<u8>; 64],
+    /// Which of the behaviour's arguments the first source is.
+    pub(super) argument: usize,
+    /// The lane that each lane reads, if it is one of `sourced`.
+    from: [u8; 64],
+    sourced: u64,
     /// The lanes that may be written.
     enabled: u64,
     /// Whether a lane with no source reads zero. Otherwise it is not written.
@@ -23,59 +28,66 @@ pub(super) struct Dpp {
 
 impl Dpp {
     pub(super) fn of(op: &Op) -> Option<Self> {
-        let (instruction, isa) = (&op.instruction, op.instruction.isa());
-        let reads_inactive = op.modifier(Modifier::Fi) != 0;
+        let instruction = &op.instruction;
         if let Some(selects) = instruction.modifier(Modifier::Dpp8) {
-            let from =
-                |lane: usize| Some((lane & !7) as u8 | (selects >> (3 * (lane % 8))) as u8 & 7);
-            return Some(Self {
-                from: std::array::from_fn(from),
-                enabled: u64::MAX,
-                reads_zero: true,
-                reads_inactive,
-            });
+            let from = |lane: usize| Some(lane & !7 | (selects >> (3 * (lane % 8))) as usize & 7);
+            return Some(Self::reading(op, from));
         }
         let value = instruction.modifier(Modifier::DppCtrl)?;
-        let pattern = LanePattern::from_value(isa.target(), value as u16)?;
+        let pattern = LanePattern::from_value(instruction.isa().target(), value as u16)?;
         let (rows, banks) = (
             op.modifier(Modifier::RowMask),
             op.modifier(Modifier::BankMask),
         );
-        let is_enabled =
-            |lane: &usize| (rows >> (lane / ROW)) & (banks >> (lane % ROW / BANK)) & 1 == 1;
+        let is_enabled = |lane| (rows >> (lane / ROW)) & (banks >> (lane % ROW / BANK)) & 1 == 1;
         Some(Self {
-            from: std::array::from_fn(|lane| source_lane(pattern, lane).map(|it| it as u8)),
-            enabled: (0..64).filter(is_enabled).map(|lane| 1 << lane).sum(),
+            enabled: lanes_where(is_enabled),
             reads_zero: op.modifier(Modifier::BoundCtrl) != 0,
-            reads_inactive,
+            ..Self::reading(op, |lane| source_lane(pattern, lane))
         })
     }
 
-    /// Puts the moved source in the spare rows of argument `index`, and gives the lanes to write.
-    pub(super) fn move_lanes(
-        &self,
-        context: &mut Context,
-        place: Place,
-        words: usize,
-        index: usize,
-    ) -> u64 {
-        let wave = &mut *context.wave;
-        let readable = if self.reads_inactive {
-            wave.all_lanes
-        } else {
-            wave.active()
-        };
-        let from = self
-            .from
-            .map(|from| from.filter(|from| readable >> from & 1 == 1));
-        for word in 0..words {
-            let source = &wave.rows[place.row().unwrap_or_default() + word];
-            let moved = from.map(|from| from.map_or(0, |from| source.0[usize::from(from)]));
-            wave.rows[row::SOURCES + 2 * index + word] = Row(moved);
+    /// One that writes every lane.
+    fn reading(op: &Op, from: impl Fn(usize) -> Option<usize>) -> Self {
+        let lanes = op.instruction.isa().wave_size().lanes();
+        Self {
+            argument: op.has(Trait::Reversed).into(),
+            from: std::array::from_fn(|lane| from(lane).unwrap_or(lane) as u8),
+            sourced: lanes_where(|lane| from(lane).is_some_and(|it| it < lanes)),
+            enabled: u64::MAX,
+            reads_zero: true,
+            reads_inactive: op.modifier(Modifier::Fi) != 0,
         }
-        let written = (0..64).filter(|&lane| self.reads_zero || from[lane].is_some());
-        self.enabled & written.map(|lane| 1 << lane).sum::<u64>()
     }
+
+    /// Puts the moved source in its spare rows, and gives the lanes to write.
+    #[inline(always)]
+    pub(super) fn move_lanes<const BLOCKS: usize>(&self, wave: &mut Wave, op: &Op) -> u64 {
+        let (active, mut sourced) = (wave.active(), self.sourced);
+        if !self.reads_inactive && active != wave.all_lanes {
+            for lane in lanes_in(active) {
+                sourced &= !((!active >> self.from[lane] & 1) << lane);
+            }
+        }
+        for word in 0..op.words(Role::Src0) {
+            for block in 0..BLOCKS {
+                let source = &wave.rows[op.row(Role::Src0) + word].0;
+                let kept = flags_of((sourced >> (BLOCK * block)) as u32);
+                let from = &self.from[BLOCK * block..];
+                let moved = block_of(|lane| source[usize::from(from[lane]) % 64] & kept[lane]);
+                *wave.rows[row::MOVED + word].block_mut(block) = moved;
+            }
+        }
+        if self.reads_zero {
+            self.enabled
+        } else {
+            self.enabled & sourced
+        }
+    }
+}
+
+fn lanes_where(holds: impl Fn(usize) -> bool) -> u64 {
+    (0..64).map(|lane| u64::from(holds(lane)) << lane).sum()
 }
 
 fn source_lane(pattern: LanePattern, lane: usize) -> Option<usize> {

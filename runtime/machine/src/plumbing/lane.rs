@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::Wave;
-use crate::fpu::{Bf16, F16, Float, Fpu};
+use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
 use crate::simd::Wide;
 use crate::wave::vectors::{BLOCK, Row, mask_of};
 
@@ -44,6 +44,8 @@ impl Alu {
 pub(crate) trait Lane: Copy {
     const WORDS: usize = size_of::<Self>().div_ceil(4);
     const IS_FLAG: bool = false;
+    /// Whether it is a float that MODE's single-precision fields govern.
+    const IS_SINGLE: bool = false;
 
     /// The value in the low bits.
     fn from_lane(bits: u64) -> Self;
@@ -72,6 +74,8 @@ lane_integers!(u8: u8, i8: u8, u16: u16, i16: u16, u32: u32, i32: u32, u64: u64,
 macro_rules! lane_floats {
     ($($float:ty),*) => {$(
         impl Lane for $float {
+            const IS_SINGLE: bool = Self::SINGLE;
+
             #[inline(always)]
             fn from_lane(bits: u64) -> Self {
                 Self::from_raw(bits)
@@ -112,6 +116,7 @@ pub(crate) trait Output {
     /// How many registers the value fills.
     const FILLS: usize;
     const HAS_FLAG: bool;
+    const HAS_SINGLE: bool;
 
     fn outcome(self) -> Outcome;
 }
@@ -119,6 +124,7 @@ pub(crate) trait Output {
 impl<T: Lane> Output for T {
     const FILLS: usize = if T::IS_FLAG { 0 } else { T::WORDS };
     const HAS_FLAG: bool = T::IS_FLAG;
+    const HAS_SINGLE: bool = T::IS_SINGLE;
 
     #[inline(always)]
     fn outcome(self) -> Outcome {
@@ -131,6 +137,7 @@ impl<T: Lane> Output for T {
 impl<T: Lane> Output for (T, bool) {
     const FILLS: usize = T::WORDS;
     const HAS_FLAG: bool = true;
+    const HAS_SINGLE: bool = T::IS_SINGLE;
 
     #[inline(always)]
     fn outcome(self) -> Outcome {
@@ -154,6 +161,9 @@ pub(crate) trait LaneFunction<Shape> {
 
 /// A pointer to a [`LaneFunction`].
 pub(crate) trait BlockFunction<Shape>: Copy {
+    /// Whether it takes or gives a float of single precision.
+    const HAS_SINGLE: bool;
+
     /// Computes one block of lanes, and gives their flags.
     fn call_block(self, alu: Alu, rows: &mut [Row], lanes: &Lanes, block: usize) -> u32;
 }
@@ -186,6 +196,8 @@ macro_rules! lane_functions {
         impl<R: Output, $($arg: Lane),*> BlockFunction<($marker, R, $($arg),*)>
             for fn($(lane_functions!(@type $alu),)? $($arg),*) -> R
         {
+            const HAS_SINGLE: bool = R::HAS_SINGLE $(|| $arg::IS_SINGLE)*;
+
             #[inline(always)]
             fn call_block(self, mut unit: Alu, rows: &mut [Row], lanes: &Lanes, block: usize) -> u32 {
                 $(let $arg = fetch::<$arg>(rows, lanes.inputs[$index], block);)*
@@ -210,7 +222,7 @@ pub(crate) struct Function {
     /// How many registers its value fills.
     pub(crate) words: usize,
     pub(crate) one: fn(&mut Alu, &[u64; ARGS]) -> Outcome,
-    /// Computes every lane in the plain float mode, and gives their flags.
+    /// Computes every lane in a usual float mode, and gives their flags.
     pub(crate) all: Option<fn(Wide, &mut Wave, &Lanes) -> u64>,
 }
 
@@ -220,6 +232,8 @@ pub(crate) struct Lanes {
     /// The first row of each argument.
     pub(crate) inputs: [u16; ARGS],
     pub(crate) output: u16,
+    /// Whether subnormal numbers are flushed, whatever the mode says.
+    pub(crate) flushes: bool,
     pub(crate) alu: Alu,
 }
 
@@ -237,9 +251,19 @@ impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
 
     #[inline(always)]
     pub(crate) fn run(self, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
+        let flushes = lanes.flushes || !wave.fpu.mode().denormals_single.keep_inputs;
+        if Pointer::HAS_SINGLE && flushes {
+            Self::run_with(Denormals::FLUSH, function, wave, lanes)
+        } else {
+            Self::run_with(Denormals::KEEP, function, wave, lanes)
+        }
+    }
+
+    #[inline(always)]
+    fn run_with(singles: Denormals, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
         // Being constants, the float mode and the clamp fold away.
         let alu = Alu {
-            fpu: Fpu::plain(wave.fpu.mode().ieee),
+            fpu: Fpu::usual(singles, wave.fpu.mode().ieee),
             clamp: false,
             ..lanes.alu
         };

@@ -8,6 +8,7 @@ mod dpp;
 mod fill;
 mod lane;
 mod lds;
+mod pass;
 mod scalar;
 mod source;
 mod vector;

@@ -10,7 +10,7 @@ use crate::wave::scalars::Scalar;
 
 #[inline(always)]
 fn arguments(context: &Context, plan: &AluPlan) -> [u64; ARGS] {
-    let read = |index: usize| context.read(plan.sources[index].place);
+    let read = |index: usize| context.read(plan.pass.sources[index].place);
     [read(0), read(1), read(2), 0]
 }
 
@@ -24,7 +24,7 @@ fn store(context: &mut Context, plan: &AluPlan, Outcome { value, flag }: Outcome
 
 pub(super) fn integer(context: &mut Context, op: &Op) -> Step {
     let plan = op.alu_plan();
-    let outcome = (plan.function.one)(&mut { plan.lanes.alu }, &arguments(context, plan));
+    let outcome = (plan.function.one)(&mut { plan.pass.lanes.alu }, &arguments(context, plan));
     store(context, plan, outcome);
     Ok(())
 }
@@ -33,6 +33,7 @@ pub(super) fn general(context: &mut Context, op: &Op) -> Step {
     let plan = op.alu_plan();
     let mut alu = plan.unit(context.wave.fpu);
     let args = plan
+        .pass
         .sources
         .map(|source| source.apply(context.read(source.place)));
     let mut outcome = (plan.function.one)(&mut alu, &args);
@@ -48,7 +49,7 @@ pub(super) fn change_exec(context: &mut Context, op: &Op) -> Step {
         _ => Place::Pair(Scalar::EXEC),
     };
     let old = context.read(exec);
-    let new = (plan.function.one)(&mut { plan.lanes.alu }, &arguments(context, plan)).value;
+    let new = (plan.function.one)(&mut { plan.pass.lanes.alu }, &arguments(context, plan)).value;
     context.write(plan.dst, if op.has(Trait::CopiesExec) { new } else { old });
     context.write(exec, new);
     context.wave.scc = new != 0;

@@ -1,12 +1,11 @@
 //! Runs arithmetic on every active lane. Each path leaves to the next what it cannot do.
 
 use wavetrap_isa::Role;
-use wavetrap_isa::internal::Trait;
 
 use super::alu::AluPlan;
-use super::fill::Fill;
-use super::lane::{ARGS, Alu, Lanes};
-use super::source::{Merge, Source};
+use super::lane::{Alu, Lanes};
+use super::pass::Pass;
+use super::source::Merge;
 use crate::context::{Context, Step};
 use crate::op::{Op, Place, Plan};
 use crate::simd::{lanes_in, widest};
@@ -20,14 +19,14 @@ pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
     let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_usual) else {
         return prepared::<BLOCKS>(context, op);
     };
-    all(wide, wave, &plan.lanes);
+    all(wide, wave, &plan.pass.lanes);
     Ok(())
 }
 
 /// The same, with scalar sources or flags.
 pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
     let Some(wide) = context.wide else {
-        return general(context, op);
+        return general::<BLOCKS>(context, op);
     };
     wide.run(
         #[inline(always)]
@@ -37,10 +36,10 @@ pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
             let (Some(all), true) = (plan.function.all, is_usual) else {
                 return prepared::<BLOCKS>(context, op);
             };
-            for fill in &plan.fills {
+            for fill in &plan.pass.fills {
                 fill.share::<BLOCKS>(wave);
             }
-            let flags = all(wide, wave, &plan.lanes);
+            let flags = all(wide, wave, &plan.pass.lanes);
             store_flags(context, plan, flags);
             Ok(())
         },
@@ -51,25 +50,25 @@ pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
 #[inline(never)]
 pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
     let Some(wide) = context.wide else {
-        return general(context, op);
+        return general::<BLOCKS>(context, op);
     };
     wide.run(
         #[inline(always)]
         move || {
             let plan = op.alu_plan();
             let (Some(all), true) = (plan.function.all, plan.suits(&context.wave.fpu)) else {
-                return general(context, op);
+                return general::<BLOCKS>(context, op);
             };
-            for fill in &plan.fills {
+            for fill in &plan.pass.fills {
                 fill.run::<BLOCKS>(context);
             }
             let active = context.wave.active();
             let flags = if active == context.wave.all_lanes && plan.merge == Merge::WHOLE {
-                all(wide, context.wave, &plan.lanes)
+                all(wide, context.wave, &plan.pass.lanes)
             } else {
                 let lanes = Lanes {
                     output: row::RESULT as u16,
-                    ..plan.lanes
+                    ..plan.pass.lanes
                 };
                 let flags = all(wide, context.wave, &lanes);
                 store_value::<BLOCKS>(context, plan, active);
@@ -83,97 +82,96 @@ pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> S
 
 /// With DPP, packed halves, output modifiers or any float mode.
 #[inline(never)]
-pub(super) fn general(context: &mut Context, op: &Op) -> Step {
-    let plan = op.alu_plan();
-    let extras = plan.extras.as_deref();
-    let mut alu = plan.unit(context.wave.fpu);
-    let mut active = context.wave.active();
-    let mut sources = plan.sources;
-    let mut upper = extras.and_then(|extras| extras.upper);
-    if let Some(dpp) = extras.and_then(|extras| extras.dpp) {
-        let first = usize::from(op.has(Trait::Reversed));
-        active &= dpp.move_lanes(context, sources[first].place, op.words(Role::Src0), first);
-        sources[first].place = Place::Rows(spare_row(first) as u16);
-        // A packed instruction prepares its sources twice, so it needs the moved lanes kept.
-        if let Some(upper) = &mut upper {
-            context.wave.rows[row::KEPT] = context.wave.rows[spare_row(first)];
-            upper[first].place = Place::Rows(row::KEPT as u16);
-        }
-    }
-    let flags = compute(context, plan, &sources, &mut alu, active);
-    if let Some(upper) = upper {
-        context.wave.rows[row::LOWER] = context.wave.rows[row::RESULT];
-        compute(context, plan, &upper, &mut alu, active);
-        join_halves(&mut context.wave.rows, plan.dst_words == 2);
-    }
+pub(super) fn general<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
     widest(
         context.wide,
         #[inline(always)]
-        || store_value::<2>(context, plan, active),
-    );
-    store_flags(context, plan, flags & active);
-    context.raise(&alu)
+        move || {
+            let plan = op.alu_plan();
+            let extras = plan.extras.as_deref();
+            let mut active = context.wave.active();
+            if let Some(dpp) = extras.and_then(|extras| extras.dpp.as_ref()) {
+                active &= dpp.move_lanes::<BLOCKS>(context.wave, op);
+            }
+            let mut alu = plan.unit(context.wave.fpu);
+            let flags = compute::<BLOCKS>(context, plan, None, &mut alu, active);
+            if let Some(upper) = extras.and_then(|extras| extras.upper.as_ref()) {
+                compute::<BLOCKS>(context, plan, Some(upper), &mut alu, active);
+                if plan.dst_words == 1 {
+                    join_halves::<BLOCKS>(&mut context.wave.rows);
+                }
+            }
+            store_value::<BLOCKS>(context, plan, active);
+            store_flags(context, plan, flags & active);
+            context.raise(&alu)
+        },
+    )
 }
 
-/// Where the `index`th argument is prepared.
+/// Puts the result in the first spare row, or that of the `upper` pass in the second. Gives the flags.
 #[inline(always)]
-pub(super) fn spare_row(index: usize) -> usize {
-    row::SOURCES + 2 * index
-}
-
-/// Puts the result in its spare rows, and gives the flags.
-fn compute(
+fn compute<const BLOCKS: usize>(
     context: &mut Context,
     plan: &AluPlan,
-    sources: &[Source; ARGS],
+    upper: Option<&Pass>,
     alu: &mut Alu,
     active: u64,
 ) -> u64 {
-    let mut inputs = [0; ARGS];
-    widest(
-        context.wide,
-        #[inline(always)]
-        || {
-            for (index, source) in sources.iter().enumerate().take(plan.count.into()) {
-                inputs[index] = source.whole_row().unwrap_or(spare_row(index)) as u16;
-                if source.whole_row().is_none() {
-                    for fill in Fill::all(*source, spare_row(index)) {
-                        fill.run::<2>(context);
-                    }
-                }
-            }
-        },
-    );
-    let is_plain = plan.is_plain(&context.wave.fpu);
-    if let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_plain) {
-        let lanes = Lanes {
-            inputs,
-            output: row::RESULT as u16,
-            alu: *alu,
-        };
-        return all(wide, context.wave, &lanes);
+    let pass = upper.unwrap_or(&plan.pass);
+    let output = row::RESULT + usize::from(upper.is_some());
+    for fill in &pass.fills {
+        fill.run::<BLOCKS>(context);
     }
+    let all = plan.function.all.filter(|_| plan.suits(&context.wave.fpu));
+    let (Some(all), Some(wide)) = (all, context.wide) else {
+        return lane_by_lane(context, plan, pass, output, alu, active);
+    };
+    let lanes = Lanes {
+        output: output as u16,
+        ..pass.lanes
+    };
+    let flags = all(wide, context.wave, &lanes);
+    if alu.clamp {
+        for word in &mut context.wave.rows[output].0[..BLOCKS * BLOCK] {
+            *word = alu.fpu.clamp(f32::from_bits(*word)).to_bits();
+        }
+    }
+    flags
+}
+
+#[inline(never)]
+fn lane_by_lane(
+    context: &mut Context,
+    plan: &AluPlan,
+    pass: &Pass,
+    output: usize,
+    alu: &mut Alu,
+    active: u64,
+) -> u64 {
     let mut flags = 0;
     for lane in lanes_in(active) {
         let args = std::array::from_fn(|index| {
-            let words = 1 + usize::from(sources[index].wide);
-            context.lane_value(Place::Rows(inputs[index]), words, lane)
+            let words = 1 + usize::from(pass.sources[index].wide);
+            context.lane_value(Place::Rows(pass.lanes.inputs[index]), words, lane)
         });
         alu.lane = lane as u32;
         let outcome = (plan.function.one)(alu, &args);
-        context.set_lane_value(row::RESULT, 2, lane, plan.finish(alu, outcome.value));
+        let value = plan.finish(alu, outcome.value);
+        context.set_lane_value(output, plan.function.words, lane, value);
         flags |= u64::from(outcome.flag == Some(true)) << lane;
     }
     flags
 }
 
-fn join_halves(rows: &mut [Row], are_words: bool) {
-    let (lower, upper) = (rows[row::LOWER], rows[row::RESULT]);
-    if are_words {
-        (rows[row::RESULT], rows[row::RESULT + 1]) = (lower, upper);
-    } else {
-        let join = |lane: usize| upper.0[lane] << 16 | lower.0[lane] & 0xffff;
-        rows[row::RESULT] = Row(std::array::from_fn(join));
+#[inline(always)]
+fn join_halves<const BLOCKS: usize>(rows: &mut [Row]) {
+    for block in 0..BLOCKS {
+        let (lower, upper) = (
+            rows[row::RESULT].block(block),
+            rows[row::RESULT + 1].block(block),
+        );
+        let joined = block_of(|lane| upper[lane] << 16 | lower[lane] & 0xffff);
+        *rows[row::RESULT].block_mut(block) = joined;
     }
 }
 
@@ -211,7 +209,12 @@ fn store_flags(context: &mut Context, plan: &AluPlan, flags: u64) {
 pub(crate) fn pair_up(first: &mut Op, mut second: Op) {
     let (written, mut is_read) = (first.place(Role::Dst), false);
     if let Plan::Alu(plan) = &mut second.plan {
-        for source in plan.sources.iter_mut().filter(|it| it.place == written) {
+        for source in plan
+            .pass
+            .sources
+            .iter_mut()
+            .filter(|it| it.place == written)
+        {
             source.place = Place::Rows(row::KEPT as u16);
             is_read = true;
         }

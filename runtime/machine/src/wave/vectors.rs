@@ -95,9 +95,9 @@ pub(crate) mod row {
     pub(crate) const SOURCES: usize = 0;
     /// Two rows for a result that cannot go straight to its register.
     pub(crate) const RESULT: usize = 8;
-    /// A row for the lower halves of a packed result.
-    pub(crate) const LOWER: usize = 10;
-    /// A row for the old value of a pair's first destination.
+    /// Two rows for the source whose lanes DPP has moved.
+    pub(crate) const MOVED: usize = 10;
+    /// The second of those, for the old value of a pair's first destination.
     pub(crate) const KEPT: usize = 11;
     /// The same row, for the words of LDS that the lanes address.
     pub(crate) const INDICES: usize = KEPT;
