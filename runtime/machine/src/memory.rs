@@ -163,11 +163,8 @@ impl Memory {
             word.store(u32::from_le_bytes(*value), Relaxed);
         }
         for (index, &byte) in bytes.iter().enumerate().skip(4 * whole.len()) {
-            put_byte(
-                &words[(skipped + index) / 4],
-                (skipped + index) as u64,
-                byte,
-            );
+            let (word, shift) = ((skipped + index) / 4, 8 * ((skipped + index) % 4));
+            put_bits(&words[word], 0xff << shift, u32::from(byte) << shift);
         }
         Ok(())
     }
@@ -197,9 +194,12 @@ impl Memory {
     }
 }
 
-/// Writes the byte of `word` that `address` names, and leaves the others to other threads.
-pub(crate) fn put_byte(word: &AtomicU32, address: u64, byte: u8) {
-    let shift = 8 * (address % 4);
-    let change = |old: u32| Some(old & !(0xff << shift) | u32::from(byte) << shift);
-    let _always_changes = word.fetch_update(Relaxed, Relaxed, change);
+/// Writes the bits of `word` that `mask` has, and leaves the others to other threads.
+#[inline]
+pub(crate) fn put_bits(word: &AtomicU32, mask: u32, bits: u32) {
+    if mask == u32::MAX {
+        return word.store(bits, Relaxed);
+    }
+    let _always_changes =
+        word.fetch_update(Relaxed, Relaxed, |old| Some(old & !mask | bits & mask));
 }

@@ -8,6 +8,7 @@ mod encodings;
 mod kernels;
 mod lane_loops;
 mod lds;
+mod memory;
 mod registers;
 mod sp3;
 mod spec;

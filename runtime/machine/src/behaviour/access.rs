@@ -55,12 +55,9 @@ fn load_elements<T: Integer>(
     merge: impl Fn(u32, u32) -> u32,
 ) -> Step {
     context.for_each_batch(op, |context, batch| {
-        for lane in lanes_in(batch.lanes) {
-            let bits = context.load_bytes(batch, lane, 0, T::WIDTH / 8)?;
-            let register = &mut context.wave.rows[op.row(Role::Dst)].0[lane];
-            *register = merge(*register, extend(T::from_lane(bits.into())));
-        }
-        Ok(())
+        context.load_small(batch, op.row(Role::Dst), T::WIDTH / 8, |old, bits| {
+            merge(old, extend(T::from_lane(bits.into())))
+        })
     })
 }
 
@@ -86,10 +83,7 @@ pub(super) fn store_high<T: Integer>(context: &mut Context, op: &Op) -> Step {
 
 fn store_elements<T: Integer>(context: &mut Context, op: &Op, shift: u32) -> Step {
     context.for_each_batch(op, |context, batch| {
-        lanes_in(batch.lanes).try_for_each(|lane| {
-            let word = context.lane_word(op.place(Role::Data0), 0, lane);
-            context.store_bytes(batch, lane, 0, T::WIDTH / 8, word >> shift)
-        })
+        context.store_small(batch, op.row(Role::Data0), T::WIDTH / 8, shift)
     })
 }
 

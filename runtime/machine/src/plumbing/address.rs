@@ -6,7 +6,7 @@ use wavetrap_isa::registers::{
 };
 use wavetrap_isa::{Encoding, Role};
 
-use super::access::{Batch, Space};
+use super::batch::{Batch, Space};
 use crate::context::Context;
 use crate::memory::canonical;
 use crate::op::{Op, Place};

@@ -1,0 +1,158 @@
+//! The usual access to memory, which is checked once for all lanes.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::batch::{Batch, Space, low_bytes};
+use crate::Wave;
+use crate::context::Context;
+use crate::memory::put_bits;
+use crate::simd::{lanes_in, widest};
+use crate::wave::vectors::BLOCK;
+
+/// Words of memory that hold all that a batch moves.
+pub(super) struct Window<'a> {
+    batch: &'a Batch,
+    words: &'a [AtomicU32],
+    /// The first word's address.
+    start: u64,
+    is_run: bool,
+}
+
+impl<'a> Context<'a> {
+    /// The part of one region that has `size` aligned bytes for every lane, if there is one.
+    pub(super) fn window<'b>(
+        &mut self,
+        batch: &'b Batch,
+        size: usize,
+        write: bool,
+    ) -> Option<Window<'b>>
+    where
+        'a: 'b,
+    {
+        if batch.space != Space::Memory || write && self.drops_stores() {
+            return None;
+        }
+        let count = self.wave.lanes();
+        let survey = widest(
+            self.wide,
+            #[inline(always)]
+            || batch.survey(count),
+        );
+        let (words, unit) = (size.div_ceil(4), size.min(4));
+        let extent = survey
+            .spread
+            .checked_add((words as u64 - 1) * batch.interleave + unit as u64)?;
+        let region = self.memory.region(survey.least)?;
+        if !(batch.is_in_range(words)
+            && survey.alignment >= unit
+            && region.holds(survey.least, extent)
+            && (region.writable || !write))
+        {
+            return None;
+        }
+        if self.watches_memory {
+            self.show_batch(batch, size, survey.is_run, write);
+        }
+        Some(Window {
+            batch,
+            words: region.words_from(survey.least),
+            start: survey.least & !3,
+            is_run: survey.is_run,
+        })
+    }
+
+    fn show_batch(&mut self, batch: &Batch, size: usize, is_run: bool, write: bool) {
+        let (lanes, each) = if is_run && size >= 4 {
+            (1, 4 * self.wave.lanes())
+        } else {
+            (batch.lanes, size.min(4))
+        };
+        for lane in lanes_in(lanes) {
+            for byte in (0..size as u64).step_by(4) {
+                self.show(batch.byte_address(lane, byte), each as u32, write);
+            }
+        }
+    }
+}
+
+impl Window<'_> {
+    /// The words from the first lane's `word`th on.
+    #[inline(always)]
+    fn layer(&self, word: usize) -> &[AtomicU32] {
+        &self.words[word * self.batch.interleave as usize / 4..]
+    }
+
+    /// How many words into a layer an address is.
+    #[inline(always)]
+    fn index(&self, address: u64) -> usize {
+        (address - self.start) as usize / 4
+    }
+
+    #[inline(always)]
+    pub(super) fn load_words(&self, wave: &mut Wave, row: usize, words: usize) {
+        let (
+            count,
+            Batch {
+                lanes, addresses, ..
+            },
+        ) = (wave.lanes(), self.batch);
+        for word in 0..words {
+            let (from, to) = (self.layer(word), &mut wave.rows[row + word].0[..count]);
+            let load = |address| from[self.index(address)].load(Relaxed);
+            if self.is_run {
+                for (to, from) in to.as_chunks_mut::<BLOCK>().0.iter_mut().zip(blocks(from)) {
+                    (0..BLOCK).for_each(|lane| to[lane] = from[lane].load(Relaxed));
+                }
+            } else if *lanes == wave.all_lanes {
+                for (to, &address) in to.iter_mut().zip(addresses) {
+                    *to = load(address);
+                }
+            } else {
+                lanes_in(*lanes).for_each(|lane| to[lane] = load(addresses[lane]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn store_words(&self, wave: &Wave, row: usize, words: usize) {
+        for word in 0..words {
+            let (to, from) = (self.layer(word), &wave.rows[row + word].0[..wave.lanes()]);
+            if self.is_run {
+                for (to, from) in blocks(to).zip(blocks(from)) {
+                    (0..BLOCK).for_each(|lane| to[lane].store(from[lane], Relaxed));
+                }
+            } else {
+                for lane in lanes_in(self.batch.lanes) {
+                    to[self.index(self.batch.addresses[lane])].store(from[lane], Relaxed);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn load_small(&self, lane: usize, size: u32) -> u32 {
+        let address = self.batch.addresses[lane];
+        self.words[self.index(address)].load(Relaxed) >> (8 * (address % 4)) & low_bytes(size)
+    }
+
+    /// Neighbours in one word are stored together, since a part of a word takes an atomic.
+    pub(super) fn store_small(&self, values: &[u32; 64], size: u32) {
+        let index = |lane: usize| self.index(self.batch.addresses[lane]);
+        let mut lanes = lanes_in(self.batch.lanes).peekable();
+        while let Some(word) = lanes.peek().map(|&lane| index(lane)) {
+            let (mut mask, mut bits) = (0, 0);
+            while let Some(lane) = lanes.next_if(|&lane| index(lane) == word) {
+                let shift = 8 * (self.batch.addresses[lane] % 4);
+                let own = low_bytes(size) << shift;
+                (mask, bits) = (mask | own, bits & !own | values[lane] << shift & own);
+            }
+            put_bits(&self.words[word], mask, bits);
+        }
+    }
+}
+
+/// A loop over a block has a known length, and so is unrolled.
+fn blocks<T>(lanes: &[T]) -> impl Iterator<Item = &[T; BLOCK]> {
+    lanes.as_chunks().0.iter()
+}
