@@ -8,8 +8,12 @@ use std::sync::LazyLock;
 
 use tempfile::TempDir;
 
+/// The binary under test: the one that `WAVETRAP` names, or else this workspace's.
+static BINARY: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::var_os("WAVETRAP").map_or_else(build, PathBuf::from));
+
 /// Cargo builds only a package's own binaries for its tests.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+fn build() -> PathBuf {
     let build = Command::new(env!("CARGO"))
         // With a test among the targets, cargo chooses the features that it has just built with.
         .args(["build", "--workspace", "--bin", "wavetrap", "--test", "cli"])
@@ -22,7 +26,7 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut messages = messages.map(|message: Result<serde_json::Value, _>| message.unwrap());
     let binary = messages.find(|message| message["target"]["kind"][0] == "bin");
     binary.unwrap()["executable"].as_str().unwrap().into()
-});
+}
 
 /// What a run of `wavetrap` printed, and how it ended.
 #[derive(Debug)]

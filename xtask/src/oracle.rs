@@ -75,9 +75,12 @@ pub(crate) fn linux_amd() -> Result<PathBuf> {
     Ok(tree.join("drivers/gpu/drm/amd"))
 }
 
-/// The `wavetrap` binary, built for release.
+/// The binary that `WAVETRAP` names, or else this workspace's, built for release.
 pub(crate) fn wavetrap() -> Result<Command> {
     static BUILT: OnceLock<()> = OnceLock::new();
+    if let Some(binary) = env::var_os("WAVETRAP") {
+        return Ok(Command::new(binary));
+    }
     if BUILT.get().is_none() {
         // With this package named too, the two share their dependencies' builds.
         let build = [
