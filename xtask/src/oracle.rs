@@ -75,6 +75,27 @@ pub(crate) fn linux_amd() -> Result<PathBuf> {
     Ok(tree.join("drivers/gpu/drm/amd"))
 }
 
+/// A folder that `.ci/unpack-oracles` makes.
+fn unpacked(path: &str) -> Result<PathBuf> {
+    let path = scratch()?.join(path);
+    ensure!(
+        path.exists(),
+        "{} is missing; run .ci/unpack-oracles",
+        path.display()
+    );
+    Ok(path)
+}
+
+/// The folder `llvm/test/MC` of LLVM 22's source, with its tests for AMD GPUs.
+pub(crate) fn llvm_tests() -> Result<PathBuf> {
+    unpacked("llvm/llvm/test/MC")
+}
+
+/// The trap handlers of the newest Linux that Debian has, as a tree with a file `version`.
+pub(crate) fn newest_linux() -> Result<PathBuf> {
+    unpacked("linux-newest")
+}
+
 /// The binary that `WAVETRAP` names, or else this workspace's, built for release.
 pub(crate) fn wavetrap() -> Result<Command> {
     static BUILT: OnceLock<()> = OnceLock::new();
