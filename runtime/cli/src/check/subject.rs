@@ -41,7 +41,7 @@ fn built_in(name: &str, handler: &Handler) -> Piece {
 
 impl SubjectArgs {
     pub(crate) fn load(&self) -> Result<Vec<Subject>> {
-        let chosen = self.piece.code.target.target;
+        let chosen = self.piece.code.target.processor();
         let pieces = match &self.handler {
             Some(path) => self.piece.load(path)?,
             None => {
@@ -91,7 +91,7 @@ impl SubjectArgs {
             options.code.target.target,
             options.code.format,
             options.code.array,
-        ) = (Some(target), None, None);
+        ) = (Some(target.into()), None, None);
         options.source.syntax = None;
         Ok(options.load(path)?.swap_remove(0))
     }

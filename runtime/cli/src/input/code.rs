@@ -116,11 +116,11 @@ impl CodeArgs {
         ensure!(!arrays.is_empty(), "there is no array of integers");
         if let Some(name) = &self.array {
             arrays = vec![array_called(name, arrays)?];
-        } else if let Some(target) = self.target.target.filter(|_| arrays.len() > 1) {
+        } else if let Some(target) = self.target.processor().filter(|_| arrays.len() > 1) {
             arrays = arrays_for(target, arrays)?;
         }
         let programs = arrays.into_iter().map(|array| {
-            let target = self.target.target.or_else(|| named_target(&array));
+            let target = self.target.processor().or_else(|| named_target(&array));
             let target = target.with_context(|| {
                 let name = &array.name;
                 format!("the name `{name}` tells no processor; add `--array {name} --target NAME`")

@@ -18,14 +18,17 @@ pub(crate) fn each(
     for embedded in code_objects(input.bytes())? {
         let embedded = embedded?;
         let target = embedded.target_id()?.target;
-        if chosen.target.is_none_or(|chosen| chosen == target) {
+        if chosen.processor().is_none_or(|chosen| chosen == target) {
             visit(&CodeObject::parse(embedded.bytes())?)?;
             visited = true;
         } else {
             others.insert(target.name());
         }
     }
-    if let Some(target) = chosen.target.filter(|_| !visited && !others.is_empty()) {
+    if let Some(target) = chosen
+        .processor()
+        .filter(|_| !visited && !others.is_empty())
+    {
         let others = Vec::from_iter(others).join(", ");
         bail!("there is no code for {target}; there is for {others}");
     }

@@ -178,7 +178,7 @@ impl PieceArgs {
     fn assemble(&self, path: &Path, input: &Input) -> Result<Piece> {
         // One of the kernel's own sources needs only its array's name or its target.
         let (recipes, mut options) = (Recipes::default(), self.clone());
-        let (array, target) = (self.code.array.as_deref(), self.code.target.target);
+        let (array, target) = (self.code.array.as_deref(), self.code.target.processor());
         let named = recipes.iter().find(|it| {
             array.is_some_and(|name| short(name).eq_ignore_ascii_case(short(&it.array)))
         });
@@ -186,7 +186,11 @@ impl PieceArgs {
         let recipe = named
             .or_else(|| own.find(|it| target.is_some_and(|target| are_akin(it.target, target))));
         if let Some(recipe) = recipe {
-            options.code.target.target.get_or_insert(recipe.target);
+            options
+                .code
+                .target
+                .target
+                .get_or_insert(recipe.target.into());
             options
                 .source
                 .defines

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use wavetrap::isa::{Isa, Target};
+use wavetrap::object::TargetId;
 
 use super::did_you_mean;
 
@@ -9,15 +10,20 @@ use super::did_you_mean;
 pub(crate) struct TargetArgs {
     /// The processor, such as gfx900, fiji or gfx90a:xnack+
     #[arg(long, visible_alias = "mcpu", value_parser = parse_target)]
-    pub target: Option<Target>,
+    pub target: Option<TargetId>,
     /// The code is for 64 lanes, where 32 is the default
     #[arg(long)]
     pub wave64: bool,
 }
 
 impl TargetArgs {
+    /// The chosen processor, without its settings.
+    pub(crate) fn processor(&self) -> Option<Target> {
+        self.target.map(|id| id.target)
+    }
+
     pub(crate) fn isa(&self) -> Option<Isa> {
-        self.target.map(|target| self.isa_of(target))
+        self.processor().map(|target| self.isa_of(target))
     }
 
     pub(crate) fn required(&self) -> Result<Isa> {
@@ -36,7 +42,7 @@ impl TargetArgs {
 }
 
 /// Reads a target's name, and suggests one for a misspelling.
-pub(crate) fn parse_target(text: &str) -> Result<Target, String> {
+pub(crate) fn parse_target(text: &str) -> Result<TargetId, String> {
     text.parse().map_err(|error| {
         let processor = text.split(':').next().unwrap_or(text);
         let targets = Target::PRINCIPAL.iter().chain(Target::ALL);

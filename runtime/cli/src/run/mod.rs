@@ -118,7 +118,7 @@ impl Args {
         };
         let code = CodeArgs {
             target: TargetArgs {
-                target: Some(target),
+                target: Some(target.into()),
                 wave64: false,
             },
             format: None,
