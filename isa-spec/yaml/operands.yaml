@@ -96,7 +96,7 @@ immediates:
   - { name: buffer_format, doc: "The format of a typed buffer's elements." }
   - { name: dpp_ctrl, has_gaps: true, doc: The lane that each lane reads. }
   - { name: dpp8, doc: "The lane, of each eight, that each lane reads." }
-  - { name: bound_ctrl, doc: Whether lanes with no source read zero. }
+  - { name: bound_ctrl, doc: "Whether lanes with no source read zero, as it is written before gfx11: `:0` and `:1` both set it." }
   - { name: operand_bits, doc: "A bit for each operand: sources from bit 0, the destination at bit 3." }
   - { name: attribute, doc: "An attribute in bits 5:0 and its channel in bits 7:6." }
   - { name: omod, doc: A scale for the result., choices: [{ at: 0, name: "mul:1" }, { at: 0, name: "div:1" }, { at: 1, name: "mul:2" }, { at: 2, name: "mul:4" }, { at: 3, name: "div:2" }] }
@@ -223,7 +223,7 @@ modifiers:
   - { name: scale_op_sel, is: op_sel, type: operand_bits, roles: [scale0, scale1, _] }
   - { name: op_sel_hi, type: operand_bits, roles: [src0, src1, src2], default: 7, opt_in: true, doc: "Use the upper half of these sources for the upper half of the result." }
   - { name: mix, is: op_sel_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
-  - { name: scale_op_sel_hi, is: op_sel_hi, type: operand_bits, roles: [scale0, scale1, _], default: 3 }
+  - { name: scale_op_sel_hi, is: op_sel_hi, type: operand_bits, roles: [scale0, scale1, _], shown: always }
   - { name: neg_lo, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the lower half of these sources. }
   - { name: neg_hi, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate the upper half of these sources. }
   - { name: neg_lo_factors, is: neg_lo, type: operand_bits, roles: [src0, src1, _], opt_in: true }
@@ -248,6 +248,7 @@ modifiers:
   - { name: row_mask, type: hex, default: 15, shown: always, doc: The rows of 16 lanes that are written. }
   - { name: bank_mask, type: hex, default: 15, shown: always, doc: The groups of 4 lanes in each row that are written. }
   - { name: bound_ctrl, type: bound_ctrl, doc: Lanes with no source read zero instead of being skipped. }
+  - { name: bound_ctrl_bit, is: bound_ctrl, type: decimal }
   - { name: fi, type: decimal, doc: Read inactive lanes too. }
 
 # What a row may list under `has`, besides the names of opt-in modifiers.
@@ -336,4 +337,5 @@ traits:
   - { name: listed, runtime: true, doc: "This form lists the image's address registers one by one." }
   - { name: fetch_inactive, doc: This form of DPP8 reads inactive lanes. }
   - { name: first, runtime: true, doc: This form is the first half of a pair. }
+  - { name: shared_reads, runtime: true, doc: "Both halves of this pair may read one VGPR, though it is in one bank." }
   - { name: second, runtime: true, doc: This form is the second half of a pair. }

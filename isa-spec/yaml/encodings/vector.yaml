@@ -34,6 +34,7 @@ encodings:
       - { if: literal2, operands: { src2: { is: literal } } }
       - { if: "!literal1 !literal2", operands: { src2: { is: vcc } } }
       - { if: "!literal1 !literal2 !carry_out", operands: { src2: { optional: true } } }
+      - { on: gfx9, if: carry_out !src2 !sdwa !dpp, operands: { carry_out: { optional: true } } }
       - { on: gfx10+, if: carry_out, operands: { carry_out: { optional: true }, src2: { optional: true } } }
 
   - name: vopc
@@ -200,8 +201,10 @@ encodings:
       bank_mask: "27:24"
       row_mask: "31:28"
     ignored: { gfx8-9: "18:17", gfx10+: "17" }
-    modifiers: [dpp_ctrl, row_mask, bank_mask, bound_ctrl, fi]
+    modifiers: [dpp_ctrl, row_mask, bank_mask]
     cases:
+      - { on: gfx8-10, modifiers: [bound_ctrl, fi] }
+      - { on: gfx11+, modifiers: [bound_ctrl_bit, fi] }
       - if: "!vop3 !vop3p"
         strict: dpp_neg dpp_abs
         operands:
@@ -242,6 +245,8 @@ encodings:
       src0: { field: src0, takes: vsrc_lds }
       src1: { field: vsrc1, takes: vgpr }
     cases:
+      # RDNA4 manual, 7.8. LLVM 22 refuses it.
+      - { on: gfx12, as: shared_reads }
       - if: "!second"
         views: { op: opx, src0: src0x, vsrc1: vsrc1x }
         operands: { dst: { field: vdstx, takes: vgpr } }

@@ -13,7 +13,7 @@ groups:
     rows:
       - { name: v_mov_b32, op: 1, run: bits::copy<u32> }
       - { name: v_mov_b64, op: { cdna3+: 56 }, args: dst:b64 src0:b64, has: wide_dpp, run: bits::copy<u64> }
-      - { name: v_mov_b16, op: { gfx11: 28 }, aliases: v_mov_b16_t16, args: dst:b16 src0:b16, run: bits::copy<u16> }
+      - { name: v_mov_b16, op: { gfx11+: 28 }, aliases: v_mov_b16_t16, args: dst:b16 src0:b16, run: bits::copy<u16> }
       - { name: v_not_b32, op: { gfx8-9: 43, gfx10+: 55 }, run: bits::not<u32> }
       - { name: v_not_b16, op: { gfx11+: 105 }, aliases: v_not_b16_fake16 v_not_b16_t16, args: dst:b16 src0:b16, run: bits::not<u16> }
       - { name: v_bfrev_b32, op: { gfx8-9: 44, gfx10+: 56 }, run: bits::reverse<u32> }
@@ -32,7 +32,7 @@ groups:
     rows:
       - { name: v_readfirstlane_b32, op: 2, args: dst:b32:sreg_no_m0 src0:b32:vgpr_lds, run: lanes::read_first }
       - { name: v_swap_b32, op: { gfx9: 81, gfx10+: 101 }, run: lanes::swap }
-      - { name: v_swap_b16, op: { gfx11: 102 }, args: dst:b16:rw src0:b16:vgpr:rw, run: lanes::swap }
+      - { name: v_swap_b16, op: { gfx11+: 102 }, args: dst:b16:rw src0:b16:vgpr:rw, run: lanes::swap }
       - { name: v_swaprel_b32, op: { gfx10+: 104 }, reads: m0, run: relative::vector_swap }
       - { name: v_permlane64_b32, op: { gfx11+: 103 }, args: dst:b32 src0:b32:vgpr, run: lanes::swap_halves }
       - { name: v_accvgpr_mov_b32, op: { cdna2+: 82 }, args: dst:b32:agpr src0:b32:agpr, run: bits::copy<u32> }

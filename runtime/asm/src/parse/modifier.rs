@@ -56,7 +56,7 @@ impl Statement {
         match setting.ty {
             Type::Decimal | Type::SignedDecimal => reader.constant(),
             Type::OperandBits => reader.operand_bits(setting),
-            // Both of its spellings have always meant that the bit is set.
+            // `bound_ctrl:0` was once the only spelling, and named the value that such lanes read.
             Type::BoundCtrl => reader.bounded("`bound_ctrl`", 0, 1).map(|_| 1),
             ty if setting.modifier == Modifier::Th => {
                 let choice = reader.choice(ty)?;

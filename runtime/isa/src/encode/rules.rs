@@ -150,7 +150,9 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
         (addend(first), addend(&second), 2, Role::Src2),
     ];
     for (one, other, banks, role) in reads {
-        if one.zip(other).is_some_and(|(a, b)| a % banks == b % banks) {
+        let is_shared =
+            one == other && role != Role::Src2 && first.layout().has(Trait::SharedReads);
+        if !is_shared && one.zip(other).is_some_and(|(a, b)| a % banks == b % banks) {
             let index = second.operands().position(|it| it.role == role);
             let index = first.operands().count() + index.unwrap_or(0);
             return at_operand(index, Problem::SameBank(banks));
