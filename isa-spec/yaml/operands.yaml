@@ -307,6 +307,10 @@ traits:
   - { name: graphics, runtime: true, doc: "Only graphics shaders use it, and it does not run." }
   - { name: approximate, runtime: true, doc: "Hardware's result is not documented to the bit, and the model's may differ in the last place." }
   - { name: flushes, runtime: true, doc: It flushes subnormal numbers whatever MODE says. }
+  - { name: ignores_clamp, runtime: true, doc: "`clamp` can be encoded, and has no effect." }
+  - { name: ignores_omod, runtime: true, doc: "An output multiplier can be encoded, and has no effect." }
+  - { name: repeats_inline, runtime: true, doc: "An inline constant fills both halves of a packed source, whatever `op_sel` says." }
+  - { name: block, runtime: true, doc: "It moves the VGPRs that M0 has a bit for, and each is in or out of range by itself." }
   - { name: mixed, runtime: true, doc: "Each source is an `f32`, or with `op_sel_hi` a half that is widened." }
   - { name: pairwise, runtime: true, doc: The behaviour is applied to each half of the operands. }
   - { name: upper_dst, runtime: true, doc: Its 16 bits are the upper half of the register. }
