@@ -24,20 +24,33 @@ fn targets(spec: &Targets) -> TokenStream {
     });
     let principal = spec.targets.iter().filter(|target| target.principal);
     let principal = principal.map(|target| camel(&target.name));
-    let facts = spec.targets.iter().map(|target| {
-        let Target {
-            name, aliases, elf, ..
-        } = target;
-        let generation = camel(&target.generation);
-        quote! {
-            Facts {
-                name: #name,
-                aliases: &[#(#aliases),*],
-                generation: Generation::#generation,
-                elf_machine: #elf,
-            }
-        }
+    let handlers = spec.trap_handlers.iter().copied().map(target_set);
+    let isa_versions = spec.isa_versions.iter().map(|row| {
+        let (version, target, xnack) = (row.version, camel(&row.target), row.xnack);
+        quote! { ([#(#version),*], Target::#target, #xnack) }
     });
+    let facts = spec
+        .targets
+        .iter()
+        .zip(&spec.runs_on)
+        .map(|(target, &runs_on)| {
+            let runs_on = target_set(runs_on);
+            let is_generic = target.covers.is_some();
+            let Target {
+                name, aliases, elf, ..
+            } = target;
+            let generation = camel(&target.generation);
+            quote! {
+                Facts {
+                    name: #name,
+                    aliases: &[#(#aliases),*],
+                    generation: Generation::#generation,
+                    elf_machine: #elf,
+                    is_generic: #is_generic,
+                    runs_on: #runs_on,
+                }
+            }
+        });
     quote! {
         /// An AMD GPU processor.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,6 +68,8 @@ fn targets(spec: &Targets) -> TokenStream {
         }
 
         static FACTS: [Facts; Target::ALL.len()] = [#(#facts),*];
+        static TRAP_HANDLERS: &[TargetSet] = &[#(#handlers),*];
+        static ISA_VERSIONS: &[([u32; 3], Target, bool)] = &[#(#isa_versions),*];
     }
 }
 

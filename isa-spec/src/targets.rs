@@ -94,6 +94,21 @@ pub struct Target {
     /// Whether it stands for its kind in the built-in handlers and the conformance runs.
     #[serde(default)]
     pub principal: bool,
+    /// For a generic target, the set of processors that run its code.
+    pub covers: Option<String>,
+}
+
+/// A version by which code object v2 names a processor.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct IsaVersion {
+    /// The major version, the minor version and the stepping.
+    pub version: [u32; 3],
+    /// The processor's name.
+    pub target: String,
+    /// Whether it says that XNACK is on.
+    #[serde(default)]
+    pub xnack: bool,
 }
 
 /// A named set of processors.
@@ -112,6 +127,8 @@ pub struct Feature {
 struct File {
     generations: Vec<String>,
     targets: Vec<Target>,
+    trap_handlers: Vec<String>,
+    isa_versions: Vec<IsaVersion>,
     features: Vec<FeatureRow>,
 }
 
@@ -132,6 +149,12 @@ pub struct Targets {
     pub targets: Vec<Target>,
     /// The named sets.
     pub features: Vec<Feature>,
+    /// For each target, those that run its code.
+    pub runs_on: Vec<TargetSet>,
+    /// The sets of processors that share a trap handler. Each target is in one.
+    pub trap_handlers: Vec<TargetSet>,
+    /// The versions of code object v2 that need a table.
+    pub isa_versions: Vec<IsaVersion>,
     terms: HashMap<String, TargetSet>,
 }
 
@@ -155,6 +178,9 @@ impl Targets {
             generations: file.generations,
             targets: file.targets.clone(),
             features: Vec::new(),
+            runs_on: Vec::new(),
+            trap_handlers: Vec::new(),
+            isa_versions: file.isa_versions,
             terms: HashMap::new(),
         };
         for (index, target) in file.targets.iter().enumerate() {
@@ -171,6 +197,30 @@ impl Targets {
             let on = problems.check(place, all.set(&on)).unwrap_or_default();
             problems.check(place, all.define(&name, on));
             all.features.push(Feature { name, on, doc });
+        }
+        for text in &file.trap_handlers {
+            let set = problems.check(source.row("trap_handlers"), all.set(text));
+            all.trap_handlers.extend(set);
+        }
+        for (index, target) in file.targets.iter().enumerate() {
+            let place = source.row(&target.name);
+            let covers = target.covers.as_ref().unwrap_or(&target.name);
+            let runs_on = problems.check(place, all.set(covers)).unwrap_or_default();
+            all.runs_on.push(runs_on | TargetSet::of(index));
+            let handlers = all.trap_handlers.iter().filter(|it| it.contains(index));
+            if handlers.count() != 1 {
+                problems.add(place, "it must be in just one set of `trap_handlers`");
+            }
+            if let Some(other) = file.targets[..index].iter().find(|it| it.elf == target.elf) {
+                let message = format!(
+                    "{} has this `elf` number too; give each its own",
+                    other.name
+                );
+                problems.add(place, message);
+            }
+        }
+        for row in &all.isa_versions {
+            problems.check(source.row("isa_versions"), all.set(&row.target));
         }
         problems.finish(all)
     }

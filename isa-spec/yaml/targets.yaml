@@ -10,6 +10,7 @@
 generations: [gfx8, gfx9, gfx10, gfx11, gfx12]
 
 # `elf` is the machine number in a code object's e_flags.
+# A generic target `covers` the processors that run its code (LLVM's AMDGPUUsage, "AMDGPU Generic Processors").
 # A `principal` target stands for its kind in the built-in handlers and the conformance runs.
 targets:
   - { name: gfx801, generation: gfx8, elf: 0x28, aliases: [carrizo] }
@@ -27,13 +28,13 @@ targets:
   - { name: gfx90c, generation: gfx9, elf: 0x32 }
   - { name: gfx942, generation: gfx9, elf: 0x4c, principal: true }
   - { name: gfx950, generation: gfx9, elf: 0x4f, principal: true }
-  - { name: gfx9-generic, generation: gfx9, elf: 0x51 }
-  - { name: gfx9-4-generic, generation: gfx9, elf: 0x5f }
+  - { name: gfx9-generic, generation: gfx9, elf: 0x51, covers: "gfx9 !cdna" }
+  - { name: gfx9-4-generic, generation: gfx9, elf: 0x5f, covers: "cdna3+" }
   - { name: gfx1010, generation: gfx10, elf: 0x33, principal: true }
   - { name: gfx1011, generation: gfx10, elf: 0x34 }
   - { name: gfx1012, generation: gfx10, elf: 0x35 }
   - { name: gfx1013, generation: gfx10, elf: 0x42 }
-  - { name: gfx10-1-generic, generation: gfx10, elf: 0x52 }
+  - { name: gfx10-1-generic, generation: gfx10, elf: 0x52, covers: "rdna1" }
   - { name: gfx1030, generation: gfx10, elf: 0x36, principal: true }
   - { name: gfx1031, generation: gfx10, elf: 0x37 }
   - { name: gfx1032, generation: gfx10, elf: 0x38 }
@@ -41,7 +42,7 @@ targets:
   - { name: gfx1034, generation: gfx10, elf: 0x3e }
   - { name: gfx1035, generation: gfx10, elf: 0x3d }
   - { name: gfx1036, generation: gfx10, elf: 0x45 }
-  - { name: gfx10-3-generic, generation: gfx10, elf: 0x53 }
+  - { name: gfx10-3-generic, generation: gfx10, elf: 0x53, covers: "rdna2" }
   - { name: gfx1100, generation: gfx11, elf: 0x41, principal: true }
   - { name: gfx1101, generation: gfx11, elf: 0x46 }
   - { name: gfx1102, generation: gfx11, elf: 0x47 }
@@ -50,10 +51,25 @@ targets:
   - { name: gfx1151, generation: gfx11, elf: 0x4a, principal: true }
   - { name: gfx1152, generation: gfx11, elf: 0x55 }
   - { name: gfx1153, generation: gfx11, elf: 0x58 }
-  - { name: gfx11-generic, generation: gfx11, elf: 0x54 }
+  - { name: gfx11-generic, generation: gfx11, elf: 0x54, covers: "gfx11" }
   - { name: gfx1200, generation: gfx12, elf: 0x48, principal: true }
   - { name: gfx1201, generation: gfx12, elf: 0x4e }
-  - { name: gfx12-generic, generation: gfx12, elf: 0x59 }
+  - { name: gfx12-generic, generation: gfx12, elf: 0x59, covers: "gfx12" }
+
+# The processors that Linux gives one trap handler (amdkfd, kfd_cwsr_init).
+trap_handlers: [gfx8, "gfx9 !cdna", gfx908, gfx90a, gfx942 gfx9-4-generic, gfx950, rdna1, rdna2, gfx11, gfx12]
+
+# The versions of code object v2 that are not a processor's own, or that switch XNACK on
+# (LLVM's AMDGPUUsage, "Code Object V2 Supported Processors and Fixed Target Feature Settings").
+isa_versions:
+  - { version: [8, 0, 0], target: gfx802 }
+  - { version: [8, 0, 1], target: gfx801, xnack: true }
+  - { version: [8, 0, 4], target: gfx803 }
+  - { version: [8, 1, 0], target: gfx810, xnack: true }
+  - { version: [9, 0, 1], target: gfx900, xnack: true }
+  - { version: [9, 0, 3], target: gfx902, xnack: true }
+  - { version: [9, 0, 5], target: gfx904, xnack: true }
+  - { version: [9, 0, 7], target: gfx906, xnack: true }
 
 # Named sets. One with a `doc` is also a variant of the public `Feature` enum.
 features:

@@ -1,5 +1,7 @@
 //! Which source, target and definitions give each array of Linux's header.
 
+use std::collections::HashMap;
+
 use wavetrap_isa::Target;
 
 use crate::Define;
@@ -29,7 +31,11 @@ pub struct Recipe {
 /// # Ok::<(), wavetrap_asm::InvalidRecipe>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Recipes(Vec<Recipe>);
+pub struct Recipes {
+    recipes: Vec<Recipe>,
+    /// Where each array's recipe is.
+    positions: HashMap<String, usize>,
+}
 
 /// A line of a recipe table that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,7 +47,10 @@ pub struct InvalidRecipe {
 
 impl Default for Recipes {
     fn default() -> Self {
-        let mut recipes = Self(Vec::new());
+        let mut recipes = Self {
+            recipes: Vec::new(),
+            positions: HashMap::new(),
+        };
         let built_in = recipes.extend(include_str!("recipes.txt"));
         built_in.expect("the built-in table is valid");
         recipes
@@ -51,12 +60,12 @@ impl Default for Recipes {
 impl Recipes {
     /// The recipe of the array with this full name.
     pub fn get(&self, array: &str) -> Option<&Recipe> {
-        self.0.iter().find(|recipe| recipe.array == array)
+        Some(&self.recipes[*self.positions.get(array)?])
     }
 
     /// All of them, in the order of a new header.
     pub fn iter(&self) -> impl Iterator<Item = &Recipe> {
-        self.0.iter()
+        self.recipes.iter()
     }
 
     /// Adds or replaces recipes. After a line `version 1`, each line of `table` is
@@ -78,9 +87,13 @@ impl Recipes {
     }
 
     fn insert(&mut self, recipe: Recipe) {
-        match self.0.iter_mut().find(|known| known.array == recipe.array) {
-            Some(known) => *known = recipe,
-            None => self.0.push(recipe),
+        match self.positions.get(&recipe.array) {
+            Some(&position) => self.recipes[position] = recipe,
+            None => {
+                self.positions
+                    .insert(recipe.array.clone(), self.recipes.len());
+                self.recipes.push(recipe);
+            }
         }
     }
 }

@@ -1,15 +1,17 @@
 //! `wavetrap header`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 use wavetrap::asm::c_array::{self, CArray};
 use wavetrap::asm::{Recipe, Recipes};
 
 use crate::diff::{CONTEXT, Comparison};
-use crate::input::{Input, Piece, assembler_of};
+use crate::input::{Input, Piece, arrays, assembler_of};
+use crate::output::Destination;
 use crate::source::Source;
 use crate::{Outcome, output};
 
@@ -18,7 +20,8 @@ const HEADER: &str = "cwsr_trap_handler.h";
 /// Rebuild Linux's cwsr_trap_handler.h from its SP3 sources
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit status: 0 if built or in step, 1 if --check finds drift, 2 for bad input.
+    after_help = "Exit status: 0 if built or in step, 1 if --check finds drift, 2 for bad input or
+if --check cannot rebuild an array.
 
 Examples:
   wavetrap header drivers/gpu/drm/amd/amdkfd --check
@@ -36,6 +39,9 @@ pub(crate) struct Args {
     /// More recipes: a line `version 1`, then lines of `ARRAY SOURCE TARGET [NAME=VALUE]...`
     #[arg(long, value_name = "FILE")]
     recipes: Option<PathBuf>,
+    /// Keep this array as it is, such as one for a chip that is not supported
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
     /// With --check, print JSON
     #[arg(long, requires = "check")]
     json: bool,
@@ -57,7 +63,7 @@ fn build(dir: &Path, recipe: &Recipe) -> Result<Piece> {
     };
     let assembly = source
         .assemble(&assembler_of(recipe))
-        .inspect_err(|_| eprintln!("error: {} cannot be built", recipe.array))?;
+        .inspect_err(|_| output::tell(format_args!("error: {} cannot be built", recipe.array)))?;
     Ok(Piece::assembled(&recipe.array, &path, source, assembly)?)
 }
 
@@ -79,7 +85,7 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         "{} is no folder; name the amdkfd folder of a kernel tree",
         args.dir.display()
     );
-    let (standard, mut recipes) = (Recipes::default(), Recipes::default());
+    let (standard, mut recipes) = (&arrays::RECIPES, Recipes::default());
     if let Some(path) = &args.recipes {
         recipes
             .extend(&Input::open(path)?.text()?)
@@ -96,26 +102,28 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         .unwrap_or_default();
     let arrays = c_array::read(text).with_context(|| path.display().to_string())?;
 
+    let skipped = args.skip.iter().map(|name| arrays::position(name, &arrays));
+    let skipped: HashSet<_> = skipped.collect::<Result<_>>()?;
     let (mut built, mut kept) = (Vec::new(), Vec::new());
-    for array in &arrays {
-        match recipes
-            .get(&array.name)
-            .filter(|it| args.dir.join(&it.source).exists())
-        {
-            Some(recipe) => built.push(Built {
-                recipe,
-                new: build(&args.dir, recipe)?,
-                old: Some(array),
-            }),
-            None => {
-                eprintln!(
-                    "warning: {} is kept as it is, since it has no recipe or its source is missing; see --recipes",
-                    array.name
-                );
-                kept.push(array.name.as_str());
+    for (index, array) in arrays.iter().enumerate() {
+        let reason = match recipes.get(&array.name) {
+            _ if skipped.contains(&index) => continue,
+            Some(recipe) if args.dir.join(&recipe.source).exists() => {
+                let (new, old) = (build(&args.dir, recipe)?, Some(array));
+                built.push(Built { recipe, new, old });
+                continue;
             }
-        }
+            Some(recipe) => format!("its source {} is missing; bring that back", recipe.source),
+            None => "it has no recipe; give one with `--recipes`".into(),
+        };
+        output::tell(format_args!(
+            "warning: {} is kept as it is, and not checked, since {reason}, or add `--skip {}`",
+            array.name,
+            array.short_name()
+        ));
+        kept.push(array.name.as_str());
     }
+    let present: HashSet<_> = arrays.iter().map(|it| &it.name).collect();
     // An existing header gains only the arrays that the user's own recipes add.
     let is_wanted = |recipe: &&Recipe| {
         standard.get(&recipe.array).is_none()
@@ -123,7 +131,7 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     };
     for recipe in recipes
         .iter()
-        .filter(|recipe| arrays.iter().all(|it| it.name != recipe.array))
+        .filter(|recipe| !present.contains(&recipe.array))
         .filter(is_wanted)
     {
         built.push(Built {
@@ -137,11 +145,12 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         "{} has no handler source, such as cwsr_trap_handler_gfx9.asm",
         args.dir.display()
     );
-    match args.check {
-        true => check(&built, &kept, args.json),
-        false => output::write(args.output.as_deref(), splice(text, &built)?.as_bytes())
-            .map(|()| Outcome::Clean),
+    if args.check {
+        return Ok(check(&built, &kept, args.json));
     }
+    let destination = Destination::updating(args.output.as_deref().unwrap_or("-".as_ref()), &path)?;
+    destination.write(splice(text, &built)?.as_bytes())?;
+    Ok(Outcome::Clean)
 }
 
 /// The header with new contents in its arrays, and new arrays at its end.
@@ -171,7 +180,7 @@ fn splice(old: &str, built: &[Built]) -> Result<String> {
     Ok(new)
 }
 
-fn check(built: &[Built], kept: &[&str], as_json: bool) -> Result<Outcome> {
+fn check(built: &[Built], kept: &[&str], as_json: bool) -> Outcome {
     let old: Vec<_> = built
         .iter()
         .map(|it| Some(Piece::new(&it.new.name, it.new.isa, it.old?.bytes.clone())))
@@ -181,27 +190,25 @@ fn check(built: &[Built], kept: &[&str], as_json: bool) -> Result<Outcome> {
         .zip(&old)
         .filter(|(built, old)| old.as_ref().is_none_or(|old| old.bytes != built.new.bytes));
     let drifted: Vec<_> = drifted
-        .map(|(built, old)| Comparison::new(&built.new.name, old.as_ref(), Some(&built.new)))
+        .map(|(built, old)| {
+            Comparison::new(
+                &built.new.name,
+                old.as_ref().map(Into::into),
+                Some((&built.new).into()),
+            )
+        })
         .collect();
-    if as_json {
-        let drifted: Value = drifted.iter().map(Comparison::to_json).collect();
-        output::json(&json!({ "built": built.len(), "kept": kept, "drifted": drifted }))?;
+    let written = if as_json {
+        let drifted: Vec<_> = drifted.iter().map(Comparison::summary).collect();
+        output::json(&json!({ "built": built.len(), "kept": kept, "drifted": drifted }))
     } else {
-        let mut out = output::stdout();
-        drifted
-            .iter()
-            .try_for_each(|it| it.write(&mut out, CONTEXT))?;
-        writeln!(
-            out,
-            "{} of {} array(s) match their sources",
-            built.len() - drifted.len(),
-            built.len() + kept.len()
-        )?;
-        out.flush()?;
-    }
-    Ok(if drifted.is_empty() {
-        Outcome::Clean
-    } else {
-        Outcome::Found
-    })
+        output::report(|out| {
+            drifted.iter().try_for_each(|it| it.write(out, CONTEXT))?;
+            let (matching, all) = (built.len() - drifted.len(), built.len() + kept.len());
+            writeln!(out, "{matching} of {all} array(s) match their sources")
+        })
+    };
+    Outcome::found_if(!drifted.is_empty())
+        .undone_if(!kept.is_empty())
+        .after(written)
 }

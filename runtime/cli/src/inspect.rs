@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use wavetrap::isa::Target;
 use wavetrap::object::{CodeObject, Kernel};
 
-use crate::input::{Input, TargetArgs, objects};
+use crate::input::{Input, LeftOut, TargetArgs, objects};
 use crate::output::{self, HEADING};
 use crate::{Outcome, fields};
 
@@ -33,7 +33,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Outcome> {
     let input = Input::open(&args.file)?;
     let (mut out, mut described, mut count) = (output::stdout(), Vec::new(), 0);
-    let visit = |object: &CodeObject| {
+    let visit = |object: CodeObject| {
         let mut kernels = object.kernels()?;
         kernels.retain(|it| {
             args.kernel
@@ -70,7 +70,9 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
             .iter()
             .try_for_each(|it| write(&mut out, it, object.target()))?)
     };
-    objects::each(&input, &args.target, visit).with_context(|| input.name().to_owned())?;
+    let left_out =
+        objects::each(&input, &args.target, visit).with_context(|| input.name().to_owned())?;
+    LeftOut::tell(&left_out, input.name());
     ensure!(
         count > 0 || args.kernel.is_none(),
         "{}: no kernel's name contains that text",
@@ -78,9 +80,9 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     );
     out.flush()?;
     if args.json {
-        output::json(&json!({ "objects": described }))?;
+        output::json(&json!({ "objects": described, "left_out": left_out }))?;
     }
-    Ok(Outcome::Clean)
+    Ok(Outcome::Clean.undone_if(!left_out.is_empty()))
 }
 
 fn to_json(kernel: &Kernel, target: Target) -> Value {

@@ -9,6 +9,7 @@ mod fields;
 mod header;
 mod input;
 mod inspect;
+mod outcome;
 mod output;
 mod reg;
 mod replay;
@@ -16,10 +17,12 @@ mod run;
 mod source;
 mod targets;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+
+use outcome::Outcome;
 
 /// Checks, assembles and reads AMD GPU trap handlers and kernels, with no GPU.
 #[derive(Parser)]
@@ -42,17 +45,6 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// How a command ended, when it did not fail with an error still to be shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    /// Nothing to report.
-    Clean = 0,
-    /// A finding or a difference.
-    Found = 1,
-    /// Bad input, already explained on standard error.
-    Refused = 2,
-}
-
 impl Command {
     fn run(self) -> anyhow::Result<Outcome> {
         match self {
@@ -71,22 +63,21 @@ impl Command {
     }
 }
 
-/// Whether the reader of our output has gone, as `head` does.
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|e| e.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+/// Prints help, the version or what is wrong with the arguments.
+fn show(message: &clap::Error) -> Outcome {
+    let written = message.print().and_then(|()| io::stdout().flush());
+    Outcome::Clean
+        .undone_if(message.use_stderr())
+        .after(written.map_err(Into::into))
 }
 
 fn main() -> ExitCode {
-    let outcome = Command::parse().run().unwrap_or_else(|error| {
-        if is_closed_pipe(&error) {
-            return Outcome::Clean;
-        }
-        match error.downcast_ref::<source::Faults>() {
-            Some(faults) => anstream::eprintln!("{faults}"),
-            None => eprintln!("error: {error:#}"),
-        }
-        Outcome::Refused
-    });
-    ExitCode::from(outcome as u8)
+    let outcome = match Command::try_parse() {
+        Ok(command) => command.run().unwrap_or_else(|error| {
+            outcome::explain(&error);
+            Outcome::Undone
+        }),
+        Err(message) => show(&message),
+    };
+    outcome.undone_if(output::has_lost_a_message()).into()
 }

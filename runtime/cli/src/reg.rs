@@ -20,7 +20,7 @@ use crate::{Outcome, fields};
 pub(crate) struct Args {
     /// The register's name or byte address [default: list the names]
     name: Option<String>,
-    /// A number, or fields to set, or a number and then fields to change in it
+    /// A number, or fields to set, or a number and then fields to change in it. Eight digits are hexadecimal, as in dumps
     #[arg(value_name = "VALUE | FIELD=VALUE")]
     values: Vec<String>,
     #[command(flatten)]
@@ -46,10 +46,47 @@ fn word(text: &str) -> Result<u32> {
     u32::try_from(value).map_err(|_| anyhow!("{text} has more than 32 bits"))
 }
 
+/// A register's value or address. umr and the debug agent print eight digits without `0x`.
+fn dumped_word(text: &str) -> Result<u32> {
+    let is_dumped = text.len() == 8 && text.bytes().all(|it| it.is_ascii_hexdigit());
+    match u32::from_str_radix(text, 16) {
+        Ok(value) if is_dumped => Ok(value),
+        _ => word(text),
+    }
+}
+
+/// Says how a value without `0x` was read, if another radix would give another value.
+fn tell_radix(text: &str, value: u32) {
+    let hexadecimal = u32::from_str_radix(text, 16).ok();
+    match (hexadecimal, word(text).ok()) {
+        (Some(hexadecimal), Some(other)) if hexadecimal != other && value == other => {
+            let radix = if text.parse::<u32>().is_ok() {
+                "decimal"
+            } else {
+                "binary"
+            };
+            output::tell(format_args!(
+                "note: {text} is read as {radix}; if it is hexadecimal, write 0x{text}"
+            ));
+        }
+        (Some(hexadecimal), Some(other)) if hexadecimal != other => output::tell(format_args!(
+            "note: {text} is read as hexadecimal, as eight digits are in dumps; \
+             if it is decimal or binary, write {other:#x}"
+        )),
+        _ => {}
+    }
+}
+
 fn find(target: Target, name: &str) -> Result<&'static Layout> {
-    let on = |target| match word(name) {
+    // Linux's headers and umr put one of these before a name.
+    let prefixes = ["", "ix", "reg", "mm"];
+    let stems = prefixes.map(|it| name.trim_end_matches(':').strip_prefix(it));
+    let on = |target| match dumped_word(name) {
         Ok(address) => Layout::from_address(target, address),
-        Err(_) => Layout::from_name(target, name),
+        Err(_) => stems
+            .iter()
+            .flatten()
+            .find_map(|it| Layout::from_name(target, it)),
     };
     match (on(target), Target::ALL.iter().find_map(|&other| on(other))) {
         (Some(layout), _) => Ok(layout),
@@ -73,7 +110,8 @@ fn build(layout: &Layout, target: Target, values: &[String]) -> Result<u32> {
                 index == 0,
                 "`{text}` is a second value; give one, and then fields as FIELD=VALUE"
             );
-            register = word(text)?;
+            register = dumped_word(text)?;
+            tell_radix(text, register);
             ensure!(
                 u64::from(register) >> layout.size() == 0,
                 "{text} has more than the {} bits of {}",

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use wavetrap::isa::{Instruction, RegisterFile};
 use wavetrap::machine::Wave;
 use wavetrap::trap::{Case, Level, Step};
@@ -92,42 +92,34 @@ fn trace(out: &mut impl Write, subject: &Subject, step: Step) -> std::io::Result
 }
 
 pub(crate) fn run(args: Args) -> Result<Outcome> {
-    let subjects = args.subject.load()?;
-    let [subject] = &subjects[..] else {
+    let (subjects, left_out) = args.subject.load()?;
+    let ([subject], []) = (&subjects[..], &left_out[..]) else {
         bail!("a replay needs one handler; choose it with `--array` or `--target`");
     };
+    let waves = args.case.waves();
+    ensure!(
+        args.wave.is_none_or(|wave| wave < waves),
+        "the case has {waves} wave(s), counted from 0; choose one of them with `--wave`"
+    );
     let (mut out, mut written) = (output::stdout(), Ok(()));
     let findings = subject.check().replay(&args.case, |step| {
         if written.is_ok() && !args.json && args.wave.is_none_or(|wave| wave == step.wave) {
             written = trace(&mut out, subject, step);
         }
     })?;
-    written?;
-    if args.json {
-        let findings: Vec<_> = findings
-            .iter()
-            .map(|it| json::finding(subject, it, false))
-            .collect();
-        write!(
-            out,
-            "{}",
-            output::json_text(&serde_json::json!({ "findings": findings }))?
-        )?;
+    let written = if args.json {
+        let findings = findings.iter().map(|it| json::finding(subject, it, false));
+        output::json(&serde_json::json!({ "findings": Vec::from_iter(findings) }))
     } else {
-        writeln!(
-            out,
-            "\n{}: {} finding(s)\n",
-            subject.configuration(&args.case),
-            findings.len()
-        )?;
-        findings
-            .iter()
-            .try_for_each(|finding| text::write_finding(&mut out, subject, finding))?;
-    }
-    out.flush()?;
-    Ok(if findings.is_empty() {
-        Outcome::Clean
-    } else {
-        Outcome::Found
-    })
+        let conclusion = written.and_then(|()| {
+            let configuration = subject.configuration(&args.case);
+            writeln!(out, "\n{configuration}: {} finding(s)\n", findings.len())?;
+            findings
+                .iter()
+                .try_for_each(|it| text::write_finding(&mut out, subject, it))?;
+            out.flush()
+        });
+        conclusion.map_err(Into::into)
+    };
+    Ok(Outcome::found_if(!findings.is_empty()).after(written))
 }

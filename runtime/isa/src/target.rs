@@ -9,6 +9,8 @@ struct Facts {
     aliases: &'static [&'static str],
     generation: Generation,
     elf_machine: u8,
+    is_generic: bool,
+    runs_on: TargetSet,
 }
 
 wavetrap_codegen::targets!();
@@ -63,6 +65,32 @@ impl Target {
     pub fn from_elf_machine(machine: u8) -> Option<Self> {
         let mut all = Self::ALL.iter().copied();
         all.find(|target| target.elf_machine() == machine)
+    }
+
+    /// The processor that code object v2 means by a version, and whether that switches XNACK on.
+    pub fn from_isa_version(version: [u32; 3]) -> Option<(Self, bool)> {
+        if let Some(&(_, target, xnack)) = ISA_VERSIONS.iter().find(|it| it.0 == version) {
+            return Some((target, xnack));
+        }
+        let mut processors = Self::ALL.iter().filter(|it| !it.is_generic());
+        let target = processors.find(|it| it.version().map(u32::from) == version)?;
+        Some((*target, false))
+    }
+
+    /// Whether it stands for several processors, as `gfx11-generic` does.
+    pub const fn is_generic(self) -> bool {
+        FACTS[self as usize].is_generic
+    }
+
+    /// Whether `device` runs code that is built for this target.
+    pub const fn runs_on(self, device: Self) -> bool {
+        FACTS[self as usize].runs_on.contains(device)
+    }
+
+    /// Whether Linux gives the two processors the same trap handler.
+    pub fn shares_trap_handler(self, other: Self) -> bool {
+        let has_both = |set: &TargetSet| set.contains(self) && set.contains(other);
+        TRAP_HANDLERS.iter().any(has_both)
     }
 
     fn is_called(self, name: &str) -> bool {

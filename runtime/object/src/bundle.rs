@@ -1,141 +1,189 @@
-//! Finds code objects: alone, in clang's offload bundles, and in host programs that hold bundles.
+//! Clang's offload bundles, plain or compressed, and the offload binaries of its newer driver.
 
 use std::borrow::Cow;
 use std::io::Read;
 use std::ops::Range;
-use std::vec;
-
-use object::LittleEndian as LE;
-use object::read::elf::{FileHeader, SectionHeader};
 
 use crate::error::{Error, Result, damaged, within_limit};
 use crate::{TargetId, header};
 
 const PLAIN: &[u8] = b"__CLANG_OFFLOAD_BUNDLE__";
 const COMPRESSED: &[u8] = b"CCOB";
-const HOST_SECTION: &[u8] = b".hip_fatbin";
+const OFFLOAD_BINARY: &[u8] = b"\x10\xff\x10\xad";
 
 /// The most that one compressed bundle may expand to.
 const EXPANSION_LIMIT: u64 = 4 << 30;
 
-/// Whether `bytes` begin as an ELF file or a bundle does.
-pub fn is_container(bytes: &[u8]) -> bool {
-    let magics = [&object::elf::ELFMAG, PLAIN, COMPRESSED];
-    magics.iter().any(|magic| bytes.starts_with(magic))
-}
-
-/// The code objects in a file: itself, or the GPU entries of its bundles.
-///
-/// Compressed bundles are expanded one at a time, each to at most 4 GiB.
-pub fn code_objects(file: &[u8]) -> Result<CodeObjects<'_>> {
-    let (bundles, ready) = if file.starts_with(PLAIN) || file.starts_with(COMPRESSED) {
-        (file, vec![])
-    } else if header::is_for_gpu(header::parse(file)?) {
-        (&[][..], vec![Embedded(file.into())])
-    } else {
-        (host_section(file)?, vec![])
-    };
-    let ready = ready.into_iter();
-    Ok(CodeObjects { bundles, ready })
-}
-
-/// The bytes of one code object.
+/// The same code, built for several processors.
 #[derive(Clone, Debug)]
-pub struct Embedded<'a>(Cow<'a, [u8]>);
+pub struct Bundle<'a>(Vec<Embedded<'a>>);
 
-impl Embedded<'_> {
-    /// What [`CodeObject::parse`](crate::CodeObject::parse) takes.
-    pub fn bytes(&self) -> &[u8] {
+impl<'a> Bundle<'a> {
+    pub(crate) fn of(entry: Embedded<'a>) -> Self {
+        Self(vec![entry])
+    }
+
+    /// Its entries, without the host's.
+    pub fn entries(&self) -> &[Embedded<'a>] {
         &self.0
     }
 
-    /// What it is built for. Only its header is read.
-    pub fn target_id(&self) -> Result<TargetId> {
-        header::target_id(header::parse(&self.0)?)
+    pub(crate) fn into_entries(self) -> Vec<Embedded<'a>> {
+        self.0
     }
-}
 
-/// What [`code_objects`] returns. It ends after an error.
-#[derive(Debug)]
-pub struct CodeObjects<'a> {
-    /// The bundles that are not opened yet.
-    bundles: &'a [u8],
-    ready: vec::IntoIter<Embedded<'a>>,
-}
-
-impl<'a> Iterator for CodeObjects<'a> {
-    type Item = Result<Embedded<'a>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.len() == 0 {
-            // The linker pads between bundles with zeros.
-            let start = self.bundles.iter().position(|&byte| byte != 0)?;
-            let bundles = &std::mem::take(&mut self.bundles)[start..];
-            match open(bundles) {
-                Ok((objects, size)) => {
-                    self.ready = objects.into_iter();
-                    self.bundles = &bundles[size..];
-                }
-                Err(error) => return Some(Err(error)),
-            }
+    /// The entries that [run on](TargetId::runs_on) `device`, the closest fit first.
+    ///
+    /// As in the runtime, generic code serves only where the processor has no code of its own.
+    pub fn entries_for(&self, device: TargetId) -> Vec<&Embedded<'a>> {
+        let known = self
+            .0
+            .iter()
+            .filter_map(|it| Some((it, it.target_id().ok()?)));
+        let mut fitting: Vec<_> = known.filter(|(_, id)| id.runs_on(device)).collect();
+        if fitting.iter().any(|(_, id)| id.target == device.target) {
+            fitting.retain(|(_, id)| id.target == device.target);
         }
-        self.ready.next().map(Ok)
+        fitting.sort_by_key(|(_, id)| id.settings_unlike(device));
+        fitting.into_iter().map(|(entry, _)| entry).collect()
     }
 }
 
-fn host_section(file: &[u8]) -> Result<&[u8]> {
-    let sections = header::parse(file)?.sections(LE, file).map_err(damaged)?;
-    let found = sections.section_by_name(LE, HOST_SECTION);
-    let (_, section) = found.ok_or(Error::NoGpuCode)?;
-    section.data(LE, file).map_err(damaged)
+/// One entry of a [`Bundle`]. It is usually a code object, but may be bitcode or SPIR-V.
+#[derive(Clone, Debug)]
+pub struct Embedded<'a> {
+    id: Option<String>,
+    bytes: Cow<'a, [u8]>,
 }
 
-/// The code objects of the bundle that `bytes` begin with, and its size.
-fn open(bytes: &[u8]) -> Result<(Vec<Embedded<'_>>, usize)> {
+impl<'a> Embedded<'a> {
+    pub(crate) fn new(id: Option<&[u8]>, bytes: Cow<'a, [u8]>) -> Self {
+        let id = id.map(|id| String::from_utf8_lossy(id).into_owned());
+        Self { id, bytes }
+    }
+
+    /// What [`CodeObject::parse`](crate::CodeObject::parse) takes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What its bundle says that it is for, such as `gfx90a:xnack-`.
+    pub fn name(&self) -> Option<&str> {
+        let id = self.id.as_deref()?;
+        // An id is a kind and a triple, whose last part may be empty or left out, and then this.
+        let rest = id.splitn(5, '-').last()?;
+        Some(rest.trim_start_matches("unknown").trim_start_matches('-'))
+    }
+
+    /// What it is built for. Its sections and symbols are not read.
+    pub fn target_id(&self) -> Result<TargetId> {
+        let built = header::target_id(&self.bytes)?;
+        // The runtime goes by the bundle, which knows more than an old header can say.
+        let named = self.name().and_then(|name| name.parse::<TargetId>().ok());
+        Ok(named
+            .filter(|it| it.target == built.target)
+            .map_or(built, |it| it.narrowed_by(built)))
+    }
+}
+
+pub(crate) fn is_bundle(bytes: &[u8]) -> bool {
+    let magics = [PLAIN, COMPRESSED, OFFLOAD_BINARY];
+    magics.iter().any(|magic| bytes.starts_with(magic))
+}
+
+pub(crate) fn is_for_device(id: &[u8]) -> bool {
+    !id.starts_with(b"host-")
+}
+
+/// Where the first bundle is in any bytes. A program may also hold the magic as a mere string.
+pub(crate) fn find(bytes: &[u8]) -> Option<usize> {
+    let has_count = |after: &[u8]| matches!(after, [1..=255, 0, 0, 0, 0, 0, 0, 0, ..]);
+    let has_method = |after: &[u8]| matches!(after, [1..=3, 0, 0..=1, 0, ..]);
+    memchr::memchr2_iter(PLAIN[0], COMPRESSED[0], bytes).find(|&at| {
+        bytes[at..].strip_prefix(PLAIN).is_some_and(has_count)
+            || bytes[at..].strip_prefix(COMPRESSED).is_some_and(has_method)
+    })
+}
+
+/// The bundle that `bytes` begin with, and its size.
+pub(crate) fn open(bytes: &[u8]) -> Result<(Bundle<'_>, usize)> {
     if bytes.starts_with(COMPRESSED) {
         let (plain, size) = expand(bytes)?;
-        let entries = Index::read(&plain)?.gpu_entries.into_iter();
-        let objects = entries.map(|range| Embedded(plain[range].to_vec().into()));
-        return Ok((objects.collect(), size));
+        let bundle = Index::read(&plain)?.bundle(|range| plain[range].to_vec().into());
+        return Ok((bundle, size));
     }
-    let Index { gpu_entries, size } = Index::read(bytes)?;
-    let entries = gpu_entries.into_iter();
-    let objects = entries.map(|range| Embedded(bytes[range].into()));
-    Ok((objects.collect(), size))
+    let index = Index::read(bytes)?;
+    Ok((index.bundle(|range| bytes[range].into()), index.size))
 }
 
 /// The table at the start of a plain bundle.
-struct Index {
-    gpu_entries: Vec<Range<usize>>,
+struct Index<'a> {
+    entries: Vec<(Option<&'a [u8]>, Range<usize>)>,
     /// How far the bundle reaches.
     size: usize,
 }
 
-impl Index {
-    fn read(bundle: &[u8]) -> Result<Self> {
+impl<'a> Index<'a> {
+    fn read(bundle: &'a [u8]) -> Result<Self> {
+        let index = match bundle.starts_with(OFFLOAD_BINARY) {
+            true => Self::of_offload_binary(bundle)?,
+            false => Self::of_bundle(bundle)?,
+        };
+        let sizes = index.entries.iter().map(|(_, range)| range.len());
+        if sizes.sum::<usize>() > index.size {
+            return Err(damaged("the entries of a bundle overlap"));
+        }
+        Ok(index)
+    }
+
+    fn of_bundle(bundle: &'a [u8]) -> Result<Self> {
         let table = bundle.strip_prefix(PLAIN);
         let mut fields = Fields(table.ok_or_else(|| damaged("a bundle lacks its magic string"))?);
-        let mut gpu_entries = Vec::new();
+        let mut entries = Vec::new();
         let mut end = 0;
         for _ in 0..fields.number(8)? {
-            let (offset, size) = (fields.number(8)?, fields.number(8)?);
+            let range = fields.range_in(bundle);
             let id_size = fields.number(8)?;
-            let id = String::from_utf8_lossy(fields.take(id_size)?);
-            if offset.saturating_add(size) > bundle.len() as u64 {
-                let id = id.escape_debug();
-                return Err(damaged(format!("the entry `{id}` overruns its bundle")));
-            }
-            let range = offset as usize..(offset + size) as usize;
+            let id = fields.take(id_size)?;
+            let range = range.map_err(|_| {
+                damaged(format!(
+                    "the entry `{}` overruns its bundle",
+                    id.escape_ascii()
+                ))
+            })?;
             end = end.max(range.end);
-            if id.contains("-amdgcn-") && !range.is_empty() {
-                gpu_entries.push(range);
+            if is_for_device(id) && !range.is_empty() {
+                entries.push((Some(id), range));
             }
         }
         let size = end.max(bundle.len() - fields.0.len());
-        if gpu_entries.iter().map(Range::len).sum::<usize>() > size {
-            return Err(damaged("the entries of a bundle overlap"));
+        Ok(Self { entries, size })
+    }
+
+    /// The layout is that of LLVM's `OffloadBinary`, which has one image.
+    fn of_offload_binary(binary: &'a [u8]) -> Result<Self> {
+        let mut header = Fields(&binary[OFFLOAD_BINARY.len()..]);
+        let version = header.number(4)?;
+        if version != 1 {
+            return Err(Error::Unsupported(format!(
+                "offload binary version {version} is not supported; unpack it with `llvm-objdump --offloading`"
+            )));
         }
-        Ok(Self { gpu_entries, size })
+        let size = usize::try_from(header.number(8)?).ok();
+        let binary = size.and_then(|size| binary.get(..size));
+        let binary = binary.ok_or_else(|| damaged("an offload binary is shorter than it says"))?;
+        let mut entry = Fields(&binary[header.range_in(binary)?]);
+        let _kinds_flags_and_strings = entry.take(24)?;
+        Ok(Self {
+            entries: vec![(None, entry.range_in(binary)?)],
+            size: binary.len(),
+        })
+    }
+
+    fn bundle<'b>(&self, bytes_at: impl Fn(Range<usize>) -> Cow<'b, [u8]>) -> Bundle<'b> {
+        let entries = self.entries.iter();
+        let entries = entries.map(|(id, range)| Embedded::new(*id, bytes_at(range.clone())));
+        Bundle(entries.collect())
     }
 }
 
@@ -192,6 +240,15 @@ impl<'a> Fields<'a> {
         let size = usize::try_from(size).unwrap_or(usize::MAX);
         let field = self.0.split_off(..size);
         field.ok_or_else(|| damaged("a bundle ends within its header"))
+    }
+
+    /// An offset and a size, which must lie within `whole`.
+    fn range_in(&mut self, whole: &[u8]) -> Result<Range<usize>> {
+        let (offset, size) = (self.number(8)?, self.number(8)?);
+        if offset.saturating_add(size) > whole.len() as u64 {
+            return Err(damaged("an entry overruns its bundle"));
+        }
+        Ok(offset as usize..(offset + size) as usize)
     }
 
     fn number(&mut self, size: u64) -> Result<u64> {

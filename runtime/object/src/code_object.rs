@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
-use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
+use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{LittleEndian as LE, SectionIndex, SymbolIndex, elf};
 use wavetrap_isa::Target;
 
 use crate::TargetId;
 use crate::error::{Result, damaged};
 use crate::header::{self, Header};
+use crate::tables::{self, SymbolTable};
+use crate::v2;
 
 /// The sections of an unlinked object are laid out on pages of their own.
 const PAGE: u64 = 4096;
@@ -24,6 +26,8 @@ pub struct CodeObject<'a> {
     target_id: TargetId,
     version: Option<u8>,
     sections: Vec<Section<'a>>,
+    /// The positions in `sections` of those that take memory, by address.
+    by_address: Vec<usize>,
     symbols: Vec<Symbol<'a>>,
 }
 
@@ -58,6 +62,8 @@ pub struct Symbol<'a> {
     pub size: u64,
     /// What is there.
     pub kind: SymbolKind,
+    /// Whether it is a kernel of code object v2, whose descriptor comes before its code.
+    pub(crate) is_v2_kernel: bool,
 }
 
 /// What a symbol names.
@@ -74,23 +80,45 @@ pub enum SymbolKind {
 }
 
 impl<'a> CodeObject<'a> {
-    /// Reads an object of code object version 4, 5 or 6, or one that is for no runtime.
+    /// Reads an object of code object version 2 to 6, or one that is for no runtime.
     pub fn parse(file: &'a [u8]) -> Result<Self> {
         let header = header::parse(file)?;
         let mut object = Self {
             file,
             header,
-            target_id: header::target_id(header)?,
+            target_id: header::target_id(file)?,
             version: header::version(header)?,
             table: header.sections(LE, file).map_err(damaged)?,
             sections: Vec::new(),
+            by_address: Vec::new(),
             symbols: Vec::new(),
         };
         object.refuse_overlaps()?;
         let mut names = Names::for_file(file);
-        object.sections = object.read_sections(&mut names)?;
+        object.sections = match object.table.is_empty() {
+            true => object.read_segments()?,
+            false => object.read_sections(&mut names)?,
+        };
+        let sections = &object.sections;
+        object.by_address = Vec::from_iter((0..sections.len()).filter(|&it| sections[it].size > 0));
+        object.by_address.sort_by_key(|&it| sections[it].address);
         object.symbols = object.read_symbols(&mut names)?;
         Ok(object)
+    }
+
+    /// The object as `device` runs it: generic code becomes that processor's, and the device decides
+    /// the settings that it names. An object that is not for that processor stays as it is.
+    #[must_use]
+    pub fn on(mut self, device: TargetId) -> Self {
+        if self.target().runs_on(device.target) {
+            self.target_id = device.narrowed_by(self.target_id);
+        }
+        self
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.file
     }
 
     /// The processor.
@@ -113,7 +141,7 @@ impl<'a> CodeObject<'a> {
         self.header.e_type(LE) != elf::ET_REL
     }
 
-    /// The sections that are loaded, in the file's order.
+    /// The sections that are loaded, in the file's order. Without a section table, its segments.
     pub fn sections(&self) -> &[Section<'a>] {
         &self.sections
     }
@@ -135,16 +163,32 @@ impl<'a> CodeObject<'a> {
         found.ok().map(|position| &self.sections[position])
     }
 
+    /// The bytes from `address` to the end of its section.
+    pub(crate) fn bytes_from(&self, address: u64) -> Option<&'a [u8]> {
+        let section = |position: &usize| &self.sections[*position];
+        let after = self
+            .by_address
+            .partition_point(|it| section(it).address <= address);
+        let section = section(self.by_address[..after].last()?);
+        section
+            .bytes
+            .get(usize::try_from(address - section.address).ok()?..)
+    }
+
     /// `None` for a symbol that is in no loaded section.
     pub(crate) fn address_of(
         &self,
-        table: &SymbolTable<'a, Header>,
+        table: &SymbolTable<'a>,
         index: SymbolIndex,
     ) -> Result<Option<u64>> {
-        let symbol = table.symbol(index).map_err(damaged)?;
-        let section = table.symbol_section(LE, symbol, index).map_err(damaged)?;
-        let section = section.and_then(|index| self.section(index));
-        Ok(section.map(|section| self.address_in(section, symbol.st_value(LE))))
+        let value = table.symbol(index)?.st_value(LE);
+        let Some(section) = table.section_of(index)? else {
+            return Ok(None);
+        };
+        Ok(match self.table.is_empty() {
+            true => Some(value),
+            false => self.section(section).map(|it| self.address_in(it, value)),
+        })
     }
 
     /// Symbols and relocations give an address if linked, and else an offset in their section.
@@ -158,11 +202,27 @@ impl<'a> CodeObject<'a> {
     /// Sections that share their bytes would make work grow faster than the file.
     fn refuse_overlaps(&self) -> Result<()> {
         let ranges = self.table.iter().filter_map(|s| s.file_range(LE));
-        let total = ranges.fold(0, |total: u64, (_, size)| total.saturating_add(size));
-        if total > self.file.len() as u64 {
-            return Err(damaged("the sections are larger than the file"));
-        }
-        Ok(())
+        tables::refuse_overlaps(self.file, ranges)
+    }
+
+    fn read_segments(&self) -> Result<Vec<Section<'a>>> {
+        let segments = tables::segments(self.file, elf::PT_LOAD)?;
+        let sections = segments.iter().enumerate().map(|(index, segment)| {
+            let (address, size) = (segment.p_vaddr(LE), segment.p_memsz(LE));
+            let bytes = segment.data(LE, self.file).ok();
+            let bytes =
+                bytes.filter(|it| it.len() as u64 <= size && address.checked_add(size).is_some());
+            Ok(Section {
+                name: format!("segment {index}").into(),
+                address,
+                size,
+                bytes: bytes.ok_or_else(|| damaged("a segment has a wrong size"))?,
+                executable: segment.p_flags(LE).contains(elf::PF_X),
+                writable: segment.p_flags(LE).contains(elf::PF_W),
+                index: SectionIndex(index),
+            })
+        });
+        sections.collect()
     }
 
     fn read_sections(&self, names: &mut Names) -> Result<Vec<Section<'a>>> {
@@ -194,20 +254,19 @@ impl<'a> CodeObject<'a> {
     }
 
     fn read_symbols(&self, names: &mut Names) -> Result<Vec<Symbol<'a>>> {
-        let read = |kind| self.table.symbols(LE, self.file, kind).map_err(damaged);
-        let mut table = read(elf::SHT_SYMTAB)?;
-        if table.is_empty() {
-            table = read(elf::SHT_DYNSYM)?;
+        let mut table = self.symbol_table(elf::SHT_SYMTAB)?;
+        if table.iter().next().is_none() {
+            table = self.symbol_table(elf::SHT_DYNSYM)?;
         }
         let mut symbols = Vec::new();
-        for (index, symbol) in table.enumerate().skip(1) {
+        for (index, symbol) in table.iter() {
             let kind = match symbol.st_type() {
                 elf::STT_NOTYPE => SymbolKind::Label,
-                elf::STT_FUNC => SymbolKind::Function,
+                elf::STT_FUNC | v2::KERNEL_SYMBOL => SymbolKind::Function,
                 elf::STT_OBJECT => SymbolKind::Object,
                 _ => continue,
             };
-            let name = names.read(table.symbol_name(LE, symbol))?;
+            let name = names.read(table.name(symbol))?;
             if let Some(address) = self.address_of(&table, index)?.filter(|_| !name.is_empty()) {
                 let size = symbol.st_size(LE);
                 symbols.push(Symbol {
@@ -215,6 +274,7 @@ impl<'a> CodeObject<'a> {
                     address,
                     size,
                     kind,
+                    is_v2_kernel: symbol.st_type() == v2::KERNEL_SYMBOL,
                 });
             }
         }
@@ -224,17 +284,17 @@ impl<'a> CodeObject<'a> {
 }
 
 /// Reads names, up to a total length. Sound names share their bytes only a few times over.
-struct Names {
+pub(crate) struct Names {
     allowance: usize,
 }
 
 impl Names {
-    fn for_file(file: &[u8]) -> Self {
+    pub(crate) fn for_file(file: &[u8]) -> Self {
         let allowance = file.len().saturating_mul(16);
         Self { allowance }
     }
 
-    fn read<'a>(&mut self, name: object::Result<&'a [u8]>) -> Result<Cow<'a, str>> {
+    pub(crate) fn read<'a>(&mut self, name: object::Result<&'a [u8]>) -> Result<Cow<'a, str>> {
         let name = name.map_err(damaged)?;
         let left = self.allowance.checked_sub(name.len());
         self.allowance = left.ok_or_else(|| damaged("the names are far longer than the file"))?;

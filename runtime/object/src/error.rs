@@ -7,8 +7,8 @@ pub enum Error {
     /// The bytes are no AMD GPU code object.
     #[error("this is no AMD GPU code object; compile with `--target=amdgcn-amd-amdhsa`")]
     NotCodeObject,
-    /// A host program has no `.hip_fatbin` section.
-    #[error("this ELF file is for another machine and has no GPU code in a `.hip_fatbin` section")]
+    /// A host's file holds no bundle.
+    #[error("this file is for a host, and has no GPU code in a section such as `.hip_fatbin`")]
     NoGpuCode,
     /// The machine number in `e_flags` is that of no [`Target`](wavetrap_isa::Target).
     #[error("the code is for processor number {0:#04x}, which is not among `wavetrap targets`")]

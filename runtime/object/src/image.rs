@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use object::elf::{self, Rela64};
-use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, Sym, SymbolTable};
+use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, Sym};
 use object::{LittleEndian as LE, SymbolIndex};
 
 use crate::error::{Error, Result, damaged, within_limit};
-use crate::header::Header;
 use crate::relocation::RelocationKind;
+use crate::tables::{Dynamic, SymbolTable};
 use crate::{CodeObject, Section};
 
 const SIZE_LIMIT: u64 = 2 << 30;
@@ -92,7 +92,24 @@ impl<'a> CodeObject<'a> {
             true => elf::SHT_DYNSYM,
             false => elf::SHT_SYMTAB,
         };
-        let symbols = self.table.symbols(LE, self.file, kind).map_err(damaged)?;
+        let symbols = self.symbol_table(kind)?;
+        let mut apply_all = |entries: &[Rela64<LE>], origin: u64| {
+            entries.iter().try_for_each(|entry| {
+                let place = origin.wrapping_add(entry.r_offset(LE));
+                let symbol = match entry.symbol(LE, false) {
+                    Some(index) => self.value_of(&symbols, index, base)?,
+                    None => 0,
+                };
+                apply(entry, image, base, place, symbol)
+            })
+        };
+        if self.table.is_empty() {
+            let dynamic = Dynamic::read(self)?;
+            if dynamic.has_short_relocations() {
+                return Err(needs_linking("relocations that are not in RELA form"));
+            }
+            return apply_all(dynamic.relocations()?, 0);
+        }
         for (index, header) in self.table.enumerate() {
             let patched = match self.is_linked() {
                 true => self.section(index),
@@ -105,32 +122,21 @@ impl<'a> CodeObject<'a> {
             ) {
                 return Err(needs_linking("relocations that are not in RELA form"));
             }
-            let entries = header.rela(LE, self.file).map_err(damaged)?;
-            for entry in entries.iter().flat_map(|(entries, _)| *entries) {
-                let place = self.address_in(section, entry.r_offset(LE));
-                let symbol = match entry.symbol(LE, false) {
-                    Some(index) => self.value_of(&symbols, index, base)?,
-                    None => 0,
-                };
-                apply(entry, image, base, place, symbol)?;
+            if let Some((entries, _)) = header.rela(LE, self.file).map_err(damaged)? {
+                apply_all(entries, self.address_in(section, 0))?;
             }
         }
         Ok(())
     }
 
-    fn value_of(
-        &self,
-        symbols: &SymbolTable<'a, Header>,
-        index: SymbolIndex,
-        base: u64,
-    ) -> Result<u64> {
-        let symbol = symbols.symbol(index).map_err(damaged)?;
+    fn value_of(&self, symbols: &SymbolTable<'a>, index: SymbolIndex, base: u64) -> Result<u64> {
+        let symbol = symbols.symbol(index)?;
         match self.address_of(symbols, index)? {
             Some(address) => Ok(base.wrapping_add(address)),
             None if symbol.is_absolute(LE) => Ok(symbol.st_value(LE)),
             None if symbol.is_weak() && symbol.is_undefined(LE) => Ok(0),
             None => {
-                let name = symbols.symbol_name(LE, symbol).map_err(damaged)?;
+                let name = symbols.name(symbol).map_err(damaged)?;
                 Err(Error::Undefined(name.escape_ascii().to_string()))
             }
         }

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use wavetrap_isa::WaveSize;
 use wavetrap_isa::registers::KernelDescriptor;
 
 use crate::error::{Result, damaged};
-use crate::{CodeObject, KernelMetadata, Symbol};
+use crate::{CodeObject, KernelMetadata, Symbol, v2};
 
 /// What a descriptor's symbol ends with.
 const SUFFIX: &str = ".kd";
@@ -30,43 +29,59 @@ pub struct Kernel {
 impl CodeObject<'_> {
     /// The kernels, by the address of their descriptors.
     pub fn kernels(&self) -> Result<Vec<Kernel>> {
-        let metadata = self.metadata()?.into_iter();
-        let mut metadata: HashMap<_, _> = metadata.map(|it| (it.symbol.clone(), it)).collect();
-        let code = self.symbols().iter();
-        let code: HashMap<_, _> = code.map(|it| (&*it.name, it.address)).collect();
+        let metadata = match self.version() {
+            Some(2) => v2::metadata(self)?,
+            _ => self.metadata()?,
+        };
+        let mut metadata: HashMap<_, _> = metadata
+            .into_iter()
+            .map(|it| (it.symbol.clone(), it))
+            .collect();
         let mut kernels = Vec::new();
-        for symbol in self.symbols() {
-            let Some(name) = symbol.name.strip_suffix(SUFFIX) else {
-                continue;
-            };
-            let descriptor = self.descriptor_at(symbol)?;
-            let distance = descriptor.kernel_code_entry_byte_offset();
-            // It is the linker that fills the distance in.
-            let unlinked = code.get(name).copied().filter(|_| !self.is_linked());
+        for (symbol, kernel) in self.bare_kernels()? {
             kernels.push(Kernel {
-                name: name.to_owned(),
-                descriptor,
-                descriptor_address: symbol.address,
-                entry: unlinked.unwrap_or(symbol.address.wrapping_add_signed(distance)),
                 metadata: metadata.remove(&*symbol.name),
+                ..kernel
             });
         }
         Ok(kernels)
     }
 
-    /// The wave size of its first kernel, if it has one.
-    pub fn wave_size(&self) -> Result<Option<WaveSize>> {
-        let first = self.symbols().iter().find(|it| it.name.ends_with(SUFFIX));
-        let descriptor = first.map(|symbol| self.descriptor_at(symbol)).transpose()?;
-        Ok(descriptor.map(|it| it.isa(self.target()).wave_size()))
+    /// The kernels without their metadata, each with the symbol of its descriptor.
+    pub(crate) fn bare_kernels(&self) -> Result<Vec<(&Symbol<'_>, Kernel)>> {
+        // It is the linker that fills in the distance from a descriptor to its code.
+        let unlinked = self.symbols().iter().filter(|_| !self.is_linked());
+        let unlinked: HashMap<_, _> = unlinked.map(|it| (&*it.name, it.address)).collect();
+        let mut kernels = Vec::new();
+        for symbol in self.symbols() {
+            let (name, descriptor, entry) = match symbol.name.strip_suffix(SUFFIX) {
+                _ if symbol.is_v2_kernel => {
+                    (&*symbol.name, v2::descriptor(&self.bytes_of(symbol)?), None)
+                }
+                Some(name) => {
+                    let descriptor = KernelDescriptor::from_bytes(self.bytes_of(symbol)?);
+                    (name, descriptor, unlinked.get(name).copied())
+                }
+                None => continue,
+            };
+            let distance = descriptor.kernel_code_entry_byte_offset();
+            let kernel = Kernel {
+                name: name.to_owned(),
+                descriptor,
+                descriptor_address: symbol.address,
+                entry: entry.unwrap_or(symbol.address.wrapping_add_signed(distance)),
+                metadata: None,
+            };
+            kernels.push((symbol, kernel));
+        }
+        Ok(kernels)
     }
 
-    fn descriptor_at(&self, symbol: &Symbol<'_>) -> Result<KernelDescriptor> {
-        let bytes = self.sections().iter().find_map(|section| {
-            let offset = usize::try_from(symbol.address.checked_sub(section.address)?).ok()?;
-            section.bytes.get(offset..)?.first_chunk()
-        });
-        let bytes = bytes.ok_or_else(|| damaged(format!("`{}` is cut short", symbol.name)))?;
-        Ok(KernelDescriptor::from_bytes(*bytes))
+    pub(crate) fn bytes_of<const N: usize>(&self, symbol: &Symbol<'_>) -> Result<[u8; N]> {
+        let bytes = self
+            .bytes_from(symbol.address)
+            .and_then(<[u8]>::first_chunk);
+        let cut_short = || damaged(format!("`{}` is cut short", symbol.name.escape_debug()));
+        bytes.copied().ok_or_else(cut_short)
     }
 }

@@ -1,7 +1,7 @@
 //! AMD GPU code objects, offload bundles and kernel descriptors.
 //!
-//! [`code_objects`] finds the code objects in a file, [`CodeObject`] reads and loads one, and
-//! [`write`](mod@write) makes one.
+//! [`code_objects`] finds the code objects in a file, and [`bundles`] groups them so that one can
+//! be chosen for a processor. [`CodeObject`] reads and loads one, and [`write`](mod@write) makes one.
 //!
 //! ```no_run
 //! use wavetrap_object::{CodeObject, code_objects};
@@ -18,20 +18,29 @@
 //! ```
 
 mod bundle;
+mod code;
 mod code_object;
+mod container;
 mod error;
 mod header;
 mod image;
 mod kernel;
 mod metadata;
+mod pal;
+mod parts;
 mod relocation;
+mod tables;
 mod target_id;
+mod v2;
 pub mod write;
 
-pub use bundle::{CodeObjects, Embedded, code_objects, is_container};
+pub use bundle::{Bundle, Embedded};
+pub use code::{CodeKind, CodeRange};
 pub use code_object::{CodeObject, Section, Symbol, SymbolKind};
+pub use container::{Bundles, CodeObjects, bundles, code_objects, is_container};
 pub use error::Error;
 pub use image::{Image, Segment};
 pub use kernel::Kernel;
 pub use metadata::{Argument, KernelMetadata};
+pub use parts::{Contents, Part, PartKind};
 pub use target_id::{Setting, TargetId};

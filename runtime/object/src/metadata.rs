@@ -1,17 +1,16 @@
 //! The note in which a compiler describes its kernels.
 
-use object::LittleEndian as LE;
 use object::elf::NoteType;
-use object::read::elf::SectionHeader;
 use serde::{Deserialize, Serialize};
 
 use crate::CodeObject;
 use crate::error::{Result, damaged};
+use crate::tables;
 
 pub(crate) const NOTE_OWNER: &[u8] = b"AMDGPU";
 pub(crate) const NOTE_TYPE: NoteType = NoteType(32);
 /// Real metadata nests five deep.
-const NESTING_LIMIT: usize = 32;
+pub(crate) const NESTING_LIMIT: usize = 32;
 
 #[derive(Deserialize)]
 pub(crate) struct Metadata {
@@ -102,16 +101,9 @@ impl CodeObject<'_> {
     /// The kernels of every note. Each object that was linked in brings its own.
     pub(crate) fn metadata(&self) -> Result<Vec<KernelMetadata>> {
         let mut kernels = Vec::new();
-        for section in self.table.iter() {
-            let notes = section.notes(LE, self.file).map_err(damaged)?;
-            for note in notes.into_iter().flatten() {
-                let note = note.map_err(damaged)?;
-                if note.name() == NOTE_OWNER && note.n_type(LE) == NOTE_TYPE {
-                    let metadata = decode(note.desc());
-                    let metadata = metadata.map_err(|e| damaged(format!("its metadata: {e}")))?;
-                    kernels.extend(metadata.kernels);
-                }
-            }
+        for note in tables::notes(self.file, NOTE_OWNER, NOTE_TYPE)? {
+            let metadata = decode(note).map_err(|e| damaged(format!("its metadata: {e}")))?;
+            kernels.extend(metadata.kernels);
         }
         Ok(kernels)
     }

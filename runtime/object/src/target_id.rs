@@ -30,6 +30,53 @@ pub struct TargetId {
     pub sramecc: Setting,
 }
 
+impl Setting {
+    fn is_fixed(self) -> bool {
+        matches!(self, Self::On | Self::Off)
+    }
+}
+
+impl TargetId {
+    /// Whether code that is built for this runs on `device`.
+    ///
+    /// The processor must be the same, or be one that generic code covers. A feature that both
+    /// switch on or off must agree.
+    pub fn runs_on(self, device: Self) -> bool {
+        let agree = |a: Setting, b: Setting| a == b || !a.is_fixed() || !b.is_fixed();
+        self.target.runs_on(device.target)
+            && agree(self.xnack, device.xnack)
+            && agree(self.sramecc, device.sramecc)
+    }
+
+    /// This, with the settings that it leaves open taken from `other`.
+    #[must_use]
+    pub fn narrowed_by(self, other: Self) -> Self {
+        let narrowed = |own, other: Setting| match own {
+            Setting::Any if other.is_fixed() => other,
+            _ => own,
+        };
+        Self {
+            target: self.target,
+            xnack: narrowed(self.xnack, other.xnack),
+            sramecc: narrowed(self.sramecc, other.sramecc),
+        }
+    }
+
+    pub(crate) fn settings_unlike(self, other: Self) -> usize {
+        usize::from(self.xnack != other.xnack) + usize::from(self.sramecc != other.sramecc)
+    }
+
+    /// `target` with each feature that it has switched on or off, as before code object v4.
+    pub(crate) fn fixed(target: Target, xnack: bool, sramecc: bool) -> Self {
+        let setting = |is_on| if is_on { Setting::On } else { Setting::Off };
+        Self::from(target).narrowed_by(Self {
+            target,
+            xnack: setting(xnack),
+            sramecc: setting(sramecc),
+        })
+    }
+}
+
 /// Assumes nothing of either feature.
 impl From<Target> for TargetId {
     fn from(target: Target) -> Self {

@@ -28,7 +28,7 @@ mod scenario;
 mod trial;
 mod watch;
 
-pub use baseline::{Baseline, InvalidBaseline};
+pub use baseline::{Baseline, BaselineEntry, InvalidBaseline};
 pub use case::{Case, InvalidCase};
 pub use check::{Check, Coverage, Report, ScenarioReport, Visits};
 pub use driver::{Phase, Step};

@@ -9,10 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for array in c_array::read(text).unwrap_or_default() {
         assert!(text.get(array.body).is_some());
     }
-    for unit in [dump::Unit::Byte, dump::Unit::Word]
-        .into_iter()
-        .chain(dump::unit_of(text))
-    {
+    for unit in [None, Some(dump::Unit::Byte), Some(dump::Unit::Word)] {
         drop(dump::read(text, unit));
     }
 });

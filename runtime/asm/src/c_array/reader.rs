@@ -18,9 +18,10 @@ pub fn is_present(text: &str) -> bool {
     text.contains('{') && Reader::new(text).next_head().is_some()
 }
 
-/// Every array of integers in `text`, in order. All else is passed over.
+/// Every array of integers in `text`, in order. All else is passed over, unless it hides code.
 pub fn read(text: &str) -> Result<Vec<CArray>, ReadError> {
     let mut reader = Reader::new(text);
+    reader.check_comments()?;
     let mut names = HashSet::new();
     let mut arrays = Vec::new();
     while let Some(head) = reader.next_head() {
@@ -30,6 +31,7 @@ pub fn read(text: &str) -> Result<Vec<CArray>, ReadError> {
                 let message = format!("`{name}` has an unknown element type; use `uint32_t`");
                 return Err(reader.error(head.name, message));
             }
+            reader.skip_initializer();
             continue;
         };
         if !names.insert(name) {
@@ -37,6 +39,13 @@ pub fn read(text: &str) -> Result<Vec<CArray>, ReadError> {
             return Err(reader.error(head.name, message));
         }
         arrays.push(reader.array(&head, size)?);
+    }
+    if let Some(word) = reader.stray_word {
+        let message = format!(
+            "`{}` is in no array that can be read; define one as `uint32_t NAME[] = {{ ... }};`",
+            word.text
+        );
+        return Err(reader.error(word, message));
     }
     if let Some(name) = reader.unfinished_array() {
         return Err(reader.cut_short(name));
@@ -67,6 +76,8 @@ struct Reader<'a> {
     tokens: Tokens<'a>,
     /// The tokens since the last declaration ended.
     pending: Vec<Token<'a>>,
+    /// The first of some words in a row that are in no array.
+    stray_word: Option<Token<'a>>,
 }
 
 impl<'a> Reader<'a> {
@@ -75,11 +86,52 @@ impl<'a> Reader<'a> {
             text,
             tokens: Tokens::new(text),
             pending: Vec::new(),
+            stray_word: None,
         }
+    }
+
+    /// Refuses a comment that has swallowed more than its author meant it to.
+    fn check_comments(&self) -> Result<(), ReadError> {
+        let mut tokens = self.tokens.clone();
+        while let Some(token) = tokens.next_with_comments() {
+            let Some(inside) = token.text.strip_prefix("/*") else {
+                continue;
+            };
+            let before_next = inside.split_once("/*").map(|(before, _)| before);
+            if !inside.ends_with("*/") || before_next.is_some_and(|it| it.lines().any(is_present)) {
+                let message = "this comment is not closed, and hides what follows it; add `*/`";
+                return Err(self.error(token, message.into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Passes over what is left of an initializer, up to its closing brace.
+    fn skip_initializer(&mut self) {
+        let mut depth = 1;
+        while depth > 0
+            && let Some(token) = self.tokens.next()
+        {
+            match token.text {
+                "{" => depth += 1,
+                "}" => depth -= 1,
+                _ => {}
+            }
+        }
+    }
+
+    /// Notes `token` if it is the second word of a list. A call's arguments are no such list.
+    fn watch_for_stray_word(&mut self, token: Token<'a>) {
+        let first = match self.pending[..] {
+            [first, comma] if comma.text == "," && token.is_word() => first,
+            _ => return,
+        };
+        self.stray_word = self.stray_word.or(Some(first).filter(|it| it.is_word()));
     }
 
     fn next_head(&mut self) -> Option<Head<'a>> {
         while let Some(token) = self.tokens.next() {
+            self.watch_for_stray_word(token);
             let head = (token.text == "{").then(|| self.head(token)).flatten();
             if matches!(token.text, ";" | "{" | "}") || token.is_directive() {
                 self.pending.clear();
@@ -95,7 +147,10 @@ impl<'a> Reader<'a> {
 
     /// Matches the pending tokens against `SPECIFIERS NAME [ LENGTH ] ATTRIBUTES =`.
     fn head(&self, brace: Token<'a>) -> Option<Head<'a>> {
-        self.pending.last().filter(|token| token.text == "=")?;
+        // C++ does without the `=`.
+        self.pending
+            .last()
+            .filter(|token| matches!(token.text, "=" | "]"))?;
         let bracket = self.pending.iter().position(|token| token.text == "[")?;
         let (&name, specifiers) = self.pending[..bracket].split_last()?;
         let length = match self.pending[bracket + 1..] {

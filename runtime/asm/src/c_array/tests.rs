@@ -24,6 +24,7 @@ fn an_array_is_written_in_the_kernels_layout_and_read_back() {
 #[test]
 fn other_spellings_give_the_same_bytes() {
     for text in [
+        "/* u32 b[] = { 1 }; */ struct s t[] = { { 0x00000001, 0x00000002 } }; u32 a[] { 0xbf820001, 0xbf810000, 8 };",
         "u32 a[3]={0XBF820001u,0xbf810000UL,010};",
         "const unsigned int a[] __aligned(8) =\r\n{ // }\r\n0xbf820001, /* 1, */ 3212902400, 8, };",
         "unsigned char a[N] = {1, 0, 0x82, 0xbf, 0, 0, 0x81, 0xbf, 0b1000, 0, 0, 0};",
@@ -43,7 +44,20 @@ fn what_would_be_misread_is_refused_with_its_line() {
     for (text, cause) in [
         ("\nu32 a[] = { 1, 0xbf8", "cut short"),
         ("u32 a[] = { 1 };\nu32 b[] =", "cut short"),
-        ("\nu32 a[] = { 1, /* 2 };", "cut short"),
+        ("\nu32 a[] = { 1, /* 2 };", "not closed"),
+        ("u32 a[] = { 1 };\n/* to do\nu32 b[] = { 2 };", "not closed"),
+        (
+            "\n/* to do\nu32 a[] = { 1 };\n/* b */ u32 b[] = { 2 };",
+            "not closed",
+        ),
+        (
+            "u32 a[] = { 1 };\nstd::array<u32, 2> b = { 0xbf800000, 0xbf810000 };",
+            "in no array",
+        ),
+        (
+            "u32 a[] = { 0xbf800000 };\n0xbf800000, 0xbf810000 };",
+            "in no array",
+        ),
         ("u32 a[] = { 1\n2 };", "expected `,` or `}`"),
         ("u32 a[] = { 1,\n#if X\n2,\n#endif\n};", "preprocessor"),
         ("u32 a[] = { 1,\n0x100000000 };", "does not fit in 32 bits"),

@@ -16,6 +16,16 @@ impl Token<'_> {
         self.text.starts_with(|c: char| c.is_ascii_digit())
     }
 
+    pub fn is_comment(self) -> bool {
+        self.text.starts_with("/*") || self.text.starts_with("//")
+    }
+
+    /// Whether it is written as an instruction's word is, with `0x` and eight digits.
+    pub fn is_word(self) -> bool {
+        let number = self.text.trim_end_matches(['u', 'U', 'l', 'L']);
+        number.len() == 10 && (number.starts_with("0x") || number.starts_with("0X"))
+    }
+
     pub fn is_directive(self) -> bool {
         self.text.starts_with('#')
     }
@@ -32,21 +42,21 @@ impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, position: 0 }
     }
+
+    pub fn next_with_comments(&mut self) -> Option<Token<'a>> {
+        let rest = self.text[self.position..].trim_start();
+        let start = self.text.len() - rest.len();
+        let text = &rest[..length_of_first(rest)?];
+        self.position = start + text.len();
+        Some(Token { text, start })
+    }
 }
 
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        loop {
-            let rest = self.text[self.position..].trim_start();
-            let start = self.text.len() - rest.len();
-            let text = &rest[..length_of_first(rest)?];
-            self.position = start + text.len();
-            if !text.starts_with("//") && !text.starts_with("/*") {
-                return Some(Token { text, start });
-            }
-        }
+        std::iter::from_fn(|| self.next_with_comments()).find(|token| !token.is_comment())
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::{Error, Result, Write};
 use wavetrap::trap::{Case, Level, Part, Record};
 
 use super::text::{caveat, details, percent};
-use super::{Checked, Verdict};
+use super::{Checked, Results, Verdict};
 
 /// Text that stays text in HTML and in XML, which has no way to write control characters.
 pub(super) fn escape(text: &str) -> String {
@@ -13,7 +13,8 @@ pub(super) fn escape(text: &str) -> String {
     html_escape::encode_quoted_attribute(&text.replace(is_forbidden, "\u{fffd}")).into()
 }
 
-pub(super) fn render(all: &[Checked]) -> std::result::Result<String, Error> {
+pub(super) fn render(results: &Results) -> std::result::Result<String, Error> {
+    let all = &results.handlers;
     let mut out = String::from(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>wavetrap check</title>\n",
     );
@@ -28,6 +29,13 @@ pub(super) fn render(all: &[Checked]) -> std::result::Result<String, Error> {
         escape(&caveat())
     )?;
     verdicts(&mut out, all)?;
+    for left_out in &results.not_checked {
+        let (name, reason) = (escape(&left_out.name), escape(&left_out.reason));
+        writeln!(
+            out,
+            r#"<p class="fail">{name} is not checked: {reason}.</p>"#
+        )?;
+    }
     for (number, checked) in all.iter().enumerate() {
         let (name, target) = (escape(checked.subject.name()), checked.subject.target());
         writeln!(
@@ -79,7 +87,9 @@ fn verdicts(out: &mut String, all: &[Checked]) -> Result {
 }
 
 fn findings(out: &mut String, checked: &Checked) -> Result {
-    if checked.report.findings.is_empty() {
+    if let Some(gap) = checked.gap() {
+        writeln!(out, r#"<p class="fail">This is incomplete: {gap}.</p>"#)?;
+    } else if checked.report.findings.is_empty() {
         writeln!(out, "<p>Nothing was found.</p>")?;
     }
     for finding in &checked.report.findings {

@@ -5,26 +5,25 @@ use serde_json::{Value, json};
 use wavetrap::trap::{Coverage, Finding, Level, NOT_MODELLED};
 
 use super::subject::Subject;
-use super::{Checked, Verdict};
+use super::{Checked, Results, Verdict};
+use crate::input::LeftOut;
 
 #[derive(Serialize)]
 pub(super) struct Run {
     seed: u64,
     verdict: Verdict,
     handlers: Vec<Value>,
+    not_checked: Vec<LeftOut>,
     not_modelled: &'static [&'static str],
 }
 
 impl Run {
-    pub(super) fn new(all: &[Checked], seed: u64) -> Self {
+    pub(super) fn new(results: &Results, seed: u64) -> Self {
         Self {
             seed,
-            verdict: all
-                .iter()
-                .map(|it| it.verdict(None))
-                .max()
-                .unwrap_or(Verdict::Pass),
-            handlers: all.iter().map(handler).collect(),
+            verdict: results.verdict(),
+            handlers: results.handlers.iter().map(handler).collect(),
+            not_checked: results.not_checked.clone(),
             not_modelled: NOT_MODELLED,
         }
     }

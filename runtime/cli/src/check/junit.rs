@@ -4,28 +4,40 @@ use std::fmt::{Error, Write};
 
 use super::html::escape;
 use super::text::details;
-use super::{Checked, Verdict};
+use super::{Results, Verdict};
 
-pub(super) fn render(all: &[Checked]) -> Result<String, Error> {
+/// A test that stands for the work that was left undone.
+fn write_error(out: &mut String, name: &str, reason: &str) -> Result<(), Error> {
+    writeln!(out, r#"    <testcase classname="{name}" name="complete">"#)?;
+    writeln!(out, r#"      <error message="{}"/>"#, escape(reason))?;
+    writeln!(out, "    </testcase>")
+}
+
+pub(super) fn render(results: &Results) -> Result<String, Error> {
     let mut out = String::from(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"wavetrap check\">\n",
     );
-    for checked in all {
+    for checked in &results.handlers {
         let (name, scenarios) = (escape(checked.subject.name()), &checked.report.scenarios);
         let failures = scenarios
             .iter()
             .filter(|it| checked.verdict(Some(it.scenario)) == Verdict::Fail)
             .count();
+        let errors = usize::from(checked.gap().is_some());
+        let skipped = scenarios.iter().filter(|it| it.cases == 0).count();
         writeln!(
             out,
-            r#"  <testsuite name="{name}" tests="{}" failures="{failures}" errors="0">"#,
-            scenarios.len()
+            r#"  <testsuite name="{name}" tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}">"#,
+            scenarios.len() + errors
         )?;
-        for scenario in scenarios.iter().map(|it| it.scenario) {
+        for (scenario, cases) in scenarios.iter().map(|it| (it.scenario, it.cases)) {
             writeln!(
                 out,
                 r#"    <testcase classname="{name}" name="{scenario}">"#
             )?;
+            if cases == 0 {
+                writeln!(out, r#"      <skipped message="no cases"/>"#)?;
+            }
             let new: Vec<_> = checked
                 .findings(Some(scenario))
                 .filter(|it| !checked.is_known(it))
@@ -49,6 +61,18 @@ pub(super) fn render(all: &[Checked]) -> Result<String, Error> {
             }
             writeln!(out, "    </testcase>")?;
         }
+        if let Some(gap) = checked.gap() {
+            write_error(&mut out, &name, gap)?;
+        }
+        writeln!(out, "  </testsuite>")?;
+    }
+    for left_out in &results.not_checked {
+        let name = escape(&left_out.name);
+        writeln!(
+            out,
+            r#"  <testsuite name="{name}" tests="1" failures="0" errors="1">"#
+        )?;
+        write_error(&mut out, &name, &left_out.reason)?;
         writeln!(out, "  </testsuite>")?;
     }
     Ok(out + "</testsuites>\n")

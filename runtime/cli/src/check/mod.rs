@@ -1,28 +1,30 @@
 //! `wavetrap check`.
 
+mod baseline;
 mod html;
 pub(crate) mod json;
 mod junit;
 pub(crate) mod subject;
 pub(crate) mod text;
 
-use std::io::Write;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use wavetrap::trap::{Baseline, Check, Finding, Report, Scenario};
 
-use crate::input::Input;
+use crate::input::LeftOut;
+use crate::output::{Batch, Destination};
 use crate::{Outcome, output};
 use subject::{Subject, SubjectArgs};
 
 /// Run trap handlers on emulated waves, and report their faults
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit status: 0 if nothing new is found, 1 for a finding, 2 for bad input.
+    after_help = "Exit status: 0 if nothing new is found, 1 for a finding, 2 for bad input or if
+a handler was not checked, or not to the end.
 
 Examples:
   wavetrap check
@@ -53,7 +55,7 @@ pub(crate) struct Args {
     /// Do not count the findings that this file has
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Write all findings to this file, and count none
+    /// Write all findings to this file, and count none. Its comments and other handlers stay
     #[arg(long, value_name = "FILE")]
     write_baseline: Option<PathBuf>,
     /// List the instructions and the branch directions that never ran
@@ -92,12 +94,19 @@ struct Checked<'a> {
 enum Verdict {
     Pass,
     Known,
+    /// Nothing new was found, but not all cases ran.
+    Incomplete,
     Fail,
 }
 
 impl Verdict {
     fn name(self) -> &'static str {
-        ["pass", "known", "fail"][self as usize]
+        match self {
+            Self::Pass => "pass",
+            Self::Known => "known",
+            Self::Incomplete => "incomplete",
+            Self::Fail => "fail",
+        }
     }
 }
 
@@ -122,7 +131,19 @@ impl Checked<'_> {
                 Verdict::Fail
             }
         });
+        let is_incomplete = scenario.is_none() && self.gap().is_some();
+        let verdicts = verdicts.chain(is_incomplete.then_some(Verdict::Incomplete));
         verdicts.max().unwrap_or(Verdict::Pass)
+    }
+
+    /// Why the check is not whole, if it is not.
+    fn gap(&self) -> Option<&'static str> {
+        if self.cases() == 0 {
+            return Some("no case ran, as the chosen scenarios and shard have none for its target");
+        }
+        let cut_short =
+            "the check was cut short, as most cases hung or there were too many findings";
+        self.report.is_cut_short.then_some(cut_short)
     }
 
     fn cases(&self) -> u64 {
@@ -134,62 +155,90 @@ impl Checked<'_> {
     }
 }
 
-fn read_baseline(path: &Path) -> Result<Baseline> {
-    let input = Input::open(path)?;
-    input
-        .text()?
-        .parse::<Baseline>()
-        .with_context(|| input.name().to_owned())
+/// All that a check has to say.
+struct Results<'a> {
+    handlers: Vec<Checked<'a>>,
+    not_checked: Vec<LeftOut>,
+}
+
+impl Results<'_> {
+    fn verdict(&self) -> Verdict {
+        let verdicts = self.handlers.iter().map(|it| it.verdict(None));
+        let verdicts = verdicts.chain(self.not_checked.iter().map(|_| Verdict::Incomplete));
+        verdicts.max().unwrap_or(Verdict::Incomplete)
+    }
+
+    fn tell_gaps(&self) {
+        for LeftOut { name, reason } in &self.not_checked {
+            output::tell(format_args!("warning: {name} is not checked: {reason}"));
+        }
+        for checked in &self.handlers {
+            if let Some(gap) = checked.gap() {
+                output::tell(format_args!("warning: {}: {gap}", checked.subject.name()));
+            }
+        }
+    }
 }
 
 pub(crate) fn run(args: Args) -> Result<Outcome> {
-    let subjects = args.subject.load()?;
-    let mut baseline = args
-        .baseline
-        .as_deref()
-        .map(read_baseline)
-        .transpose()?
-        .unwrap_or_default();
+    let (subjects, not_checked) = args.subject.load()?;
+    let (mut baseline, update) =
+        baseline::open(args.baseline.as_deref(), args.write_baseline.as_deref())?;
+    let junit = args.junit.as_deref().map(Destination::new).transpose()?;
+    let html = args.html.as_deref().map(Destination::new).transpose()?;
+    output::ensure_distinct([&update, &junit, &html].into_iter().flatten())?;
+
     let reports = args.check(&subjects)?;
-    if let Some(path) = &args.write_baseline {
-        for (subject, report) in subjects.iter().zip(&reports) {
-            report
-                .findings
-                .iter()
-                .for_each(|finding| baseline.insert(subject.name(), finding));
-        }
-        output::write(Some(path), baseline.to_string().as_bytes())?;
+    if update.is_some() {
+        baseline::record(&mut baseline, &subjects, &reports, args.replaces_entries());
     }
-    let all: Vec<_> = subjects
+    let handlers = subjects
         .iter()
         .zip(reports)
         .map(|(subject, report)| Checked {
             subject,
             report,
             baseline: &baseline,
-        })
-        .collect();
-    if let Some(path) = &args.junit {
-        output::write(Some(path), junit::render(&all)?.as_bytes())?;
+        });
+    let results = Results {
+        handlers: handlers.collect(),
+        not_checked,
+    };
+
+    let mut files = Batch::default();
+    if let Some(destination) = &update {
+        files.add(destination, baseline.to_string().as_bytes())?;
     }
-    if let Some(path) = &args.html {
-        output::write(Some(path), html::render(&all)?.as_bytes())?;
+    if let Some(destination) = &junit {
+        files.add(destination, junit::render(&results)?.as_bytes())?;
     }
-    if args.json {
-        output::json(&json::Run::new(&all, args.seed))?;
-    } else {
-        let mut out = output::stdout();
-        text::write(&mut out, &all, args.coverage)?;
-        out.flush()?;
+    if let Some(destination) = &html {
+        files.add(destination, html::render(&results)?.as_bytes())?;
     }
-    Ok(if all.iter().any(|it| it.verdict(None) == Verdict::Fail) {
-        Outcome::Found
-    } else {
-        Outcome::Clean
-    })
+    files.write()?;
+    let written = match args.json {
+        true => output::json(&json::Run::new(&results, args.seed)),
+        false => output::report(|out| text::write(out, &results, args.coverage)),
+    };
+    results.tell_gaps();
+    let outcome = Outcome::found_if(results.verdict() == Verdict::Fail);
+    Ok(outcome
+        .undone_if(results.verdict() == Verdict::Incomplete)
+        .after(written))
 }
 
 impl Args {
+    /// Only a check with all the default cases can show that a known finding is gone.
+    fn replaces_entries(&self) -> bool {
+        let has_all_scenarios =
+            self.scenarios.is_empty() || Scenario::ALL.iter().all(|it| self.scenarios.contains(it));
+        has_all_scenarios
+            && self.cases >= Check::CASES
+            && self.shard.1 == 1
+            && !self.no_watch
+            && self.baseline.is_none()
+    }
+
     fn check(&self, subjects: &[Subject]) -> Result<Vec<Report>> {
         let scenarios = if self.scenarios.is_empty() {
             Scenario::ALL

@@ -8,7 +8,7 @@ use wavetrap::asm::print;
 use wavetrap::isa::{Instruction, Target};
 use wavetrap::trap::{Case, Check, Handler, Level, Site};
 
-use crate::input::{Piece, PieceArgs, Position};
+use crate::input::{CodeArgs, Input, LeftOut, Piece, PieceArgs, Position, TargetArgs};
 
 #[derive(clap::Args)]
 pub(crate) struct SubjectArgs {
@@ -40,36 +40,37 @@ fn built_in(name: &str, handler: &Handler) -> Piece {
 }
 
 impl SubjectArgs {
-    pub(crate) fn load(&self) -> Result<Vec<Subject>> {
+    /// The handlers, and what their file has besides that cannot be run.
+    pub(crate) fn load(&self) -> Result<(Vec<Subject>, Vec<LeftOut>)> {
         let chosen = self.piece.code.target.processor();
-        let pieces = match &self.handler {
+        let (pieces, left_out) = match &self.handler {
             Some(path) => self.piece.load(path)?,
             None => {
+                let code = &self.piece.code;
                 anyhow::ensure!(
-                    self.piece.code.array.is_none(),
-                    "`--array` needs a file; choose a built-in handler with `--target`"
+                    code.array.is_none() && code.skip.is_empty(),
+                    "`--array` and `--skip` need a file; choose a built-in handler with `--target`"
                 );
                 let targets = if chosen.is_some() {
                     chosen.as_slice()
                 } else {
                     Target::PRINCIPAL
                 };
-                targets
-                    .iter()
-                    .map(|&target| built_in(target.name(), &Handler::built_in(target)))
-                    .collect()
+                let piece = |&target: &Target| built_in(target.name(), &Handler::built_in(target));
+                (targets.iter().map(piece).collect(), Vec::new())
             }
         };
-        pieces
+        let second_level = self.second_level.as_deref().map(Input::open).transpose()?;
+        let subjects = pieces
             .into_iter()
-            .map(|piece| self.subject(piece))
-            .collect()
+            .map(|it| self.subject(it, second_level.as_ref()));
+        Ok((subjects.collect::<Result<_>>()?, left_out))
     }
 
-    fn subject(&self, first: Piece) -> Result<Subject> {
+    fn subject(&self, first: Piece, second_level: Option<&Input>) -> Result<Subject> {
         let target = first.isa.target();
-        let second = match &self.second_level {
-            Some(path) => self.second_level(path, target)?,
+        let second = match self.second_level.as_deref().zip(second_level) {
+            Some((path, input)) => self.second_level(path, input, target)?,
             None => built_in(
                 "the built-in second level",
                 &Handler::built_in_second_level(target),
@@ -85,15 +86,14 @@ impl SubjectArgs {
         })
     }
 
-    fn second_level(&self, path: &Path, target: Target) -> Result<Piece> {
+    fn second_level(&self, path: &Path, input: &Input, target: Target) -> Result<Piece> {
         let mut options = self.piece.clone();
-        (
-            options.code.target.target,
-            options.code.format,
-            options.code.array,
-        ) = (Some(target.into()), None, None);
+        options.code = CodeArgs::for_target(TargetArgs {
+            target: options.code.target.target.or(Some(target.into())),
+            ..options.code.target
+        });
         options.source.syntax = None;
-        Ok(options.load(path)?.swap_remove(0))
+        options.read_one(path, input)
     }
 
     fn arguments(&self, piece: &Piece) -> Vec<String> {
@@ -110,8 +110,12 @@ impl SubjectArgs {
             ),
             (
                 "--target",
-                (!piece.is_array || code.target.target.is_some())
-                    .then(|| piece.isa.target().to_string()),
+                (!piece.is_array || code.target.target.is_some()).then(|| {
+                    code.target
+                        .target
+                        .unwrap_or(piece.isa.target().into())
+                        .to_string()
+                }),
             ),
             (
                 "--format",

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use wavetrap::trap::{Finding, Level, NOT_MODELLED};
 
 use super::subject::Subject;
-use super::{Checked, Verdict};
+use super::{Checked, Results, Verdict};
 use crate::output::{BAD, DIM, GOOD, HEADING};
 
 /// What every report says of its own worth.
@@ -133,6 +133,8 @@ fn summary(checked: &Checked) -> String {
         ""
     };
     match (checked.report.findings.len() - known, known) {
+        (0, 0) if checked.cases() == 0 => "not checked: no cases".into(),
+        (0, 0) if checked.report.is_cut_short => "cut short".into(),
         (0, 0) => "pass".into(),
         (0, _) => format!("{known} known{cut_short}"),
         (new, 0) => format!("FAIL: {new} finding(s){cut_short}"),
@@ -145,7 +147,8 @@ pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", (share * 1000.0).floor() / 10.0)
 }
 
-pub(super) fn write(out: &mut impl Write, all: &[Checked], lists_coverage: bool) -> Result<()> {
+pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: bool) -> Result<()> {
+    let all = &results.handlers;
     for checked in all {
         for finding in checked.findings(None).filter(|it| !checked.is_known(it)) {
             write_finding(out, checked.subject, finding)?;
@@ -157,6 +160,7 @@ pub(super) fn write(out: &mut impl Write, all: &[Checked], lists_coverage: bool)
     let width = all
         .iter()
         .map(|it| it.subject.name().len())
+        .chain(results.not_checked.iter().map(|it| it.name.len()))
         .fold("handler".len(), usize::max);
     writeln!(
         out,
@@ -169,7 +173,7 @@ pub(super) fn write(out: &mut impl Write, all: &[Checked], lists_coverage: bool)
             checked.subject.target().name(),
             percent(checked.report.coverage.share()),
         );
-        let style = if checked.verdict(None) == Verdict::Fail {
+        let style = if checked.verdict(None) >= Verdict::Incomplete {
             BAD
         } else {
             GOOD
@@ -180,6 +184,13 @@ pub(super) fn write(out: &mut impl Write, all: &[Checked], lists_coverage: bool)
             checked.cases(),
             checked.instructions(),
             summary(checked)
+        )?;
+    }
+    for left_out in &results.not_checked {
+        let (name, none) = (&left_out.name, "-");
+        writeln!(
+            out,
+            "{name:width$}  {none:8} {none:>7} {none:>13} {none:>9}  {BAD}not checked{BAD:#}"
         )?;
     }
     if !lists_coverage && all.iter().any(|it| it.report.coverage.share() < 1.0) {

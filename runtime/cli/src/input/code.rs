@@ -1,13 +1,12 @@
 //! Takes machine code out of whichever format holds it.
 
 use anyhow::{Context, Result, bail, ensure};
-use wavetrap::asm::Recipes;
 use wavetrap::asm::c_array::{self, CArray};
 use wavetrap::asm::dump::{self, Unit};
-use wavetrap::isa::{Feature, Isa, Opcode, Target};
-use wavetrap::object;
+use wavetrap::isa::Isa;
+use wavetrap::object::{self, CodeObject, PartKind};
 
-use super::{Input, TargetArgs, did_you_mean, objects};
+use super::{Input, LeftOut, TargetArgs, arrays, objects};
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -19,7 +18,7 @@ pub(crate) enum Format {
     Words,
     /// C arrays
     C,
-    /// A code object, an offload bundle, or a host program that holds bundles
+    /// A code object, an offload bundle, or a host's program, object or archive that holds bundles
     Elf,
 }
 
@@ -33,6 +32,9 @@ pub(crate) struct CodeArgs {
     /// One array of a C file, by its full name (cwsr_trap_gfx9_hex) or its middle (gfx9)
     #[arg(long, value_name = "NAME")]
     pub array: Option<String>,
+    /// Leave out this array of a C file, such as one for a chip that is not supported
+    #[arg(long, value_name = "NAME", conflicts_with = "array")]
+    pub skip: Vec<String>,
 }
 
 /// A piece of machine code.
@@ -40,12 +42,62 @@ pub(crate) struct CodeArgs {
 pub(crate) struct Program {
     /// The name of its array, or else of its file.
     pub name: String,
+    pub is_array: bool,
     pub isa: Isa,
     pub bytes: Vec<u8>,
 }
 
+/// The code in a file that the options choose.
+#[derive(Debug, Default)]
+pub(crate) struct Programs {
+    pub known: Vec<Program>,
+    /// The arrays whose processor neither their name nor `--target` gives.
+    pub unknown_arrays: Vec<CArray>,
+    unread_entries: Vec<LeftOut>,
+}
+
+impl Programs {
+    /// What is not known. It is an error if that is all.
+    pub(crate) fn left_out(&self, input: &Input) -> Result<Vec<LeftOut>> {
+        let arrays = self.unknown_arrays.iter().map(|array| {
+            let name = array.short_name();
+            LeftOut {
+                name: name.into(),
+                reason: format!(
+                    "the name `{}` tells no processor that is known; \
+                     add `--array {name} --target NAME`, or `--skip {name}`",
+                    array.name
+                ),
+            }
+        });
+        let all: Vec<_> = arrays.chain(self.unread_entries.clone()).collect();
+        match all.first() {
+            Some(first) if self.known.is_empty() => bail!("{}: {}", input.name(), first.reason),
+            _ => Ok(all),
+        }
+    }
+}
+
+/// The text of a dump, without the colours of the terminal that it was copied from.
+fn uncoloured(text: &str) -> std::borrow::Cow<'_, str> {
+    match text.contains('\x1b') {
+        true => anstream::adapter::strip_str(text).to_string().into(),
+        false => text.into(),
+    }
+}
+
 impl CodeArgs {
-    /// The format asked for or found. `None` is any other text, which may be source.
+    /// For one program that is meant for `target`.
+    pub(crate) fn for_target(target: TargetArgs) -> Self {
+        Self {
+            target,
+            format: None,
+            array: None,
+            skip: Vec::new(),
+        }
+    }
+
+    /// The format asked for or found. Any dump counts as words, and `None` is other text, which may be source.
     pub(crate) fn format_of(&self, input: &Input) -> Option<Format> {
         if self.format.is_some() {
             return self.format;
@@ -60,126 +112,126 @@ impl CodeArgs {
             // Reading it as any text says what is wrong with it.
             return Some(Format::C);
         };
-        match dump::unit_of(&text) {
-            Some(Unit::Byte) => Some(Format::Bytes),
-            Some(_) => Some(Format::Words),
-            None => c_array::is_present(&text).then_some(Format::C),
+        if dump::is_present(&uncoloured(&text)) {
+            return Some(Format::Words);
         }
+        c_array::is_present(&text).then_some(Format::C)
     }
 
-    /// The code in `input` that the options choose. There is at least one program.
-    pub(crate) fn programs(&self, input: &Input) -> Result<Vec<Program>> {
+    /// The code in `input` that the options choose. There is at least one program, known or not.
+    pub(crate) fn programs(&self, input: &Input) -> Result<Programs> {
         self.read(input).with_context(|| input.name().to_owned())
     }
 
-    fn read(&self, input: &Input) -> Result<Vec<Program>> {
+    /// For an input that has no arrays.
+    pub(crate) fn refuse_array_options(&self) -> Result<()> {
+        ensure!(
+            self.array.is_none() && self.skip.is_empty(),
+            "`--array` and `--skip` choose among C arrays, and there are none here"
+        );
+        Ok(())
+    }
+
+    fn read(&self, input: &Input) -> Result<Programs> {
         ensure!(!input.bytes().is_empty(), "the input is empty");
         let format = self.format_of(input).context(
-            "this text holds no C array and no hexadecimal dump; \
-             if it is machine code after all, name its `--format`",
+            "this text holds no C array, and does not begin as a hexadecimal dump; remove what \
+             comes before the first address or word, or if it is source, use `wavetrap asm`",
         )?;
-        ensure!(
-            format == Format::C || self.array.is_none(),
-            "`--array` chooses among C arrays, and there are none here"
-        );
+        if format != Format::C {
+            self.refuse_array_options()?;
+        }
+        let dump = |unit: Unit| -> Result<_> {
+            Ok(dump::read(
+                &uncoloured(&input.text()?),
+                self.format.and(Some(unit)),
+            )?)
+        };
         let bytes = match format {
             Format::Bin => input.bytes().to_vec(),
-            Format::Bytes => dump::read(&input.text()?, Unit::Byte)?,
-            Format::Words => dump::read(&input.text()?, Unit::Word)?,
+            Format::Bytes => dump(Unit::Byte)?,
+            Format::Words => dump(Unit::Word)?,
             Format::C => return self.arrays(&input.text()?),
             Format::Elf => return self.objects(input),
         };
-        Ok(vec![Program {
+        ensure!(!bytes.is_empty(), "there is no code in it");
+        let program = Program {
             name: input.name().into(),
+            is_array: false,
             isa: self.target.required()?,
             bytes,
-        }])
+        };
+        Ok(Programs {
+            known: vec![program],
+            ..Programs::default()
+        })
     }
 
-    fn objects(&self, input: &Input) -> Result<Vec<Program>> {
-        let mut programs = Vec::new();
-        objects::each(input, &self.target, |object| {
-            let mut sections = object.sections().iter();
-            let code = sections.find(|it| it.executable && !it.bytes.is_empty());
-            programs.push(Program {
+    fn objects(&self, input: &Input) -> Result<Programs> {
+        let mut known = Vec::new();
+        let unread_entries = objects::each(input, &self.target, |object| {
+            known.push(Program {
                 name: input.name().into(),
-                isa: objects::isa_of(object, &self.target)?,
-                bytes: code.context("a code object has no code")?.bytes.to_vec(),
+                is_array: false,
+                isa: objects::isa_of(&object, object.wave_size()?, &self.target),
+                bytes: whole_code(&object)?,
             });
             Ok(())
         })?;
-        Ok(programs)
+        Ok(Programs {
+            known,
+            unread_entries,
+            ..Programs::default()
+        })
     }
 
-    fn arrays(&self, text: &str) -> Result<Vec<Program>> {
+    fn arrays(&self, text: &str) -> Result<Programs> {
         let mut arrays = c_array::read(text)?;
         ensure!(!arrays.is_empty(), "there is no array of integers");
-        if let Some(name) = &self.array {
-            arrays = vec![array_called(name, arrays)?];
-        } else if let Some(target) = self.target.processor().filter(|_| arrays.len() > 1) {
-            arrays = arrays_for(target, arrays)?;
+        for name in &self.skip {
+            arrays.remove(arrays::position(name, &arrays)?);
         }
-        let programs = arrays.into_iter().map(|array| {
-            let target = self.target.processor().or_else(|| named_target(&array));
-            let target = target.with_context(|| {
-                let name = &array.name;
-                format!("the name `{name}` tells no processor; add `--array {name} --target NAME`")
-            })?;
-            Ok(Program {
-                name: array.name,
-                isa: self.target.isa_of(target),
-                bytes: array.bytes,
-            })
-        });
-        programs.collect()
+        ensure!(!arrays.is_empty(), "`--skip` leaves no array");
+        if let Some(name) = &self.array {
+            arrays = vec![arrays.swap_remove(arrays::position(name, &arrays)?)];
+        } else if let Some(target) = self.target.processor() {
+            arrays = arrays::suited_to(target, arrays)?;
+        }
+        let mut programs = Programs::default();
+        for array in arrays {
+            match self
+                .target
+                .processor()
+                .or_else(|| arrays::target_of(&array))
+            {
+                Some(target) => programs.known.push(Program {
+                    name: array.name,
+                    is_array: true,
+                    isa: self.target.isa_of(target),
+                    bytes: array.bytes,
+                }),
+                None => programs.unknown_arrays.push(array),
+            }
+        }
+        Ok(programs)
     }
 }
 
-fn named_target(array: &CArray) -> Option<Target> {
-    let recipe = Recipes::default().get(&array.name).map(|it| it.target);
-    recipe.or_else(|| array.short_name().parse().ok())
-}
-
-fn array_called(name: &str, mut arrays: Vec<CArray>) -> Result<CArray> {
-    let exact = arrays.iter().position(|array| array.name == name);
-    let Some(index) = exact.or_else(|| arrays.iter().position(|array| array.is_called(name)))
-    else {
-        let names = arrays.iter().flat_map(|a| [a.short_name(), &a.name]);
-        let hint = did_you_mean(name, names);
-        bail!("there is no array `{name}` among {}{hint}", list(&arrays));
+/// The code of an object that is one run of instructions, complete as it stands.
+fn whole_code(object: &CodeObject) -> Result<Vec<u8>> {
+    let ranges = object.code()?;
+    let [code] = &ranges[..] else {
+        ensure!(!ranges.is_empty(), "a code object has no code");
+        bail!(
+            "the code is in {} pieces, and a handler is one; put it in one section",
+            ranges.len()
+        );
     };
-    Ok(arrays.swap_remove(index))
-}
-
-/// Among several arrays, `--target` passes over those that are named for another processor.
-fn arrays_for(target: Target, mut arrays: Vec<CArray>) -> Result<Vec<CArray>> {
-    let names = list(&arrays);
-    let has_own = arrays
-        .iter()
-        .any(|array| named_target(array) == Some(target));
-    let suits = |named: Target| named == target || (!has_own && are_akin(named, target));
-    arrays.retain(|array| named_target(array).is_none_or(suits));
+    let parts = object.parts()?;
+    let mut relocations = parts.iter().filter(|it| it.kind == PartKind::Relocations);
     ensure!(
-        !arrays.is_empty(),
-        "no array is named for {target}; choose one of {names} with `--array`"
+        !relocations.any(|it| it.name.ends_with(&*code.section.name)),
+        "the code has relocations, so it is not complete; link it with `ld.lld -shared`"
     );
-    Ok(arrays)
-}
-
-/// Whether two processors differ in nothing that a trap handler deals with.
-pub(crate) fn are_akin(a: Target, b: Target) -> bool {
-    let features = [
-        Feature::Agprs,
-        Feature::UnifiedVgprs,
-        Feature::ArchitectedScratch,
-    ];
-    let stores_scalars = |target| Opcode::SStoreDword.mnemonic(target).is_some();
-    a.generation() == b.generation()
-        && features.iter().all(|&it| a.has(it) == b.has(it))
-        && stores_scalars(a) == stores_scalars(b)
-}
-
-fn list(arrays: &[CArray]) -> String {
-    let names: Vec<_> = arrays.iter().map(CArray::short_name).collect();
-    names.join(", ")
+    Ok(code.bytes.to_vec())
 }

@@ -1,7 +1,9 @@
 //! Reads the files that commands are given.
 
+pub(crate) mod arrays;
 mod code;
 pub(crate) mod objects;
+mod opened;
 mod pieces;
 mod target;
 
@@ -12,9 +14,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
+use serde::Serialize;
 
-pub(crate) use code::{CodeArgs, Format, Program, are_akin};
-pub(crate) use pieces::{Piece, PieceArgs, Position, assembler_of};
+use crate::output;
+
+pub(crate) use code::{CodeArgs, Format, Program};
+pub(crate) use opened::{are_one_file, name_of};
+pub(crate) use pieces::{Piece, PieceArgs, Position, assembler_of, file_name};
 pub(crate) use target::TargetArgs;
 
 /// The most that is taken from a pipe or a device, which may never end.
@@ -40,6 +46,7 @@ enum Contents {
 impl Input {
     /// Reads the file at `path`, or standard input for `-`.
     pub(crate) fn open(path: &Path) -> Result<Self> {
+        opened::note(path)?;
         let (name, contents) = if path == Path::new("-") {
             ("<stdin>".into(), copy(io::stdin().lock(), 0))
         } else {
@@ -89,7 +96,26 @@ impl Input {
         let bytes = self.bytes();
         let (sample, _, malformed) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(SAMPLE)]);
         let is_binary = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
-        !sample.contains(is_binary) && (!malformed || sample.contains('\n'))
+        // What is copied from a terminal may have its colours still.
+        !sample.replace("\x1b[", "").contains(is_binary) && (!malformed || sample.contains('\n'))
+    }
+}
+
+/// A part of an input that a command cannot work on, and goes on without.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct LeftOut {
+    pub name: String,
+    pub reason: String,
+}
+
+impl LeftOut {
+    /// Says on standard error what was left out of the input called `file`.
+    pub(crate) fn tell(all: &[Self], file: &str) {
+        for Self { name, reason } in all {
+            output::tell(format_args!(
+                "warning: {file}: {name} is left out: {reason}"
+            ));
+        }
     }
 }
 
@@ -116,6 +142,17 @@ fn copy(stream: impl Read, expected_size: u64) -> Result<Contents> {
         STREAM_LIMIT >> 30
     );
     Ok(Contents::Copied(bytes))
+}
+
+/// The choices that a message offers.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 64;
+    let mut names = names.into_iter();
+    let shown = Vec::from_iter(names.by_ref().take(SHOWN)).join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
 }
 
 /// The end of a message about a misspelt `word`: the nearest of `known`, if one is near.

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
-use wavetrap::asm::{Assembler, Assembly, Recipe, Recipes, Syntax};
+use anyhow::{Result, bail, ensure};
+use wavetrap::asm::{Assembler, Assembly, Recipe, Syntax};
 use wavetrap::isa::Isa;
 
-use super::{CodeArgs, Format, Input, Program, are_akin};
+use super::arrays::{self, RECIPES, short};
+use super::{CodeArgs, Format, Input, LeftOut, Program, did_you_mean, listed};
 use crate::source::{Faults, LineIndex, Source, SourceArgs};
 
 #[derive(clap::Args, Clone, Debug)]
@@ -55,18 +56,11 @@ impl std::fmt::Display for Position<'_> {
     }
 }
 
-fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or(path.as_os_str())
         .to_string_lossy()
         .into()
-}
-
-/// `gfx9` for `cwsr_trap_gfx9_hex`.
-fn short(name: &str) -> &str {
-    name.strip_prefix("cwsr_trap_")
-        .and_then(|it| it.strip_suffix("_hex"))
-        .unwrap_or(name)
 }
 
 impl Origin {
@@ -85,8 +79,7 @@ impl Origin {
 
     /// The source beside a header, if it gives just the bytes of the array.
     fn beside(header: &Path, program: &Program) -> Option<Arc<Self>> {
-        let recipes = Recipes::default();
-        let recipe = recipes.get(&program.name)?;
+        let recipe = RECIPES.get(&program.name)?;
         let path = header.with_file_name(&recipe.source);
         let input = Input::open(&path).ok()?;
         let text = input.text().ok()?;
@@ -113,6 +106,20 @@ impl Piece {
         }
     }
 
+    /// A program of the file at `path`.
+    pub(crate) fn of(path: &Path, program: Program) -> Self {
+        Self {
+            name: match program.is_array {
+                true => short(&program.name).into(),
+                false => file_name(path),
+            },
+            is_array: program.is_array,
+            origin: Origin::beside(path, &program),
+            isa: program.isa,
+            bytes: program.bytes,
+        }
+    }
+
     pub(crate) fn assembled(
         name: &str,
         path: &Path,
@@ -128,15 +135,15 @@ impl Piece {
 
     pub(crate) fn position(&self, offset: usize) -> Option<Position<'_>> {
         let origin = self.origin.as_ref()?;
+        let next = origin
+            .lines
+            .partition_point(|(bytes, _)| bytes.end <= offset);
         let (_, line) = origin
             .lines
-            .iter()
-            .find(|(bytes, _)| bytes.contains(&offset))?;
-        let label = origin
-            .assembly
-            .labels()
-            .iter()
-            .rfind(|label| label.offset <= offset);
+            .get(next)
+            .filter(|(bytes, _)| bytes.contains(&offset))?;
+        let labels = origin.assembly.labels();
+        let label = labels[..labels.partition_point(|it| it.offset <= offset)].last();
         Some(Position {
             file: &origin.file,
             line: *line,
@@ -146,45 +153,80 @@ impl Piece {
 }
 
 impl PieceArgs {
-    /// The programs in a file that the options choose. There is at least one.
-    pub(crate) fn load(&self, path: &Path) -> Result<Vec<Piece>> {
-        let input = Input::open(path)?;
-        let format = self
-            .code
-            .format_of(&input)
-            .filter(|_| self.source.syntax.is_none());
-        if format.is_none() && !input.bytes().is_empty() {
-            return self.assemble(path, &input).map(|piece| vec![piece]);
-        }
-        let is_array = format == Some(Format::C);
-        let pieces = self
-            .code
-            .programs(&input)?
-            .into_iter()
-            .map(|program| Piece {
-                name: if is_array {
-                    short(&program.name).into()
-                } else {
-                    file_name(path)
-                },
-                is_array,
-                origin: Origin::beside(path, &program),
-                isa: program.isa,
-                bytes: program.bytes,
-            });
-        Ok(pieces.collect())
+    /// `None` for source.
+    pub(crate) fn format_of(&self, input: &Input) -> Option<Format> {
+        self.code
+            .format_of(input)
+            .filter(|_| self.source.syntax.is_none())
     }
 
-    fn assemble(&self, path: &Path, input: &Input) -> Result<Piece> {
-        // One of the kernel's own sources needs only its array's name or its target.
-        let (recipes, mut options) = (Recipes::default(), self.clone());
-        let (array, target) = (self.code.array.as_deref(), self.code.target.processor());
-        let named = recipes.iter().find(|it| {
-            array.is_some_and(|name| short(name).eq_ignore_ascii_case(short(&it.array)))
-        });
-        let mut own = recipes.iter().filter(|it| it.source == file_name(path));
-        let recipe = named
-            .or_else(|| own.find(|it| target.is_some_and(|target| are_akin(it.target, target))));
+    /// The programs in a file that the options choose, of which there is at least one, and what is left out.
+    pub(crate) fn load(&self, path: &Path) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
+        self.read(path, &Input::open(path)?)
+    }
+
+    fn read(&self, path: &Path, input: &Input) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
+        ensure!(
+            !input.bytes().is_empty(),
+            "{}: the input is empty",
+            input.name()
+        );
+        if self.format_of(input).is_none() {
+            let piece = self.assemble(path, input, |name, source, assembly| {
+                Ok(Piece::assembled(name, path, source, assembly)?)
+            });
+            return Ok((vec![piece?], Vec::new()));
+        }
+        let programs = self.code.programs(input)?;
+        let left_out = programs.left_out(input)?;
+        let pieces = programs.known.into_iter().map(|it| Piece::of(path, it));
+        Ok((pieces.collect(), left_out))
+    }
+
+    /// The one program in a file that is for the chosen processor.
+    pub(crate) fn read_one(&self, path: &Path, input: &Input) -> Result<Piece> {
+        let (mut pieces, _) = self.read(path, input)?;
+        // A bundle may hold the same code for each setting of XNACK.
+        pieces.dedup_by(|a, b| a.bytes == b.bytes);
+        match <[Piece; 1]>::try_from(pieces) {
+            Ok([piece]) => Ok(piece),
+            Err(pieces) => bail!(
+                "{}: any of {} could be the handler; put the one that is meant in a file of its own",
+                input.name(),
+                listed(pieces.iter().map(|it| it.name.as_str()))
+            ),
+        }
+    }
+
+    /// A source's code if it needs no linker, and its object if it is in LLVM's syntax.
+    pub(crate) fn assemble_whole(
+        &self,
+        path: &Path,
+        input: &Input,
+    ) -> Result<(Option<Piece>, Option<Vec<u8>>)> {
+        ensure!(
+            !input.bytes().is_empty(),
+            "{}: the input is empty",
+            input.name()
+        );
+        self.assemble(path, input, |name, source, assembly| {
+            let is_sp3 = match self.source.syntax {
+                Some(syntax) => matches!(syntax, crate::source::Syntax::Sp3),
+                None => Syntax::of(source.text) == Syntax::Sp3,
+            };
+            let object = (!is_sp3).then(|| assembly.to_object()).transpose()?;
+            Ok((Piece::assembled(name, path, source, assembly).ok(), object))
+        })
+    }
+
+    /// Assembles a source, and gives it to `finish` with the name of its program.
+    fn assemble<T>(
+        &self,
+        path: &Path,
+        input: &Input,
+        finish: impl FnOnce(&str, Source, Assembly) -> Result<T>,
+    ) -> Result<T> {
+        let (recipe, mut options) = (self.recipe(path)?, self.clone());
         if let Some(recipe) = recipe {
             options
                 .code
@@ -200,13 +242,42 @@ impl PieceArgs {
             name: input.name(),
             text: &input.text()?,
         };
-        let assembly = source.assemble(
-            &options
-                .source
-                .assembler(source, &options.code.target)?
-                .keep_statements(),
-        )?;
+        let assembler = options.source.assembler(source, &options.code.target)?;
+        let assembly = source.assemble(&assembler.keep_statements())?;
         let name = recipe.map_or_else(|| file_name(path), |it| short(&it.array).into());
-        Ok(Piece::assembled(&name, path, source, assembly)?)
+        finish(&name, source, assembly)
+    }
+
+    /// One of the kernel's own sources needs only its array's name or its target.
+    fn recipe(&self, path: &Path) -> Result<Option<&'static Recipe>> {
+        let file = file_name(path);
+        ensure!(
+            self.code.skip.is_empty(),
+            "{file}: `--skip` leaves out C arrays, and this is source"
+        );
+        let own = || RECIPES.iter().filter(|it| it.source == file);
+        let names = |all: Vec<&'static Recipe>| all.into_iter().map(|it| short(&it.array));
+        if let Some(name) = &self.code.array {
+            let choices = match own().next() {
+                Some(_) => names(own().collect()),
+                None => names(RECIPES.iter().collect()),
+            };
+            let Some(recipe) = arrays::recipe_called(name) else {
+                let (hint, choices) = (did_you_mean(name, choices.clone()), listed(choices));
+                bail!("{file}: there is no array `{name}` among {choices}{hint}");
+            };
+            return Ok(Some(recipe));
+        }
+        let Some(target) = self.code.target.processor() else {
+            return Ok(None);
+        };
+        let recipe = own().find(|it| it.target.shares_trap_handler(target));
+        if recipe.is_none() && own().next().is_some() && self.source.defines.is_empty() {
+            let choices = listed(names(own().collect()));
+            bail!(
+                "{file} gives no array for {target}; it gives {choices}, and `--array` takes one regardless"
+            );
+        }
+        Ok(recipe)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use wavetrap::machine::kernel::Argument;
 
 use crate::input::Input;
+use crate::output::Destination;
 use crate::reg::number;
 
 /// The largest buffer that `out:` makes.
@@ -30,7 +31,16 @@ fn integer<T: TryFrom<i128> + Into<Argument>>(text: &str) -> Option<Argument> {
     T::try_from(value).ok().map(Into::into)
 }
 
+/// A number that is too large for its type is refused, and does not become infinite.
+fn float<T: FromStr + Into<f64> + Copy>(text: &str) -> Option<T> {
+    let value = text.parse::<T>().ok()?;
+    (!value.into().is_infinite() || text.to_ascii_lowercase().contains("inf")).then_some(value)
+}
+
 fn bytes(text: &str) -> Option<Vec<u8>> {
+    if !text.bytes().all(|it| it.is_ascii_hexdigit()) {
+        return None;
+    }
     (0..text.len())
         .step_by(2)
         .map(|at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok())
@@ -71,9 +81,9 @@ impl FromStr for Arg {
             "i32" => integer::<i32>(rest),
             "u64" => integer::<u64>(rest),
             "i64" => integer::<i64>(rest),
-            "f16" => rest.parse::<half::f16>().ok().map(|it| it.to_bits().into()),
-            "f32" => rest.parse::<f32>().ok().map(Into::into),
-            "f64" => rest.parse::<f64>().ok().map(Into::into),
+            "f16" => float::<half::f16>(rest).map(|it| it.to_bits().into()),
+            "f32" => float::<f32>(rest).map(Into::into),
+            "f64" => float::<f64>(rest).map(Into::into),
             _ => return Err(FORMS.into()),
         };
         ready
@@ -93,10 +103,12 @@ impl Arg {
         })
     }
 
-    pub(super) fn output(&self) -> Option<&PathBuf> {
+    /// Where the buffer goes after the run, if anywhere.
+    pub(super) fn destination(&self) -> Result<Option<Destination>> {
         match self {
-            Self::Out(path, _) | Self::InOut(_, path) => Some(path),
-            _ => None,
+            Self::Out(path, _) => Destination::new(path).map(Some),
+            Self::InOut(original, path) => Destination::updating(path, original).map(Some),
+            Self::Ready(_) | Self::In(_) => Ok(None),
         }
     }
 }

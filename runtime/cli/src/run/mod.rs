@@ -1,6 +1,7 @@
 //! `wavetrap run`.
 
 mod argument;
+mod kernel;
 mod summary;
 mod trace;
 
@@ -8,15 +9,16 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use wavetrap::isa::Target;
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid, KernelFault};
-use wavetrap::object::CodeObject;
 use wavetrap::trap::{Handler, Level, PreemptError, run_preempted};
 
-use crate::input::{CodeArgs, Input, PieceArgs, TargetArgs, objects};
+use crate::input::{CodeArgs, Input, PieceArgs, TargetArgs};
+use crate::output::{Batch, Destination};
 use crate::{Outcome, output};
 use argument::{Arg, parse_sizes};
+use kernel::Chosen;
 use summary::Summary;
 
 /// Run a compiled kernel on emulated waves
@@ -69,38 +71,9 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn dispatch(&self, input: &Input) -> Result<Dispatch> {
+    fn dispatch(&self, kernel: &Chosen, arguments: &[Argument]) -> Result<Dispatch> {
         let grid = Grid::new(self.grid, self.block)?;
-        let arguments: Vec<Argument> = self.args.iter().map(Arg::load).collect::<Result<_>>()?;
-        let (mut found, mut missing) = (None::<Dispatch>, None);
-        let visit = |object: &CodeObject| {
-            let kernels = object.kernels()?;
-            let name = match (&self.kernel, &kernels[..]) {
-                (Some(name), _) => name,
-                (None, [only]) => &only.name,
-                (None, _) => bail!(
-                    "there are {} kernels; choose one with `--kernel`",
-                    kernels.len()
-                ),
-            };
-            match &found {
-                _ if kernels.iter().all(|it| it.name != *name) => {
-                    missing = missing
-                        .take()
-                        .or_else(|| Dispatch::new(object, name, grid, &[]).err())
-                }
-                Some(first) => ensure!(
-                    first.isa().target() == object.target(),
-                    "the kernel is there for several processors; choose one with `--target`"
-                ),
-                None => found = Some(Dispatch::new(object, name, grid, &arguments)?),
-            }
-            Ok(())
-        };
-        objects::each(input, &self.target, visit)?;
-        let mut dispatch = found.ok_or_else(|| {
-            missing.map_or(anyhow::anyhow!("there is no such kernel"), Into::into)
-        })?;
+        let mut dispatch = Dispatch::new(&kernel.object()?, &kernel.name, grid, arguments)?;
         if let Some(threads) = if self.trace {
             Some(NonZero::<usize>::MIN)
         } else {
@@ -116,20 +89,12 @@ impl Args {
         let Some(path) = &self.handler else {
             return Ok(Handler::built_in(target));
         };
-        let code = CodeArgs {
-            target: TargetArgs {
-                target: Some(target.into()),
-                wave64: false,
-            },
-            format: None,
-            array: None,
-        };
-        let piece = PieceArgs {
-            code,
-            source: Default::default(),
-        }
-        .load(path)?
-        .swap_remove(0);
+        let code = CodeArgs::for_target(TargetArgs {
+            target: Some(target.into()),
+            wave64: false,
+        });
+        let source = Default::default();
+        let piece = PieceArgs { code, source }.read_one(path, &Input::open(path)?)?;
         let handler =
             Handler::new(target, piece.bytes).and_then(|it| it.validate(Level::First).map(|()| it));
         handler.with_context(|| path.display().to_string())
@@ -139,9 +104,10 @@ impl Args {
         &self,
         dispatch: &mut Dispatch,
         every: NonZero<u64>,
-        input: &Input,
+        handler: &Handler,
+        undisturbed: impl FnOnce() -> Result<Dispatch>,
     ) -> Result<Summary> {
-        let run = match run_preempted(dispatch, &self.handler(dispatch.isa().target())?, every) {
+        let run = match run_preempted(dispatch, handler, every) {
             Err(error @ (PreemptError::Kernel(..) | PreemptError::Handler(_))) => {
                 return Ok(Summary::failed(error));
             }
@@ -149,7 +115,7 @@ impl Args {
         };
         // With no change of state, the kernel cannot have been disturbed.
         if let Some(change) = &run.first_change {
-            let undisturbed = self.dispatch(input)?;
+            let undisturbed = undisturbed()?;
             if undisturbed.run().is_err()
                 || (0..self.args.len())
                     .any(|index| dispatch.buffer(index) != undisturbed.buffer(index))
@@ -158,7 +124,9 @@ impl Args {
                     "the result differs from an undisturbed run's; the first change of state was in {change}"
                 )));
             }
-            eprintln!("warning: the result is right, but state changed in {change}");
+            output::tell(format_args!(
+                "warning: the result is right, but state changed in {change}"
+            ));
         }
         Ok(Summary {
             preemptions: run.preemptions,
@@ -170,41 +138,71 @@ impl Args {
 
 pub(crate) fn run(args: Args) -> Result<Outcome> {
     let input = Input::open(&args.file)?;
-    let mut dispatch = args
-        .dispatch(&input)
-        .with_context(|| input.name().to_owned())?;
+    let in_file = || input.name().to_owned();
+    let kernel =
+        Chosen::find(&input, &args.target, args.kernel.as_deref()).with_context(in_file)?;
+    let mut arguments: Vec<_> = args.args.iter().map(Arg::load).collect::<Result<_>>()?;
+    let mut dispatch = args.dispatch(&kernel, &arguments).with_context(in_file)?;
+    let preemption = match args.preempt_every {
+        Some(every) => Some((every, args.handler(dispatch.isa().target())?)),
+        None => {
+            // Only a run that is compared with another needs a second copy of the buffers.
+            arguments.clear();
+            None
+        }
+    };
+    let destinations: Vec<_> = args
+        .args
+        .iter()
+        .map(Arg::destination)
+        .collect::<Result<_>>()?;
+    output::ensure_distinct(destinations.iter().flatten())?;
+
     let start = Instant::now();
-    let mut summary = match args.preempt_every {
-        Some(every) => args.run_preempted(&mut dispatch, every, &input)?,
+    let mut summary = match &preemption {
+        Some((every, handler)) => args.run_preempted(&mut dispatch, *every, handler, || {
+            args.dispatch(&kernel, &arguments)
+        })?,
         None if args.trace => trace::run(&dispatch)
             .map(Summary::from)
             .or_else(|error| error.downcast::<KernelFault>().map(Summary::failed))?,
         None => dispatch.run().map_or_else(Summary::failed, Summary::from),
     };
     summary.seconds = start.elapsed().as_secs_f64();
+    if let Some(fault) = &summary.fault {
+        output::tell(format_args!("fault: {fault}"));
+        return Ok(Outcome::Found.after(if args.json {
+            output::json(&summary)
+        } else {
+            Ok(())
+        }));
+    }
     if args.json {
         output::json(&summary)?;
-    }
-    if let Some(fault) = &summary.fault {
-        eprintln!("fault: {fault}");
-        return Ok(Outcome::Found);
-    }
-    for (index, path) in args
-        .args
-        .iter()
-        .enumerate()
-        .filter_map(|(index, arg)| Some((index, arg.output()?)))
-    {
-        output::write(Some(path), &dispatch.buffer(index).unwrap_or_default())?;
-    }
-    if !summary.approximate.is_empty() {
-        eprintln!(
-            "note: the last bits of these approximate instructions may differ from a GPU's: {}",
-            summary.approximate.join(", ")
-        );
-    }
-    if args.stats && !args.json {
+    } else if args.stats {
         output::write(None, format!("{summary}\n").as_bytes())?;
     }
+    write_buffers(&dispatch, &destinations)?;
+    if !summary.approximate.is_empty() {
+        output::tell(format_args!(
+            "note: the last bits of these approximate instructions may differ from a GPU's: {}",
+            summary.approximate.join(", ")
+        ));
+    }
     Ok(Outcome::Clean)
+}
+
+/// `destinations` has an entry for each argument.
+fn write_buffers(dispatch: &Dispatch, destinations: &[Option<Destination>]) -> Result<()> {
+    let mut batch = Batch::default();
+    for (index, destination) in destinations.iter().enumerate() {
+        if let Some(destination) = destination {
+            let buffer = dispatch.buffer(index);
+            batch.add(
+                destination,
+                &buffer.with_context(|| format!("argument {index} is no buffer"))?,
+            )?;
+        }
+    }
+    batch.write()
 }
