@@ -72,6 +72,7 @@ values:
 # Numbers in the instruction. They are unsigned unless `sign` says `signed`, or that they are written
 # either way and read with a sign (`signed_or_raw`) or without (`raw_or_signed`).
 # A choice names value `at`, or with `count` a numbered run of values. The first name is printed.
+# With `by_number`, text may give a value in place of its name.
 immediates:
   - { name: flag, doc: Present or absent. }
   - { name: decimal, doc: An unsigned number. }
@@ -101,9 +102,9 @@ immediates:
   - { name: attribute, doc: "An attribute in bits 5:0 and its channel in bits 7:6." }
   - { name: omod, doc: A scale for the result., choices: [{ at: 0, name: "mul:1" }, { at: 0, name: "div:1" }, { at: 1, name: "mul:2" }, { at: 2, name: "mul:4" }, { at: 3, name: "div:2" }] }
   - { name: parameter, doc: The vertex value to move., choices: [{ at: 0, name: p10 }, { at: 1, name: p20 }, { at: 2, name: p0 }] }
-  - { name: sdwa_select, doc: A part of a register., choices: [{ at: 0, name: BYTE_, count: 4 }, { at: 4, name: WORD_, count: 2 }, { at: 6, name: DWORD }] }
-  - { name: sdwa_unused, doc: What the rest of the destination gets., choices: [{ at: 0, name: UNUSED_PAD }, { at: 1, name: UNUSED_SEXT }, { at: 2, name: UNUSED_PRESERVE }] }
-  - { name: scope, doc: How far an access is coherent., choices: [{ at: 0, name: SCOPE_CU }, { at: 1, name: SCOPE_SE }, { at: 2, name: SCOPE_DEV }, { at: 3, name: SCOPE_SYS }] }
+  - { name: sdwa_select, by_number: true, doc: A part of a register., choices: [{ at: 0, name: BYTE_, count: 4 }, { at: 4, name: WORD_, count: 2 }, { at: 6, name: DWORD }] }
+  - { name: sdwa_unused, by_number: true, doc: What the rest of the destination gets., choices: [{ at: 0, name: UNUSED_PAD }, { at: 1, name: UNUSED_SEXT }, { at: 2, name: UNUSED_PRESERVE }] }
+  - { name: scope, by_number: true, doc: How far an access is coherent., choices: [{ at: 0, name: SCOPE_CU }, { at: 1, name: SCOPE_SE }, { at: 2, name: SCOPE_DEV }, { at: 3, name: SCOPE_SYS }] }
   - name: export_target
     doc: Where an export goes.
     choices:
@@ -217,6 +218,8 @@ modifiers:
   - { name: true16_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, src2, dst] }
   - { name: comparison_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1] }
   - { name: accumulator_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, _, dst], opt_in: true }
+  - { name: addend_op_sel, is: op_sel, type: operand_bits, roles: [_, _, src2, dst], opt_in: true }
+  - { name: attribute_op_sel, is: op_sel, type: operand_bits, roles: [src1, _, src2, dst], opt_in: true }
   - { name: op_sel_sources, is: op_sel, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
   - { name: op_sel_pair, is: op_sel, type: operand_bits, roles: [src0, src1], opt_in: true }
   - { name: op_sel_four, is: op_sel, type: operand_bits, roles: [dst, dst, dst, dst], opt_in: true }
@@ -262,11 +265,15 @@ traits:
   - { name: no_dpp, doc: There is no DPP form. }
   - { name: wide_sdwa, doc: "There is an SDWA form, though an operand is wide." }
   - { name: wide_dpp, runtime: true, doc: "There is a DPP form, though an operand is wide." }
+  - { name: empty_sdwa, doc: "There is an SDWA form, though there is no operand." }
   - { name: no_dst_sel, doc: The SDWA form writes the whole destination. }
   - { name: whole_dst, doc: The SDWA form's `dst_sel` must be the whole register. }
   - { name: no_op_sel, doc: Only `.h` chooses a half. }
   - { name: no_scc, doc: The `scc` bit must be clear. }
   - { name: fake16, doc: 16-bit operands are named as whole registers. }
+  - { name: true16_only, runtime: true, doc: "Listings name the halves of its operands on every target, as LLVM knows no other text for it." }
+  - { name: half_dst, doc: "It writes half of its 32-bit destination, which text may name with `.l` or `.h`." }
+  - { name: wave64_index_key, runtime: true, doc: "Only wave64 has the top bit of its `index_key`: with 32 lanes, each holds twice as many indices." }
   - { name: literal1, doc: The second source is always a literal. }
   - { name: literal2, doc: The third source is always a literal. }
   - { name: lane_controls, doc: Two `op_sel` bits are written as `bound_ctrl` and `fi`. }
@@ -336,6 +343,8 @@ traits:
   - { name: late_soffset, doc: "This form's register offset is in the SOFFSET field." }
   - { name: comparison, doc: This form of a comparison lists no destination under `op_sel`. }
   - { name: two_blanks, runtime: true, doc: LLVM prints two blanks after this form's mnemonic. }
+  - { name: needs_suffix, runtime: true, doc: Only its suffix asks for this form. }
+  - { name: halves_by_op_sel, runtime: true, doc: "Where listings have no `.l`, this form shows its upper halves under `op_sel` alone." }
   - { name: to_vcc, doc: This form of a comparison writes VCC. }
   - { name: compressed, doc: This form of an export has two registers. }
   - { name: listed, runtime: true, doc: "This form lists the image's address registers one by one." }

@@ -151,10 +151,13 @@ fn slot(slot: &Slot, set: &InstructionSet) -> TokenStream {
         _ => "read",
     });
     let origin = camel(&format!("{:?}", slot.origin));
-    let takes = number(slot.takes.0);
+    let [takes, decodes] = [slot.takes, slot.decodes].map(|class| number(class.0));
     let [wave32, wave64] = slot.words;
     let Slot {
-        shift, optional, ..
+        shift,
+        optional,
+        is_float,
+        ..
     } = slot;
     let signs = [slot.neg, slot.abs, slot.sext, slot.high].map(bit);
     let [neg, abs, sext, high] = signs.map(|bit| quote! { Flag::new(#bit) });
@@ -166,14 +169,16 @@ fn slot(slot: &Slot, set: &InstructionSet) -> TokenStream {
     let value_type = set.vocabulary.value_type(slot.ty).ok().flatten();
     let in_field = |at| slot.field.0.iter().any(|run| at == run.at + 7);
     let half_in_field = slot.high.is_some_and(in_field);
+    // Where only AGPRs will do, the VGPRs' selectors mean them.
+    let only_agprs = set.selectors.class("agpr") == Ok(slot.takes);
+    let moves_base = only_agprs && slot.decodes == slot.takes;
     let plain = matches!(slot.origin, Origin::Selector | Origin::VectorIndex)
         && flags == [None; 4]
         && slot.plus.is_empty()
         && !half_in_field
+        && only_agprs == moves_base
         && value_type.is_some_and(|ty| ty.sized.is_none());
-    // Where only AGPRs will do, the VGPRs' selectors mean them.
-    let only_agprs = set.selectors.class("agpr") == Ok(slot.takes);
-    let base = match (slot.origin, only_agprs) {
+    let base = match (slot.origin, moves_base) {
         (Origin::VectorIndex, true) => quote! { FIRST_VGPR + AGPR_DISTANCE },
         (Origin::VectorIndex, false) => quote! { FIRST_VGPR },
         (_, true) => quote! { AGPR_DISTANCE },
@@ -185,7 +190,8 @@ fn slot(slot: &Slot, set: &InstructionSet) -> TokenStream {
             role: Role::#role, ty: Type::#ty, access: Access::#access,
             origin: Origin::#origin, field: #field, shift: #shift, base: #base,
             number: ShiftedRun::new(#field.0[0], #shift),
-            takes: Class(#takes), words: [#wave32, #wave64], plus: [#(#plus),*],
+            takes: Class(#takes), decodes: Class(#decodes), is_float: #is_float,
+            words: [#wave32, #wave64], plus: [#(#plus),*],
             part: #part, parts: #parts, optional: #optional,
             neg: #neg, abs: #abs, sext: #sext, high: #high, half_in_field: #half_in_field,
             acc: #acc, scalar: #scalar, enable: #enable, opposite: #opposite, plain: #plain,

@@ -51,8 +51,14 @@ fn types(words: &Vocabulary) -> TokenStream {
     let immediates = words.immediates.iter().map(|ty| {
         let sign = camel(&format!("{:?}", ty.sign));
         let choices = ty.choices.iter().flat_map(choices);
+        let by_number = ty.by_number;
         quote! {
-            TypeFacts { sign: Sign::#sign, choices: &[#(#choices),*], ..TypeFacts::PLAIN }
+            TypeFacts {
+                sign: Sign::#sign,
+                choices: &[#(#choices),*],
+                by_number: #by_number,
+                ..TypeFacts::PLAIN
+            }
         }
     });
     quote! {

@@ -69,6 +69,7 @@ pub(super) enum Is {
 pub(super) struct Binding {
     pub(super) field: Option<Reference>,
     pub(super) takes: Option<String>,
+    pub(super) decodes: Option<String>,
     pub(super) scale: Option<u8>,
     pub(super) is: Option<Is>,
     #[serde(rename = "type")]

@@ -45,6 +45,10 @@ pub struct Slot<'a> {
     pub shift: u8,
     /// What it may be.
     pub takes: Class,
+    /// What it may be in code that is decoded, which can be more than an assembler takes.
+    pub decodes: Class,
+    /// Whether it is a float to source modifiers, whatever its type.
+    pub is_float: bool,
     /// Its size in registers, with 32 lanes and with 64.
     pub words: [u8; 2],
     /// Each of these bits adds a register.
@@ -242,10 +246,15 @@ impl<'a, 'd> Cascade<'a, 'd> {
         if slot.acc.is_some() {
             slot.takes.0 |= vector.0;
         }
+        slot.decodes = slot.takes;
+        if let Some(more) = self.last(|binding| binding.decodes.as_ref()) {
+            slot.decodes.0 |= selectors.class(more)?.0;
+        }
         Ok(())
     }
 
     fn place_modifiers(&self, slot: &mut Slot, ty: &ValueType) -> Result<(), String> {
+        slot.is_float = ty.is_float() || self.argument.modifiers == SourceModifiers::Float;
         match self.argument.modifiers {
             SourceModifiers::Plain => {}
             SourceModifiers::Integer => slot.sext = self.bit(|binding| &binding.sext)?,
@@ -258,7 +267,8 @@ impl<'a, 'd> Cascade<'a, 'd> {
         let Draft {
             viewpoint, traits, ..
         } = self.draft;
-        let halves = ty.half && !traits.contains(&"fake16");
+        let is_half_dst = slot.written && traits.contains(&"half_dst");
+        let halves = (ty.half && !traits.contains(&"fake16")) || is_half_dst;
         if halves && viewpoint.is_in(viewpoint.targets.set("true16")?) {
             slot.high = self.bit(|binding| &binding.high)?;
         }

@@ -104,6 +104,9 @@ pub struct ImmediateType {
     /// Its named values. If there are any, the others are reserved.
     #[serde(default)]
     pub choices: Vec<Choice>,
+    /// Whether text may give a value in place of its name.
+    #[serde(default)]
+    pub by_number: bool,
     /// Whether a table elsewhere leaves some of its values reserved.
     #[serde(default)]
     has_gaps: bool,

@@ -71,9 +71,9 @@ encodings:
         operands: { addr: { parts: [a4] } }
       - if: sampling
         fixed: { "31:26": 0b111001 }
-        fields: { tfe: "3", unorm: "13", lwe: "40", ssamp: "61:57" }
-        ignored: "56:55 63:62"
+        fields: { tfe: "3", unorm: "13", lwe: "40", ssamp: "61:57", ssamp_rest: "56:55 63:62" }
         strict: ssamp
+      - { if: sampling !sampler, strict: ssamp_rest }
       - { if: ray, fixed: { dmask: 15, r128: 1 }, strict: dim tfe th scope }
 
   # The operands and modifiers that all image encodings share.

@@ -249,7 +249,7 @@ formats:
       - { encoding: flat global, if: saddr }
     variants: &flat_variants
       - { if: "!atomic" }
-      - { if: to_lds, as: lds_form, drop: dst }
+      - { if: to_lds !lds_form, as: lds_form, drop: dst }
       - { if: atomic !no_return, fixed: *returning }
       - { if: atomic !returns, fixed: *not_returning, drop: dst }
 
@@ -259,5 +259,6 @@ formats:
     forms:
       - { encoding: flat scratch, as: no_saddr }
       - { encoding: flat scratch, on: rdna2, as: no_address }
+      - { encoding: flat scratch, on: rdna1, if: to_lds, as: no_address lds_form, drop: dst }
       - { encoding: flat scratch }
     variants: *flat_variants

@@ -21,7 +21,7 @@ encodings:
     fields: { simm16: "15:0", sdst: "22:16", op: "27:23" }
     operands:
       dst: { field: sdst, takes: sreg }
-      src0: { field: sdst, takes: sreg }
+      src0: { field: sdst, takes: sreg, decodes: sreg }
       imm: { field: simm16 }
     cases:
       - { if: literal1, operands: { src0: { is: literal } } }
@@ -91,6 +91,7 @@ encodings:
       - { if: immediate, operands: { soffset: { field: offset, type: signed_hex, optional: true } } }
       - { if: immediate, on: gfx8, operands: { soffset: { type: hex } } }
       - { if: immediate rsrc, strict: offset, operands: { soffset: { field: scalar_buffer_offset, type: hex } } }
+      - { if: prefetch rsrc, strict: offset, operands: { offset: { field: scalar_buffer_offset, type: hex } } }
       - { if: both_offsets !rsrc, modifiers: [scalar_offset] }
       - { if: both_offsets rsrc, strict: offset, modifiers: [scalar_buffer_offset] }
       - { if: returning, operands: { data0: { rw: true } } }

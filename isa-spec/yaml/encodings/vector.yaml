@@ -85,12 +85,12 @@ encodings:
       - { on: gfx11+, if: half, lenient: neg abs }
       - { if: attr, views: { high: src0.8 }, strict: src0, operands: { attr: { field: "39:32" }, imm: { field: src1 }, src1: { takes: vgpr } } }
       - { if: lane_controls, views: { fi: op_sel.0, bound_ctrl: op_sel.1 }, modifiers: [bound_ctrl, fi] }
-      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, accumulator_op_sel] }
-      - { if: "!attr", modifiers: [op_sel_four] }
-      - { on: gfx11, if: half !op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison, modifiers: [true16_op_sel] }
-      - { on: gfx11, if: half comparison, modifiers: [comparison_op_sel] }
-      - { modifiers: [clamp, omod] }
-      - { if: attr, modifiers: [op_sel_four] }
+      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four, accumulator_op_sel, addend_op_sel] }
+      - { on: gfx11+, if: op_sel, as: halves_by_op_sel }
+      - { if: addend_op_sel, as: halves_by_op_sel }
+      - { on: gfx11+, if: half !halves_by_op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison, modifiers: [true16_op_sel] }
+      - { on: gfx11+, if: half comparison, modifiers: [comparison_op_sel] }
+      - { modifiers: [clamp, omod, attribute_op_sel] }
 
   - name: vop3p
     doc: "Packed, mixed-precision and dot-product arithmetic, and RDNA's matrix products."
@@ -111,6 +111,8 @@ encodings:
     cases:
       - *no_lds_direct
       - { on: gfx9, refuses: literal }
+      - { if: index_key, as: wave64_index_key }
+      - { on: gfx12, if: "!op_sel_sources !dpp !dpp8", strict: op_sel_hi }
       - if: mix
         operands:
           src0: { neg: neg_lo.0, abs: neg_hi.0 }
@@ -130,7 +132,8 @@ encodings:
       src0: { field: src0, takes: vgpr, acc: acc.0 }
       src1: { field: src1, takes: vgpr, acc: acc.1 }
     cases:
-      - { on: gfx908, operands: { dst: { field: vdst, takes: agpr }, src2: { field: src2, takes: agpr } } }
+      # gfx908 misreads an inline constant as the addend (LLVM's FeatureMFMAInlineLiteralBug).
+      - { on: gfx908, operands: { dst: { field: vdst, takes: agpr }, src2: { field: src2, takes: agpr, decodes: inline } } }
       - { on: cdna2+, operands: { dst: { field: vdst, takes: vgpr, acc: acc_cd } } }
       - { on: cdna2+, if: "!sparse", operands: { src2: { field: src2, takes: vinline, acc: acc_cd } } }
       - { if: sparse, operands: { src2: { field: src2, takes: vgpr } } }
@@ -147,8 +150,8 @@ encodings:
     fields: { scale_op_sel: "13:11", scale_op_sel_hi: "60:59 14", scale0: "40:32", scale1: "49:41" }
     ignored: "10:8 15 58:50 63:61"
     operands:
-      scale0: { field: scale0, takes: vinline }
-      scale1: { field: scale1, takes: vinline }
+      scale0: { field: scale0, takes: vgpr, decodes: inline }
+      scale1: { field: scale1, takes: vgpr, decodes: inline }
     modifiers: [scale_op_sel, scale_op_sel_hi]
 
   - name: sdwa
@@ -187,6 +190,11 @@ encodings:
       - { if: "!vopc !no_dst_sel", modifiers: [dst_sel, dst_unused] }
       - { modifiers: [src0_sel] }
       - { if: src1, modifiers: [src1_sel] }
+
+  # The SDWA word of an instruction with no operands.
+  - name: blank_sdwa
+    words: 1
+    fixed: { src0: 249, "15:0": 0, "31:16": 0 }
 
   - name: dpp
     words: 1
@@ -231,6 +239,9 @@ encodings:
       src0: { field: dpp_src0, takes: vgpr }
     cases:
       - { on: gfx11 !rdna3.5, operands: { src1: { takes: vgpr } } }
+      - { if: mix, operands: { src1: { takes: vgpr } } }
+      # Of packed instructions, only those that choose halves of their sources take scalars here.
+      - { if: vop3p !op_sel_sources, operands: { src1: { takes: vgpr }, src2: { takes: vgpr } } }
 
   - name: vopd
     doc: Two independent vector operations in one instruction.
@@ -275,9 +286,10 @@ encodings:
     on: gfx11+
     words: 2
     reads: exec m0
-    fixed: { "31:23": 0b110011010 }
-    fields: { vdst: "7:0", wait_exp: "10:8", op_sel: "14:11", clamp: "15", op: "22:16", src0: "40:32", src1: "49:41", src2: "58:50", neg: "63:61" }
-    ignored: "60:59"
+    as: halves_by_op_sel
+    fixed: { "31:24": 0b11001101, "23": { gfx11: 0 } }
+    fields: { vdst: "7:0", wait_exp: "10:8", op_sel: "14:11", clamp: "15", op: { gfx11: "22:16", gfx12: "20:16" }, src0: "40:32", src1: "49:41", src2: "58:50", neg: "63:61" }
+    ignored: { gfx11: "60:59", gfx12: "23:21 60:59" }
     operands:
       dst: { field: vdst, takes: vgpr, high: op_sel.3 }
       src0: { field: src0, takes: vgpr, neg: neg.0, high: op_sel.0 }
@@ -292,6 +304,7 @@ formats:
       # With no source, nothing but the selector tells these from the plain form.
       - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: "!src0 !no_dpp" }
       - { encoding: vop1 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: "!src0 !no_dpp" }
+      - { encoding: vop1 blank_sdwa, suffix: _sdwa, on: gfx8-10, if: empty_sdwa, as: needs_suffix }
       - { encoding: vop1, suffix: _e32 }
       - { encoding: vop3, suffix: _e64, if: "!no_e64", op: { gfx8-9: 0x140, gfx10+: 0x180 } }
       - { encoding: vop1 sdwa, suffix: _sdwa, on: gfx8-10, if: src0 !no_sdwa !wide }

@@ -19,7 +19,7 @@ groups:
     has: atomic
     rows:
       - { name: "flat_atomic_{stem}", each: atomics, op: 0, renamed: "flat_atomic_{new}", aliases: "flat_atomic_{also}", args: "dst:{type} addr:b64 data0:{data}", has: "{has}", run: "{run}" }
-      - { name: flat_atomic_sub_clamp_u32, op: { gfx12: 55 }, run: integer::subtract_to_zero }
+      - { name: flat_atomic_sub_clamp_u32, op: { gfx12: 55 }, aliases: flat_atomic_csub_u32, run: integer::subtract_to_zero }
       - { name: flat_atomic_add_f32, op: { cdna3+: 77, gfx11+: 86 }, run: float::add<f32> }
       - { name: flat_atomic_pk_add_f16, op: { cdna3+: 78, gfx12: 89 }, run: float::add_pair<F16> }
       - { name: flat_atomic_pk_add_bf16, op: { cdna3+: 82, gfx12: 90 }, run: float::add_pair<Bf16> }

@@ -41,8 +41,8 @@ groups:
       - { name: image_atomic_inc, op: { gfx8-10 !cdna3+: 27, gfx11+: 21 }, renamed: { gfx12: image_atomic_inc_uint } }
       - { name: image_atomic_dec, op: { gfx8-10 !cdna3+: 28, gfx11+: 22 }, renamed: { gfx12: image_atomic_dec_uint } }
       - { name: image_atomic_fcmpswap, op: { gfx10: 29 }, has: compares }
-      - { name: image_atomic_fmin, op: { gfx10: 30, gfx12: 132 }, renamed: { gfx12: image_atomic_min_flt } }
-      - { name: image_atomic_fmax, op: { gfx10: 31, gfx12: 133 }, renamed: { gfx12: image_atomic_max_flt } }
+      - { name: image_atomic_fmin, op: { gfx10: 30, gfx12: 132 }, renamed: { gfx12: image_atomic_min_flt }, aliases: { gfx12: image_atomic_min_num_flt } }
+      - { name: image_atomic_fmax, op: { gfx10: 31, gfx12: 133 }, renamed: { gfx12: image_atomic_max_flt }, aliases: { gfx12: image_atomic_max_num_flt } }
       - { name: image_atomic_add_flt, op: { gfx12: 131 } }
       - { name: image_atomic_pk_add_f16, op: { gfx12: 134 } }
       - { name: image_atomic_pk_add_bf16, op: { gfx12: 135 } }
@@ -147,7 +147,7 @@ groups:
   - format: mimg
     has: graphics ray
     rows:
-      - { name: image_bvh_intersect_ray, op: { gfx1013 rdna2: 230, gfx11+: 25 }, args: dst:b128 addr:ray32 rsrc:b128 }
-      - { name: image_bvh64_intersect_ray, op: { gfx1013 rdna2: 231, gfx11+: 26 }, args: dst:b128 addr:ray64 rsrc:b128 }
-      - { name: image_bvh_dual_intersect_ray, op: { gfx12: 128 }, args: dst:b320 addr:ray_dual rsrc:b128, has: no_a16 }
-      - { name: image_bvh8_intersect_ray, op: { gfx12: 129 }, args: dst:b320 addr:ray_wide rsrc:b128, has: no_a16 }
+      - { name: image_bvh_intersect_ray, op: { gfx1013 rdna2: 230, gfx11+: 25 }, aliases: { gfx12: bvh_intersect_ray }, args: dst:b128 addr:ray32 rsrc:b128 }
+      - { name: image_bvh64_intersect_ray, op: { gfx1013 rdna2: 231, gfx11+: 26 }, aliases: { gfx12: bvh64_intersect_ray }, args: dst:b128 addr:ray64 rsrc:b128 }
+      - { name: image_bvh_dual_intersect_ray, op: { gfx12: 128 }, aliases: bvh_dual_intersect_ray, args: dst:b320 addr:ray_dual rsrc:b128, has: no_a16 }
+      - { name: image_bvh8_intersect_ray, op: { gfx12: 129 }, aliases: bvh8_intersect_ray, args: dst:b320 addr:ray_wide rsrc:b128, has: no_a16 }

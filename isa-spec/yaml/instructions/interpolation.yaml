@@ -17,14 +17,14 @@ groups:
       - { name: v_interp_p1ll_f16, op: { gfx8-9 !cdna2+: 628, gfx10: 834 }, args: dst:f32 src1:f32 attr:attribute, has: omod }
       - { name: v_interp_p1lv_f16, op: { gfx8-9 !cdna2+: 629, gfx10: 835 }, has: omod }
       - { name: v_interp_p2_legacy_f16, op: { gfx9 !cdna2+: 630 } }
-      - { name: v_interp_p2_f16, op: { gfx8: 630, gfx9 !cdna2+: 631, gfx10: 858 }, has: op_sel_four(gfx9) }
+      - { name: v_interp_p2_f16, op: { gfx8: 630, gfx9 !cdna2+: 631, gfx10: 858 }, has: attribute_op_sel(gfx9) }
 
   - format: vinterp
     args: dst:f32 src0:f32 src1:f32 src2:f32
     has: clamp graphics
     rows:
       - { name: v_interp_p10_f32, op: { gfx11+: 0 } }
-      - { name: v_interp_p2_f32, op: { gfx11+: 1 } }
+      - { name: v_interp_p2_f32, op: { gfx11+: 1 }, aliases: v_interp_p2_new_f32 }
       - { name: v_interp_p10_f16_f32, op: { gfx11+: 2 }, args: dst:f32 src0:f16 src1:f32 src2:f16, has: op_sel }
       - { name: v_interp_p2_f16_f32, op: { gfx11+: 3 }, args: dst:f16 src0:f16 src1:f32 src2:f32, has: op_sel }
       - { name: v_interp_p10_rtz_f16_f32, op: { gfx11+: 4 }, args: dst:f32 src0:f16 src1:f32 src2:f16, has: op_sel }

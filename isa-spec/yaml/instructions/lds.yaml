@@ -5,7 +5,7 @@ families:
   lds_atomics:
     - { stem: add, kind: u, op: 0, run: integer::add, sign: u }
     - { stem: sub, kind: u, op: 1, run: integer::subtract, sign: u }
-    - { stem: rsub, kind: u, op: 2, run: integer::subtract_from, sign: u }
+    - { stem: rsub, kind: u, op: 2, also: { gfx12: subrev }, run: integer::subtract_from, sign: u }
     - { stem: inc, kind: u, op: 3, run: integer::increment, sign: u }
     - { stem: dec, kind: u, op: 4, run: integer::decrement, sign: u }
     - { stem: min, kind: i, op: 5, run: integer::min, sign: i }
@@ -22,10 +22,10 @@ groups:
   - format: ds
     has: atomic
     rows:
-      - { name: "ds_{stem}_{kind}32", each: lds_atomics, op: 0, renamed: "ds_{new}_f32", args: addr:b32 data0:b32, run: "{run}<{sign}32>" }
-      - { name: "ds_{stem}_rtn_{kind}32", each: lds_atomics, op: 32, renamed: "ds_{new}_rtn_f32", args: dst:b32 addr:b32 data0:b32, run: "{run}<{sign}32>" }
-      - { name: "ds_{stem}_{kind}64", each: lds_atomics, op: 64, renamed: "ds_{new}_f64", args: addr:b32 data0:b64, run: "{run}<{sign}64>" }
-      - { name: "ds_{stem}_rtn_{kind}64", each: lds_atomics, op: 96, renamed: "ds_{new}_rtn_f64", args: dst:b64 addr:b32 data0:b64, run: "{run}<{sign}64>" }
+      - { name: "ds_{stem}_{kind}32", each: lds_atomics, op: 0, renamed: "ds_{new}_f32", aliases: "ds_{also}_u32", args: addr:b32 data0:b32, run: "{run}<{sign}32>" }
+      - { name: "ds_{stem}_rtn_{kind}32", each: lds_atomics, op: 32, renamed: "ds_{new}_rtn_f32", aliases: "ds_{also}_rtn_u32", args: dst:b32 addr:b32 data0:b32, run: "{run}<{sign}32>" }
+      - { name: "ds_{stem}_{kind}64", each: lds_atomics, op: 64, renamed: "ds_{new}_f64", aliases: "ds_{also}_u64", args: addr:b32 data0:b64, run: "{run}<{sign}64>" }
+      - { name: "ds_{stem}_rtn_{kind}64", each: lds_atomics, op: 96, renamed: "ds_{new}_rtn_f64", aliases: "ds_{also}_rtn_u64", args: dst:b64 addr:b32 data0:b64, run: "{run}<{sign}64>" }
 
   # The second operand is in LDS too, at a distance that the offset gives.
   - format: ds

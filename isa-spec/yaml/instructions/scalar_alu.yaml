@@ -84,8 +84,8 @@ groups:
     args: dst:b64 src0:b64 src1:b64
     rows:
       - { name: s_cselect_b64, op: { gfx8-10: 11, gfx11+: 49 }, reads: scc, run: bits::first_if<u64> }
-      - { name: s_add_nc_u64, op: { gfx12: 83 }, run: integer::add<u64> }
-      - { name: s_sub_nc_u64, op: { gfx12: 84 }, run: integer::subtract<u64> }
+      - { name: s_add_nc_u64, op: { gfx12: 83 }, aliases: s_add_u64, run: integer::add<u64> }
+      - { name: s_sub_nc_u64, op: { gfx12: 84 }, aliases: s_sub_u64, run: integer::subtract<u64> }
       - { name: s_mul_u64, op: { gfx12: 85 }, run: integer::multiply<u64> }
 
   - format: sop2

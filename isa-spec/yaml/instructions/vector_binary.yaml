@@ -56,7 +56,7 @@ groups:
       - { name: v_mac_f16, op: { gfx8-9: 35 }, args: dst:f16:rw src0:f16 src1:f16, has: flushes whole_dst, run: float::multiply_add<F16> }
       - { name: v_mac_legacy_f32, op: { rdna1: 6 }, has: no_dpp flushes, run: float::multiply_add_legacy }
       - { name: v_fmac_f32, op: { gfx906 cdna: 59, gfx10+: 43 }, run: float::fma<f32> }
-      - { name: v_fmac_f16, op: { gfx10+: 54 }, args: dst:f16:rw src0:f16 src1:f16, has: accumulator_op_sel(gfx11), run: float::fma<F16> }
+      - { name: v_fmac_f16, op: { gfx10+: 54 }, args: dst:f16:rw src0:f16 src1:f16, has: accumulator_op_sel(gfx11+), run: float::fma<F16> }
       - { name: v_fmac_f64, op: { cdna2+: 4 }, args: dst:f64:rw src0:f64 src1:f64, has: wide_dpp, run: float::fma<f64> }
       - { name: v_fmac_legacy_f32, op: { rdna2 gfx11: 6 }, renamed: { gfx11: v_fmac_dx9_zero_f32 }, has: no_dpp, run: float::fma_legacy }
 
@@ -82,7 +82,7 @@ groups:
     args: dst:b32 src0:b32 src1:b32
     rows:
       - { name: v_cndmask_b32, op: { gfx8-9: 0, gfx10+: 1 }, args: dst:b32 src0:b32:float src1:b32:float src2:mask, run: bits::second_if<u32> }
-      - { name: v_cndmask_b16, op: { gfx11+: 605 }, format: vop3, args: dst:b16 src0:b16:float src1:b16:float src2:mask, has: op_sel(gfx12) no_op_sel, run: bits::second_if<u16> }
+      - { name: v_cndmask_b16, op: { gfx11+: 605 }, format: vop3, args: dst:b16 src0:b16:float src1:b16:float src2:mask, has: no_op_sel, run: bits::second_if<u16> }
       - { name: v_add_nc_u32, op: { gfx9: 52, gfx10+: 37 }, spelled: { gfx9: v_add_u32 }, aliases: { gfx11+: v_add_u32 }, has: clamp, run: integer::add<u32> }
       - { name: v_sub_nc_u32, op: { gfx9: 53, gfx10+: 38 }, spelled: { gfx9: v_sub_u32 }, aliases: { gfx11+: v_sub_u32 }, has: clamp, run: integer::subtract<u32> }
       - { name: v_subrev_nc_u32, op: { gfx9: 54, gfx10+: 39 }, spelled: { gfx9: v_subrev_u32 }, aliases: { gfx11+: v_subrev_u32 }, has: clamp reversed, run: integer::subtract<u32> }
@@ -107,7 +107,7 @@ groups:
   - format: vop3
     args: dst:b32 src0:b32 src1:b32
     rows:
-      - { name: v_mul_lo_u32, op: { gfx8-9: 645, gfx10: 361, gfx11+: 812 }, has: no_dpp, run: integer::multiply<u32> }
+      - { name: v_mul_lo_u32, op: { gfx8-9: 645, gfx10: 361, gfx11+: 812 }, aliases: { gfx8-9: v_mul_lo_i32 }, has: no_dpp, run: integer::multiply<u32> }
       - { name: v_mul_lo_i32, op: { rdna1: 363 }, run: integer::multiply<u32> }
       - { name: v_mul_hi_u32, op: { gfx8-9: 646, gfx10: 362, gfx11+: 813 }, has: no_dpp, run: integer::multiply_high<u32> }
       - { name: v_mul_hi_i32, op: { gfx8-9: 647, gfx10: 364, gfx11+: 814 }, has: no_dpp, run: integer::multiply_high<i32> }
@@ -144,13 +144,13 @@ groups:
 
   - format: vop2
     args: dst:b16 src0:b16 src1:b16
-    has: op_sel(gfx10 gfx12)
+    has: op_sel(gfx10)
     rows:
-      - { name: v_add_nc_u16, op: { gfx8-9: 38, gfx10+: 771 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8-9: v_add_u16 }, has: clamp, run: integer::add<u16> }
-      - { name: v_sub_nc_u16, op: { gfx8-9: 39, gfx10+: 772 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8-9: v_sub_u16 }, has: clamp, run: integer::subtract<u16> }
+      - { name: v_add_nc_u16, op: { gfx8-9: 38, gfx10+: 771 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8-9: v_add_u16 }, has: clamp op_sel(gfx12), run: integer::add<u16> }
+      - { name: v_sub_nc_u16, op: { gfx8-9: 39, gfx10+: 772 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8-9: v_sub_u16 }, has: clamp op_sel(gfx12), run: integer::subtract<u16> }
       - { name: v_subrev_u16, op: { gfx8-9: 40 }, has: clamp reversed, run: integer::subtract<u16> }
-      - { name: v_add_nc_i16, op: { gfx9: 670, gfx10+: 781 }, format: vop3, spelled: { gfx9: v_add_i16 }, has: clamp op_sel(gfx9), run: integer::add<i16> }
-      - { name: v_sub_nc_i16, op: { gfx9: 671, gfx10+: 782 }, format: vop3, spelled: { gfx9: v_sub_i16 }, has: clamp op_sel(gfx9), run: integer::subtract<i16> }
+      - { name: v_add_nc_i16, op: { gfx9: 670, gfx10+: 781 }, format: vop3, spelled: { gfx9: v_add_i16 }, has: clamp op_sel(gfx9 gfx12), run: integer::add<i16> }
+      - { name: v_sub_nc_i16, op: { gfx9: 671, gfx10+: 782 }, format: vop3, spelled: { gfx9: v_sub_i16 }, has: clamp op_sel(gfx9 gfx12), run: integer::subtract<i16> }
       - { name: v_mul_lo_u16, op: { gfx8-9: 41, gfx10+: 773 }, format: { gfx8-9: vop2, gfx10+: vop3 }, has: clamp(gfx10), run: integer::multiply<u16> }
       - { name: v_lshlrev_b16, op: { gfx8-9: 42, gfx10: 788, gfx11+: 824 }, format: { gfx8-9: vop2, gfx10+: vop3 }, has: clamp(gfx10) reversed, run: bits::shift_left<u16> }
       - { name: v_lshrrev_b16, op: { gfx8-9: 43, gfx10: 775, gfx11+: 825 }, format: { gfx8-9: vop2, gfx10+: vop3 }, has: clamp(gfx10) reversed, run: bits::shift_right<u16> }
@@ -188,7 +188,7 @@ groups:
     has: no_dpp bare
     rows:
       - { name: v_readlane_b32, op: { gfx8-9: 649, gfx10+: 864 }, args: dst:b32:sreg_no_m0 src0:b32:vgpr_lds src1:b32:sinline, run: lanes::read }
-      - { name: v_writelane_b32, op: { gfx8-9: 650, gfx10+: 865 }, args: dst:b32:rw src0:b32:ssrc src1:b32:sinline, has: free_lane_select, run: lanes::write }
+      - { name: v_writelane_b32, op: { gfx8-9: 650, gfx10+: 865 }, args: dst:b32:rw src0:b32:ssrc_lds src1:b32:sinline, has: free_lane_select, run: lanes::write }
 
   - format: vop2
     args: dst:f32:rw src0:f16x2 src1:f16x2

@@ -127,7 +127,7 @@ groups:
     rows:
       - { name: "v_cmp_{test}_i32", each: orderings, op: { gfx8-9: 0xc0, gfx10: 0x80, gfx11+: 0x40 }, run: "compare::{run}<i32>" }
       - { name: v_cmp_f_i32, op: { gfx8-9: 192, gfx10: 128, gfx11: 64 }, run: compare::never }
-      - { name: v_cmp_t_i32, op: { gfx8-9: 199, gfx10: 135, gfx11: 71 }, run: compare::always }
+      - { name: v_cmp_t_i32, op: { gfx8-9: 199, gfx10: 135, gfx11: 71 }, aliases: { gfx11: v_cmp_tru_i32 }, run: compare::always }
 
   - format: vopc
     args: { gfx8-9: dst:mask src0:b32 src1:b32, gfx10+: src0:b32 src1:b32 }
@@ -135,14 +135,14 @@ groups:
     rows:
       - { name: "v_cmpx_{test}_i32", each: orderings, op: { gfx8-9: 0xd0, gfx10: 0x90, gfx11+: 0xc0 }, run: "compare::{run}<i32>" }
       - { name: v_cmpx_f_i32, op: { gfx8-9: 208, gfx10: 144, gfx11: 192 }, run: compare::never }
-      - { name: v_cmpx_t_i32, op: { gfx8-9: 215, gfx10: 151, gfx11: 199 }, run: compare::always }
+      - { name: v_cmpx_t_i32, op: { gfx8-9: 215, gfx10: 151, gfx11: 199 }, aliases: { gfx11: v_cmpx_tru_i32 }, run: compare::always }
 
   - format: vopc
     args: dst:mask src0:b32 src1:b32
     rows:
       - { name: "v_cmp_{test}_u32", each: orderings, op: { gfx8-9: 0xc8, gfx10: 0xc0, gfx11+: 0x48 }, run: "compare::{run}<u32>" }
       - { name: v_cmp_f_u32, op: { gfx8-9: 200, gfx10: 192, gfx11: 72 }, run: compare::never }
-      - { name: v_cmp_t_u32, op: { gfx8-9: 207, gfx10: 199, gfx11: 79 }, run: compare::always }
+      - { name: v_cmp_t_u32, op: { gfx8-9: 207, gfx10: 199, gfx11: 79 }, aliases: { gfx11: v_cmp_tru_u32 }, run: compare::always }
 
   - format: vopc
     args: { gfx8-9: dst:mask src0:b32 src1:b32, gfx10+: src0:b32 src1:b32 }
@@ -150,14 +150,14 @@ groups:
     rows:
       - { name: "v_cmpx_{test}_u32", each: orderings, op: { gfx8-9: 0xd8, gfx10: 0xd0, gfx11+: 0xc8 }, run: "compare::{run}<u32>" }
       - { name: v_cmpx_f_u32, op: { gfx8-9: 216, gfx10: 208, gfx11: 200 }, run: compare::never }
-      - { name: v_cmpx_t_u32, op: { gfx8-9: 223, gfx10: 215, gfx11: 207 }, run: compare::always }
+      - { name: v_cmpx_t_u32, op: { gfx8-9: 223, gfx10: 215, gfx11: 207 }, aliases: { gfx11: v_cmpx_tru_u32 }, run: compare::always }
 
   - format: vopc
     args: dst:mask src0:i64 src1:i64
     rows:
       - { name: "v_cmp_{test}_i64", each: orderings, op: { gfx8-9: 0xe0, gfx10: 0xa0, gfx11+: 0x50 }, run: "compare::{run}<i64>" }
       - { name: v_cmp_f_i64, op: { gfx8-9: 224, gfx10: 160, gfx11: 80 }, run: compare::never }
-      - { name: v_cmp_t_i64, op: { gfx8-9: 231, gfx10: 167, gfx11: 87 }, run: compare::always }
+      - { name: v_cmp_t_i64, op: { gfx8-9: 231, gfx10: 167, gfx11: 87 }, aliases: { gfx11: v_cmp_tru_i64 }, run: compare::always }
 
   - format: vopc
     args: { gfx8-9: dst:mask src0:i64 src1:i64, gfx10+: src0:i64 src1:i64 }
@@ -165,14 +165,14 @@ groups:
     rows:
       - { name: "v_cmpx_{test}_i64", each: orderings, op: { gfx8-9: 0xf0, gfx10: 0xb0, gfx11+: 0xd0 }, run: "compare::{run}<i64>" }
       - { name: v_cmpx_f_i64, op: { gfx8-9: 240, gfx10: 176, gfx11: 208 }, run: compare::never }
-      - { name: v_cmpx_t_i64, op: { gfx8-9: 247, gfx10: 183, gfx11: 215 }, run: compare::always }
+      - { name: v_cmpx_t_i64, op: { gfx8-9: 247, gfx10: 183, gfx11: 215 }, aliases: { gfx11: v_cmpx_tru_i64 }, run: compare::always }
 
   - format: vopc
     args: dst:mask src0:b64 src1:b64
     rows:
       - { name: "v_cmp_{test}_u64", each: orderings, op: { gfx8-9: 0xe8, gfx10: 0xe0, gfx11+: 0x58 }, run: "compare::{run}<u64>" }
       - { name: v_cmp_f_u64, op: { gfx8-9: 232, gfx10: 224, gfx11: 88 }, run: compare::never }
-      - { name: v_cmp_t_u64, op: { gfx8-9: 239, gfx10: 231, gfx11: 95 }, run: compare::always }
+      - { name: v_cmp_t_u64, op: { gfx8-9: 239, gfx10: 231, gfx11: 95 }, aliases: { gfx11: v_cmp_tru_u64 }, run: compare::always }
 
   - format: vopc
     args: { gfx8-9: dst:mask src0:b64 src1:b64, gfx10+: src0:b64 src1:b64 }
@@ -180,7 +180,7 @@ groups:
     rows:
       - { name: "v_cmpx_{test}_u64", each: orderings, op: { gfx8-9: 0xf8, gfx10: 0xf0, gfx11+: 0xd8 }, run: "compare::{run}<u64>" }
       - { name: v_cmpx_f_u64, op: { gfx8-9: 248, gfx10: 240, gfx11: 216 }, run: compare::never }
-      - { name: v_cmpx_t_u64, op: { gfx8-9: 255, gfx10: 247, gfx11: 223 }, run: compare::always }
+      - { name: v_cmpx_t_u64, op: { gfx8-9: 255, gfx10: 247, gfx11: 223 }, aliases: { gfx11: v_cmpx_tru_u64 }, run: compare::always }
 
   - format: vopc
     rows:

@@ -69,8 +69,8 @@ groups:
     rows:
       - { name: v_mad_i32_i24, op: { gfx8-9: 450, gfx10: 322, gfx11+: 522 }, has: clamp, run: integer::multiply_add_24<i32> }
       - { name: v_mad_u32_u24, op: { gfx8-9: 451, gfx10: 323, gfx11+: 523 }, has: clamp, run: integer::multiply_add_24<u32> }
-      - { name: v_add3_u32, op: { gfx9: 511, gfx10: 877, gfx11+: 597 }, run: integer::add3 }
-      - { name: v_xad_u32, op: { gfx9: 499, gfx10: 837, gfx11+: 581 }, run: integer::xor_then_add }
+      - { name: v_add3_u32, op: { gfx9: 511, gfx10: 877, gfx11+: 597 }, aliases: { gfx11+: v_add3_nc_u32 }, run: integer::add3 }
+      - { name: v_xad_u32, op: { gfx9: 499, gfx10: 837, gfx11+: 581 }, aliases: { gfx11+: v_xor_add_u32 }, run: integer::xor_then_add }
       - { name: v_lshl_add_u32, op: { gfx9: 509, gfx10: 838, gfx11+: 582 }, run: integer::shift_then_add<u32> }
       - { name: v_lshl_add_u64, op: { cdna3+: 520 }, args: dst:b64 src0:b64 src1:b32 src2:b64, run: integer::shift_then_add<u64> }
       - { name: v_add_lshl_u32, op: { gfx9: 510, gfx10: 839, gfx11+: 583 }, run: integer::add_then_shift }
@@ -127,11 +127,10 @@ groups:
 
   - format: vop3
     args: dst:b16 src0:b16 src1:b16 src2:b16
-    has: op_sel
     rows:
-      - { name: v_bitop3_b16, op: { gfx950: 563 }, has: bitop3, run: bits::truth_table<u16> }
-      - { name: v_dot2_f16_f16, op: { gfx11+: 614 }, args: dst:f16 src0:f16x2 src1:f16x2 src2:f16, has: approximate, run: "dot::floats<F16,F16>" }
-      - { name: v_dot2_bf16_bf16, op: { gfx11+: 615 }, args: dst:bf16 src0:bf16x2 src1:bf16x2 src2:bf16, has: approximate, run: "dot::floats<Bf16,Bf16>" }
+      - { name: v_bitop3_b16, op: { gfx950: 563 }, has: op_sel bitop3, run: bits::truth_table<u16> }
+      - { name: v_dot2_f16_f16, op: { gfx11+: 614 }, args: dst:f16 src0:f16x2 src1:f16x2 src2:f16, has: addend_op_sel approximate, run: "dot::floats<F16,F16>" }
+      - { name: v_dot2_bf16_bf16, op: { gfx11+: 615 }, args: dst:bf16 src0:bf16x2 src1:bf16x2 src2:bf16, has: addend_op_sel approximate, run: "dot::floats<Bf16,Bf16>" }
 
   - format: vop3
     args: dst:b64 carry_out:mask src0:b32 src1:b32 src2:b64

@@ -4,7 +4,7 @@ groups:
   - format: vop1
     has: bare no_sdwa
     rows:
-      - { name: v_nop, op: 0, has: no_dpp(gfx11+), run: wait::nothing }
+      - { name: v_nop, op: 0, has: no_dpp(gfx11+) empty_sdwa, run: wait::nothing }
       - { name: v_clrexcp, op: { gfx8-9: 53, gfx10: 65 }, has: no_dpp, run: wait::nothing }
       - { name: v_pipeflush, op: { gfx10+: 27 }, has: no_dpp, run: wait::nothing }
 
@@ -13,7 +13,7 @@ groups:
     rows:
       - { name: v_mov_b32, op: 1, run: bits::copy<u32> }
       - { name: v_mov_b64, op: { cdna3+: 56 }, args: dst:b64 src0:b64, has: wide_dpp, run: bits::copy<u64> }
-      - { name: v_mov_b16, op: { gfx11+: 28 }, aliases: v_mov_b16_t16, args: dst:b16 src0:b16, run: bits::copy<u16> }
+      - { name: v_mov_b16, op: { gfx11+: 28 }, aliases: v_mov_b16_t16, args: dst:b16 src0:b16, has: true16_only, run: bits::copy<u16> }
       - { name: v_not_b32, op: { gfx8-9: 43, gfx10+: 55 }, run: bits::not<u32> }
       - { name: v_not_b16, op: { gfx11+: 105 }, aliases: v_not_b16_fake16 v_not_b16_t16, args: dst:b16 src0:b16, run: bits::not<u16> }
       - { name: v_bfrev_b32, op: { gfx8-9: 44, gfx10+: 56 }, run: bits::reverse<u32> }
@@ -32,7 +32,7 @@ groups:
     rows:
       - { name: v_readfirstlane_b32, op: 2, args: dst:b32:sreg_no_m0 src0:b32:vgpr_lds, run: lanes::read_first }
       - { name: v_swap_b32, op: { gfx9: 81, gfx10+: 101 }, run: lanes::swap }
-      - { name: v_swap_b16, op: { gfx11+: 102 }, args: dst:b16:rw src0:b16:vgpr:rw, run: lanes::swap }
+      - { name: v_swap_b16, op: { gfx11+: 102 }, args: dst:b16:rw src0:b16:vgpr:rw, has: true16_only, run: lanes::swap }
       - { name: v_swaprel_b32, op: { gfx10+: 104 }, reads: m0, run: relative::vector_swap }
       - { name: v_permlane64_b32, op: { gfx11+: 103 }, args: dst:b32 src0:b32:vgpr, run: lanes::swap_halves }
       - { name: v_accvgpr_mov_b32, op: { cdna2+: 82 }, args: dst:b32:agpr src0:b32:agpr, run: bits::copy<u32> }
@@ -162,14 +162,14 @@ groups:
       - { name: v_frexp_exp_i32_f32, op: { gfx8-9: 51, gfx10+: 63 }, run: float::exponent<f32> }
 
   - format: vop1
-    args: dst:f32 src0:b32
+    args: dst:f32 src0:b32:plain
     has: clamp(cdna3+) omod(cdna3+) no_dst_sel
     rows:
       - { name: v_cvt_f32_fp8, op: { gfx942 gfx950: 84, gfx12: 108 }, aliases: { gfx12: v_cvt_f32_fp8_op_sel }, has: byte_sel(gfx12), run: small::widen<Fp8> }
       - { name: v_cvt_f32_bf8, op: { gfx942 gfx950: 85, gfx12: 109 }, aliases: { gfx12: v_cvt_f32_bf8_op_sel }, has: byte_sel(gfx12), run: small::widen<Bf8> }
 
   - format: vop1
-    args: { cdna3+: dst:f32x2 src0:b32, gfx12: dst:f32x2 src0:f16:plain }
+    args: { cdna3+: dst:f32x2 src0:b32:plain, gfx12: dst:f32x2 src0:f16:plain }
     has: clamp(cdna3+) omod(cdna3+) no_dst_sel wide_sdwa(cdna3+) wide_dpp(cdna3+) op_sel(gfx12)
     rows:
       - { name: v_cvt_pk_f32_fp8, op: { gfx942 gfx950: 86, gfx12: 110 }, aliases: { gfx12: v_cvt_pk_f32_fp8_fake16 v_cvt_pk_f32_fp8_t16 }, run: small::widen_pair<Fp8> }

@@ -183,23 +183,17 @@ fn size_of_result(result: &Result<Instruction, Invalid>) -> usize {
     }
 }
 
-/// Whether an instruction's words decode to that very instruction.
-pub(crate) fn decodes_to_itself(instruction: &Instruction) -> bool {
-    let &Instruction {
-        isa,
-        ref words,
-        form,
-        partner,
-        length,
-    } = instruction;
+/// What the words of an instruction that was just encoded decode to.
+pub(crate) fn decode_again(instruction: &Instruction) -> Option<Instruction> {
+    let (isa, words) = (instruction.isa, &instruction.words);
     let attempt = Attempt { isa, words };
-    let found = attempt.screened().or_else(|| attempt.identify().ok());
-    found
-        == Some(Found {
-            form,
-            partner,
-            length,
-        })
+    let found = attempt.screened().or_else(|| attempt.identify().ok())?;
+    Some(Instruction {
+        form: found.form,
+        partner: found.partner,
+        length: found.length,
+        ..*instruction
+    })
 }
 
 /// What makes some words an [`Instruction`].
@@ -335,7 +329,7 @@ impl Attempt<'_> {
     fn judge_selector(self, slot: &Slot, selector: u16, size: u8) -> Verdict {
         let meaning = Meaning::of(self.isa.target(), selector);
         Verdict {
-            valid: slot.takes.contains(meaning.kind) & meaning.has_room_for(size),
+            valid: slot.decodes.contains(meaning.kind) & meaning.has_room_for(size),
             literal: meaning.kind == Kind::LITERAL,
         }
     }

@@ -132,6 +132,18 @@ impl Layout {
         self.writes.contains(Kind::of(file))
     }
 
+    /// The type that `number` has as a constant in `slot`.
+    ///
+    /// A mixed-precision source is a half wherever the number fits in one.
+    #[inline]
+    pub fn type_of_integer(&self, slot: &Slot, number: i64) -> Type {
+        let fits_half = (i16::MIN.into()..=u16::MAX.into()).contains(&number);
+        match self.has(Trait::Mixed) && fits_half {
+            true => Type::F16,
+            false => slot.ty,
+        }
+    }
+
     /// A modifier's bits, or zero if the form lacks it.
     pub(crate) fn raw(&self, modifier: Modifier, words: &Words) -> u32 {
         self.setting(modifier).map_or(0, |it| it.raw(words))
@@ -173,6 +185,10 @@ pub struct Slot {
     pub(crate) number: ShiftedRun,
     pub(crate) base: u16,
     pub(crate) takes: Class,
+    /// What the decoder takes, which can be more.
+    pub(crate) decodes: Class,
+    /// Whether it is a float to source modifiers, whatever its type.
+    pub(crate) is_float: bool,
     pub(crate) words: [u8; 2],
     pub(crate) plus: [Bit; 2],
     pub(crate) neg: Flag,
@@ -241,7 +257,8 @@ impl Slot {
         if self.half_in_field {
             selector &= !HIGH_HALF;
         }
-        if self.acc.is_set(words) {
+        let only_agprs = self.base == 0 && self.takes == Class::only(Kind::of(RegisterFile::Agpr));
+        if only_agprs || self.acc.is_set(words) {
             selector += AGPR_DISTANCE;
         }
         (selector, high)
@@ -303,6 +320,7 @@ pub(crate) struct TypeFacts {
     pub(crate) sizes: &'static [u8],
     pub(crate) sign: Sign,
     pub(crate) choices: &'static [Choice],
+    pub(crate) by_number: bool,
 }
 
 impl TypeFacts {
@@ -314,6 +332,7 @@ impl TypeFacts {
         sizes: &[],
         sign: Sign::Unsigned,
         choices: &[],
+        by_number: false,
     };
 }
 
@@ -335,6 +354,12 @@ impl Type {
     pub fn choices(self, target: Target) -> impl Iterator<Item = &'static Choice> + Clone {
         let all = self.facts().choices.iter();
         all.filter(move |choice| choice.targets.contains(target))
+    }
+
+    /// Whether text may give one of its named values as a number.
+    #[doc(hidden)]
+    pub const fn takes_numbers(self) -> bool {
+        self.facts().by_number
     }
 
     /// Whether the type names some values, but not this one.

@@ -24,7 +24,7 @@ impl Objections {
     /// The kinds that a slot does not take as they are, and its size in either size of wave.
     const fn of_slot(slot: &Slot) -> Self {
         let [wave32, wave64] = slot.words;
-        let kinds = !slot.takes.0 | Class::only(Kind::LITERAL).0;
+        let kinds = !slot.decodes.0 | Class::only(Kind::LITERAL).0;
         Self::new(kinds, 1 << (wave32 - 1) | 1 << (wave64 - 1))
     }
 

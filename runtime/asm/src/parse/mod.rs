@@ -124,6 +124,8 @@ struct Statement {
     arg_spans: ArrayVec<Span, MOST_PARTS>,
     modifiers: ArrayVec<(Modifier, i64), MOST_PARTS>,
     modifier_spans: ArrayVec<Span, MOST_PARTS>,
+    /// The flags and the parts of the format that it has named.
+    given: ArrayVec<&'static str, MOST_PARTS>,
     /// A bit for each `scope` that the cache hint's name goes with.
     scopes: u8,
 }
@@ -151,6 +153,7 @@ impl Statement {
             arg_spans: ArrayVec::new(),
             modifiers: ArrayVec::new(),
             modifier_spans: ArrayVec::new(),
+            given: ArrayVec::new(),
             scopes: u8::MAX,
         })
     }

@@ -28,10 +28,16 @@ impl Statement {
         let mut after = *reader.cursor;
         after.advance(word.len());
         let has_value = after.peek() == b':' && after.peek_at(1) != b':';
-        let setting = self.settings(reader.target).find(|it| it.text == word);
+        let name = if word == "inst_offset" {
+            "offset"
+        } else {
+            word
+        };
+        let setting = self.settings(reader.target).find(|it| it.text == name);
         let read = match setting {
             Some(setting) if setting.ty == Type::Flag && !has_value => {
                 *reader.cursor = after;
+                self.note_given(setting.text, reader.cursor.span_from(start))?;
                 Some((setting.modifier, 1))
             }
             Some(setting) if has_value && !matches!(setting.ty, Type::Omod | Type::DppCtrl) => {
@@ -75,12 +81,13 @@ impl Statement {
         has_value: bool,
     ) -> Result<Irregular, Diagnostic> {
         let (target, start) = (reader.target, reader.cursor.mark());
-        let is_flag = |name| {
+        let flag = |name| {
             self.settings(target)
-                .any(|it| it.text == name && it.ty == Type::Flag)
+                .find(|it| it.text == name && it.ty == Type::Flag)
         };
-        if word.strip_prefix("no").is_some_and(is_flag) {
+        if let Some(flag) = word.strip_prefix("no").and_then(flag) {
             reader.cursor.advance(word.len());
+            self.note_given(flag.text, reader.cursor.span_from(start))?;
             return Ok(Irregular::Default);
         }
         if let Some(pattern) = symbolic::read_lane_pattern(reader)? {
@@ -105,6 +112,7 @@ impl Statement {
             _ if let Some(part) = format_part
                 && reader.cursor.eat(b':') =>
             {
+                self.note_given(part.name(target), span)?;
                 let format = self
                     .take_modifier(Modifier::Format)
                     .unwrap_or(DEFAULT_FORMAT.into());
@@ -120,6 +128,18 @@ impl Statement {
                 Err(Diagnostic::new(span, message).suggesting(word, known))
             }
         }
+    }
+
+    /// Refuses a second mention of what the encoder cannot tell was given twice: a flag that
+    /// `no` turns off, or a part of the format.
+    fn note_given(&mut self, name: &'static str, span: Span) -> Result<(), Diagnostic> {
+        if self.given.contains(&name) {
+            let name = name.to_ascii_lowercase();
+            let message = format!("`{name}` of `{}` is given twice", self.mnemonic);
+            return Err(Diagnostic::new(span, message));
+        }
+        let added = self.given.try_push(name);
+        added.map_err(|_| Diagnostic::new(span, "too many modifiers"))
     }
 
     fn add_modifier(

@@ -48,8 +48,9 @@ fn is_at_negation(reader: &mut Reader) -> Result<bool, Diagnostic> {
         let error = Diagnostic::new(before.next_span(), "two minus signs are ambiguous");
         return Err(error.with_help("write `neg(-1)` for the modifier, or `-(-1)` for the number"));
     }
-    let negates =
-        reader.cursor.peek() == b'|' || reader.opens("abs") || register(reader)?.is_some();
+    let negates = matches!(reader.cursor.peek(), b'|' | b'[')
+        || reader.opens("abs")
+        || register(reader)?.is_some();
     *reader.cursor = before;
     Ok(negates)
 }

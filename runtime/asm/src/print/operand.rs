@@ -1,9 +1,9 @@
 //! The text of one operand.
 
-use wavetrap_isa::internal::{Origin, Shape, Slot, inline_for_integer};
+use wavetrap_isa::internal::{Origin, Shape, Slot, Trait, inline_for_integer};
 use wavetrap_isa::{
-    Element, Feature, InlineConstant, Instruction, Modifier, Operand, Register, RegisterFile, Role,
-    Type, Value,
+    Element, Feature, InlineConstant, Instruction, Operand, Register, RegisterFile, Role, Type,
+    Value,
 };
 
 use super::text::Text;
@@ -41,12 +41,12 @@ fn write_value(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &
     match operand.value {
         Value::Register(register) => {
             write_register(register, out);
-            if slot.has_halves() && register.file.is_vector() {
-                out.put(half(instruction, operand));
+            if slot.has_halves() && register.file.is_vector() && names_halves(instruction) {
+                out.put(if operand.high { ".h" } else { ".l" });
             }
         }
         Value::Inline(constant) => write_inline(constant, operand.ty, out),
-        Value::Literal(word) => write_literal(word, slot, out),
+        Value::Literal(word) => write_literal(word, instruction, slot, out),
         Value::Immediate(number) => {
             symbolic::write_number(instruction.isa().target(), operand.ty, number, out);
         }
@@ -54,13 +54,14 @@ fn write_value(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &
     }
 }
 
-fn half(instruction: &Instruction, operand: &Operand) -> &'static str {
-    let names_halves = instruction.isa().target().has(Feature::True16Text);
-    match operand.high {
-        true if names_halves || instruction.modifier(Modifier::OpSel).is_none() => ".h",
-        false if names_halves => ".l",
-        _ => "",
-    }
+/// Whether the text names the half of each 16-bit VGPR, as in LLVM's `real-true16` mode.
+///
+/// Where that is not LLVM's default, it is kept for what the default has no text for.
+fn names_halves(instruction: &Instruction) -> bool {
+    let layout = instruction.layout();
+    instruction.isa().target().has(Feature::True16Text)
+        || layout.has(Trait::True16Only)
+        || (!layout.has(Trait::HalvesByOpSel) && instruction.operands().any(|it| it.high))
 }
 
 /// The first letter of each file's name, which for the commonest files is all of it.
@@ -104,13 +105,18 @@ fn write_register(register: Register, out: &mut Vec<u8>) {
 fn write_inline(constant: InlineConstant, ty: Type, out: &mut Vec<u8>) {
     match (constant.integer(), ty.written_as()) {
         (Some(integer), _) => out.put_decimal(integer.into()),
+        // A float in text would be the lower half alone.
+        (None, _) if ty == Type::F16Splat => {
+            let half = constant.bits(Element::F16) as u32;
+            out.put_hex(half << 16 | half);
+        }
         (None, Element::Int16) => out.put_hex(constant.bits(Element::F16) as u32),
         (None, element) => out.put(constant.float_text(element).unwrap_or_default()),
     }
 }
 
 /// A literal that an assembler would turn into an inline constant says that it is one.
-fn write_literal(word: u32, slot: &Slot, out: &mut Vec<u8>) {
+fn write_literal(word: u32, instruction: &Instruction, slot: &Slot, out: &mut Vec<u8>) {
     let element = slot.ty.written_as();
     let shown = if slot.ty.is_half() {
         word & 0xffff
@@ -119,7 +125,10 @@ fn write_literal(word: u32, slot: &Slot, out: &mut Vec<u8>) {
     };
     let inline = match slot.origin {
         Origin::Literal if slot.role != Role::Src0 => None,
-        _ => inline_for_integer(shown.into(), slot.ty),
+        _ => {
+            let ty = instruction.layout().type_of_integer(slot, shown.into());
+            inline_for_integer(shown.into(), ty)
+        }
     };
     let double = InlineConstant::from_bits(element.widen_literal(word) as i64, element);
     match (inline, element) {

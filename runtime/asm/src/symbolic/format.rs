@@ -67,6 +67,10 @@ fn read_parts_as_unified(reader: &mut Reader) -> Result<u32, Diagnostic> {
     let start = reader.cursor.mark();
     let earlier = DFMT.targets().iter().last().unwrap_or(reader.target);
     let parts = read_parts(reader, earlier)?;
+    // Zero is the one invalid format under either naming.
+    if parts == 0 {
+        return Ok(0);
+    }
     let name = |field: &Field| field.value_name(earlier, get(field, earlier, parts));
     let name = [name(&DFMT), name(&NFMT)]
         .map(Option::unwrap_or_default)

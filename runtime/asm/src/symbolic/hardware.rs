@@ -54,6 +54,26 @@ pub(super) fn read_hwreg(reader: &mut Reader) -> Result<u32, Diagnostic> {
     pack_hwreg(target, id, bits, span)
 }
 
+/// Reads `id: 1, offset: 2, size: 3}`, whose fields may be left out or come in any order.
+pub(super) fn read_hwreg_fields(reader: &mut Reader) -> Result<u32, Diagnostic> {
+    const NAMES: [&str; 3] = ["id", "offset", "size"];
+    let (start, mut values) = (reader.cursor.mark(), [None; NAMES.len()]);
+    let mut is_first = true;
+    while !reader.cursor.eat(b'}') {
+        if !std::mem::take(&mut is_first) {
+            reader.cursor.expect(b',')?;
+        }
+        let left = NAMES.into_iter().zip(0_usize..);
+        let index = reader.name(left.filter(|&(_, index)| values[index].is_none()))?;
+        reader.cursor.expect(b':')?;
+        values[index] = Some(reader.constant()?);
+    }
+    let [id, offset, size] = values;
+    let bits = (offset.unwrap_or(0), size.unwrap_or(WHOLE_REGISTER.into()));
+    let span = reader.cursor.span_from(start);
+    pack_hwreg(reader.target, id.unwrap_or(0), Some(bits), span)
+}
+
 /// The operand that names a register, or some of its bits by their offset and number.
 pub(crate) fn pack_hwreg(
     target: Target,

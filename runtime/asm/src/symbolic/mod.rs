@@ -22,6 +22,8 @@ const DIMENSION_PREFIX: &str = "SQ_RSRC_IMG_";
 const CHANNELS: [&str; 4] = ["x", "y", "z", "w"];
 const ATTRIBUTES: i32 = 64;
 const LAST_ATTRIBUTE: i32 = 32;
+/// The longest list of a modifier such as `op_sel`: three sources and the destination.
+const MOST_OPERAND_BITS: u32 = 4;
 
 pub(crate) fn write_number(target: Target, ty: Type, number: i32, out: &mut Vec<u8>) {
     let bits = number as u32;
@@ -114,6 +116,7 @@ impl Reader<'_, '_> {
         let symbolic = match ty {
             Type::Branch => return expression::branch(self.cursor, self.scope),
             Type::Hwreg if self.opens("hwreg") => hardware::read_hwreg(self)?,
+            Type::Hwreg if self.cursor.eat(b'{') => hardware::read_hwreg_fields(self)?,
             Type::Sendmsg if self.opens("sendmsg") => hardware::read_message(self)?,
             Type::GprIdx if self.opens("gpr_idx") => hardware::read_indexed_operands(self)?,
             Type::GprIdx => self.bounded("the mask", 0, GPR_IDX.defined_bits(self.target))?,
@@ -126,6 +129,7 @@ impl Reader<'_, '_> {
             Type::Dpp8 => lanes::read_selects(self, lanes::DPP8)?,
             Type::Attribute => self.attribute()?,
             Type::Dimension => self.dimension()?,
+            _ if ty.takes_numbers() => return self.choice_or_number(ty),
             _ if ty.choices(self.target).next().is_some() => self.choice(ty)?.value.into(),
             _ => return self.constant(),
         };
@@ -136,13 +140,24 @@ impl Reader<'_, '_> {
     pub(crate) fn operand_bits(&mut self, setting: &Setting) -> Result<i64, Diagnostic> {
         self.cursor.expect(b'[')?;
         let (mut value, mut bits) = (0, listed_bits(setting));
-        loop {
+        for entry in 1..=MOST_OPERAND_BITS {
             let bit = bits.next();
             let most = u32::from(bit.is_some());
             value |= self.bounded("this entry", 0, most)? << bit.unwrap_or_default();
-            if !self.cursor.eat(b',') {
-                return self.cursor.expect(b']').map(|()| value.into());
+            if entry == MOST_OPERAND_BITS || !self.cursor.eat(b',') {
+                break;
             }
+        }
+        self.cursor.expect(b']').map(|()| value.into())
+    }
+
+    fn choice_or_number(&mut self, ty: Type) -> Result<i64, Diagnostic> {
+        let is_word = self.cursor.peek().is_ascii_alphabetic();
+        match self.choice(ty) {
+            Ok(choice) => Ok(choice.value.into()),
+            // A word that is no symbol either is most likely a misspelt name.
+            Err(unknown) if is_word => self.constant().map_err(|_| unknown),
+            Err(_) => self.constant(),
         }
     }
 

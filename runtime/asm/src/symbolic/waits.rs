@@ -13,18 +13,22 @@ pub(super) struct Counts {
     prefix: &'static str,
     /// Whether a value with bits in no field is written as a number.
     shows_other_bits: bool,
+    /// Whether a count may be given again, which replaces it.
+    takes_repeats: bool,
 }
 
 pub(super) static COUNTERS: Counts = Counts {
     layout: &WAITCNT,
     prefix: "",
     shows_other_bits: false,
+    takes_repeats: true,
 };
 
 pub(super) static DEPENDENCIES: Counts = Counts {
     layout: &DEPCTR,
     prefix: "depctr_",
     shows_other_bits: true,
+    takes_repeats: false,
 };
 
 fn write_name(field: &Field, target: Target, out: &mut Vec<u8>) {
@@ -75,13 +79,20 @@ impl Counts {
         const SATURATING: &str = "_sat";
         let target = reader.target;
         let mut packed = self.layout.defined_bits(target);
+        let mut given = 0;
         loop {
-            if reader.cursor.peek_word().ends_with(SATURATING) {
-                let field = read_name(reader, self.layout, self.prefix, SATURATING)?;
+            let span = reader.cursor.next_span();
+            let saturates = reader.cursor.peek_word().ends_with(SATURATING);
+            let suffix = if saturates { SATURATING } else { "" };
+            let field = read_name(reader, self.layout, self.prefix, suffix)?;
+            if given & field.mask(target) != 0 && !self.takes_repeats {
+                return Err(Diagnostic::new(span, "this count is given twice"));
+            }
+            given |= field.mask(target);
+            if saturates {
                 let count = reader.bounded("the count", 0, u32::MAX)?;
                 packed = with(field, target, packed, count.min(field.max(target)));
             } else {
-                let field = read_name(reader, self.layout, self.prefix, "")?;
                 packed = reader.field(field, packed)?;
             }
             reader.cursor.expect(b')')?;

@@ -41,8 +41,12 @@ pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant
         (ArgValue::Integer(_), Element::F16) if ty == Type::F16Splat => {
             let halves = [bits as i16, (bits >> 16) as i16];
             let both = InlineConstant::from_bits(halves[0].into(), Element::F16);
-            let both = both.filter(|it| halves[0] == halves[1] && it.integer().is_none());
+            let both = both.filter(|_| halves[0] == halves[1]);
             both.or(InlineConstant::from_integer(bits))
+        }
+        // A float in text is the lower half alone, and an inline one would fill both.
+        (ArgValue::Float(_), _) if ty == Type::F16Splat => {
+            InlineConstant::from_integer((bits as u16).into())
         }
         // Other packed floats get an inline one in their lower half only.
         (ArgValue::Integer(_), Element::F16 | Element::Bf16)

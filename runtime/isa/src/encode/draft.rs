@@ -300,7 +300,7 @@ impl Draft {
         let element = slot.ty.element();
         let is_bits_of_double = element.bits() == 64 && matches!(arg.value, ArgValue::Integer(_));
         let is_short = self.layout.words == 1 && self.layout.has(Trait::ConstantBus);
-        if is_number && is_short && element.is_float() && !arg.sext && !is_bits_of_double {
+        if is_number && is_short && slot.is_float && !arg.sext && !is_bits_of_double {
             let (abs, neg) = (arg.abs, arg.neg);
             return Ok(Fold { abs, neg });
         }
@@ -330,9 +330,13 @@ impl Draft {
         if !slot.takes_inline() {
             return Err(Problem::wrong_kind_for(slot));
         }
+        let ty = match arg.value {
+            ArgValue::Integer(number) => self.layout.type_of_integer(slot, number),
+            _ => slot.ty,
+        };
         let constant = match arg.literal {
-            true => Constant::Literal(constant::literal(arg.value, slot.ty, fold)?),
-            false => constant::shortest(arg.value, slot.ty, fold)?,
+            true => Constant::Literal(constant::literal(arg.value, ty, fold)?),
+            false => constant::shortest(arg.value, ty, fold)?,
         };
         let selector = match constant {
             Constant::Inline(constant) => constant.selector().into(),
@@ -373,7 +377,7 @@ impl Draft {
         self.check_size(slot, register)?;
         if register.file.is_vector() {
             self.check_even(register)?;
-            if slot.acc.exists() {
+            if slot.acc.exists() || slot.base == 0 {
                 selector = FIRST_VGPR + u16::from(register.index);
             }
             if slot.half_in_field {

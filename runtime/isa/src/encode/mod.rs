@@ -10,7 +10,7 @@ pub use arg::{Arg, ArgValue, Half};
 pub use constant::inline_for_integer;
 pub use error::{Culprit, EncodeError, Problem};
 
-use crate::layout::{Form, Modifiers};
+use crate::layout::{Form, Layout, Modifiers};
 use crate::tables::Trait;
 use crate::{Instruction, Isa, Mnemonic, Modifier, WaveSize};
 use draft::{Draft, Failure};
@@ -48,10 +48,11 @@ impl Suffix {
     }
 
     #[inline]
-    fn admits(self, own: Self) -> bool {
-        match (self, own) {
-            (Self::None, _) | (Self::E32, Self::None) | (Self::Dpp, Self::E64Dpp) => true,
-            _ => self == own,
+    fn admits(self, layout: &Layout) -> bool {
+        match (self, layout.suffix) {
+            (Self::None, _) => !layout.has(Trait::NeedsSuffix),
+            (Self::E32, Self::None) => true,
+            (_, own) => self == own,
         }
     }
 }
@@ -153,7 +154,7 @@ impl<'a> Request<'a> {
     ) -> Result<Instruction, EncodeError> {
         let mut best = Failure::early(Problem::NotOnTarget);
         for form in self.mnemonic.forms(isa.target()) {
-            let failure = match self.suffix.admits(form.layout().suffix) {
+            let failure = match self.suffix.admits(form.layout()) {
                 false => Failure::early(Problem::NoSuchForm(self.suffix)),
                 true if form.layout().has(Trait::First) || form.layout().has(Trait::Second) => {
                     Failure::early(Problem::Unpaired)

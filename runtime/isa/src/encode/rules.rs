@@ -2,14 +2,19 @@
 
 use super::draft::Failure;
 use super::{Culprit, Problem};
-use crate::decode::decodes_to_itself;
+use crate::decode::decode_again;
+use crate::register::Shape;
 use crate::tables::Trait;
 use crate::{
     Access, Encoding, Feature, Instruction, Modifier, Operand, Register, RegisterFile, Role, Value,
+    WaveSize,
 };
 
-/// The files whose unnamed reads take the constant bus.
-const ON_THE_BUS: [RegisterFile; 2] = [RegisterFile::Vcc, RegisterFile::M0];
+/// The registers whose unnamed reads take the constant bus. VCC is read whole at either wave size.
+const ON_THE_BUS: [Register; 2] = [
+    Register::new(RegisterFile::Vcc, 0, 2),
+    Register::new(RegisterFile::M0, 0, 1),
+];
 
 #[inline]
 pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<(), Failure> {
@@ -19,6 +24,9 @@ pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<()
     }
     if layout.has(Trait::WholeAccumulator) {
         overlaps(instruction)?;
+    }
+    if layout.has(Trait::Wave64IndexKey) {
+        index_key(instruction)?;
     }
     match layout.encoding {
         Encoding::Vopd => banks(instruction),
@@ -32,22 +40,32 @@ fn at_operand<T>(index: usize, problem: Problem) -> Result<T, Failure> {
     Err(Failure::late(Culprit::Operand(index), problem))
 }
 
+/// One thing that the constant bus carries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scalar {
+    Register(Register),
+    /// Operands of 32 and of 64 bits read the literal separately.
+    Literal {
+        is_wide: bool,
+    },
+}
+
 /// The distinct scalar values that an instruction reads.
 struct Bus {
-    values: [Value; 2],
+    values: [Option<Scalar>; 2],
     count: usize,
     limit: usize,
 }
 
 impl Bus {
     /// Whether there is room for `value`.
-    fn carry(&mut self, value: Value) -> bool {
-        if self.values[..self.count].contains(&value) {
+    fn carry(&mut self, value: Scalar) -> bool {
+        if self.values.contains(&Some(value)) {
             return true;
         }
         let has_room = self.count < self.limit;
         if has_room {
-            self.values[self.count] = value;
+            self.values[self.count] = Some(value);
             self.count += 1;
         }
         has_room
@@ -58,41 +76,59 @@ fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
     let (isa, layout) = (instruction.isa(), instruction.layout());
     let two = isa.target().has(Feature::TwoScalarSources) && !layout.has(Trait::OneScalar);
     let mut bus = Bus {
-        values: [Value::Off; 2],
+        values: [None; 2],
         count: 0,
         limit: 1 + usize::from(two),
     };
-    for file in ON_THE_BUS {
-        if layout.reads(file) || instruction.partner.layout().reads(file) {
-            let words = if file == RegisterFile::M0 {
-                1
-            } else {
-                isa.wave_size().mask_words()
-            };
-            bus.carry(Value::Register(Register::new(file, 0, words)));
+    for register in ON_THE_BUS {
+        if layout.reads(register.file) || instruction.partner.layout().reads(register.file) {
+            bus.carry(Scalar::Register(register));
         }
     }
     let second = instruction.second();
     let later = second.iter().flat_map(Instruction::operands);
     for (index, operand) in instruction.operands().chain(later).enumerate() {
-        let takes_bus = match operand.value {
-            _ if operand.access != Access::Read => false,
+        let is_lane_select = operand.role == Role::Src1 && layout.has(Trait::FreeLaneSelect);
+        let scalar = match operand.value {
+            _ if operand.access != Access::Read => continue,
             Value::Register(register) => match register.file {
-                RegisterFile::Vgpr | RegisterFile::Agpr | RegisterFile::Null => false,
                 RegisterFile::LdsDirect if layout.has(Trait::Reversed) => {
                     return at_operand(index, Problem::WrongKind("anything but `lds_direct`"));
                 }
-                RegisterFile::LdsDirect => false,
-                RegisterFile::M0 => {
-                    operand.role != Role::Src1 || !layout.has(Trait::FreeLaneSelect)
+                RegisterFile::Vgpr
+                | RegisterFile::Agpr
+                | RegisterFile::Null
+                | RegisterFile::LdsDirect => continue,
+                RegisterFile::M0 if is_lane_select => continue,
+                // Such a source is one value, however wide its operand is.
+                file if file.shape() == Shape::Source => {
+                    Scalar::Register(Register::new(file, 0, 1))
                 }
-                _ => true,
+                _ => Scalar::Register(register),
             },
-            value => matches!(value, Value::Literal(_)),
+            Value::Literal(_) => Scalar::Literal {
+                is_wide: operand.ty.element().bits() == 64,
+            },
+            _ => continue,
         };
-        if takes_bus && !bus.carry(operand.value) {
+        if !bus.carry(scalar) {
             return at_operand(index, Problem::ConstantBus(bus.limit as u8));
         }
+    }
+    Ok(())
+}
+
+fn index_key(instruction: &Instruction) -> Result<(), Failure> {
+    let Some(setting) = instruction.layout().setting(Modifier::IndexKey) else {
+        return Ok(());
+    };
+    let most = (setting.present >> 1) as i32;
+    if instruction.isa().wave_size() == WaveSize::Wave32 && instruction.value_of(setting) > most {
+        let problem = Problem::OutOfRange { least: 0, most };
+        return Err(Failure::late(
+            Culprit::Modifier(Modifier::IndexKey),
+            problem,
+        ));
     }
     Ok(())
 }
@@ -192,17 +228,25 @@ fn image(instruction: &Instruction) -> Result<(), Failure> {
     Ok(())
 }
 
-/// One selector of a base address means `off`, and so cannot name its register.
+/// Some selectors of a base address mean `off`, and so cannot name their registers.
 fn base_address(instruction: &Instruction) -> Result<(), Failure> {
-    let layout = instruction.layout();
-    let position = || layout.slots.iter().position(|it| it.role == Role::Saddr);
-    let saddr = instruction
-        .operand(Role::Saddr)
-        .and_then(|it| it.register());
-    let may_mean_off = saddr.is_some_and(|it| it.file != RegisterFile::Sgpr);
-    if may_mean_off && !decodes_to_itself(instruction) {
-        let problem = Problem::WrongKind("another scalar register, or `off`");
-        return at_operand(position().unwrap_or_default(), problem);
+    let saddr = instruction.operand(Role::Saddr);
+    let Some(saddr) = saddr.and_then(|it| it.register()) else {
+        return Ok(());
+    };
+    let is_valid = match saddr.file {
+        RegisterFile::Sgpr => true,
+        RegisterFile::Exec if saddr.index == 1 => false,
+        // It adds nothing, and so may stand for `off` unless that changes the other address.
+        RegisterFile::Null => decode_again(instruction)
+            .is_some_and(|it| it.operand(Role::Addr) == instruction.operand(Role::Addr)),
+        _ => decode_again(instruction) == Some(*instruction),
+    };
+    if is_valid {
+        return Ok(());
     }
-    Ok(())
+    let mut slots = instruction.layout().slots.iter();
+    let position = slots.position(|it| it.role == Role::Saddr);
+    let problem = Problem::WrongKind("another scalar register, or `off`");
+    at_operand(position.unwrap_or_default(), problem)
 }
