@@ -217,6 +217,7 @@ modifiers:
   - { name: op_sel, type: operand_bits, roles: [src0, src1, src2, dst], opt_in: true, doc: Use the upper half of these operands. }
   - { name: true16_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, src2, dst] }
   - { name: comparison_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1] }
+  - { name: mask_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, _] }
   - { name: accumulator_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, _, dst], opt_in: true }
   - { name: addend_op_sel, is: op_sel, type: operand_bits, roles: [_, _, src2, dst], opt_in: true }
   - { name: attribute_op_sel, is: op_sel, type: operand_bits, roles: [src1, _, src2, dst], opt_in: true }
@@ -342,6 +343,7 @@ traits:
   - { name: both_offsets, doc: This form has a register offset and a constant one. }
   - { name: late_soffset, doc: "This form's register offset is in the SOFFSET field." }
   - { name: comparison, doc: This form of a comparison lists no destination under `op_sel`. }
+  - { name: to_mask, doc: "This form of a comparison lists its destination under `op_sel`, though a lane mask has no halves." }
   - { name: two_blanks, runtime: true, doc: LLVM prints two blanks after this form's mnemonic. }
   - { name: needs_suffix, runtime: true, doc: Only its suffix asks for this form. }
   - { name: halves_by_op_sel, runtime: true, doc: "Where listings have no `.l`, this form shows its upper halves under `op_sel` alone." }

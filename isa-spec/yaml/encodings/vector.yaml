@@ -88,8 +88,9 @@ encodings:
       - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four, accumulator_op_sel, addend_op_sel] }
       - { on: gfx11+, if: op_sel, as: halves_by_op_sel }
       - { if: addend_op_sel, as: halves_by_op_sel }
-      - { on: gfx11+, if: half !halves_by_op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison, modifiers: [true16_op_sel] }
+      - { on: gfx11+, if: half !halves_by_op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison !to_mask, modifiers: [true16_op_sel] }
       - { on: gfx11+, if: half comparison, modifiers: [comparison_op_sel] }
+      - { on: gfx11+, if: half to_mask, modifiers: [mask_op_sel] }
       - { modifiers: [clamp, omod, attribute_op_sel] }
 
   - name: vop3p
@@ -287,9 +288,9 @@ encodings:
     words: 2
     reads: exec m0
     as: halves_by_op_sel
-    fixed: { "31:24": 0b11001101, "23": { gfx11: 0 } }
+    fixed: { "31:24": 0b11001101 }
     fields: { vdst: "7:0", wait_exp: "10:8", op_sel: "14:11", clamp: "15", op: { gfx11: "22:16", gfx12: "20:16" }, src0: "40:32", src1: "49:41", src2: "58:50", neg: "63:61" }
-    ignored: { gfx11: "60:59", gfx12: "23:21 60:59" }
+    ignored: { gfx11: "23 60:59", gfx12: "23:21 60:59" }
     operands:
       dst: { field: vdst, takes: vgpr, high: op_sel.3 }
       src0: { field: src0, takes: vgpr, neg: neg.0, high: op_sel.0 }
@@ -334,7 +335,7 @@ formats:
   - name: vopc
     forms:
       - { encoding: vopc, suffix: _e32 }
-      - { encoding: vop3, suffix: _e64, if: dst }
+      - { encoding: vop3, suffix: _e64, if: dst, as: to_mask }
       - { encoding: vop3, suffix: _e64, if: "!dst", as: comparison }
       - { encoding: vopc sdwa, suffix: _sdwa, on: gfx8, if: "!wide", as: bare }
       - { encoding: vopc sdwa, suffix: _sdwa, on: gfx9-10, if: "!wide", as: to_vcc }

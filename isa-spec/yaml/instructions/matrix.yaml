@@ -110,53 +110,53 @@ groups:
     args: dst:b128:rw src0:b64 src1:b128 src2:b32
     has: sparse
     rows:
-      - { name: v_smfmac_f32_16x16x32_f16, op: { cdna3+: 98 }, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,16,32>" }
-      - { name: v_smfmac_f32_16x16x32_bf16, op: { cdna3+: 102 }, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,16,32>" }
-      - { name: v_smfmac_i32_16x16x64_i8, op: { cdna3+: 106 }, run: "matrix::cdna_sparse<i8,i8,i32,16,64>" }
-      - { name: v_smfmac_f32_16x16x64_bf8_bf8, op: { gfx942 gfx950: 120 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,16,64>" }
-      - { name: v_smfmac_f32_16x16x64_bf8_fp8, op: { gfx942 gfx950: 121 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,16,64>" }
-      - { name: v_smfmac_f32_16x16x64_fp8_bf8, op: { gfx942 gfx950: 122 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,16,64>" }
-      - { name: v_smfmac_f32_16x16x64_fp8_fp8, op: { gfx942 gfx950: 123 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,16,64>" }
+      - { name: v_smfmac_f32_16x16x32_f16, op: { cdna3+: 98 }, aliases: v_smfmac_f32_16x16x32f16, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,16,32>" }
+      - { name: v_smfmac_f32_16x16x32_bf16, op: { cdna3+: 102 }, aliases: v_smfmac_f32_16x16x32bf16, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,16,32>" }
+      - { name: v_smfmac_i32_16x16x64_i8, op: { cdna3+: 106 }, aliases: v_smfmac_i32_16x16x64i8, run: "matrix::cdna_sparse<i8,i8,i32,16,64>" }
+      - { name: v_smfmac_f32_16x16x64_bf8_bf8, op: { gfx942 gfx950: 120 }, aliases: v_smfmac_f32_16x16x64bf8bf8, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,16,64>" }
+      - { name: v_smfmac_f32_16x16x64_bf8_fp8, op: { gfx942 gfx950: 121 }, aliases: v_smfmac_f32_16x16x64bf8fp8, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,16,64>" }
+      - { name: v_smfmac_f32_16x16x64_fp8_bf8, op: { gfx942 gfx950: 122 }, aliases: v_smfmac_f32_16x16x64fp8bf8, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,16,64>" }
+      - { name: v_smfmac_f32_16x16x64_fp8_fp8, op: { gfx942 gfx950: 123 }, aliases: v_smfmac_f32_16x16x64fp8fp8, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,16,64>" }
 
   - format: mfma
     args: dst:b512:rw src0:b64 src1:b128 src2:b32
     has: sparse
     rows:
-      - { name: v_smfmac_f32_32x32x16_f16, op: { cdna3+: 100 }, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,32,16>" }
-      - { name: v_smfmac_f32_32x32x16_bf16, op: { cdna3+: 104 }, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,32,16>" }
-      - { name: v_smfmac_i32_32x32x32_i8, op: { cdna3+: 108 }, run: "matrix::cdna_sparse<i8,i8,i32,32,32>" }
-      - { name: v_smfmac_f32_32x32x32_bf8_bf8, op: { gfx942 gfx950: 124 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,32,32>" }
-      - { name: v_smfmac_f32_32x32x32_bf8_fp8, op: { gfx942 gfx950: 125 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,32,32>" }
-      - { name: v_smfmac_f32_32x32x32_fp8_bf8, op: { gfx942 gfx950: 126 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,32,32>" }
-      - { name: v_smfmac_f32_32x32x32_fp8_fp8, op: { gfx942 gfx950: 127 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,32,32>" }
+      - { name: v_smfmac_f32_32x32x16_f16, op: { cdna3+: 100 }, aliases: v_smfmac_f32_32x32x16f16, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,32,16>" }
+      - { name: v_smfmac_f32_32x32x16_bf16, op: { cdna3+: 104 }, aliases: v_smfmac_f32_32x32x16bf16, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,32,16>" }
+      - { name: v_smfmac_i32_32x32x32_i8, op: { cdna3+: 108 }, aliases: v_smfmac_i32_32x32x32i8, run: "matrix::cdna_sparse<i8,i8,i32,32,32>" }
+      - { name: v_smfmac_f32_32x32x32_bf8_bf8, op: { gfx942 gfx950: 124 }, aliases: v_smfmac_f32_32x32x32bf8bf8, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,32,32>" }
+      - { name: v_smfmac_f32_32x32x32_bf8_fp8, op: { gfx942 gfx950: 125 }, aliases: v_smfmac_f32_32x32x32bf8fp8, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,32,32>" }
+      - { name: v_smfmac_f32_32x32x32_fp8_bf8, op: { gfx942 gfx950: 126 }, aliases: v_smfmac_f32_32x32x32fp8bf8, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,32,32>" }
+      - { name: v_smfmac_f32_32x32x32_fp8_fp8, op: { gfx942 gfx950: 127 }, aliases: v_smfmac_f32_32x32x32fp8fp8, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,32,32>" }
 
   - format: mfma
     args: dst:b128:rw src0:b128 src1:b256 src2:b32
     has: sparse
     rows:
-      - { name: v_smfmac_f32_16x16x64_bf16, op: { gfx950: 57 }, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,16,64>" }
-      - { name: v_smfmac_i32_16x16x128_i8, op: { gfx950: 58 }, run: "matrix::cdna_sparse<i8,i8,i32,16,128>" }
-      - { name: v_smfmac_f32_16x16x128_bf8_bf8, op: { gfx950: 59 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,16,128>" }
-      - { name: v_smfmac_f32_16x16x128_bf8_fp8, op: { gfx950: 60 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,16,128>" }
-      - { name: v_smfmac_f32_16x16x128_fp8_bf8, op: { gfx950: 61 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,16,128>" }
-      - { name: v_smfmac_f32_16x16x128_fp8_fp8, op: { gfx950: 67 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,16,128>" }
-      - { name: v_smfmac_f32_16x16x64_f16, op: { gfx950: 90 }, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,16,64>" }
+      - { name: v_smfmac_f32_16x16x64_bf16, op: { gfx950: 57 }, aliases: v_smfmac_f32_16x16x64bf16, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,16,64>" }
+      - { name: v_smfmac_i32_16x16x128_i8, op: { gfx950: 58 }, aliases: v_smfmac_i32_16x16x128i8, run: "matrix::cdna_sparse<i8,i8,i32,16,128>" }
+      - { name: v_smfmac_f32_16x16x128_bf8_bf8, op: { gfx950: 59 }, aliases: v_smfmac_f32_16x16x128bf8bf8, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,16,128>" }
+      - { name: v_smfmac_f32_16x16x128_bf8_fp8, op: { gfx950: 60 }, aliases: v_smfmac_f32_16x16x128bf8fp8, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,16,128>" }
+      - { name: v_smfmac_f32_16x16x128_fp8_bf8, op: { gfx950: 61 }, aliases: v_smfmac_f32_16x16x128fp8bf8, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,16,128>" }
+      - { name: v_smfmac_f32_16x16x128_fp8_fp8, op: { gfx950: 67 }, aliases: v_smfmac_f32_16x16x128fp8fp8, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,16,128>" }
+      - { name: v_smfmac_f32_16x16x64_f16, op: { gfx950: 90 }, aliases: v_smfmac_f32_16x16x64f16, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,16,64>" }
 
   - format: mfma
     args: dst:b512:rw src0:b128 src1:b256 src2:b32
     has: sparse
     rows:
-      - { name: v_smfmac_f32_32x32x32_bf16, op: { gfx950: 70 }, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,32,32>" }
-      - { name: v_smfmac_i32_32x32x64_i8, op: { gfx950: 71 }, run: "matrix::cdna_sparse<i8,i8,i32,32,64>" }
-      - { name: v_smfmac_f32_32x32x64_bf8_bf8, op: { gfx950: 75 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,32,64>" }
-      - { name: v_smfmac_f32_32x32x64_bf8_fp8, op: { gfx950: 78 }, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,32,64>" }
-      - { name: v_smfmac_f32_32x32x64_fp8_bf8, op: { gfx950: 79 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,32,64>" }
-      - { name: v_smfmac_f32_32x32x64_fp8_fp8, op: { gfx950: 83 }, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,32,64>" }
-      - { name: v_smfmac_f32_32x32x32_f16, op: { gfx950: 91 }, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,32,32>" }
+      - { name: v_smfmac_f32_32x32x32_bf16, op: { gfx950: 70 }, aliases: v_smfmac_f32_32x32x32bf16, has: approximate, run: "matrix::cdna_sparse<Bf16,Bf16,f32,32,32>" }
+      - { name: v_smfmac_i32_32x32x64_i8, op: { gfx950: 71 }, aliases: v_smfmac_i32_32x32x64i8, run: "matrix::cdna_sparse<i8,i8,i32,32,64>" }
+      - { name: v_smfmac_f32_32x32x64_bf8_bf8, op: { gfx950: 75 }, aliases: v_smfmac_f32_32x32x64bf8bf8, has: approximate, run: "matrix::cdna_sparse<Bf8,Bf8,f32,32,64>" }
+      - { name: v_smfmac_f32_32x32x64_bf8_fp8, op: { gfx950: 78 }, aliases: v_smfmac_f32_32x32x64bf8fp8, has: approximate, run: "matrix::cdna_sparse<Bf8,Fp8,f32,32,64>" }
+      - { name: v_smfmac_f32_32x32x64_fp8_bf8, op: { gfx950: 79 }, aliases: v_smfmac_f32_32x32x64fp8bf8, has: approximate, run: "matrix::cdna_sparse<Fp8,Bf8,f32,32,64>" }
+      - { name: v_smfmac_f32_32x32x64_fp8_fp8, op: { gfx950: 83 }, aliases: v_smfmac_f32_32x32x64fp8fp8, has: approximate, run: "matrix::cdna_sparse<Fp8,Fp8,f32,32,64>" }
+      - { name: v_smfmac_f32_32x32x32_f16, op: { gfx950: 91 }, aliases: v_smfmac_f32_32x32x32f16, has: approximate, run: "matrix::cdna_sparse<F16,F16,f32,32,32>" }
 
   - format: vop3p
     args: dst:tile256:rw src0:tile32:vgpr src1:tile64:vgpr src2:b32:vgpr
-    has: clamp index_key neg_lo_factors no_dpp
+    has: clamp index_key_bit neg_lo_factors no_dpp
     rows:
       - { name: v_swmmac_i32_16x16x32_iu4, op: { gfx12: 85 }, run: "matrix::rdna_sparse<Iu4,Iu4,i32,16,32>" }
 
@@ -168,7 +168,7 @@ groups:
 
   - format: vop3p
     args: dst:tile256:rw src0:tile64:vgpr src1:tile128:vgpr src2:b32:vgpr
-    has: clamp neg_lo_factors no_dpp index_key_bit
+    has: clamp neg_lo_factors no_dpp index_key_bit wave64_index_key
     rows:
       - { name: v_swmmac_i32_16x16x64_iu4, op: { gfx12: 86 }, run: "matrix::rdna_sparse<Iu4,Iu4,i32,16,64>" }
 

@@ -188,7 +188,7 @@ groups:
     has: no_dpp bare
     rows:
       - { name: v_readlane_b32, op: { gfx8-9: 649, gfx10+: 864 }, args: dst:b32:sreg_no_m0 src0:b32:vgpr_lds src1:b32:sinline, run: lanes::read }
-      - { name: v_writelane_b32, op: { gfx8-9: 650, gfx10+: 865 }, args: dst:b32:rw src0:b32:ssrc_lds src1:b32:sinline, has: free_lane_select, run: lanes::write }
+      - { name: v_writelane_b32, op: { gfx8-9: 650, gfx10+: 865 }, args: { gfx8-9: dst:b32:rw src0:b32:ssrc src1:b32:sinline, gfx10+: dst:b32:rw src0:b32:ssrc_lds src1:b32:sinline }, has: free_lane_select, run: lanes::write }
 
   - format: vop2
     args: dst:f32:rw src0:f16x2 src1:f16x2
@@ -202,6 +202,6 @@ groups:
 
   - format: vop2
     args: { gfx9-10: dst:f16x2:rw src0:f16x2 src1:f16x2, gfx11+: dst:f16x2:rw src0:f16_splat src1:f16x2 }
-    has: clamp(cdna) omod(cdna) no_sdwa(gfx10) no_e64(gfx10+) no_dpp(gfx11+)
+    has: clamp(cdna) omod(cdna) op_sel(cdna) no_sdwa(gfx10) no_e64(gfx10+) no_dpp(gfx11+)
     rows:
       - { name: v_pk_fmac_f16, op: { cdna gfx10+: 60 }, has: pairwise, run: float::fma<F16> }

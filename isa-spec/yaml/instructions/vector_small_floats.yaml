@@ -4,7 +4,7 @@
 groups:
   - format: vop3
     args: dst:b32:rw src0:f32 src1:f32
-    has: op_sel
+    has: op_sel half_dst
     rows:
       - { name: v_cvt_pk_fp8_f32, op: { gfx942 gfx950: 674, gfx12: 873 }, run: "packing::narrow<f32,Fp8,2>" }
       - { name: v_cvt_pk_bf8_f32, op: { gfx942 gfx950: 675, gfx12: 874 }, run: "packing::narrow<f32,Bf8,2>" }

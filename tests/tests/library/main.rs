@@ -5,6 +5,7 @@ mod behaviour;
 mod broken_handlers;
 mod built_in;
 mod encodings;
+mod instructions;
 mod kernels;
 mod lane_loops;
 mod lds;

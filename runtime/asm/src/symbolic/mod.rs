@@ -142,8 +142,10 @@ impl Reader<'_, '_> {
         let (mut value, mut bits) = (0, listed_bits(setting));
         for entry in 1..=MOST_OPERAND_BITS {
             let bit = bits.next();
-            let most = u32::from(bit.is_some());
-            value |= self.bounded("this entry", 0, most)? << bit.unwrap_or_default();
+            // The bit of a source that is absent is set, so text may say so.
+            let is_filled = setting.modifier == Modifier::OpSelHi && setting.default != 0;
+            let is_set = self.bounded("this entry", 0, (bit.is_some() || is_filled).into())?;
+            value |= bit.map_or(0, |bit| is_set << bit);
             if entry == MOST_OPERAND_BITS || !self.cursor.eat(b',') {
                 break;
             }

@@ -19,10 +19,16 @@ pub(super) struct Fold {
 }
 
 impl Fold {
-    fn apply(self, bits: i64, width: u32) -> i64 {
-        let sign = -1 << (width - 1);
+    /// The operand's bits, sign-extended. Of a packed operand, only the lower half changes.
+    #[inline]
+    fn apply(self, value: ArgValue, ty: Type) -> Result<i64, Problem> {
+        let sign = match (value, ty.written_as().bits()) {
+            (ArgValue::Integer(_), 16) if !ty.is_half() => 1 << 15,
+            _ => -1 << (width(value, ty) - 1),
+        };
+        let bits = bits(value, ty)?;
         let bits = if self.abs { bits & !sign } else { bits };
-        if self.neg { bits ^ sign } else { bits }
+        Ok(if self.neg { bits ^ sign } else { bits })
     }
 }
 
@@ -32,7 +38,7 @@ pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant
     let bits = match value {
         ArgValue::Inline(constant) => return Ok(Constant::Inline(constant)),
         ArgValue::Literal(word) => return Ok(Constant::Literal(word)),
-        _ => fold.apply(bits(value, ty)?, width(value, ty)),
+        _ => fold.apply(value, ty)?,
     };
     let inline = match (value, ty.written_as()) {
         // A 16-bit integer reads the low half of an inline float, so only its name selects one.
@@ -53,6 +59,12 @@ pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant
             if !ty.is_half() && bits >> 16 != 0 =>
         {
             InlineConstant::from_integer(bits)
+        }
+        // An integer of 32 bits is the upper word of a double.
+        (ArgValue::Integer(_), Element::F64) => {
+            let upper = narrow(bits, 32).map_or(bits, |word| word << 32);
+            let inline = |bits| InlineConstant::from_bits(bits, Element::F64);
+            inline(bits).or(inline(upper))
         }
         (_, element) => InlineConstant::from_bits(bits, element),
     };
@@ -79,7 +91,7 @@ pub(super) fn literal(value: ArgValue, ty: Type, fold: Fold) -> Result<u32, Prob
         ArgValue::Integer(number) if ty.is_half() && !fold.abs && !fold.neg => {
             narrow(number, 16).map(|_| number as u32)
         }
-        _ => literal_of(value, fold.apply(bits(value, ty)?, width(value, ty)), ty),
+        _ => literal_of(value, fold.apply(value, ty)?, ty),
     }
 }
 

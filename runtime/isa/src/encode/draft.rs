@@ -304,10 +304,12 @@ impl Draft {
             let (abs, neg) = (arg.abs, arg.neg);
             return Ok(Fold { abs, neg });
         }
+        // Only SDWA reads a part of a constant, so in other forms there is nothing to extend.
+        let extends = arg.sext && (slot.sext.exists() || slot.is_float || !is_number);
         let modifiers = [
             (arg.neg, slot.neg, "negation"),
             (arg.abs, slot.abs, "an absolute value"),
-            (arg.sext, slot.sext, "`sext`"),
+            (extends, slot.sext, "`sext`"),
         ];
         for (_, flag, name) in modifiers.into_iter().filter(|(given, ..)| *given) {
             if !flag.exists() {
