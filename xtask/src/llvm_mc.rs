@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use wavetrap::isa::{Isa, WaveSize};
+use wavetrap::isa::{Feature, Isa, WaveSize};
 
 use crate::oracle;
 
@@ -35,33 +35,75 @@ pub(crate) fn arguments(isa: Isa) -> Vec<String> {
     arguments
 }
 
+/// A processor and a wave size, and the features that llvm-mc is to change from their defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Mode {
+    pub(crate) isa: Isa,
+    /// Whether 16-bit operands are halves of VGPRs, which LLVM calls `real-true16`.
+    pub(crate) true16: bool,
+    pub(crate) xnack: bool,
+}
+
+impl From<Isa> for Mode {
+    fn from(isa: Isa) -> Self {
+        Self {
+            isa,
+            true16: isa.target().has(Feature::True16Text),
+            xnack: false,
+        }
+    }
+}
+
+impl Mode {
+    /// The mode with the other text for 16-bit operands, on targets that have two.
+    pub(crate) fn other(self) -> Option<Self> {
+        let true16 = !self.true16;
+        let has_two = self.isa.target().has(Feature::True16);
+        has_two.then_some(Self { true16, ..self })
+    }
+
+    fn arguments(self) -> Vec<String> {
+        let mut arguments = arguments(self.isa);
+        if self.other().is_some() {
+            let sign = if self.true16 { '+' } else { '-' };
+            arguments.push(format!("-mattr={sign}real-true16"));
+        }
+        if self.xnack {
+            arguments.push("-mattr=+xnack".to_owned());
+        }
+        arguments
+    }
+}
+
 /// A crash, after at least this many inputs.
 struct Crash(usize);
 
-/// The inputs that messages are about. Each input has two lines.
-fn inputs_named_in(errors: &str) -> impl Iterator<Item = usize> {
-    let lines = errors
-        .lines()
-        .filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
-    lines.map(|line: usize| (line - 1) / 2)
+/// Each input is followed by a blank line, which llvm-mc skips after some errors, and the marker.
+const LINES_PER_INPUT: usize = 3;
+
+/// The inputs that messages are about.
+fn inputs_named_in<'a>(messages: impl Iterator<Item = &'a str>) -> impl Iterator<Item = usize> {
+    let lines =
+        messages.filter_map(|it| it.strip_prefix("<stdin>:")?.split(':').next()?.parse().ok());
+    lines.map(|line: usize| (line - 1) / LINES_PER_INPUT)
 }
 
 /// Standard output and standard error.
-fn run(isa: Isa, mode: &str, input: &str) -> Result<Result<(String, String), Crash>> {
+fn run(mode: Mode, action: &str, input: &str) -> Result<Result<(String, String), Crash>> {
     let mut file = tempfile::NamedTempFile::new()?;
     file.write_all(input.as_bytes())?;
     let mut command = oracle::llvm("llvm-mc")?;
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     let output = command
-        .args(arguments(isa))
-        .arg(mode)
+        .args(mode.arguments())
+        .arg(action)
         .stdin(file.reopen()?)
         .output()?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     let errors = text(&output.stderr);
     Ok(match output.status.code() {
         Some(_) => Ok((text(&output.stdout), errors)),
-        None => Err(Crash(inputs_named_in(&errors).last().unwrap_or(0))),
+        None => Err(Crash(inputs_named_in(errors.lines()).last().unwrap_or(0))),
     })
 }
 
@@ -70,7 +112,9 @@ fn in_batches<I, T>(
     inputs: &[I],
     ask: &impl Fn(&[I]) -> Result<Result<Vec<Answer<T>>, Crash>>,
 ) -> Result<Vec<Answer<T>>> {
-    let answers = if inputs.len() <= BATCH {
+    let answers = if inputs.is_empty() {
+        Ok(Vec::new())
+    } else if inputs.len() <= BATCH {
         ask(inputs)?
     } else {
         Err(Crash(BATCH))
@@ -99,14 +143,14 @@ fn in_batches<I, T>(
 }
 
 /// The text of the first instruction in each run of bytes.
-pub(crate) fn disassemble(isa: Isa, codes: &[Vec<u8>]) -> Result<Vec<Answer<String>>> {
+pub(crate) fn disassemble(mode: Mode, codes: &[Vec<u8>]) -> Result<Vec<Answer<String>>> {
     in_batches(codes, &|codes| {
         let line = |code: &Vec<u8>| {
             let bytes: Vec<_> = code.iter().map(|byte| format!("{byte:#04x}")).collect();
-            format!("[{}]\n{MARKER_BYTES}\n", bytes.join(","))
+            format!("[{}]\n\n{MARKER_BYTES}\n", bytes.join(","))
         };
         let output = run(
-            isa,
+            mode,
             "-disassemble",
             &codes.iter().map(line).collect::<String>(),
         )?;
@@ -123,16 +167,16 @@ pub(crate) fn disassemble(isa: Isa, codes: &[Vec<u8>]) -> Result<Vec<Answer<Stri
 }
 
 /// The bytes of each line.
-pub(crate) fn assemble(isa: Isa, lines: &[String]) -> Result<Vec<Answer<Vec<u8>>>> {
+pub(crate) fn assemble(mode: Mode, lines: &[String]) -> Result<Vec<Answer<Vec<u8>>>> {
     in_batches(lines, &|lines| {
         let input: String = lines
             .iter()
-            .map(|line| format!("{line}\n{MARKER}\n"))
+            .map(|line| format!("{line}\n\n{MARKER}\n"))
             .collect();
         Ok(
-            run(isa, "-show-encoding", &input)?.map(|(listing, errors)| {
-                // A warning says that bits were dropped.
-                let faulty: HashSet<_> = inputs_named_in(&errors).collect();
+            run(mode, "-show-encoding", &input)?.map(|(listing, errors)| {
+                let errors = errors.lines().filter(|it| it.contains(": error: "));
+                let faulty: HashSet<_> = inputs_named_in(errors).collect();
                 let mut parts: Vec<_> = listing
                     .split(&format!("encoding: {MARKER_BYTES}"))
                     .collect();

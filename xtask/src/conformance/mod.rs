@@ -4,6 +4,7 @@ mod assembler;
 mod encodings;
 mod handlers;
 mod kernels;
+mod llvm_tests;
 mod objects;
 mod registers;
 mod rocsparse;
@@ -24,6 +25,7 @@ fn is_full() -> bool {
 pub(crate) const SUITES: &[crate::Part] = &[
     ("vectors", vectors::run),
     ("encodings", encodings::run),
+    ("llvm-tests", llvm_tests::run),
     ("rocsparse", rocsparse::run),
     ("assembler", assembler::run),
     ("objects", objects::run),

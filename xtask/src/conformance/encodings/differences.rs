@@ -1,83 +1,41 @@
 //! The ways in which wavetrap means to differ from LLVM. docs/llvm.md gives each one's reason.
 
 use wavetrap::asm::{Diagnostic, assemble_line, print};
-use wavetrap::isa::{Feature, Instruction, Invalid, Isa};
+use wavetrap::isa::{Feature, Instruction, Invalid, Isa, Modifier, decode};
 
+use super::name_in;
 use crate::llvm_mc::Answer;
 
 pub(super) const SPELLING: &str = "other spellings";
+pub(super) const HALVES: &str = "halves of VGPRs";
 const TRUNCATION: &str = "no truncation";
-const HALVES: &str = "halves on gfx12";
-
+const RESERVED: &str = "reserved values";
 const CORNERS: &str = "corners that LLVM mishandles";
 
-/// Valid instructions that LLVM refuses or encodes otherwise: those with a word of each list.
-const MISHANDLED: &[(&[&str], &[&str])] = &[
-    (&["TH_ATOMIC_NT_RETURN"], &["SCOPE_SYS"]),
-    (&["image_"], &["2D_MSAA_ARRAY"]),
-    (&["v_fmac_f16"], &[".h,"]),
-    (
-        &["i16", "u16", "b16", "v_ldexp_f16", "v_align"],
-        &["0.15915494"],
-    ),
-    (
-        &[
-            "s_setpc",
-            "s_rfe",
-            "s_movrels",
-            "s_cbranch_join",
-            "v_dot4_f32",
-        ],
-        &["src_"],
-    ),
-    (&["v_dot2_f16", "v_dot2_bf16"], &["op_sel"]),
-    (&["v_cvt_f32_", "v_cvt_pk_f32_", "v_ldexp_f16"], &["sext("]),
-    (
-        &["v_dot2c", "v_dot2acc", "v_pk_fmac", "v_cndmask"],
-        &["lit(", ".0", ".5", "0.15915494"],
-    ),
-    (&["_class_f16"], &["src0_sel"]),
-    (
-        &[
-            "_atomic_add_f",
-            "_atomic_min_f64",
-            "_atomic_max_f64",
-            "_atomic_pk_add",
-        ],
-        &[" a"],
-    ),
-    (&["s_load_b96", "s_buffer_load_b96"], &["b96 ttmp"]),
-    (&["v_dot4_f32"], &["dpp8", "row_mask"]),
-    (&["v_mqsad", "v_qsad"], &["lit("]),
+/// A kind of instruction: those whose text has a part from each list.
+type Kind = (&'static [&'static str], &'static [&'static str]);
+
+/// Valid instructions that LLVM refuses.
+const REFUSED_BY_LLVM: &[Kind] = &[];
+
+/// Valid instructions that LLVM encodes as something else.
+const MISENCODED_BY_LLVM: &[Kind] = &[];
+
+/// Parts of wavetrap's messages which say that an operand or a modifier has no room in the bytes.
+const NO_ROOM: &[&str] = &[
+    "is out of range",
+    "does not fit in",
+    "is too large or too small",
+    "would lose bits",
+    "is not a valid integer",
+    "cannot take",
+    "has a value that is not valid",
+    "is not available in this form",
 ];
 
-/// What wavetrap does not yet treat as LLVM does, although LLVM is right or may be.
-const GAPS: &[(&[&str], &[&str])] = &[
-    (&["v_swmmac"], &["index_key"]),
-    (&["s_buffer_prefetch_data"], &[", -"]),
-    (&["v_div_fmas"], &["vcc"]),
-    (&["scratch_load"], &["off, off"]),
-    (&["_mix"], &["lit("]),
-];
-
-const GAP: &str = "known gaps";
-
-fn is_among(list: &[(&[&str], &[&str])], text: &str) -> bool {
+fn is_among(kinds: &[Kind], text: &str) -> bool {
     let has = |parts: &[&str]| parts.iter().any(|part| text.contains(part));
-    list.iter().any(|(one, other)| has(one) && has(other))
-}
-
-fn is_corner(text: &str) -> bool {
-    is_among(MISHANDLED, text)
-}
-
-/// The name of the gap that one of two texts for an instruction falls into.
-pub(super) fn gap(texts: &[&str]) -> Option<&'static str> {
-    texts.iter().any(|text| is_among(GAPS, text)).then_some(GAP)
-}
-
-fn has_gfx12_halves(isa: Isa, text: &str) -> bool {
-    !isa.target().has(Feature::True16Text) && (text.contains(".h") || text.contains("op_sel"))
+    kinds.iter().any(|(one, other)| has(one) && has(other))
 }
 
 /// The reason for decoding otherwise than LLVM, whose own text does not give these bytes back.
@@ -86,54 +44,73 @@ pub(super) fn in_decoding(
     theirs: &Answer<String>,
 ) -> Option<&'static str> {
     let Ok(instruction) = ours else {
-        return Some("reserved values");
+        return Some(RESERVED);
     };
-    let (isa, text) = (instruction.isa(), print::text(instruction));
-    let mnemonic = |text: &str| text.split(' ').next().map(str::to_owned);
+    let text = print::text(instruction);
     match theirs {
-        Answer::Accepted(theirs) => (mnemonic(theirs) == mnemonic(&text)).then_some("no bit lost"),
-        _ if has_gfx12_halves(isa, &text) => Some(HALVES),
-        _ if is_corner(&text) => Some(CORNERS),
-        _ => (assemble_line(isa, &text) != Ok(*instruction)).then_some("decoding keeps step"),
+        Answer::Accepted(theirs) => (name_in(theirs) == name_in(&text)).then_some("no bit lost"),
+        Answer::Crashed => Some(CORNERS),
+        Answer::Refused if assemble_line(instruction.isa(), &text) != Ok(*instruction) => {
+            Some("decoding keeps step")
+        }
+        Answer::Refused => in_accepting(&text, instruction),
     }
 }
 
-/// The reason for assembling `text` otherwise than LLVM.
-pub(super) fn in_assembling(
+/// The reason for giving other bytes than LLVM.
+pub(super) fn in_bytes(line: &str, _ours: &Instruction) -> Option<&'static str> {
+    is_among(MISENCODED_BY_LLVM, line).then_some(CORNERS)
+}
+
+/// The reason for taking an instruction that LLVM refuses in every spelling.
+pub(super) fn in_accepting(line: &str, ours: &Instruction) -> Option<&'static str> {
+    let mut constants = ours.operands().filter_map(|it| it.constant());
+    if line.contains("xnack_mask") && !ours.isa().target().has(Feature::Xnack) {
+        Some("xnack_mask on all of gfx8")
+    } else if name_in(line).contains("_mix") && constants.any(|it| (1 << 16..1 << 32).contains(&it))
+    {
+        Some("the whole literal of a mixed instruction")
+    } else {
+        is_among(REFUSED_BY_LLVM, line).then_some(CORNERS)
+    }
+}
+
+/// The reason for refusing `line`, which LLVM gives `bytes` for: those must lack the very operand
+/// or modifier that `error` blames.
+pub(super) fn in_refusing(
     isa: Isa,
-    text: &str,
-    ours: &Result<Instruction, Diagnostic>,
-    theirs: &Answer<Vec<u8>>,
+    line: &str,
+    error: &Diagnostic,
+    bytes: &[u8],
 ) -> Option<&'static str> {
-    let has = |parts: &[&str]| parts.iter().any(|part| text.contains(part));
-    match (ours, theirs) {
-        (_, Answer::Accepted(_)) if has(&["lit("]) => Some("`lit` is always a literal"),
-        (Ok(_), Answer::Refused) if has(&["xnack_mask"]) && !isa.target().has(Feature::Xnack) => {
-            Some("xnack_mask on all of gfx8")
-        }
-        (Ok(_), Answer::Refused) if has_gfx12_halves(isa, text) => Some(HALVES),
-        (Ok(_), _) if has(&["_mix"]) => Some("the whole literal of a mixed instruction"),
-        (Ok(_), Answer::Refused | Answer::Accepted(_)) if is_corner(text) => Some(CORNERS),
-        (Ok(_), Answer::Accepted(_)) => (has(&[" compr", "s_setreg_imm32"])
-            || (has(&["v_cmp"]) && has(&["op_sel"])))
-        .then_some(TRUNCATION),
-        (Err(_), Answer::Accepted(bytes)) => {
-            drops_something(isa, text, bytes).then_some(TRUNCATION)
-        }
-        _ => None,
+    let Some(theirs) = decode(isa, bytes)
+        .ok()
+        .filter(|it| it.size() == bytes.len())
+    else {
+        return Some(RESERVED);
+    };
+    let (blamed, message) = (&line[error.span().range()], error.message());
+    let is_kept = print::text(&theirs)
+        .split(' ')
+        .any(|word| means_the_same(word.trim_end_matches(','), blamed));
+    if is_kept {
+        return None;
     }
+    if line.contains("lit(") && (message.contains("literal") || message.contains("`lit`")) {
+        return Some("`lit` is always a literal");
+    }
+    let is_modifier = Modifier::ALL.iter().any(|it| it.name() == blamed);
+    let has_no_room = NO_ROOM.iter().any(|part| message.contains(part))
+        || (message.contains("has no modifier") && is_modifier)
+        || (message.contains("is invalid") && blamed.starts_with("src_"));
+    has_no_room.then_some(TRUNCATION)
 }
 
-/// Whether LLVM's bytes for `text` lack one of its words.
-fn drops_something(isa: Isa, text: &str, bytes: &[u8]) -> bool {
-    let kept = wavetrap::isa::decode(isa, bytes).map(|it| print::text(&it));
-    let words = |text: &str| -> Vec<_> {
-        let words = text
-            .split([' ', ','])
-            .skip(1)
-            .filter(|word| !word.is_empty());
-        words.map(str::to_owned).collect()
+/// Whether two words are equal, or are one integer in two bases.
+fn means_the_same(one: &str, other: &str) -> bool {
+    let integer = |word: &str| match word.strip_prefix("0x") {
+        Some(digits) => i64::from_str_radix(digits, 16).ok(),
+        None => word.parse().ok(),
     };
-    let kept = words(&kept.unwrap_or_default());
-    words(text).iter().any(|word| !kept.contains(word))
+    one == other || (integer(one).is_some() && integer(one) == integer(other))
 }
