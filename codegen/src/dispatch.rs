@@ -53,7 +53,7 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
         if let Some(run) = &row.run {
             let users = behaviours.entry(run.as_str()).or_default();
             users.opcodes.insert(&row.name);
-            users.any_vector |= row.signature.format.starts_with("vop");
+            users.any_vector |= set.unit_of(row) == Some("valu");
         }
     }
     let arms = behaviours.iter().map(|(run, users)| {

@@ -14,6 +14,7 @@ use proc_macro::TokenStream;
 use quote::quote;
 use syn::parse::Nothing;
 use wavetrap_spec::Problems;
+use wavetrap_spec::instructions::InstructionSet;
 
 /// Runs an emitter. Each problem of a bad spec becomes a compile error of its own.
 fn expand(
@@ -32,6 +33,38 @@ fn expand(
 #[proc_macro]
 pub fn targets(input: TokenStream) -> TokenStream {
     expand(input, targets::emit)
+}
+
+/// Runs an emitter that needs no instruction's row.
+fn expand_without_rows(
+    input: TokenStream,
+    emit: fn(&InstructionSet) -> proc_macro2::TokenStream,
+) -> TokenStream {
+    expand(input, || Ok(emit(&InstructionSet::load_without_rows()?)))
+}
+
+/// The inline integers and floats.
+#[proc_macro]
+pub fn inline_constants(input: TokenStream) -> TokenStream {
+    expand_without_rows(input, instructions::selectors::constants)
+}
+
+/// The register files.
+#[proc_macro]
+pub fn register_files(input: TokenStream) -> TokenStream {
+    expand_without_rows(input, instructions::selectors::files)
+}
+
+/// What each selector means.
+#[proc_macro]
+pub fn selectors(input: TokenStream) -> TokenStream {
+    expand_without_rows(input, instructions::selectors::emit)
+}
+
+/// The roles, types, modifiers, traits and encodings.
+#[proc_macro]
+pub fn vocabulary(input: TokenStream) -> TokenStream {
+    expand_without_rows(input, instructions::vocabulary::emit)
 }
 
 /// The opcodes, and the tables that decode and encode them.

@@ -24,6 +24,9 @@ fn targets(spec: &Targets) -> TokenStream {
     });
     let principal = spec.targets.iter().filter(|target| target.principal);
     let principal = principal.map(|target| camel(&target.name));
+    let processors = spec.targets.iter().filter(|target| target.covers.is_none());
+    let mut processors = processors.map(|target| camel(&target.name));
+    let (oldest, newest) = (processors.next(), processors.next_back());
     let handlers = spec.trap_handlers.iter().copied().map(target_set);
     let isa_versions = spec.isa_versions.iter().map(|row| {
         let (version, target, xnack) = (row.version, camel(&row.target), row.xnack);
@@ -37,7 +40,11 @@ fn targets(spec: &Targets) -> TokenStream {
             let runs_on = target_set(runs_on);
             let is_generic = target.covers.is_some();
             let Target {
-                name, aliases, elf, ..
+                name,
+                aliases,
+                elf,
+                version,
+                ..
             } = target;
             let generation = camel(&target.generation);
             quote! {
@@ -45,6 +52,7 @@ fn targets(spec: &Targets) -> TokenStream {
                     name: #name,
                     aliases: &[#(#aliases),*],
                     generation: Generation::#generation,
+                    version: [#(#version),*],
                     elf_machine: #elf,
                     is_generic: #is_generic,
                     runs_on: #runs_on,
@@ -65,6 +73,9 @@ fn targets(spec: &Targets) -> TokenStream {
 
             /// One processor of each kind that has its own built-in trap handler.
             pub const PRINCIPAL: &'static [Self] = &[#(Self::#principal),*];
+
+            const OLDEST: Self = Self::#oldest;
+            const NEWEST: Self = Self::#newest;
         }
 
         static FACTS: [Facts; Target::ALL.len()] = [#(#facts),*];

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use wavetrap_spec::Mirrored;
 use wavetrap_spec::targets::TargetSet;
 
 /// The type or variant for a name of the spec: `s_mov_b32` is `SMovB32`.
@@ -74,6 +75,20 @@ pub(crate) fn open_enum<'a>(
                 NAMES[self as usize]
             }
         }
+    }
+}
+
+/// The runtime's copy of one of the spec's enums.
+pub(crate) fn mirror<T: Mirrored>() -> TokenStream {
+    let (name, doc) = (format_ident!("{}", T::NAME), T::DOC);
+    let variants = T::VARIANTS.iter().map(|(name, doc)| {
+        let name = format_ident!("{name}");
+        quote! { #[doc = #doc] #name }
+    });
+    quote! {
+        #[doc = #doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum #name { #(#variants),* }
     }
 }
 

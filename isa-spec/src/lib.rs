@@ -6,6 +6,7 @@
 //! This crate serves wavetrap's own macros and tasks. It is not a stable interface.
 
 mod bits;
+mod mirror;
 mod per_target;
 mod problem;
 mod source;
@@ -16,6 +17,7 @@ pub mod registers;
 pub mod targets;
 
 pub use bits::BitRange;
+pub use mirror::Mirrored;
 pub use per_target::{Pairs, PerTarget};
 pub use problem::{Place, Problem, Problems};
 pub use source::Source;

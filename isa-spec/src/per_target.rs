@@ -64,6 +64,12 @@ impl<T> PerTarget<T> {
         values.find_map(|(set, value)| set.contains(index).then_some(value))
     }
 
+    /// The values with their targets, in a spec that has been validated.
+    pub fn values(&self, targets: &Targets) -> Vec<(TargetSet, &T)> {
+        let values = self.resolve(targets);
+        values.expect("loading the spec checks each set of targets")
+    }
+
     /// The values with their targets. It is an error for two keys to share a target.
     pub fn resolve(&self, targets: &Targets) -> Result<Vec<(TargetSet, &T)>, String> {
         let pairs = match self {

@@ -96,6 +96,27 @@ pub struct Target {
     pub principal: bool,
     /// For a generic target, the set of processors that run its code.
     pub covers: Option<String>,
+    /// The major version, the minor version and the stepping, which its name gives.
+    #[serde(skip)]
+    pub version: [u8; 3],
+}
+
+impl Target {
+    /// Reads `gfx90a` as 9, 0 and 10, and `gfx10-3-generic` as 10, 3 and 0.
+    fn version_in_name(&self) -> Option<[u8; 3]> {
+        let major = self.generation.strip_prefix("gfx")?.parse().ok()?;
+        let rest = self.name.strip_prefix(&self.generation)?;
+        let digit = |digit: &u8| Some(char::from(*digit).to_digit(16)? as u8);
+        match (
+            rest.strip_suffix("-generic").map(str::as_bytes),
+            rest.as_bytes(),
+        ) {
+            (Some([]), _) => Some([major, 0, 0]),
+            (Some([b'-', minor]), _) => Some([major, digit(minor)?, 0]),
+            (None, [minor, stepping]) => Some([major, digit(minor)?, digit(stepping)?]),
+            _ => None,
+        }
+    }
 }
 
 /// A version by which code object v2 names a processor.
@@ -120,6 +141,8 @@ pub struct Feature {
     pub on: TargetSet,
     /// What the members have in common, if the feature is public.
     pub doc: Option<String>,
+    /// Whether it is a line of products, which the typed layer has a type for.
+    pub family: bool,
 }
 
 #[derive(Deserialize)]
@@ -138,6 +161,8 @@ struct FeatureRow {
     name: String,
     on: String,
     doc: Option<String>,
+    #[serde(default)]
+    family: bool,
 }
 
 /// Every processor, and the names of sets of them.
@@ -189,14 +214,32 @@ impl Targets {
             if !all.generations.contains(&target.generation) {
                 let known = all.generations.iter().map(String::as_str);
                 problems.add(place, unknown("generation", &target.generation, known));
+            } else if let Some(version) = target.version_in_name() {
+                all.targets[index].version = version;
+            } else {
+                let generation = &target.generation;
+                let way_out =
+                    format!("write `{generation}` and two digits, or `{generation}-generic`");
+                problems.add(place, format!("its name gives no version; {way_out}"));
             }
         }
         all.define_generations();
-        for FeatureRow { name, on, doc } in file.features {
+        for FeatureRow {
+            name,
+            on,
+            doc,
+            family,
+        } in file.features
+        {
             let place = source.row(&name);
             let on = problems.check(place, all.set(&on)).unwrap_or_default();
             problems.check(place, all.define(&name, on));
-            all.features.push(Feature { name, on, doc });
+            all.features.push(Feature {
+                name,
+                on,
+                doc,
+                family,
+            });
         }
         for text in &file.trap_handlers {
             let set = problems.check(source.row("trap_handlers"), all.set(text));

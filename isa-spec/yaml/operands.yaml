@@ -21,6 +21,31 @@ roles:
   - { name: rsrc, doc: A buffer or image descriptor. }
   - { name: sampler, doc: A sampler descriptor. }
 
+# The halves of a VOPD pair read their VGPRs at once. Two sources of one role must be in different banks,
+# and a VGPR's bank is its number modulo this (RDNA3 manual, 7.6 "Dual Issue VALU").
+vopd_banks: { src0: 4, src1: 4, src2: 2 }
+
+# The parts of a compute unit that execute instructions. Each encoding names its own.
+units:
+  - { name: salu, scalar: true, doc: Scalar arithmetic and program control. }
+  - { name: smem, scalar: true, doc: Scalar memory. }
+  - { name: valu, doc: "Vector arithmetic, with matrix products and interpolation." }
+  - { name: lds, doc: The local and global data shares. }
+  - { name: vmem, doc: "Vector memory: buffers, images, and flat, global and scratch addresses." }
+  - { name: export, doc: Exports to the graphics pipeline. }
+
+# Where a wave goes after an instruction. A row that gives no `flow` has `next`.
+flows:
+  - { name: next, doc: To the next instruction. }
+  - { name: branch, doc: To the branch target. }
+  - { name: conditional, doc: To the branch target or to the next instruction. }
+  - { name: call, doc: "To the branch target, keeping the next instruction's address." }
+  - { name: indirect, doc: To an address in registers. }
+  - { name: indirect_call, doc: "To an address in registers, keeping the next instruction's address." }
+  - { name: return, doc: Out of the trap handler. }
+  - { name: trap, doc: Into the trap handler. }
+  - { name: end, doc: "Nowhere, as the wave ends." }
+
 # Values in registers. `element` decides how a constant is read, and `written_as` how text has it.
 # `words` is the size in registers, and `wave64` the size with 64 lanes where that differs.
 values:

@@ -3,12 +3,13 @@
 
 # `numbered` files are written `s5` and `s[4:7]`, pairs `vcc`, `vcc_lo` and `vcc_hi`.
 # A `source` is read-only and as wide as its operand.
+# In a `vector` file each lane has its own value.
 # `align` is the most that a tuple's first register must be a multiple of.
 # `overrun` is the last selector that hardware lets a tuple run on to.
 files:
   - { name: sgpr, text: s, shape: numbered, align: 4, overrun: 107, at: { gfx8-9: 0-101, gfx10+: 0-105 }, doc: Scalar registers. }
-  - { name: vgpr, text: v, shape: numbered, at: 256-511, doc: Vector registers. }
-  - { name: agpr, text: a, aliases: [acc], shape: numbered, at: { cdna: 512-767 }, doc: Accumulation registers. }
+  - { name: vgpr, text: v, shape: numbered, vector: true, at: 256-511, doc: Vector registers. }
+  - { name: agpr, text: a, aliases: [acc], shape: numbered, vector: true, at: { cdna: 512-767 }, doc: Accumulation registers. }
   - { name: ttmp, shape: numbered, align: 4, at: { gfx8: 112-123, gfx9+: 108-123 }, doc: "The trap handler's scalar registers." }
   - { name: flat_scratch, shape: pair, at: { gfx8-9: 102-103 }, doc: "Where the wave's scratch memory is." }
   - { name: xnack_mask, shape: pair, at: { gfx8-9: 104-105 }, doc: The lanes whose memory access must be replayed. }
@@ -71,3 +72,7 @@ classes:
   - { name: no_literal, of: vgpr sreg inline }
   - { name: vsrc, of: vgpr ssrc }
   - { name: vsrc_lds, of: vsrc lds_direct }
+
+# The constant bus carries a vector instruction's scalar sources: the literal, these `named` registers, and these
+# files where it reads them `unnamed` (LLVM's AMDGPUAsmParser.cpp, usesConstantBus and findImplicitSGPRReadInVOP).
+constant_bus: { named: sreg !null, unnamed: vcc m0 }

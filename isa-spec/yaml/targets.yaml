@@ -71,14 +71,14 @@ isa_versions:
   - { version: [9, 0, 5], target: gfx904, xnack: true }
   - { version: [9, 0, 7], target: gfx906, xnack: true }
 
-# Named sets. One with a `doc` is also a variant of the public `Feature` enum.
+# Named sets. One with a `doc` is also a variant of the public `Feature` enum, and a `family` is a type of the typed layer.
 features:
-  - { name: cdna3+, on: gfx942 gfx950 gfx9-4-generic }
-  - { name: cdna2+, on: gfx90a cdna3+ }
-  - { name: cdna, on: gfx908 cdna2+ }
-  - { name: rdna1, on: gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic }
-  - { name: rdna2, on: gfx10 !rdna1 }
-  - { name: rdna3.5, on: gfx1150 gfx1151 gfx1152 gfx1153 }
+  - { name: cdna3+, on: gfx942 gfx950 gfx9-4-generic, family: true }
+  - { name: cdna2+, on: gfx90a cdna3+, family: true }
+  - { name: cdna, on: gfx908 cdna2+, family: true }
+  - { name: rdna1, on: gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic, family: true }
+  - { name: rdna2, on: gfx10 !rdna1, family: true }
+  - { name: rdna3.5, on: gfx1150 gfx1151 gfx1152 gfx1153, family: true }
   - { name: mad_mix, on: gfx900 gfx902 gfx909 gfx90c }
   - { name: wave32, on: gfx10+, doc: "Waves may have 32 lanes, and do by default." }
   - { name: agprs, on: cdna, doc: "There is a file of accumulation registers." }

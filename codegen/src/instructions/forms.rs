@@ -69,9 +69,9 @@ fn opcodes(set: &InstructionSet, names: &Names) -> TokenStream {
     }
 }
 
-/// The runtime's `Form`: the form's number, and its layout's above that.
+/// The runtime's `Form`: the form's number, and its format's above that.
 fn handle(forms: &Forms, index: usize) -> u64 {
-    (index | forms.forms[index].layout << 16) as u64
+    (index | forms.forms[index].format << 16) as u64
 }
 
 /// Each mnemonic has a run of `NAMED_FORMS`. An entry is a form and a set of targets.
@@ -106,9 +106,9 @@ fn form_table(forms: &Forms, names: &Names) -> TokenStream {
     let identities = forms.forms.iter().map(|form| {
         number(opcodes[form.row.name.as_str()] | names.mnemonic(&form.row.spelling) << 16)
     });
-    let (count, layouts) = (forms.forms.len(), forms.layouts.len());
+    let (count, formats) = (forms.forms.len(), forms.formats.len());
     quote! {
-        const _: () = assert!(#count | #layouts < 1 << 16, "a form's two numbers have 16 bits each");
+        const _: () = assert!(#count | #formats < 1 << 16, "a form's two numbers have 16 bits each");
         pub(crate) static FORM_BITS: [u32; #count] = [#(#bits),*];
         pub(crate) static FORM_NAMES: [u32; #count] = [#(#identities),*];
     }
@@ -143,11 +143,12 @@ fn decode_tables(set: &InstructionSet, forms: &Forms) -> TokenStream {
     let choices = (0..set.targets.targets.len()).map(|target| {
         let mut tables = forms.tables.iter();
         let position = tables.position(|table| table.targets.contains(target));
-        number(position.unwrap_or_default())
+        number(position.expect("the tables divide all targets among them"))
     });
     let count = tables.len();
     quote! {
         pub(crate) const PREFIX_SHIFT: u32 = #PREFIX_SHIFT;
+        type Groups = [u64; SECOND_HALVES + 1];
         static GROUP_TABLES: [Groups; #count] = [#(#tables),*];
         pub(crate) static GROUPS: [&Groups; Target::ALL.len()] = [#(&GROUP_TABLES[#choices]),*];
         pub(crate) static CELLS: &[u32] = &[#(#cells),*];

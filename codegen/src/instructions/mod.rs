@@ -1,9 +1,9 @@
 //! Emits the opcodes, and the tables that decode and encode them.
 
+mod formats;
 mod forms;
-mod layouts;
-mod selectors;
-mod vocabulary;
+pub(crate) mod selectors;
+pub(crate) mod vocabulary;
 
 use proc_macro2::TokenStream;
 use wavetrap_spec::Problems;
@@ -13,9 +13,7 @@ pub(crate) fn emit() -> Result<TokenStream, Problems> {
     let set = InstructionSet::load()?;
     let forms = set.expand()?;
     Ok(TokenStream::from_iter([
-        selectors::emit(&set),
-        vocabulary::emit(&set),
-        layouts::emit(&set, &forms.layouts),
+        formats::emit(&set, &forms.formats),
         forms::emit(&set, &forms),
     ]))
 }

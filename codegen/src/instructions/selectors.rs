@@ -3,30 +3,53 @@
 use half::f16;
 use proc_macro2::TokenStream;
 use quote::quote;
-use wavetrap_spec::instructions::{InstructionSet, Selectors, Shape};
+use wavetrap_spec::instructions::{ConstantBus, InstructionSet, Selectors, Shape};
 
-use crate::tokens::{Pool, by_target, camel, number, open_enum};
+use crate::tokens::{Pool, by_target, camel, mirror, number, open_enum};
 
-pub(super) fn emit(set: &InstructionSet) -> TokenStream {
-    TokenStream::from_iter([files(set), constants(&set.selectors), meanings(set)])
+pub(crate) fn emit(set: &InstructionSet) -> TokenStream {
+    let ConstantBus { named, unnamed } = set.selectors.bus;
+    let [named, unnamed] = [named.0, unnamed.0];
+    let (escapes, meanings) = (escapes(set), meanings(set));
+    quote! {
+        #escapes
+        #meanings
+        /// The files that take the constant bus as operands.
+        pub(crate) const CONSTANT_BUS: Class = Class(#named);
+        /// The files that take the constant bus where no operand names them.
+        pub(crate) const CONSTANT_BUS_UNNAMED: Class = Class(#unnamed);
+    }
 }
 
-fn files(set: &InstructionSet) -> TokenStream {
-    let Selectors { files, escapes, .. } = &set.selectors;
+fn escapes(set: &InstructionSet) -> TokenStream {
+    let escapes = &set.selectors.escapes;
+    let variants = escapes.iter().map(|word| (&*word.name, word.doc.clone()));
+    let escape_enum = open_enum("Escape", "A word that a selector announces.", variants);
+    let selectors = escapes.iter().map(|escape| {
+        let selectors = escape.at.values(&set.targets);
+        by_target(&selectors, |&&at| u16::from(at))
+    });
+    quote! {
+        #escape_enum
+        static ESCAPES: [ByTarget<u16>; Escape::ALL.len()] = [#(#selectors),*];
+    }
+}
+
+pub(crate) fn files(set: &InstructionSet) -> TokenStream {
+    let files = &set.selectors.files;
+    let shape_enum = mirror::<Shape>();
     let variants = files.iter().map(|file| (&*file.name, file.doc.clone()));
     let file_enum = open_enum(
         "RegisterFile",
         "A run of registers with one name.",
         variants,
     );
-    let variants = escapes.iter().map(|word| (&*word.name, word.doc.clone()));
-    let escape_enum = open_enum("Escape", "A word that a selector announces.", variants);
     let facts = files.iter().map(|file| {
         let text = file.text.as_ref().unwrap_or(&file.name);
-        let aliases = &file.aliases;
+        let (aliases, is_vector) = (&file.aliases, file.vector);
         let shape = camel(&format!("{:?}", file.shape));
         let alignment = file.align.unwrap_or(1);
-        let ranges = file.at.resolve(&set.targets).unwrap_or_default();
+        let ranges = file.at.values(&set.targets);
         let selectors = by_target(&ranges, |range| {
             let (first, last) = (range.0.start(), range.0.end());
             quote! { (#first, #last) }
@@ -36,24 +59,21 @@ fn files(set: &InstructionSet) -> TokenStream {
                 text: #text,
                 aliases: &[#(#aliases),*],
                 shape: Shape::#shape,
+                is_vector: #is_vector,
                 alignment: #alignment,
                 selectors: #selectors,
             }
         }
     });
-    let places = escapes.iter().map(|escape| {
-        let places = escape.at.resolve(&set.targets).unwrap_or_default();
-        by_target(&places, |&&at| u16::from(at))
-    });
     quote! {
         #file_enum
-        #escape_enum
-        pub(crate) static FILES: [FileFacts; RegisterFile::ALL.len()] = [#(#facts),*];
-        pub(crate) static ESCAPES: [ByTarget<u16>; Escape::ALL.len()] = [#(#places),*];
+        #shape_enum
+        static FILES: [FileFacts; RegisterFile::ALL.len()] = [#(#facts),*];
     }
 }
 
-fn constants(selectors: &Selectors) -> TokenStream {
+pub(crate) fn constants(set: &InstructionSet) -> TokenStream {
+    let selectors = &set.selectors;
     let runs = selectors.integers.iter().map(|run| {
         let (at, from, to) = (run.at, run.from, run.to);
         quote! { IntegerRun { at: #at, from: #from, to: #to } }
@@ -77,8 +97,8 @@ fn constants(selectors: &Selectors) -> TokenStream {
         }
     });
     quote! {
-        pub(crate) const INLINE_INTEGERS: &[IntegerRun] = &[#(#runs),*];
-        pub(crate) const INLINE_FLOATS: &[InlineFloat] = &[#(#floats),*];
+        const INLINE_INTEGERS: &[IntegerRun] = &[#(#runs),*];
+        const INLINE_FLOATS: &[InlineFloat] = &[#(#floats),*];
     }
 }
 

@@ -2,26 +2,59 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use wavetrap_spec::instructions::{Choice, Dimension, InstructionSet, ValueType, Vocabulary};
+use wavetrap_spec::instructions::{
+    Choice, Dimension, InstructionSet, Origin, Piece, Sign, ValueType, Vocabulary,
+};
 
-use crate::tokens::{camel, open_enum, target_set};
+use crate::tokens::{camel, mirror, open_enum, target_set};
 
-pub(super) fn emit(set: &InstructionSet) -> TokenStream {
+pub(crate) fn emit(set: &InstructionSet) -> TokenStream {
     let words = &set.vocabulary;
     let roles = words.roles.iter().map(|r| (&*r.name, r.doc.clone()));
+    let flows = words.flows.iter().map(|f| (&*f.name, f.doc.clone()));
     let modifiers = words.public_modifiers();
     let modifiers = modifiers.map(|m| (&*m.name, m.doc.clone().unwrap_or_default()));
     let traits = words.runtime_traits().map(|t| (&*t.name, t.doc.clone()));
-    let encodings = set.public_encodings();
-    let encodings = encodings.map(|e| (e.name(), e.doc().unwrap_or_default().to_owned()));
+    let banks = words.vopd_banks.0.iter().map(|(role, banks)| {
+        let role = camel(role);
+        quote! { (Role::#role, #banks) }
+    });
     TokenStream::from_iter([
         open_enum("Role", "What an operand is for.", roles),
-        open_enum("Modifier", "A setting after the operands.", modifiers),
+        open_enum("Flow", "Where a wave goes after an instruction.", flows),
+        open_enum("Modifier", "A named value after the operands.", modifiers),
         open_enum("Trait", "A property of an instruction's form.", traits),
-        open_enum("Encoding", "A layout of an instruction's bits.", encodings),
+        mirror::<Origin>(),
+        mirror::<Sign>(),
+        encodings(set),
         types(words),
         dimensions(&words.dimensions),
+        quote! {
+            /// How many VGPR banks the sources of each role have in a VOPD pair.
+            pub(crate) const VOPD_BANKS: &[(Role, u8)] = &[#(#banks),*];
+        },
     ])
+}
+
+fn encodings(set: &InstructionSet) -> TokenStream {
+    let units = &set.vocabulary.units;
+    let variants = units.iter().map(|unit| (&*unit.name, unit.doc.clone()));
+    let unit_enum = open_enum("Unit", "What executes an instruction.", variants);
+    let scalar = units.iter().map(|unit| unit.scalar);
+    let variants = set.public_encodings();
+    let variants = variants.filter_map(|piece| Some((piece.name(), piece.doc()?.to_owned())));
+    let encoding_enum = open_enum(
+        "Encoding",
+        "An arrangement of an instruction's bits.",
+        variants,
+    );
+    let units = set.public_encodings().filter_map(Piece::unit).map(camel);
+    quote! {
+        #unit_enum
+        #encoding_enum
+        const UNITS: [Unit; Encoding::ALL.len()] = [#(Unit::#units),*];
+        const SCALAR_UNITS: [bool; Unit::ALL.len()] = [#(#scalar),*];
+    }
 }
 
 fn types(words: &Vocabulary) -> TokenStream {
@@ -63,7 +96,7 @@ fn types(words: &Vocabulary) -> TokenStream {
     });
     quote! {
         #type_enum
-        pub(crate) static TYPES: [TypeFacts; Type::ALL.len()] = [#(#values,)* #(#immediates,)*];
+        static TYPES: [TypeFacts; Type::ALL.len()] = [#(#values,)* #(#immediates,)*];
     }
 }
 

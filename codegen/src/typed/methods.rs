@@ -35,8 +35,8 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) ->
             .map(|it| bound(it, method.targets, sets))
             .collect();
         let targets = sets.path(method.targets);
-        let left_out =
-            (names.is_empty() && !method.forms[0].1.slots.is_empty()).then(|| quote! { 0.into() });
+        let left_out = (names.is_empty() && !method.forms[0].1.operands.is_empty())
+            .then(|| quote! { 0.into() });
         quote! {
             #[doc = #doc]
             #[track_caller]
@@ -70,12 +70,12 @@ fn bound(parameter: &Parameter, targets: TargetSet, sets: &mut Sets) -> TokenStr
 
 fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String {
     let mut forms = BTreeMap::<_, (TargetSet, BTreeSet<_>)>::new();
-    for (targets, layout) in &method.forms {
+    for (targets, format) in &method.forms {
         let (on, modifiers) = forms
-            .entry((layout.encoding, layout.suffix))
+            .entry((format.encoding, format.suffix))
             .or_insert((TargetSet::EMPTY, BTreeSet::new()));
         *on |= *targets;
-        modifiers.extend(layout.settings.iter().map(|setting| setting.modifier));
+        modifiers.extend(format.modifiers.iter().map(|field| field.modifier));
     }
     let roles: Vec<_> = method.parameters.iter().map(|it| it.role).collect();
     let text = format!("{} {}", method.mnemonic, roles.join(", "));
@@ -97,8 +97,8 @@ fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String
 }
 
 pub(super) fn modifiers(set: &InstructionSet, forms: &Forms) -> TokenStream {
-    let settings = forms.layouts.iter().flat_map(|layout| &layout.settings);
-    let valued: BTreeSet<_> = settings
+    let fields = forms.formats.iter().flat_map(|format| &format.modifiers);
+    let valued: BTreeSet<_> = fields
         .filter(|it| it.ty != "flag")
         .map(|it| it.modifier)
         .collect();

@@ -17,15 +17,15 @@ use sets::Sets;
 
 pub(crate) fn emit() -> Result<TokenStream, Problems> {
     let set = InstructionSet::load()?;
-    let (forms, layouts) = (set.expand()?, Registers::load(&set.targets)?);
+    let (forms, registers) = (set.expand()?, Registers::load(&set.targets)?);
     let methods = signatures::methods(&set, &forms);
     let mut sets = Sets::new(&set.targets);
     Ok(TokenStream::from_iter([
         methods::emit(&set, &methods, &mut sets),
         methods::modifiers(&set, &forms),
         kinds::emit(&methods),
-        operands::emit(&set, &layouts, &mut sets),
-        registers::emit(&layouts, &mut sets),
+        operands::emit(&set, &registers, &mut sets),
+        registers::emit(&registers, &mut sets),
         sets.emit(),
     ]))
 }

@@ -57,17 +57,13 @@ pub(super) fn emit(set: &InstructionSet, registers: &Registers, sets: &mut Sets)
 
 fn file(file: &RegisterFile, sets: &mut Sets) -> TokenStream {
     let (name, doc) = (camel(&file.name), &file.doc);
-    let class = if matches!(file.name.as_str(), "vgpr" | "agpr") {
-        name.clone()
-    } else {
-        format_ident!("Sgpr")
+    let class = match file.vector {
+        true => name.clone(),
+        false => format_ident!("Sgpr"),
     };
-    let ranges = file.at.resolve(sets.targets).unwrap_or_default();
-    let most = ranges
-        .iter()
-        .map(|(_, range)| range.0.len())
-        .max()
-        .unwrap_or(0);
+    let ranges = file.at.values(sets.targets);
+    let counts = ranges.iter().map(|(_, range)| range.0.len());
+    let most = counts.fold(1, usize::max);
     let having = |count| {
         ranges
             .iter()

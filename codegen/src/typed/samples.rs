@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use wavetrap_spec::instructions::{InstructionSet, Slot};
+use wavetrap_spec::instructions::{InstructionSet, OperandField};
 
 use super::signatures::{Method, Parameter, Size, Value};
 use crate::tokens::camel;
@@ -15,7 +15,11 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method]) -> TokenStream {
             method.mnemonic,
             method.parameters.len(),
         );
-        let last = method.targets.iter().last().unwrap_or_default();
+        let last = method
+            .targets
+            .iter()
+            .last()
+            .expect("each row is on some target");
         let target = camel(&set.targets.targets[last].name);
         let args = method
             .parameters
@@ -49,21 +53,21 @@ fn argument(
         .forms
         .iter()
         .filter(|(targets, _)| targets.contains(target));
-    let slots = forms.flat_map(|(_, layout)| &layout.slots);
-    let mut slots = slots.filter(|slot| slot.role == parameter.role);
-    if slots.clone().any(|slot| slot.part.is_some()) {
+    let operands = forms.flat_map(|(_, format)| &format.operands);
+    let mut operands = operands.filter(|operand| operand.role == parameter.role);
+    if operands.clone().any(|operand| operand.part.is_some()) {
         return quote! { &list(&args[#index])[..] };
     }
-    let takes_sgprs = |slot: &Slot| {
+    let takes_sgprs = |operand: &OperandField| {
         set.selectors
             .class("sgpr")
-            .is_ok_and(|it| it.meets(slot.takes))
+            .is_ok_and(|it| it.meets(operand.takes))
     };
     let file = match parameter.values.first() {
         // Two addresses that may be `off` cannot always both be registers.
         _ if parameter.values.contains(&Value::Off) => None,
         Some(Value::Vgpr) => Some(quote! { Vgpr }),
-        Some(Value::Sgpr) if slots.any(takes_sgprs) => Some(quote! { Sgpr }),
+        Some(Value::Sgpr) if operands.any(takes_sgprs) => Some(quote! { Sgpr }),
         _ => None,
     };
     match (file, parameter.size) {

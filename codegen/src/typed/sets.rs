@@ -8,7 +8,7 @@ use wavetrap_spec::targets::{TargetSet, Targets};
 use crate::tokens::{camel, target_set};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum SetKind {
     Target,
     Family,
     /// Only a bound names it.
@@ -18,7 +18,7 @@ enum Kind {
 struct Set {
     name: Ident,
     members: TargetSet,
-    kind: Kind,
+    kind: SetKind,
 }
 
 pub(super) struct Sets<'a> {
@@ -59,9 +59,9 @@ impl<'a> Sets<'a> {
             })
         };
         for (index, target) in targets.targets.iter().enumerate() {
-            add(camel(&target.name), TargetSet::of(index), Kind::Target);
+            add(camel(&target.name), TargetSet::of(index), SetKind::Target);
         }
-        add(format_ident!("AnyTarget"), targets.all(), Kind::Family);
+        add(format_ident!("AnyTarget"), targets.all(), SetKind::Family);
         let generations = &targets.generations;
         for (start, first) in generations.iter().enumerate() {
             let mut members = TargetSet::EMPTY;
@@ -72,18 +72,14 @@ impl<'a> Sets<'a> {
                 } else {
                     format!("{first}-{}", last.trim_start_matches("gfx"))
                 };
-                add(type_name(&text), members, Kind::Family);
+                add(type_name(&text), members, SetKind::Family);
             }
             if start > 0 {
-                add(type_name(&format!("{first}+")), members, Kind::Family);
+                add(type_name(&format!("{first}+")), members, SetKind::Family);
             }
         }
-        for feature in targets
-            .features
-            .iter()
-            .filter(|it| it.name[1..].starts_with("dna"))
-        {
-            add(type_name(&feature.name), feature.on, Kind::Family);
+        for feature in targets.features.iter().filter(|it| it.family) {
+            add(type_name(&feature.name), feature.on, SetKind::Family);
         }
         sets
     }
@@ -99,7 +95,7 @@ impl<'a> Sets<'a> {
             self.sets.push(Set {
                 name: name.clone(),
                 members,
-                kind: Kind::Other,
+                kind: SetKind::Other,
             });
             name
         });
@@ -123,11 +119,11 @@ impl<'a> Sets<'a> {
         let has_wave32 = !(set.members & self.wave32()).is_empty();
         let (one_word, two_words) = (
             has_wave32.then_some(1u8),
-            (set.kind == Kind::Family || !has_wave32).then_some(2),
+            (set.kind == SetKind::Family || !has_wave32).then_some(2),
         );
         let mask_words = one_word.into_iter().chain(two_words);
         let (admits, isa) = match set.kind {
-            Kind::Target => (
+            SetKind::Target => (
                 quote! { fn admits(isa: wavetrap_isa::Isa) -> bool { isa == Self::ISA } },
                 quote! { impl OneTarget for #name { const ISA: wavetrap_isa::Isa = wavetrap_isa::Isa::new(Target::#name); } },
             ),
@@ -166,14 +162,14 @@ impl<'a> Sets<'a> {
     }
 
     pub(super) fn emit(&self) -> TokenStream {
-        let of = |wanted: &'static [Kind]| {
+        let of = |wanted: &'static [SetKind]| {
             self.sets
                 .iter()
                 .filter(move |set| wanted.contains(&set.kind))
         };
-        let named = of(&[Kind::Target, Kind::Family]).map(|set| self.declare(set));
-        let families = of(&[Kind::Family]).map(|set| self.family(set));
-        let others = of(&[Kind::Other]).map(|set| &set.name);
+        let named = of(&[SetKind::Target, SetKind::Family]).map(|set| self.declare(set));
+        let families = of(&[SetKind::Family]).map(|set| self.family(set));
+        let others = of(&[SetKind::Other]).map(|set| &set.name);
         quote! {
             pub mod named {
                 use super::*;

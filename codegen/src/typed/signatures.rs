@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use wavetrap_spec::instructions::{Form, Forms, InstructionSet, Layout, Origin, Slot};
+use wavetrap_spec::instructions::{Form, Format, Forms, InstructionSet, OperandField, Origin};
 use wavetrap_spec::targets::TargetSet;
 
 /// What an operand can be.
@@ -40,22 +40,21 @@ pub(super) struct Method<'a> {
     pub(super) mnemonic: &'a str,
     pub(super) targets: TargetSet,
     pub(super) parameters: Vec<Parameter<'a>>,
-    pub(super) forms: Vec<(TargetSet, &'a Layout<'a>)>,
+    pub(super) forms: Vec<(TargetSet, &'a Format<'a>)>,
 }
 
 /// The operands that a method has. A listed address is one, and the code of `s_endpgm` is none.
-fn slots<'a>(layout: &'a Layout<'a>) -> impl Iterator<Item = &'a Slot<'a>> {
-    let is_left_out = |slot: &Slot| slot.ty == "end_code";
-    layout
-        .slots
-        .iter()
-        .filter(move |slot| slot.part.is_none_or(|(part, _)| part == 0) && !is_left_out(slot))
+fn operands<'a>(format: &'a Format<'a>) -> impl Iterator<Item = &'a OperandField<'a>> {
+    let is_left_out = |operand: &OperandField| operand.ty == "end_code";
+    format.operands.iter().filter(move |operand| {
+        operand.part.is_none_or(|(part, _)| part == 0) && !is_left_out(operand)
+    })
 }
 
 pub(super) fn methods<'a>(set: &'a InstructionSet, forms: &'a Forms<'a>) -> Vec<Method<'a>> {
     let mut by_name = BTreeMap::<_, BTreeMap<_, Vec<&Form>>>::new();
     for form in &forms.forms {
-        let count = slots(&forms.layouts[form.layout]).count();
+        let count = operands(&forms.formats[form.format]).count();
         for name in form.row.mnemonics() {
             by_name
                 .entry(name)
@@ -87,18 +86,18 @@ fn add_suffixes(methods: &mut [Method]) {
             long.parameters.iter().any(|it| it.role == role)
                 && !short.parameters.iter().any(|it| it.role == role)
         };
-        let layout = long.forms[0].1;
+        let format = long.forms[0].1;
         let suffix = match () {
             () if short
                 .forms
                 .iter()
-                .all(|(_, it)| it.settings.iter().any(|it| it.modifier == "lds"))
+                .all(|(_, it)| it.modifiers.iter().any(|it| it.modifier == "lds"))
                 && is_new("dst") =>
             {
                 short.name += "_lds";
                 continue;
             }
-            () if layout.traits.contains(&"atomic") => "_rtn".into(),
+            () if format.traits.contains(&"atomic") => "_rtn".into(),
             () if is_new("carry_out") => "_co".into(),
             () if is_new("dst") => "_dst".into(),
             () => format!("_{}", long.parameters.len()),
@@ -116,22 +115,22 @@ impl<'a> Method<'a> {
             parameters: Vec::new(),
             forms: group
                 .iter()
-                .map(|form| (form.targets, &forms.layouts[form.layout]))
+                .map(|form| (form.targets, &forms.formats[form.format]))
                 .collect(),
         };
-        for &(targets, layout) in &method.forms {
+        for &(targets, format) in &method.forms {
             method.targets |= targets;
-            for (index, slot) in slots(layout).enumerate() {
+            for (index, operand) in operands(format).enumerate() {
                 if index == method.parameters.len() {
                     let (values, numbers) = (BTreeSet::new(), TargetSet::EMPTY);
                     method.parameters.push(Parameter {
-                        role: slot.role,
+                        role: operand.role,
                         values,
                         numbers,
                         size: None,
                     });
                 }
-                method.parameters[index].admit(set, slot, targets);
+                method.parameters[index].admit(set, operand, targets);
             }
         }
         method
@@ -139,13 +138,13 @@ impl<'a> Method<'a> {
 }
 
 impl Parameter<'_> {
-    fn admit(&mut self, set: &InstructionSet, slot: &Slot, targets: TargetSet) {
+    fn admit(&mut self, set: &InstructionSet, operand: &OperandField, targets: TargetSet) {
         let takes = |class: &&str| {
             set.selectors
                 .class(class)
-                .is_ok_and(|it| it.meets(slot.takes))
+                .is_ok_and(|it| it.meets(operand.takes))
         };
-        let values = match (slot.origin, slot.ty) {
+        let values = match (operand.origin, operand.ty) {
             (Origin::Off, _) => vec![Value::Off],
             (Origin::Vcc, _) => vec![Value::Sgpr],
             (Origin::Immediate, "branch") => vec![Value::Label, Value::Number],
@@ -165,7 +164,9 @@ impl Parameter<'_> {
                     .filter(|(class, _)| takes(class))
                     .map(|(_, value)| value);
                 taken
-                    .chain((slot.enable.is_some() || slot.words[0] == 0).then_some(Value::Off))
+                    .chain(
+                        (operand.enable.is_some() || operand.words[0] == 0).then_some(Value::Off),
+                    )
                     .collect()
             }
         };
@@ -173,7 +174,7 @@ impl Parameter<'_> {
             self.numbers |= targets;
         }
         if values.iter().any(|&value| value <= Value::Sgpr) {
-            let size = size(set, slot);
+            let size = size(set, operand);
             self.size = Some(if self.size.is_none_or(|known| known == size) {
                 size
             } else {
@@ -184,11 +185,11 @@ impl Parameter<'_> {
     }
 }
 
-fn size(set: &InstructionSet, slot: &Slot) -> Size {
-    let ty = set.vocabulary.value_type(slot.ty).ok().flatten();
-    match slot.words {
-        _ if slot.ty == "mask" => Size::LaneMask,
-        _ if ty.is_some_and(|it| it.sized.is_some()) || !slot.plus.is_empty() => Size::Any,
+fn size(set: &InstructionSet, operand: &OperandField) -> Size {
+    let ty = set.vocabulary.value_type(operand.ty).ok().flatten();
+    match operand.words {
+        _ if operand.ty == "mask" => Size::LaneMask,
+        _ if ty.is_some_and(|it| it.sized.is_some()) || !operand.plus.is_empty() => Size::Any,
         [words, wave64] if words == wave64 => Size::Words(words),
         _ => Size::Any,
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::InstructionSet;
+use super::format::{Format, Pattern};
 use super::forms::Form;
-use super::layout::{Layout, Pattern};
 use crate::Problems;
 use crate::targets::TargetSet;
 
@@ -36,10 +36,10 @@ pub struct DecodeTable {
 pub(super) fn tables(
     set: &InstructionSet,
     forms: &[Form],
-    layouts: &[Layout],
+    formats: &[Format],
     problems: &mut Problems,
 ) -> Vec<DecodeTable> {
-    let catalogue = Catalogue { forms, layouts };
+    let catalogue = Catalogue { forms, formats };
     let mut kinds = vec![set.targets.all()];
     let mut sets: Vec<_> = forms.iter().map(|form| form.targets).collect();
     sets.sort_unstable();
@@ -60,16 +60,16 @@ pub(super) fn tables(
 
 struct Catalogue<'a> {
     forms: &'a [Form<'a>],
-    layouts: &'a [Layout<'a>],
+    formats: &'a [Format<'a>],
 }
 
 impl Catalogue<'_> {
-    fn layout(&self, form: usize) -> &Layout<'_> {
-        &self.layouts[self.forms[form].layout]
+    fn format(&self, form: usize) -> &Format<'_> {
+        &self.formats[self.forms[form].format]
     }
 
     fn pattern(&self, form: usize) -> Pattern {
-        let mut pattern = self.layout(form).pattern;
+        let mut pattern = self.format(form).pattern;
         pattern.bits.0[0] |= self.forms[form].op_bits;
         pattern
     }
@@ -96,7 +96,7 @@ impl Catalogue<'_> {
             if !form.targets.covers(targets) {
                 continue;
             }
-            if self.layout(index).traits.contains(&"second") {
+            if self.format(index).traits.contains(&"second") {
                 members[1 << width].push(index);
             } else {
                 for prefix in self.values(index, PREFIX_SHIFT, width) {
@@ -125,7 +125,7 @@ impl Catalogue<'_> {
                 cells[value].push(form);
             }
         }
-        let sizes = members.iter().map(|&form| self.layout(form).words);
+        let sizes = members.iter().map(|&form| self.format(form).words);
         Group {
             shift: shift as u8,
             width: width as u8,
@@ -146,7 +146,7 @@ impl Catalogue<'_> {
             {
                 let (one, other) = (self.pattern(a), self.pattern(b));
                 let both = one.fixed & other.fixed;
-                let same_size = self.layout(a).words == self.layout(b).words;
+                let same_size = self.format(a).words == self.format(b).words;
                 if same_size && one.bits & both == other.bits & both {
                     let on = set.targets.describe(row(a).targets & row(b).targets);
                     let message = format!("it has the opcode of `{}` on {on}", row(b).name);

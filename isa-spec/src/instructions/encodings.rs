@@ -113,6 +113,7 @@ impl Binding {
 pub struct Piece {
     pub(super) name: String,
     doc: Option<String>,
+    unit: Option<String>,
     pub(super) on: Option<On>,
     #[serde(rename = "if")]
     pub(super) condition: Condition,
@@ -142,6 +143,11 @@ impl Piece {
     /// Its description, if it is a public encoding.
     pub fn doc(&self) -> Option<&str> {
         self.doc.as_deref()
+    }
+
+    /// The unit that executes it, if it is a public encoding.
+    pub fn unit(&self) -> Option<&str> {
+        self.unit.as_deref()
     }
 
     /// The piece itself, then its cases.
@@ -175,7 +181,7 @@ pub(super) struct Recipe {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Format {
+pub(super) struct FormatRow {
     pub(super) name: String,
     pub(super) forms: Vec<Recipe>,
     #[serde(default = "one_variant")]
@@ -186,13 +192,13 @@ fn one_variant() -> Vec<Recipe> {
     vec![Recipe::default()]
 }
 
-named!(Format: "format");
+named!(FormatRow: "format");
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     encodings: Vec<Piece>,
-    formats: Vec<Format>,
+    formats: Vec<FormatRow>,
 }
 
 #[derive(Debug)]
@@ -221,7 +227,7 @@ impl<'a> Encodings<'a> {
         found
     }
 
-    pub(super) fn format(&self, name: &str) -> Result<(Place<'_>, &Format), String> {
+    pub(super) fn format(&self, name: &str) -> Result<(Place<'_>, &FormatRow), String> {
         for (source, file) in &self.0 {
             if let Some(format) = file.formats.iter().find(|format| format.name == name) {
                 let pieces = file.encodings.iter().filter(|piece| piece.name == name);
@@ -246,6 +252,16 @@ impl<'a> Encodings<'a> {
         for (source, file) in &self.0 {
             for piece in &file.encodings {
                 let place = source.row(&piece.name);
+                match (&piece.doc, &piece.unit) {
+                    (Some(_), Some(unit)) => {
+                        problems.check(place, find(&vocabulary.units, unit));
+                    }
+                    (None, None) => {}
+                    _ => problems.add(
+                        place,
+                        "a public encoding has a `doc` and a `unit`; give both",
+                    ),
+                }
                 for clause in piece.clauses() {
                     let used = clause.references().flat_map(Reference::names);
                     check_known("field", used, &fields, place, problems);

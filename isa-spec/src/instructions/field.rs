@@ -162,16 +162,16 @@ impl Field {
 /// Bits as written: ranges, names and single bits of names, separated by spaces.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Reference(Vec<Part>);
+pub(crate) struct Reference(Vec<Term>);
 
 #[derive(Clone, Debug)]
-enum Part {
+enum Term {
     Range(BitRange),
     Whole(String),
     BitOf(String, u8),
 }
 
-impl FromStr for Part {
+impl FromStr for Term {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -196,8 +196,8 @@ impl FromStr for Reference {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_whitespace().map(str::parse);
-        parts.collect::<Result<_, _>>().map(Self)
+        let terms = text.split_whitespace().map(str::parse);
+        terms.collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -212,9 +212,9 @@ impl TryFrom<String> for Reference {
 impl Reference {
     /// The fields that it names.
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|part| match part {
-            Part::Range(_) => None,
-            Part::Whole(name) | Part::BitOf(name, _) => Some(name.as_str()),
+        self.0.iter().filter_map(|term| match term {
+            Term::Range(_) => None,
+            Term::Whole(name) | Term::BitOf(name, _) => Some(name.as_str()),
         })
     }
 }
@@ -237,17 +237,17 @@ impl<'a> Fields<'a> {
     /// A field that this form lacks adds none.
     pub(crate) fn resolve(&self, reference: &Reference, start: u8) -> Result<Field, String> {
         let mut runs = Vec::new();
-        for part in &reference.0 {
-            match part {
-                Part::Range(range) if usize::from(start + range.high / 32) >= MAX_WORDS => {
+        for term in &reference.0 {
+            match term {
+                Term::Range(range) if usize::from(start + range.high / 32) >= MAX_WORDS => {
                     return Err(format!("bits {range} lie past the longest instruction"));
                 }
-                Part::Range(range) => runs.push(Run {
+                Term::Range(range) => runs.push(Run {
                     at: 32 * start + range.low,
                     width: range.width(),
                 }),
-                Part::Whole(name) => runs.extend(self.get(name).iter().flat_map(|field| &field.0)),
-                Part::BitOf(name, index) => {
+                Term::Whole(name) => runs.extend(self.get(name).iter().flat_map(|field| &field.0)),
+                Term::BitOf(name, index) => {
                     let Some(field) = self.get(name) else {
                         continue;
                     };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::InstructionSet;
 use super::decoding::{self, DecodeTable};
 use super::field::{Field, Words};
-use super::layout::{self, Fault, Layout, Template};
+use super::format::{self, Fault, Format, Template};
 use super::rows::Row;
 use super::signature::Signature;
 use super::viewpoint::Viewpoint;
@@ -20,8 +20,8 @@ pub struct Form<'a> {
     pub row: &'a Row<'a>,
     /// The targets of the row that have this form.
     pub targets: TargetSet,
-    /// An index into [`Forms::layouts`].
-    pub layout: usize,
+    /// An index into [`Forms::formats`].
+    pub format: usize,
     /// The part of the opcode that is in the first word, in its place.
     pub op_bits: u32,
     /// The bits that this part takes.
@@ -33,15 +33,15 @@ pub struct Form<'a> {
 pub struct Forms<'a> {
     /// The forms. On any one target, a row's are in the order that the assembler tries them.
     pub forms: Vec<Form<'a>>,
-    /// The distinct layouts.
-    pub layouts: Vec<Layout<'a>>,
+    /// The distinct formats.
+    pub formats: Vec<Format<'a>>,
     /// A table for each set of targets that have the same forms.
     pub tables: Vec<DecodeTable>,
 }
 
-/// A template whose layout has been given its index.
+/// A template whose format has been given its index.
 struct Outline {
-    layout: usize,
+    format: usize,
     op_field: Field,
     op_base: u32,
 }
@@ -52,8 +52,8 @@ type Outlines<'a> = Vec<(TargetSet, Result<Vec<Outline>, Fault<'a>>)>;
 #[derive(Default)]
 struct Builder<'a> {
     forms: Vec<Form<'a>>,
-    layouts: Vec<Layout<'a>>,
-    indices: HashMap<Layout<'a>, usize>,
+    formats: Vec<Format<'a>>,
+    indices: HashMap<Format<'a>, usize>,
 }
 
 impl<'a> Forms<'a> {
@@ -74,11 +74,11 @@ impl<'a> Forms<'a> {
                 problems.add(place.unwrap_or(row.place()), message);
             }
         }
-        let Builder { forms, layouts, .. } = builder;
-        let tables = decoding::tables(set, &forms, &layouts, &mut problems);
+        let Builder { forms, formats, .. } = builder;
+        let tables = decoding::tables(set, &forms, &formats, &mut problems);
         problems.finish(Self {
             forms,
-            layouts,
+            formats,
             tables,
         })
     }
@@ -92,9 +92,9 @@ impl<'a> Builder<'a> {
         targets: TargetSet,
     ) -> Outlines<'a> {
         Viewpoint::partition(&set.targets, targets, |viewpoint| {
-            let templates = layout::templates(set, signature, viewpoint)?;
+            let templates = format::templates(set, signature, viewpoint)?;
             let outline = |template: Template<'a>| Outline {
-                layout: self.index_of(template.layout),
+                format: self.index_of(template.format),
                 op_field: template.op_field,
                 op_base: template.op_base,
             };
@@ -102,10 +102,10 @@ impl<'a> Builder<'a> {
         })
     }
 
-    fn index_of(&mut self, layout: Layout<'a>) -> usize {
-        *self.indices.entry(layout).or_insert_with_key(|layout| {
-            self.layouts.push(layout.clone());
-            self.layouts.len() - 1
+    fn index_of(&mut self, format: Format<'a>) -> usize {
+        *self.indices.entry(format).or_insert_with_key(|format| {
+            self.formats.push(format.clone());
+            self.formats.len() - 1
         })
     }
 
@@ -126,7 +126,7 @@ impl<'a> Builder<'a> {
                 let form = self.form(row, targets, outline)?;
                 let equal = self.forms[from..]
                     .iter()
-                    .position(|other| (other.layout, other.op_bits) == (form.layout, form.op_bits));
+                    .position(|other| (other.format, other.op_bits) == (form.format, form.op_bits));
                 match equal {
                     Some(index) => {
                         self.forms[from + index].targets |= targets;
@@ -152,18 +152,18 @@ impl<'a> Builder<'a> {
             .op_field
             .place(row.op.saturating_add(outline.op_base));
         let op = op.map_err(|message| (None, format!("the opcode {message}")))?;
-        let mut layout = outline.layout;
-        // The few opcodes that reach past the first word get layouts of their own.
+        let mut format = outline.format;
+        // The few opcodes that reach past the first word get formats of their own.
         let beyond = op - Words::first(1);
         if !beyond.is_empty() {
-            let mut own = self.layouts[layout].clone();
+            let mut own = self.formats[format].clone();
             own.pattern.bits |= beyond;
-            layout = self.index_of(own);
+            format = self.index_of(own);
         }
         Ok(Form {
             row,
             targets,
-            layout,
+            format,
             op_bits: op.0[0],
             op_mask: outline.op_field.mask().0[0],
         })

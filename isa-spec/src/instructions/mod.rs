@@ -6,30 +6,32 @@
 mod decoding;
 mod encodings;
 mod field;
+mod format;
 mod forms;
-mod layout;
+mod modifiers;
+mod operands;
 mod rows;
 mod selectors;
-mod settings;
 mod signature;
-mod slots;
 mod viewpoint;
 mod vocabulary;
 
 pub use decoding::{DecodeTable, Group, PREFIX_SHIFT};
 pub use encodings::Piece;
 pub use field::{Bit, Field, MAX_WORDS, Run, Words};
+pub use format::{Format, Pattern};
 pub use forms::{Form, Forms};
-pub use layout::{Layout, Pattern};
+pub use modifiers::ModifierField;
+pub use operands::{OperandField, Origin};
 pub use rows::Row;
 pub use selectors::{
-    Class, Escape, FloatConstant, IntegerRun, RegisterFile, SelectorRange, Selectors, Shape,
+    Class, ConstantBus, Escape, FloatConstant, IntegerRun, RegisterFile, SelectorRange, Selectors,
+    Shape,
 };
-pub use settings::Setting;
 pub use signature::{Argument, Signature, SourceModifiers};
-pub use slots::{Origin, Slot};
 pub use vocabulary::{
-    Choice, Dimension, ImmediateType, Modifier, Role, Shown, Sign, Trait, ValueType, Vocabulary,
+    Choice, Dimension, Flow, ImmediateType, Modifier, Role, Shown, Sign, Trait, Unit, ValueType,
+    Vocabulary,
 };
 
 use crate::source::embed;
@@ -102,6 +104,14 @@ impl<'a> InstructionSet<'a> {
         Self::from_sources(Sources::OWN)
     }
 
+    /// Loads all of the project's own spec but its rows, which is much quicker.
+    pub fn load_without_rows() -> Result<Self, Problems> {
+        Self::from_sources(Sources {
+            instructions: &[],
+            ..Sources::OWN
+        })
+    }
+
     /// Loads any files of that form.
     pub fn from_sources(sources: Sources<'a>) -> Result<Self, Problems> {
         let targets = Targets::load()?;
@@ -144,6 +154,13 @@ impl<'a> InstructionSet<'a> {
         names.sort_unstable();
         names.dedup();
         names
+    }
+
+    /// The unit that executes `row`.
+    pub fn unit_of(&self, row: &Row) -> Option<&str> {
+        let (_, format) = self.encodings.format(&row.signature.format).ok()?;
+        let mut names = format.forms.first()?.encoding.iter();
+        names.find_map(|name| self.public_encodings().find(|it| it.name() == name)?.unit())
     }
 
     /// The pieces that are public encodings, each name once.

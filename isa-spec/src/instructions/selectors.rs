@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde::Deserialize;
 
 use super::{check_unique, find, named};
+use crate::mirror::mirrored;
 use crate::targets::{TargetSet, Targets};
 use crate::{PerTarget, Problems, Source};
 
@@ -27,18 +28,20 @@ impl TryFrom<String> for SelectorRange {
     }
 }
 
-/// How a file's registers are named and grouped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Shape {
-    /// `s5` and `s[4:7]`.
-    Numbered,
-    /// `vcc`, `vcc_lo` and `vcc_hi`.
-    Pair,
-    /// One register.
-    Single,
-    /// A value as wide as its operand.
-    Source,
+mirrored! {
+    /// How a file's registers are named and grouped.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Shape {
+        /// `s5` and `s[4:7]`.
+        Numbered,
+        /// `vcc`, `vcc_lo` and `vcc_hi`.
+        Pair,
+        /// One register.
+        Single,
+        /// A value as wide as its operand.
+        Source,
+    }
 }
 
 /// A run of registers with one name.
@@ -54,6 +57,9 @@ pub struct RegisterFile {
     pub aliases: Vec<String>,
     /// How its registers are named.
     pub shape: Shape,
+    /// Whether each lane has its own value.
+    #[serde(default)]
+    pub vector: bool,
     /// The most that a tuple's first register must be a multiple of.
     pub align: Option<u8>,
     /// The last selector that a tuple may run on to.
@@ -107,6 +113,22 @@ struct ClassRow {
     of: String,
 }
 
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConstantBusRow {
+    named: String,
+    unnamed: String,
+}
+
+/// The register files whose reads by a vector instruction take the constant bus.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ConstantBus {
+    /// Those that count as operands.
+    pub named: Class,
+    /// Those that count where no operand names them.
+    pub unnamed: Class,
+}
+
 /// What an operand may be. Bit `n` is the `n`th file; inline constants and the escapes follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Class(pub u32);
@@ -138,7 +160,11 @@ pub struct Selectors {
     pub floats: Vec<FloatConstant>,
     /// The selectors that announce a further word.
     pub escapes: Vec<Escape>,
+    /// What the constant bus carries.
+    #[serde(skip)]
+    pub bus: ConstantBus,
     classes: Vec<ClassRow>,
+    constant_bus: ConstantBusRow,
     #[serde(skip)]
     resolved: Vec<NamedClass>,
 }
@@ -165,6 +191,12 @@ impl Selectors {
             let (name, class) = (name.clone(), class.unwrap_or_default());
             selectors.resolved.push(NamedClass { name, class });
         }
+        let ConstantBusRow { named, unnamed } = &selectors.constant_bus;
+        let place = source.row("constant_bus");
+        selectors.bus = ConstantBus {
+            named: problems.check(place, selectors.class(named))?,
+            unnamed: problems.check(place, selectors.class(unnamed))?,
+        };
         check_unique(&selectors.resolved, source, problems);
         selectors.check_overlaps(source, targets, problems);
         Some(selectors)

@@ -1,4 +1,4 @@
-//! All that a row says about its operands and effects. Rows with one signature share their layouts.
+//! All that a row says about its operands and effects. Rows with one signature share their formats.
 
 use super::selectors::Class;
 use super::viewpoint::Viewpoint;
@@ -7,18 +7,6 @@ use crate::problem::unknown;
 
 /// The traits that follow from the operands' types.
 pub(super) const DERIVED_TRAITS: &[&str] = &["float", "float_dst", "half", "wide"];
-
-const FLOWS: &[&str] = &[
-    "next",
-    "branch",
-    "conditional",
-    "call",
-    "indirect",
-    "indirect_call",
-    "return",
-    "trap",
-    "end",
-];
 
 /// The source modifiers that an operand takes where its encoding has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,9 +99,7 @@ pub struct Signature {
 impl Signature {
     pub(super) fn read(text: &SignatureText, set: &InstructionSet) -> Result<Self, String> {
         set.encodings.format(&text.format)?;
-        if !FLOWS.contains(&text.flow.as_str()) {
-            return Err(unknown("flow", &text.flow, FLOWS.iter().copied()));
-        }
+        find(&set.vocabulary.flows, &text.flow)?;
         let known = set.vocabulary.trait_names();
         let is_known = |name: &str| known.clone().any(|known| known == name);
         if let Some(name) = text.has.iter().find(|name| !is_known(name)) {

@@ -3,12 +3,13 @@
 use serde::Deserialize;
 
 use super::field::Field;
-use super::settings::ALWAYS_ZERO;
+use super::modifiers::ALWAYS_ZERO;
 use super::viewpoint::Varying;
 use super::{check_unique, find, named};
+use crate::mirror::mirrored;
 use crate::problem::unknown;
 use crate::targets::{TargetSet, Targets};
-use crate::{Problems, Source};
+use crate::{Pairs, Problems, Source};
 
 /// What an operand is for.
 #[derive(Debug, Deserialize)]
@@ -19,6 +20,29 @@ pub struct Role {
     /// Whether it is a destination.
     #[serde(default)]
     pub written: bool,
+    /// Its description.
+    pub doc: String,
+}
+
+/// A part of a compute unit that executes instructions.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unit {
+    /// Its name.
+    pub name: String,
+    /// Whether it runs an instruction once for the whole wave.
+    #[serde(default)]
+    pub scalar: bool,
+    /// Its description.
+    pub doc: String,
+}
+
+/// Where a wave goes after an instruction.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Flow {
+    /// Its name.
+    pub name: String,
     /// Its description.
     pub doc: String,
 }
@@ -58,19 +82,21 @@ impl ValueType {
     }
 }
 
-/// How a number in an instruction is written and read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sign {
-    /// It has no sign.
-    #[default]
-    Unsigned,
-    /// It has one.
-    Signed,
-    /// It is written either way, and read with a sign.
-    SignedOrRaw,
-    /// It is written either way, and read without.
-    RawOrSigned,
+mirrored! {
+    /// How a number in an instruction is written and read.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Sign {
+        /// It has no sign.
+        #[default]
+        Unsigned,
+        /// It has one.
+        Signed,
+        /// It is written either way, and read with a sign.
+        SignedOrRaw,
+        /// It is written either way, and read without.
+        RawOrSigned,
+    }
 }
 
 /// The name of a value, or of a numbered run of values.
@@ -153,7 +179,7 @@ pub enum Shown {
     Required,
 }
 
-/// A named setting after the operands.
+/// A named value after the operands.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Modifier {
@@ -195,6 +221,7 @@ pub struct Trait {
 }
 
 named!(Role: "role", ValueType: "type", ImmediateType: "type", Modifier: "modifier", Trait: "trait");
+named!(Unit: "unit", Flow: "flow");
 
 /// `operands.yaml`.
 #[derive(Debug, Deserialize)]
@@ -202,13 +229,19 @@ named!(Role: "role", ValueType: "type", ImmediateType: "type", Modifier: "modifi
 pub struct Vocabulary {
     /// What operands are for.
     pub roles: Vec<Role>,
+    /// How many VGPR banks the sources of each role have in a VOPD pair.
+    pub vopd_banks: Pairs<u8>,
+    /// What executes instructions.
+    pub units: Vec<Unit>,
+    /// Where a wave can go after an instruction.
+    pub flows: Vec<Flow>,
     /// The types of values in registers.
     pub values: Vec<ValueType>,
     /// The types of numbers in instructions.
     pub immediates: Vec<ImmediateType>,
     /// The values of `dim`.
     pub dimensions: Vec<Dimension>,
-    /// The settings after the operands.
+    /// What can follow the operands.
     pub modifiers: Vec<Modifier>,
     /// The properties of rows and forms.
     pub traits: Vec<Trait>,
@@ -218,6 +251,8 @@ impl Vocabulary {
     pub(super) fn read(source: Source, targets: &Targets, problems: &mut Problems) -> Option<Self> {
         let mut words: Self = source.parse(problems)?;
         check_unique(&words.roles, source, problems);
+        check_unique(&words.units, source, problems);
+        check_unique(&words.flows, source, problems);
         check_unique(&words.values, source, problems);
         check_unique(&words.immediates, source, problems);
         check_unique(&words.modifiers, source, problems);
@@ -228,11 +263,22 @@ impl Vocabulary {
             let set = problems.check(source.row(&choice.name), set);
             choice.targets = set.unwrap_or_default();
         }
+        for (role, _) in &words.vopd_banks.0 {
+            problems.check(source.row("vopd_banks"), find(&words.roles, role));
+        }
         for modifier in &words.modifiers {
             let place = source.row(&modifier.name);
             problems.check(place, find(&words.immediates, &modifier.ty));
             if let Some(public) = &modifier.is {
-                problems.check(place, find(&words.modifiers, public));
+                let public = problems.check(place, find(&words.modifiers, public));
+                if let Some(other) = public.and_then(|it| it.is.as_ref()) {
+                    problems.add(
+                        place,
+                        format!("`is` names a variant; name `{other}` instead"),
+                    );
+                }
+            } else if modifier.doc.is_none() {
+                problems.add(place, "a public modifier needs a `doc`; give it one");
             }
             for role in modifier.roles.iter().filter(|role| *role != ALWAYS_ZERO) {
                 problems.check(place, find(&words.roles, role));

@@ -3,6 +3,7 @@
 encodings:
   - name: mimg
     doc: "Images. On gfx12, VIMAGE and VSAMPLE."
+    unit: vmem
     on: gfx8-11
     words: 2
     fixed: { "31:26": 0b111100 }
@@ -97,6 +98,7 @@ encodings:
 
   - name: exp
     doc: Exports to the graphics pipeline.
+    unit: export
     words: 2
     reads: exec
     fixed: { "31:26": { gfx8-9: 0b110001, gfx10+: 0b111110 } }

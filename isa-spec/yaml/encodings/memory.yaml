@@ -3,6 +3,7 @@
 encodings:
   - name: ds
     doc: The local and global data shares.
+    unit: lds
     words: 2
     reads: exec
     fixed: { "31:26": 0b110110 }
@@ -37,6 +38,7 @@ encodings:
 
   - name: ldsdir
     doc: Loads of vertex attributes and of single words from LDS.
+    unit: lds
     on: gfx11+
     words: 1
     reads: exec m0
@@ -49,6 +51,7 @@ encodings:
 
   - name: mubuf
     doc: "Buffer memory. On gfx12, the untyped half of VBUFFER."
+    unit: vmem
     on: gfx8-11
     words: 2
     fixed: { "31:26": 0b111000 }
@@ -72,6 +75,7 @@ encodings:
 
   - name: mtbuf
     doc: "Buffer memory with a format in the instruction. On gfx12, the typed half of VBUFFER."
+    unit: vmem
     on: gfx8-11
     words: 2
     fixed: { "31:26": 0b111010 }
@@ -159,6 +163,7 @@ encodings:
 
   - name: flat
     doc: "Memory by a flat address, which can also reach LDS and scratch."
+    unit: vmem
     reads: exec
     operands:
       dst: { field: vdst, takes: vgpr }
@@ -213,6 +218,7 @@ encodings:
 
   - name: global
     doc: Global memory.
+    unit: vmem
     fixed: { segment: 2 }
     cases:
       - { if: "!no_saddr", operands: { saddr: { field: saddr, takes: sreg_no_exec }, addr: { type: b32 } } }
@@ -220,6 +226,7 @@ encodings:
 
   - name: scratch
     doc: "Each lane's private memory."
+    unit: vmem
     reads: flat_scratch
     fixed: { segment: 1 }
     cases:

@@ -3,6 +3,7 @@
 encodings:
   - name: sop2
     doc: Scalar arithmetic with two sources.
+    unit: salu
     words: 1
     fixed: { "31:30": 0b10 }
     fields: { ssrc0: "7:0", ssrc1: "15:8", sdst: "22:16", op: "29:23" }
@@ -16,6 +17,7 @@ encodings:
 
   - name: sopk
     doc: Scalar arithmetic with a 16-bit constant.
+    unit: salu
     words: 1
     fixed: { "31:28": 0b1011 }
     fields: { simm16: "15:0", sdst: "22:16", op: "27:23" }
@@ -28,6 +30,7 @@ encodings:
 
   - name: sop1
     doc: Scalar arithmetic with one source.
+    unit: salu
     words: 1
     fixed: { "31:23": 0b101111101 }
     fields: { ssrc0: "7:0", op: "15:8", sdst: "22:16" }
@@ -38,6 +41,7 @@ encodings:
 
   - name: sopc
     doc: Scalar comparisons.
+    unit: salu
     words: 1
     fixed: { "31:23": 0b101111110 }
     fields: { ssrc0: "7:0", ssrc1: "15:8", op: "22:16" }
@@ -48,6 +52,7 @@ encodings:
 
   - name: sopp
     doc: Program control.
+    unit: salu
     words: 1
     fixed: { "31:23": 0b101111111 }
     fields: { simm16: "15:0", op: "22:16" }
@@ -57,6 +62,7 @@ encodings:
 
   - name: smem
     doc: Scalar memory.
+    unit: smem
     words: 2
     fixed: { "31:26": { gfx8-9: 0b110000, gfx10+: 0b111101 } }
     fields:

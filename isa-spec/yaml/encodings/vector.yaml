@@ -3,6 +3,7 @@
 encodings:
   - name: vop1
     doc: Vector arithmetic with one source.
+    unit: valu
     words: 1
     as: constant_bus
     reads: exec
@@ -17,6 +18,7 @@ encodings:
 
   - name: vop2
     doc: Vector arithmetic with two sources.
+    unit: valu
     words: 1
     as: constant_bus
     reads: exec
@@ -39,6 +41,7 @@ encodings:
 
   - name: vopc
     doc: Vector comparisons.
+    unit: valu
     words: 1
     as: constant_bus
     reads: exec
@@ -53,6 +56,7 @@ encodings:
 
   - name: vop3
     doc: "Vector arithmetic with up to three sources, and modifiers."
+    unit: valu
     words: 2
     as: constant_bus
     reads: exec
@@ -95,6 +99,7 @@ encodings:
 
   - name: vop3p
     doc: "Packed, mixed-precision and dot-product arithmetic, and RDNA's matrix products."
+    unit: valu
     words: 2
     as: constant_bus
     reads: exec
@@ -122,6 +127,7 @@ encodings:
 
   - name: mfma
     doc: "CDNA's matrix products."
+    unit: valu
     on: cdna
     words: 2
     reads: exec
@@ -246,6 +252,7 @@ encodings:
 
   - name: vopd
     doc: Two independent vector operations in one instruction.
+    unit: valu
     on: gfx11+
     words: 2
     as: constant_bus
@@ -271,6 +278,7 @@ encodings:
 
   - name: vintrp
     doc: Interpolation of vertex attributes.
+    unit: valu
     on: gfx8-10
     words: 1
     reads: exec m0
@@ -284,6 +292,7 @@ encodings:
 
   - name: vinterp
     doc: Interpolation of attributes that are already in registers.
+    unit: valu
     on: gfx11+
     words: 2
     reads: exec m0

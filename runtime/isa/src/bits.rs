@@ -143,18 +143,18 @@ impl Run {
 
 /// The bits of a number, low part first. Runs that it does not need are empty.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Field(pub(crate) [Run; 3]);
+pub(crate) struct Bits(pub(crate) [Run; 3]);
 
-impl Field {
+impl Bits {
     pub(crate) const fn new(runs: &[(u8, u8)]) -> Self {
-        let mut field = Self([Run { at: 0, width: 0 }; 3]);
+        let mut bits = Self([Run { at: 0, width: 0 }; 3]);
         let mut index = 0;
         while index < runs.len() {
             let (at, width) = runs[index];
-            field.0[index] = Run { at, width };
+            bits.0[index] = Run { at, width };
             index += 1;
         }
-        field
+        bits
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::tables::{INLINE_FLOATS, INLINE_INTEGERS};
+wavetrap_codegen::inline_constants!();
 
 /// How an operand reads a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,19 +51,20 @@ impl Element {
     }
 }
 
-pub(crate) struct IntegerRun {
-    pub(crate) at: u8,
-    pub(crate) from: i8,
-    pub(crate) to: i8,
+/// Inline integers at consecutive selectors, from `at` on.
+struct IntegerRun {
+    at: u8,
+    from: i8,
+    to: i8,
 }
 
-pub(crate) struct InlineFloat {
-    pub(crate) at: u8,
-    pub(crate) half: u16,
-    pub(crate) single: u32,
-    pub(crate) double: u64,
-    pub(crate) text: &'static str,
-    pub(crate) long_text: &'static str,
+struct InlineFloat {
+    at: u8,
+    half: u16,
+    single: u32,
+    double: u64,
+    text: &'static str,
+    long_text: &'static str,
 }
 
 impl InlineFloat {

@@ -3,18 +3,17 @@
 use core::fmt;
 
 use crate::bits::Words;
-use crate::layout::{Form, Layout, Origin, Slot};
+use crate::fields::OperandField;
+use crate::form::Form;
+use crate::format::Format;
+use crate::instruction::Instruction;
+use crate::mnemonic::Mnemonic;
 use crate::registers::LanePattern;
-use crate::selector::{Kind, Meaning};
+use crate::selector::{Meaning, Selector, SelectorKind};
 use crate::sizing::Sizer;
-use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, Trait};
-use crate::{
-    Encoding, Instruction, Isa, Mnemonic, Modifier, Role, Selector, Target, Type, WaveSize,
-};
-
-/// A packed [`Group`] for each prefix of a first word, then one for the second halves of pairs.
-pub(crate) type Groups = [u64; SECOND_HALVES + 1];
-const SECOND_HALVES: usize = 1 << (32 - PREFIX_SHIFT);
+use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, SECOND_HALVES};
+use crate::target::{Isa, Target, WaveSize};
+use crate::vocabulary::{Encoding, Modifier, Origin, Role, Trait, Type};
 
 /// The forms that start with the same bits.
 #[derive(Clone, Copy)]
@@ -128,13 +127,13 @@ pub fn decode(isa: impl Into<Isa>, bytes: &[u8]) -> Result<Instruction, Invalid>
 #[inline(always)]
 fn decode_first(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
     let words = match bytes.first_chunk() {
-        Some(window) => Words::read(window),
+        Some(chunk) => Words::read(chunk),
         None => Words::read(&padded(bytes)),
     };
-    let attempt = Attempt { isa, words: &words };
-    let found = match attempt.screened() {
+    let window = Window { isa, words: &words };
+    let found = match window.fast_path() {
         Some(found) if found.size() <= bytes.len() => found,
-        _ => attempt.thorough(bytes.len())?,
+        _ => window.slow_path(bytes.len())?,
     };
     Ok(Instruction {
         words: words.truncated(found.length),
@@ -152,14 +151,14 @@ pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> 
         let first = Words::read(&window).0[0];
         for prefix in [(first >> PREFIX_SHIFT) as usize, SECOND_HALVES] {
             let words = Words::read(&window);
-            let wrong = |form: &Form| (words.head() ^ form.bits()) & form.layout().fixed;
+            let wrong = |form: &Form| (words.head() ^ form.bits()) & form.format().fixed;
             let forms = Group::of(isa.target(), prefix).candidates(first);
-            let near = forms.filter(|form| wrong(form) & !form.layout().strict == 0);
+            let near = forms.filter(|form| wrong(form) & !form.format().strict == 0);
             let Some(form) = near.min_by_key(|form| wrong(form).count_ones()) else {
                 break;
             };
             window[..16].copy_from_slice(&(words.head() ^ wrong(&form)).to_le_bytes());
-            if form.layout().encoding != Encoding::Vopd {
+            if form.format().encoding != Encoding::Vopd {
                 break;
             }
         }
@@ -186,8 +185,8 @@ fn size_of_result(result: &Result<Instruction, Invalid>) -> usize {
 /// What the words of an instruction that was just encoded decode to.
 pub(crate) fn decode_again(instruction: &Instruction) -> Option<Instruction> {
     let (isa, words) = (instruction.isa, &instruction.words);
-    let attempt = Attempt { isa, words };
-    let found = attempt.screened().or_else(|| attempt.identify().ok())?;
+    let window = Window { isa, words };
+    let found = window.fast_path().or_else(|| window.identify().ok())?;
     Some(Instruction {
         form: found.form,
         partner: found.partner,
@@ -198,13 +197,13 @@ pub(crate) fn decode_again(instruction: &Instruction) -> Option<Instruction> {
 
 /// What makes some words an [`Instruction`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Found {
+struct Decoded {
     form: Form,
     partner: Form,
     length: u8,
 }
 
-impl Found {
+impl Decoded {
     #[inline]
     fn single(form: Form, length: u8) -> Self {
         Self {
@@ -222,19 +221,19 @@ impl Found {
 
 /// Words that may be an instruction.
 #[derive(Clone, Copy)]
-struct Attempt<'a> {
+struct Window<'a> {
     isa: Isa,
     words: &'a Words,
 }
 
 /// What the operands of a form turn out to be.
 #[derive(Clone, Copy)]
-struct Verdict {
+struct Validity {
     valid: bool,
     literal: bool,
 }
 
-impl Attempt<'_> {
+impl Window<'_> {
     #[inline(always)]
     fn group(self) -> Group {
         Group::of(
@@ -243,21 +242,21 @@ impl Attempt<'_> {
         )
     }
 
-    /// The first form with their pattern, if they pass its [screen](crate::screen).
+    /// The first form with their pattern, if they pass its [fast path](crate::fast_path).
     #[inline(always)]
-    fn screened(self) -> Option<Found> {
+    fn fast_path(self) -> Option<Decoded> {
         let mut forms = self.group().candidates(self.words.0[0]);
         let form = forms.find(|&form| self.has_pattern_of(form))?;
-        let layout = form.layout();
-        let passes = layout.screen.passes(self.isa.target(), self.words);
-        passes.then_some(Found::single(form, layout.words))
+        let format = form.format();
+        let passes = format.fast_path.passes(self.isa.target(), self.words);
+        passes.then_some(Decoded::single(form, format.words))
     }
 
     /// What they are, given that only `available` bytes of them exist.
     #[cold]
-    fn thorough(self, available: usize) -> Result<Found, Invalid> {
+    fn slow_path(self, available: usize) -> Result<Decoded, Invalid> {
         let result = self.identify();
-        if result.map_or_else(|invalid| invalid.size(), Found::size) > available {
+        if result.map_or_else(|invalid| invalid.size(), Decoded::size) > available {
             return Err(Invalid {
                 size: available as u8,
                 reason: InvalidReason::Truncated,
@@ -266,16 +265,16 @@ impl Attempt<'_> {
         result
     }
 
-    fn identify(self) -> Result<Found, Invalid> {
+    fn identify(self) -> Result<Decoded, Invalid> {
         let find_in = |group| self.find(group).ok_or_else(|| self.explain(group));
         let (form, length) = find_in(self.group())?;
-        if form.layout().encoding != Encoding::Vopd {
-            return Ok(Found::single(form, length));
+        if form.format().encoding != Encoding::Vopd {
+            return Ok(Decoded::single(form, length));
         }
         let (partner, its_length) = find_in(Group::of(self.isa.target(), SECOND_HALVES))?;
         let length = length.max(its_length);
         match self.isa.wave_size() {
-            WaveSize::Wave32 => Ok(Found {
+            WaveSize::Wave32 => Ok(Decoded {
                 form,
                 partner,
                 length,
@@ -291,20 +290,20 @@ impl Attempt<'_> {
     #[inline(always)]
     fn find(self, group: Group) -> Option<(Form, u8)> {
         for form in group.candidates(self.words.0[0]) {
-            let layout = form.layout();
+            let format = form.format();
             if !self.has_pattern_of(form) {
                 continue;
             }
             let (mut valid, mut literal) = (true, false);
-            let mut judged = layout.judged;
-            while let Some(slot) = layout.slots.get(judged.trailing_zeros() as usize) {
-                judged &= judged - 1;
-                let verdict = self.judge(layout, slot);
-                valid &= verdict.valid;
-                literal |= verdict.literal;
+            let mut validated = format.validated;
+            while let Some(field) = format.operands.get(validated.trailing_zeros() as usize) {
+                validated &= validated - 1;
+                let validity = self.validate(format, field);
+                valid &= validity.valid;
+                literal |= validity.literal;
             }
-            if valid && (!layout.has_choices || self.reserved_modifier(form).is_none()) {
-                return Some((form, layout.words + u8::from(literal)));
+            if valid && (!format.has_choices || self.reserved_modifier(form).is_none()) {
+                return Some((form, format.words + u8::from(literal)));
             }
         }
         None
@@ -312,54 +311,56 @@ impl Attempt<'_> {
 
     #[inline(always)]
     fn has_pattern_of(self, form: Form) -> bool {
-        (self.words.head() ^ form.bits()) & form.layout().fixed == 0
+        (self.words.head() ^ form.bits()) & form.format().fixed == 0
     }
 
     #[inline(always)]
-    fn judge(self, layout: &'static Layout, slot: &Slot) -> Verdict {
-        if slot.plain {
-            let size = slot.size(self.isa.wave_size());
-            self.judge_selector(slot, slot.plain_selector(self.words), size)
+    fn validate(self, format: &'static Format, field: &OperandField) -> Validity {
+        if field.plain {
+            let size = field.size(self.isa.wave_size());
+            self.validate_selector(field, field.plain_selector(self.words), size)
         } else {
-            self.judge_unusual(layout, slot)
+            self.validate_dependent(format, field)
         }
     }
 
     #[inline(always)]
-    fn judge_selector(self, slot: &Slot, selector: u16, size: u8) -> Verdict {
+    fn validate_selector(self, field: &OperandField, selector: u16, size: u8) -> Validity {
         let meaning = Meaning::of(self.isa.target(), selector);
-        Verdict {
-            valid: slot.decodes.contains(meaning.kind) & meaning.has_room_for(size),
-            literal: meaning.kind == Kind::LITERAL,
+        Validity {
+            valid: field.decodes.contains(meaning.kind) & meaning.has_room_for(size),
+            literal: meaning.kind == SelectorKind::LITERAL,
         }
     }
 
-    fn judge_unusual(self, layout: &'static Layout, slot: &Slot) -> Verdict {
+    fn validate_dependent(self, format: &'static Format, field: &OperandField) -> Validity {
         let Self { isa, words } = self;
-        let valid = match slot.origin {
-            Origin::Immediate => !slot.ty.is_reserved(isa.target(), slot.field.get(words)),
+        let valid = match field.origin {
+            Origin::Immediate => !field.ty.is_reserved(isa.target(), field.bits.get(words)),
             Origin::Literal | Origin::Vcc | Origin::Off => true,
             Origin::Selector | Origin::VectorIndex => {
-                match (Sizer { isa, layout, words }).size(slot) {
+                match (Sizer { isa, format, words }).size(field) {
                     None => false,
                     Some(0) => true,
-                    Some(size) => return self.judge_selector(slot, slot.selector(words).0, size),
+                    Some(size) => {
+                        return self.validate_selector(field, field.selector(words).0, size);
+                    }
                 }
             }
         };
-        let literal = slot.origin == Origin::Literal;
-        Verdict { valid, literal }
+        let literal = field.origin == Origin::Literal;
+        Validity { valid, literal }
     }
 
     fn reserved_modifier(self, form: Form) -> Option<InvalidReason> {
         let target = self.isa.target();
-        form.layout().settings.iter().find_map(|setting| {
-            let value = setting.raw(self.words);
-            let reserved = match setting.ty {
+        form.format().modifiers.iter().find_map(|field| {
+            let value = field.raw(self.words);
+            let reserved = match field.ty {
                 Type::DppCtrl => LanePattern::from_value(target, value as u16).is_none(),
                 ty => ty.is_reserved(target, value),
             };
-            let reason = || InvalidReason::ModifierValue(form.mnemonic(), setting.modifier, value);
+            let reason = || InvalidReason::ModifierValue(form.mnemonic(), field.modifier, value);
             reserved.then(reason)
         })
     }
@@ -369,7 +370,7 @@ impl Attempt<'_> {
     fn explain(self, group: Group) -> Invalid {
         let candidates = group.candidates(self.words.0[0]);
         let misfit = |form: &Form| {
-            let wrong = (self.words.head() ^ form.bits()) & form.layout().fixed;
+            let wrong = (self.words.head() ^ form.bits()) & form.format().fixed;
             let wrong_in_first_word = (wrong as u32).count_ones();
             let announced = self.announces_more(*form);
             (wrong_in_first_word, announced, wrong.count_ones())
@@ -380,15 +381,16 @@ impl Attempt<'_> {
                 reason: InvalidReason::UnknownOpcode,
             };
         };
-        let layout = form.layout();
-        let mut slots = layout.slots.iter();
-        let literal = slots.any(|slot| slot.takes_literal() && self.judge(layout, slot).literal);
+        let format = form.format();
+        let mut operands = format.operands.iter();
+        let literal =
+            operands.any(|field| field.takes_literal() && self.validate(format, field).literal);
         let reason = match self.has_pattern_of(form) {
             true => self.invalid_operand(form).or(self.reserved_modifier(form)),
             false => None,
         };
         Invalid {
-            size: 4 * (layout.words + u8::from(literal)),
+            size: 4 * (format.words + u8::from(literal)),
             reason: reason.unwrap_or(InvalidReason::ReservedBits(form.mnemonic())),
         }
     }
@@ -400,19 +402,19 @@ impl Attempt<'_> {
             reason,
             Some(InvalidReason::Operand(.., Selector::Escape(_)))
         );
-        escape && form.layout().has(Trait::ConstantBus)
+        escape && form.format().has(Trait::ConstantBus)
     }
 
     fn invalid_operand(self, form: Form) -> Option<InvalidReason> {
-        let (name, layout) = (form.mnemonic(), form.layout());
-        let mut slots = layout.slots.iter();
-        let slot = slots.find(|slot| !self.judge(layout, slot).valid)?;
+        let (name, format) = (form.mnemonic(), form.format());
+        let mut operands = format.operands.iter();
+        let field = operands.find(|field| !self.validate(format, field).valid)?;
         Some(
-            match Selector::new(self.isa.target(), slot.selector(self.words).0) {
-                _ if slot.origin == Origin::Immediate => {
-                    InvalidReason::OperandValue(name, slot.role)
+            match Selector::new(self.isa.target(), field.selector(self.words).0) {
+                _ if field.origin == Origin::Immediate => {
+                    InvalidReason::OperandValue(name, field.role)
                 }
-                selector => InvalidReason::Operand(name, slot.role, selector),
+                selector => InvalidReason::Operand(name, field.role, selector),
             },
         )
     }
@@ -467,18 +469,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_passes_a_screen_is_what_judging_finds() {
+    fn the_fast_path_finds_what_the_slow_path_does() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         for &target in Target::PRINCIPAL {
             let mut passed = 0;
             let forms = Mnemonic::all().flat_map(|it| it.forms(target));
             for form in forms.flat_map(|form| [form; 8]) {
-                let operands = random.random::<u128>() & !form.layout().fixed;
+                let operands = random.random::<u128>() & !form.format().fixed;
                 let words = &Words::from_head(form.bits() | operands);
                 for isa in [Isa::new(target), Isa::wave64(target)] {
-                    let attempt = Attempt { isa, words };
-                    if let Some(found) = attempt.screened() {
-                        assert_eq!(attempt.identify(), Ok(found), "{isa:?} {words:x?}");
+                    let window = Window { isa, words };
+                    if let Some(found) = window.fast_path() {
+                        assert_eq!(window.identify(), Ok(found), "{isa:?} {words:x?}");
                         passed += 1;
                     }
                 }

@@ -3,38 +3,18 @@
 use core::fmt;
 
 use crate::bits::Words;
-use crate::layout::{Form, Layout, Origin, Setting, Slot};
-use crate::register::Shape;
-use crate::selector::{Class, Kind, Meaning};
+use crate::constant::InlineConstant;
+use crate::fields::{ModifierField, OperandField};
+use crate::form::Form;
+use crate::format::{Format, Suffix};
+use crate::mnemonic::Mnemonic;
+use crate::operand::{Access, Operand, Value};
+use crate::register::{Register, RegisterFile, Shape};
+use crate::selector::{Class, Meaning, SelectorKind};
 use crate::sizing::Sizer;
-use crate::{
-    Access, Encoding, InlineConstant, Isa, Mnemonic, Modifier, Opcode, Operand, Register,
-    RegisterFile, Role, Suffix, Type, Value,
-};
-
-/// Where a wave goes after an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Flow {
-    /// To the next instruction.
-    Next,
-    /// To the [branch target](Instruction::branch_target).
-    Branch,
-    /// To either of those.
-    Conditional,
-    /// To the branch target, keeping the next instruction's address.
-    Call,
-    /// To an address in registers.
-    Indirect,
-    /// To an address in registers, keeping the next instruction's address.
-    IndirectCall,
-    /// Out of the trap handler.
-    Return,
-    /// Into the trap handler.
-    Trap,
-    /// Nowhere.
-    End,
-}
+use crate::tables::Opcode;
+use crate::target::Isa;
+use crate::vocabulary::{Encoding, Flow, Modifier, Origin, Role, Type};
 
 /// A valid instruction, with every bit that it was decoded from.
 ///
@@ -96,18 +76,18 @@ impl Instruction {
     /// How its bits are laid out.
     #[inline]
     pub fn encoding(&self) -> Encoding {
-        self.layout().encoding
+        self.format().encoding
     }
 
     /// The suffix that asks an assembler for this form.
     pub fn suffix(&self) -> Suffix {
-        self.layout().suffix
+        self.format().suffix
     }
 
     /// Where a wave goes next.
     #[inline]
     pub fn flow(&self) -> Flow {
-        self.layout().flow
+        self.format().flow
     }
 
     /// Where it branches to, if it lies at `address` and holds the distance itself.
@@ -130,50 +110,54 @@ impl Instruction {
     /// The operands, in the order of assembly. Each part of a listed image address is one.
     #[inline]
     pub fn operands(&self) -> impl Iterator<Item = Operand> + Clone {
-        let slots = self.layout().slots.iter();
-        slots.filter_map(|slot| self.operand_in(slot))
+        let operands = self.format().operands.iter();
+        operands.filter_map(|field| self.operand_in(field))
     }
 
     /// The operand with this role.
     pub fn operand(&self, role: Role) -> Option<Operand> {
-        let slot = self.layout().slots.iter().find(|slot| slot.role == role)?;
-        self.operand_in(slot)
+        let field = self
+            .format()
+            .operands
+            .iter()
+            .find(|field| field.role == role)?;
+        self.operand_in(field)
     }
 
     /// A modifier's value, if this form has the modifier. A flag is 0 or 1.
     #[inline]
     pub fn modifier(&self, modifier: Modifier) -> Option<i32> {
-        Some(self.value_of(self.layout().setting(modifier)?))
+        Some(self.value_of(self.format().modifier(modifier)?))
     }
 
     /// Every modifier that this form has, with its value.
     pub fn modifiers(&self) -> impl Iterator<Item = (Modifier, i32)> {
-        let settings = self.layout().settings.iter();
-        settings.map(|setting| (setting.modifier, self.value_of(setting)))
+        let modifiers = self.format().modifiers.iter();
+        modifiers.map(|field| (field.modifier, self.value_of(field)))
     }
 
     /// The registers that it reads, named or not, in both halves of a pair.
     pub fn reads(&self) -> impl Iterator<Item = Register> + use<> {
-        self.accesses(Access::Write, |layout| layout.reads)
+        self.accesses(Access::Write, |format| format.reads)
     }
 
     /// The registers that it writes, named or not, in both halves of a pair.
     pub fn writes(&self) -> impl Iterator<Item = Register> + use<> {
-        self.accesses(Access::Read, |layout| layout.writes)
+        self.accesses(Access::Read, |format| format.writes)
     }
 
     fn accesses(
         self,
         excluded: Access,
-        unnamed: fn(&Layout) -> Class,
+        unnamed: fn(&Format) -> Class,
     ) -> impl Iterator<Item = Register> {
         let halves = [Some(self), self.second()].into_iter().flatten();
         let named = halves.flat_map(move |half| {
-            let slots = half.layout().slots.iter();
-            let slots = slots.filter(move |slot| slot.access != excluded);
-            slots.filter_map(move |slot| half.operand_in(slot)?.register())
+            let operands = half.format().operands.iter();
+            let operands = operands.filter(move |field| field.access != excluded);
+            operands.filter_map(move |field| half.operand_in(field)?.register())
         });
-        let files = Class(unnamed(self.layout()).0 | unnamed(self.partner.layout()).0).files();
+        let files = Class(unnamed(self.format()).0 | unnamed(self.partner.format()).0).files();
         named.chain(files.map(move |file| {
             let words = match (file, file.shape()) {
                 (RegisterFile::Exec | RegisterFile::Vcc, _) => self.isa.wave_size().mask_words(),
@@ -188,49 +172,49 @@ impl Instruction {
     /// Bit `n` of the result is bit `n % 32` of word `n / 32`.
     #[inline]
     pub fn ignored_bits(&self) -> u128 {
-        let ignored = self.layout().ignored & self.partner.layout().ignored;
+        let ignored = self.format().ignored & self.partner.format().ignored;
         self.words.head() & ignored & !self.form.bits()
     }
 
     #[doc(hidden)]
     #[inline]
-    pub fn layout(&self) -> &'static Layout {
-        self.form.layout()
+    pub fn format(&self) -> &'static Format {
+        self.form.format()
     }
 
     /// Whether a listing shows none of its modifiers.
     #[doc(hidden)]
     #[inline]
-    pub fn hides_modifiers(&self, layout: &Layout) -> bool {
-        !layout.always_shown && self.words.head() & layout.setting_bits == layout.defaults
+    pub fn hides_modifiers(&self, format: &Format) -> bool {
+        !format.always_shown && self.words.head() & format.modifier_bits == format.defaults
     }
 
     #[doc(hidden)]
     #[inline]
-    pub fn value_of(&self, setting: &Setting) -> i32 {
-        setting.get(&self.words)
+    pub fn value_of(&self, field: &ModifierField) -> i32 {
+        field.get(&self.words)
     }
 
-    /// The operand in one of its layout's slots, unless that is a part that the address lacks.
+    /// The operand in one of its format's operands, unless that is a part that the address lacks.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn operand_in(&self, slot: &Slot) -> Option<Operand> {
+    pub fn operand_in(&self, field: &OperandField) -> Option<Operand> {
         let words = &self.words;
-        let (value, high) = if slot.plain {
-            let size = slot.size(self.isa.wave_size());
-            let value = self.selected(slot.plain_selector(words), size);
-            (value, slot.high.is_set(words))
+        let (value, high) = if field.plain {
+            let size = field.size(self.isa.wave_size());
+            let value = self.selected(field.plain_selector(words), size);
+            (value, field.high.is_set(words))
         } else {
-            self.unusual_value(slot)?
+            self.dependent_value(field)?
         };
         Some(Operand {
-            role: slot.role,
-            ty: slot.ty,
-            access: slot.access,
+            role: field.role,
+            ty: field.ty,
+            access: field.access,
             value,
-            neg: slot.neg.is_set(words),
-            abs: slot.abs.is_set(words),
-            sext: slot.sext.is_set(words),
+            neg: field.neg.is_set(words),
+            abs: field.abs.is_set(words),
+            sext: field.sext.is_set(words),
             high,
         })
     }
@@ -240,7 +224,9 @@ impl Instruction {
         let meaning = Meaning::of(self.isa.target(), selector);
         match meaning.kind.file() {
             Some(file) => Value::Register(Register::new(file, meaning.first(size), size)),
-            None if meaning.kind == Kind::INLINE => Value::Inline(InlineConstant(selector as u8)),
+            None if meaning.kind == SelectorKind::INLINE => {
+                Value::Inline(InlineConstant(selector as u8))
+            }
             None => self.literal(),
         }
     }
@@ -253,17 +239,17 @@ impl Instruction {
     pub(crate) fn sizer(&self) -> Sizer<'_> {
         Sizer {
             isa: self.isa,
-            layout: self.layout(),
+            format: self.format(),
             words: &self.words,
         }
     }
 
     #[inline(always)]
-    fn unusual_value(&self, slot: &Slot) -> Option<(Value, bool)> {
-        let value = match slot.origin {
+    fn dependent_value(&self, field: &OperandField) -> Option<(Value, bool)> {
+        let value = match field.origin {
             Origin::Immediate => {
-                let raw = slot.field.get(&self.words);
-                Value::Immediate(slot.ty.extend(raw, slot.field.width()))
+                let raw = field.bits.get(&self.words);
+                Value::Immediate(field.ty.extend(raw, field.bits.width()))
             }
             Origin::Literal => self.literal(),
             Origin::Vcc => {
@@ -271,8 +257,8 @@ impl Instruction {
                 Value::Register(Register::new(RegisterFile::Vcc, 0, size))
             }
             Origin::Off => Value::Off,
-            Origin::Selector | Origin::VectorIndex => match self.dependent_register(slot) {
-                (_, 0, _) if slot.parts > 0 => return None,
+            Origin::Selector | Origin::VectorIndex => match self.dependent_register(field) {
+                (_, 0, _) if field.parts > 0 => return None,
                 (_, 0, _) => Value::Off,
                 (selector, size, high) => return Some((self.selected(selector, size), high)),
             },
@@ -281,10 +267,10 @@ impl Instruction {
     }
 
     /// The selector, size and half of a register that other fields decide. An absent one has no size.
-    fn dependent_register(&self, slot: &Slot) -> (u16, u8, bool) {
-        let is_enabled = !slot.enable.exists() || slot.enable.is_set(&self.words);
-        let size = self.sizer().size(slot).filter(|_| is_enabled);
-        let (selector, high) = slot.selector(&self.words);
+    fn dependent_register(&self, field: &OperandField) -> (u16, u8, bool) {
+        let is_enabled = !field.enable.exists() || field.enable.is_set(&self.words);
+        let size = self.sizer().size(field).filter(|_| is_enabled);
+        let (selector, high) = field.selector(&self.words);
         (selector, size.unwrap_or(0), high)
     }
 }

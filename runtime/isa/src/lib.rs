@@ -4,42 +4,63 @@
 
 extern crate alloc;
 
+// Each module imports only from those above it.
 mod bits;
-mod constant;
-mod decode;
-mod encode;
-mod instruction;
-#[allow(missing_docs, reason = "only the sibling crates see it")]
-mod layout;
-mod mnemonic;
-mod operand;
-mod register;
-mod screen;
-mod selector;
-mod sizing;
-mod tables;
+
 mod target;
 
+mod constant;
+mod register;
 pub mod registers;
+
+mod selector;
+mod vocabulary;
+
+mod operand;
+
+#[allow(missing_docs, reason = "only the sibling crates see it")]
+mod fields;
+
+mod fast_path;
+
+#[allow(missing_docs, reason = "only the sibling crates see it")]
+mod format;
+
+mod sizing;
+mod tables;
+
+mod form;
+
+mod mnemonic;
+
+mod instruction;
+
+mod decode;
+
+mod encode;
 
 pub use constant::{Element, InlineConstant};
 pub use decode::{Decoder, Invalid, InvalidReason, decode};
-pub use encode::{Arg, ArgValue, Culprit, EncodeError, Half, Problem, Request, Suffix};
-pub use instruction::{Flow, Instruction};
+pub use encode::{Arg, ArgValue, Culprit, EncodeError, Half, Problem, Request};
+pub use format::Suffix;
+pub use instruction::Instruction;
 pub use mnemonic::Mnemonic;
 pub use operand::{Access, Operand, Value};
-pub use register::{Register, RegisterError};
-pub use selector::Selector;
-pub use tables::{Encoding, Escape, Modifier, Opcode, RegisterFile, Role, Type};
+pub use register::{Register, RegisterError, RegisterFile};
+pub use selector::{Escape, Selector};
+pub use tables::Opcode;
 pub use target::{Feature, Generation, Isa, Target, TargetSet, UnknownTarget, WaveSize};
+pub use vocabulary::{Encoding, Flow, Modifier, Role, Type, Unit};
 
 /// What wavetrap's other crates need of the tables. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::decode_leniently;
     pub use crate::encode::inline_for_integer;
-    pub use crate::layout::{Choice, Form, Layout, Origin, Setting, Slot};
+    pub use crate::fields::{ModifierField, OperandField};
+    pub use crate::form::Form;
+    pub use crate::format::Format;
     pub use crate::register::Shape;
-    pub use crate::tables::{DIMENSIONS, Trait};
     pub use crate::target::ByTarget;
+    pub use crate::vocabulary::{Choice, DIMENSIONS, Origin, Trait};
 }

@@ -2,9 +2,11 @@
 
 use core::fmt;
 
-use crate::layout::Form;
-use crate::tables::{FIRST_NAMED_FORM, MNEMONICS, NAMED_FORMS, SPELLINGS, TARGET_SETS};
-use crate::{Opcode, Target, TargetSet};
+use crate::form::Form;
+use crate::tables::{
+    FIRST_NAMED_FORM, FORM_NAMES, MNEMONICS, NAMED_FORMS, Opcode, SPELLINGS, TARGET_SETS,
+};
+use crate::target::{Target, TargetSet};
 
 /// A name that some target gives an instruction, without a suffix such as `_e32`.
 ///
@@ -126,6 +128,14 @@ impl fmt::Display for Mnemonic {
 impl fmt::Debug for Mnemonic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+impl Form {
+    /// How its targets spell it.
+    #[inline]
+    pub fn mnemonic(self) -> Mnemonic {
+        Mnemonic((FORM_NAMES[self.number()] >> 16) as u16)
     }
 }
 

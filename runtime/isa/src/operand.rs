@@ -1,6 +1,8 @@
 //! The operands of a decoded instruction.
 
-use crate::{Element, InlineConstant, Register, Role, Type};
+use crate::constant::InlineConstant;
+use crate::register::Register;
+use crate::vocabulary::{Role, Type};
 
 /// What an instruction does with an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,19 +72,5 @@ impl Operand {
             Value::Immediate(number) => Some(number as u64),
             Value::Register(_) | Value::Off => None,
         }
-    }
-}
-
-impl Type {
-    /// How an operand of this type reads a constant.
-    #[inline]
-    pub const fn element(self) -> Element {
-        self.facts().element
-    }
-
-    /// Whether a value of this type fills only half of a register.
-    #[inline]
-    pub const fn is_half(self) -> bool {
-        self.facts().half
     }
 }

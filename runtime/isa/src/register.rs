@@ -2,33 +2,22 @@
 
 use core::fmt;
 
-use crate::tables::FILES;
-use crate::target::ByTarget;
-use crate::{RegisterFile, Target, TargetSet};
+use crate::target::{ByTarget, Target, TargetSet};
 
-/// How a file's registers are named.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    /// `s5` and `s[4:7]`.
-    Numbered,
-    /// `vcc`, `vcc_lo` and `vcc_hi`.
-    Pair,
-    /// One register.
-    Single,
-    /// A value as wide as its operand.
-    Source,
-}
+wavetrap_codegen::register_files!();
 
-pub(crate) struct FileFacts {
-    pub(crate) text: &'static str,
-    pub(crate) aliases: &'static [&'static str],
-    pub(crate) shape: Shape,
-    pub(crate) alignment: u8,
-    pub(crate) selectors: ByTarget<(u16, u16)>,
+struct FileFacts {
+    text: &'static str,
+    aliases: &'static [&'static str],
+    shape: Shape,
+    is_vector: bool,
+    alignment: u8,
+    /// The first selector and the last.
+    selectors: ByTarget<(u16, u16)>,
 }
 
 impl RegisterFile {
-    pub(crate) const fn facts(self) -> &'static FileFacts {
+    const fn facts(self) -> &'static FileFacts {
         &FILES[self as usize]
     }
 
@@ -62,7 +51,7 @@ impl RegisterFile {
 
     /// Whether each lane has its own value.
     pub const fn is_vector(self) -> bool {
-        matches!(self, Self::Vgpr | Self::Agpr)
+        self.facts().is_vector
     }
 
     /// What the first of `words` registers must be a multiple of on every target.

@@ -2,9 +2,11 @@
 
 use core::fmt;
 
-use crate::screen::Objections;
-use crate::tables::{ESCAPES, MEANINGS};
-use crate::{Escape, InlineConstant, Register, RegisterFile, Target};
+use crate::constant::InlineConstant;
+use crate::register::{Register, RegisterFile};
+use crate::target::{ByTarget, Target, TargetSet};
+
+wavetrap_codegen::selectors!();
 
 /// The selector of `v0`. A field that reaches only VGPRs counts from here.
 pub(crate) const FIRST_VGPR: u16 = 256;
@@ -14,9 +16,9 @@ pub(crate) const AGPR_DISTANCE: u16 = 256;
 
 /// A register file, the inline constants, an escape, or none of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Kind(u8);
+pub(crate) struct SelectorKind(u8);
 
-impl Kind {
+impl SelectorKind {
     pub(crate) const INLINE: Self = Self(RegisterFile::ALL.len() as u8);
     pub(crate) const LITERAL: Self = Self(Self::INLINE.0 + 1 + Escape::Literal as u8);
 
@@ -35,23 +37,48 @@ impl Kind {
     }
 }
 
-/// A set of [`Kind`]s.
+/// A set of [`SelectorKind`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Class(pub(crate) u32);
 
 impl Class {
-    pub(crate) const fn only(kind: Kind) -> Self {
+    pub(crate) const fn only(kind: SelectorKind) -> Self {
         Self(1u32.wrapping_shl(kind.0 as u32))
     }
 
     #[inline]
-    pub(crate) fn contains(self, kind: Kind) -> bool {
+    pub(crate) fn contains(self, kind: SelectorKind) -> bool {
         self.0.wrapping_shr(kind.0.into()) & 1 == 1
     }
 
     pub(crate) fn files(self) -> impl Iterator<Item = RegisterFile> + Clone {
         let all = RegisterFile::ALL.iter().copied();
-        all.filter(move |&file| self.contains(Kind::of(file)))
+        all.filter(move |&file| self.contains(SelectorKind::of(file)))
+    }
+}
+
+/// A set of [`SelectorKind`]s, and above it a set of sizes. A selector is valid in a field, and
+/// announces no literal, if their two masks have no bit in common.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ValidationMask(pub(crate) u64);
+
+impl ValidationMask {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u64::MAX);
+
+    /// A selector's own kind, and the sizes that are more than its `room`.
+    const fn of_selector(kind: SelectorKind, room: u32) -> Self {
+        Self::new(Class::only(kind).0, u32::MAX.unbounded_shl(room))
+    }
+
+    /// The literal and the kinds outside a field's class, and its size in either size of wave.
+    pub(crate) const fn of_field(class: Class, [wave32, wave64]: [u8; 2]) -> Self {
+        let kinds = !class.0 | Class::only(SelectorKind::LITERAL).0;
+        Self::new(kinds, 1 << (wave32 - 1) | 1 << (wave64 - 1))
+    }
+
+    const fn new(kinds: u32, sizes: u32) -> Self {
+        Self((sizes as u64) << 32 | kinds as u64)
     }
 }
 
@@ -59,7 +86,7 @@ impl Class {
 #[derive(Clone, Copy, Debug)]
 #[repr(align(4))]
 pub(crate) struct Meaning {
-    pub(crate) kind: Kind,
+    pub(crate) kind: SelectorKind,
     index: u8,
     /// The last index that a tuple may reach.
     last: u8,
@@ -70,21 +97,21 @@ pub(crate) struct Meaning {
 /// Tables by selector, padded to a power of two so that a masked one needs no bounds check.
 pub(crate) struct Meanings {
     all: [Meaning; 1024],
-    pub(crate) objections: [Objections; 1024],
+    pub(crate) masks: [ValidationMask; 1024],
 }
 
 impl Meanings {
-    pub(crate) const fn new(packed: [u32; 768]) -> Self {
+    const fn new(packed: [u32; 768]) -> Self {
         let padding = Meaning::unpack(u32::MAX);
         let mut tables = Self {
             all: [padding; 1024],
-            objections: [padding.objections(); 1024],
+            masks: [padding.mask(); 1024],
         };
         let mut selector = 0;
         while selector < packed.len() {
             let meaning = Meaning::unpack(packed[selector]);
             tables.all[selector] = meaning;
-            tables.objections[selector] = meaning.objections();
+            tables.masks[selector] = meaning.mask();
             selector += 1;
         }
         tables
@@ -92,14 +119,14 @@ impl Meanings {
 }
 
 impl Meaning {
-    const fn objections(self) -> Objections {
-        Objections::to_selector(self.kind, self.last as u32 + 1 - self.index as u32)
+    const fn mask(self) -> ValidationMask {
+        ValidationMask::of_selector(self.kind, self.last as u32 + 1 - self.index as u32)
     }
 
     const fn unpack(packed: u32) -> Self {
         let [kind, index, last, unaligned] = packed.to_le_bytes();
         Self {
-            kind: Kind(kind),
+            kind: SelectorKind(kind),
             index,
             last,
             unaligned,
@@ -157,7 +184,7 @@ impl Selector {
             _ if number >= Self::COUNT => Self::Reserved(number),
             (Some(file), _) => Self::Register(Register::new(file, index, 1)),
             (_, Some(escape)) => Self::Escape(escape),
-            _ if kind == Kind::INLINE => Self::Inline(InlineConstant(number as u8)),
+            _ if kind == SelectorKind::INLINE => Self::Inline(InlineConstant(number as u8)),
             _ => Self::Reserved(number),
         }
     }

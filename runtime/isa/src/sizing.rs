@@ -1,30 +1,10 @@
 //! Operands whose size other fields decide.
 
 use crate::bits::Words;
-use crate::layout::{Layout, Slot};
-use crate::tables::{DIMENSIONS, Trait};
-use crate::{Feature, Isa, Modifier, Target};
-
-/// What decides the size of a type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sizing {
-    Fixed,
-    Cbsz,
-    Blgp,
-    Texels,
-    Address,
-    Ray,
-}
-
-/// The shape of an image.
-#[derive(Debug)]
-pub struct Dimension {
-    /// Its name in assembly, without a prefix.
-    pub name: &'static str,
-    pub(crate) coordinates: u8,
-    pub(crate) gradients: u8,
-    pub(crate) multisampled: bool,
-}
+use crate::fields::OperandField;
+use crate::format::Format;
+use crate::target::{Feature, Isa, Target};
+use crate::vocabulary::{DIMENSIONS, Dimension, Modifier, Sizing, Trait};
 
 /// Tuples have up to this many registers, and then [`LONGEST_TUPLE`].
 const LONGEST_EXACT_TUPLE: u8 = 12;
@@ -33,25 +13,25 @@ pub(crate) const LONGEST_TUPLE: u8 = 16;
 /// An instruction whose modifiers are in place.
 pub(crate) struct Sizer<'a> {
     pub(crate) isa: Isa,
-    pub(crate) layout: &'static Layout,
+    pub(crate) format: &'static Format,
     pub(crate) words: &'a Words,
 }
 
 impl Sizer<'_> {
-    /// How many registers the slot names: none if it is `off` or is a part that is not needed.
+    /// How many registers the field names: none if it is `off` or is a part that is not needed.
     /// There is no answer where the fields contradict each other.
-    pub(crate) fn size(&self, slot: &Slot) -> Option<u8> {
-        let facts = slot.ty.facts();
+    pub(crate) fn size(&self, field: &OperandField) -> Option<u8> {
+        let facts = field.ty.facts();
         let choose = |modifier| facts.sizes.get(self.raw(modifier) as usize).copied();
         let size = match facts.sizing {
-            Sizing::Fixed => slot.size(self.isa.wave_size()),
+            Sizing::Fixed => field.size(self.isa.wave_size()),
             Sizing::Cbsz => choose(Modifier::Cbsz)?,
             Sizing::Blgp => choose(Modifier::Blgp)?,
             Sizing::Texels => self.texels(),
-            Sizing::Address => self.part_of(self.address(), slot)?,
-            Sizing::Ray => self.ray(facts.sizes, slot)?,
+            Sizing::Address => self.part_of(self.address(), field)?,
+            Sizing::Ray => self.ray(facts.sizes, field)?,
         };
-        let more = slot.plus.iter().filter(|bit| bit.is_set(self.words));
+        let more = field.plus.iter().filter(|bit| bit.is_set(self.words));
         Some(size + more.count() as u8)
     }
 
@@ -60,7 +40,7 @@ impl Sizer<'_> {
     }
 
     fn raw(&self, modifier: Modifier) -> u32 {
-        self.layout.raw(modifier, self.words)
+        self.format.raw(modifier, self.words)
     }
 
     fn is_set(&self, modifier: Modifier) -> bool {
@@ -68,7 +48,7 @@ impl Sizer<'_> {
     }
 
     fn texels(&self) -> u8 {
-        let mut channels = match self.layout.has(Trait::Gather) {
+        let mut channels = match self.format.has(Trait::Gather) {
             true => 4,
             false => self.raw(Modifier::Dmask).count_ones().max(1) as u8,
         };
@@ -80,12 +60,12 @@ impl Sizer<'_> {
 
     /// The shape, where the instruction states it. Before that the descriptor alone does.
     pub(crate) fn dimension(&self) -> Option<&'static Dimension> {
-        let setting = self.layout.setting(Modifier::Dim)?;
-        DIMENSIONS.get(setting.raw(self.words) as usize)
+        let field = self.format.modifier(Modifier::Dim)?;
+        DIMENSIONS.get(field.raw(self.words) as usize)
     }
 
     fn address(&self) -> u8 {
-        let has = |wanted| self.layout.has(wanted);
+        let has = |wanted| self.format.has(wanted);
         let extras = [Trait::TexelOffset, Trait::Bias, Trait::Compare];
         let extras = extras.into_iter().filter(|&extra| has(extra)).count() as u8;
         let Some(dimension) = self.dimension() else {
@@ -106,22 +86,22 @@ impl Sizer<'_> {
         extras + coordinates + gradients
     }
 
-    /// The share of an address of `total` registers that a slot has.
-    fn part_of(&self, total: u8, slot: &Slot) -> Option<u8> {
-        let left = total.saturating_sub(slot.part);
-        match slot.parts {
+    /// The share of an address of `total` registers that a field has.
+    fn part_of(&self, total: u8, field: &OperandField) -> Option<u8> {
+        let left = total.saturating_sub(field.part);
+        match field.parts {
             0 if total > LONGEST_EXACT_TUPLE => Some(LONGEST_TUPLE),
             0 => Some(total),
-            parts if slot.part + 1 < parts || left <= 1 => Some(left.min(1)),
+            parts if field.part + 1 < parts || left <= 1 => Some(left.min(1)),
             _ => self.target().has(Feature::PartialNsa).then_some(left),
         }
     }
 
-    fn ray(&self, sizes: &[u8], slot: &Slot) -> Option<u8> {
+    fn ray(&self, sizes: &[u8], field: &OperandField) -> Option<u8> {
         let sizes = &sizes[..sizes.len() - usize::from(self.is_set(Modifier::A16))];
-        if slot.parts > 0 && self.target().has(Feature::PartialNsa) {
-            return Some(sizes.get(usize::from(slot.part)).copied().unwrap_or(0));
+        if field.parts > 0 && self.target().has(Feature::PartialNsa) {
+            return Some(sizes.get(usize::from(field.part)).copied().unwrap_or(0));
         }
-        self.part_of(sizes.iter().sum(), slot)
+        self.part_of(sizes.iter().sum(), field)
     }
 }

@@ -1,14 +1,15 @@
-//! The instruction set, as the macro expands it.
+//! The instructions and their forms, as the macro expands them.
 
-use crate::bits::{Bit, Field, Flag, ShiftedRun};
-use crate::constant::{Element, InlineFloat, IntegerRun};
-use crate::decode::Groups;
-use crate::layout::{Choice, Layout, Modifiers, Origin, Setting, Sign, Slot, TypeFacts};
-use crate::register::{FileFacts, Shape};
-use crate::screen::Screen;
-use crate::selector::{AGPR_DISTANCE, Class, FIRST_VGPR, Meanings};
-use crate::sizing::{Dimension, Sizing};
-use crate::target::ByTarget;
-use crate::{Access, Flow, Suffix, Target, TargetSet};
+use crate::bits::{Bit, Bits, Flag, ShiftedRun};
+use crate::fast_path::FastPath;
+use crate::fields::{ModifierField, OperandField};
+use crate::format::{Format, ModifierSet, Suffix};
+use crate::operand::Access;
+use crate::selector::{AGPR_DISTANCE, Class, FIRST_VGPR};
+use crate::target::{Target, TargetSet};
+use crate::vocabulary::{Encoding, Flow, Modifier, Origin, Role, Type};
+
+/// Where [`GROUPS`] has the second halves of VOPD pairs: after a group for each prefix of a first word.
+pub(crate) const SECOND_HALVES: usize = 1 << (32 - PREFIX_SHIFT);
 
 wavetrap_codegen::instructions!();

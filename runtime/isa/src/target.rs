@@ -8,6 +8,7 @@ struct Facts {
     name: &'static str,
     aliases: &'static [&'static str],
     generation: Generation,
+    version: [u8; 3],
     elf_machine: u8,
     is_generic: bool,
     runs_on: TargetSet,
@@ -32,14 +33,8 @@ impl Target {
     }
 
     /// Its major version, minor version and stepping: 9, 0 and 10 for `gfx90a`.
-    pub fn version(self) -> [u8; 3] {
-        let generation = self.generation().name();
-        let rest = self.name().trim_start_matches(generation);
-        let rest = rest.trim_end_matches("-generic").trim_start_matches('-');
-        let mut digits = rest.chars().filter_map(|digit| digit.to_digit(16));
-        let mut next = || digits.next().unwrap_or_default() as u8;
-        let major = generation.trim_start_matches("gfx").parse();
-        [major.unwrap_or_default(), next(), next()]
+    pub const fn version(self) -> [u8; 3] {
+        FACTS[self as usize].version
     }
 
     /// Whether it has `feature`.
@@ -125,9 +120,9 @@ impl FromStr for Target {
     }
 }
 
-/// The settings of a target id choose between code objects. They change no encoding.
-fn is_target_id_setting(setting: &str) -> bool {
-    let name = setting.strip_suffix(['+', '-']).unwrap_or_default();
+/// The modifiers of a target id choose between code objects. They change no encoding.
+fn is_target_id_setting(field: &str) -> bool {
+    let name = field.strip_suffix(['+', '-']).unwrap_or_default();
     name.eq_ignore_ascii_case("xnack") || name.eq_ignore_ascii_case("sramecc")
 }
 
@@ -137,9 +132,10 @@ pub struct UnknownTarget(String);
 
 impl fmt::Display for UnknownTarget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (oldest, newest) = (Target::OLDEST, Target::NEWEST);
         write!(
             f,
-            "unknown target `{}`; name a processor from gfx801 to gfx1201, \
+            "unknown target `{}`; name a processor from {oldest} to {newest}, \
              such as `gfx900`, `fiji` or `gfx90a:xnack+`",
             self.0
         )

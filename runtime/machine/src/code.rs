@@ -75,7 +75,7 @@ impl Code {
         let halves = ops
             .flat_map(|op| [Some(op.instruction), op.instruction.second()])
             .flatten();
-        let approximate = halves.filter(|it| it.layout().has(Trait::Approximate));
+        let approximate = halves.filter(|it| it.format().has(Trait::Approximate));
         let mut opcodes: Vec<_> = approximate.map(|it| it.opcode()).collect();
         opcodes.sort_unstable();
         opcodes.dedup();
@@ -149,11 +149,11 @@ pub enum Support {
 impl Support {
     /// The support for an instruction, if `target` has it.
     pub fn of(opcode: Opcode, target: Target) -> Option<Self> {
-        let layout = opcode.mnemonic(target)?.forms(target).next()?.layout();
+        let format = opcode.mnemonic(target)?.forms(target).next()?.format();
         Some(match behaviour::of(opcode) {
-            None if layout.has(Trait::Graphics) => Self::Graphics,
+            None if format.has(Trait::Graphics) => Self::Graphics,
             None => Self::Unsupported,
-            Some(_) if layout.has(Trait::Approximate) => Self::Approximate,
+            Some(_) if format.has(Trait::Approximate) => Self::Approximate,
             Some(_) => Self::Exact,
         })
     }

@@ -267,7 +267,7 @@ impl Op {
     }
 
     pub(crate) fn has(&self, wanted: Trait) -> bool {
-        self.instruction.layout().has(wanted)
+        self.instruction.format().has(wanted)
     }
 
     pub(crate) fn is_vector(&self) -> bool {
@@ -276,16 +276,12 @@ impl Op {
 }
 
 fn is_vector(instruction: &Instruction) -> bool {
-    use Encoding::{Smem, Sop1, Sop2, Sopc, Sopk, Sopp};
-    !matches!(
-        instruction.encoding(),
-        Sop1 | Sop2 | Sopc | Sopk | Sopp | Smem
-    )
+    !instruction.encoding().is_scalar()
 }
 
 fn reach(instruction: &Instruction) -> Reach {
-    let layout = instruction.layout();
-    if layout.has(Trait::RelativeDst) || layout.has(Trait::RelativeSrc) {
+    let format = instruction.format();
+    if format.has(Trait::RelativeDst) || format.has(Trait::RelativeSrc) {
         return Reach::BEYOND;
     }
     let end = |file| {

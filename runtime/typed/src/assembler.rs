@@ -219,7 +219,7 @@ impl Assembler {
         let is_half = |statement: &&Statement| {
             let first = statement.mnemonic.forms(self.isa.target()).next();
             first.is_some_and(|form| {
-                form.layout().has(Trait::First) || form.layout().has(Trait::Second)
+                form.format().has(Trait::First) || form.format().has(Trait::Second)
             })
         };
         let statement = &self.statements[index];

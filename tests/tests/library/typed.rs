@@ -65,17 +65,17 @@ fn instances(
 ) -> impl Iterator<Item = Instruction> {
     let forms = std::iter::repeat_n(mnemonic.forms(target), 20_000).flatten();
     forms.filter_map(move |form| {
-        let layout = form.layout();
+        let format = form.format();
         let is_plain = random.random();
         let kept = if is_plain {
-            layout.fixed | layout.ignored | layout.setting_bits
+            format.fixed | format.ignored | format.modifier_bits
         } else {
-            layout.fixed | layout.ignored
+            format.fixed | format.ignored
         };
         // Sparse bits make aligned tuples, and numbers that must be zero.
         let density = 0..random.random_range(1..=5);
         let noise = density.fold(u128::MAX, |noise, _| noise & random.random::<u128>());
-        let head = (form.bits() | layout.defaults) & kept | noise & !kept;
+        let head = (form.bits() | format.defaults) & kept | noise & !kept;
         let words = [0, 32, 64, 96].map(|shift| (head >> shift) as u32);
         decode(target, &[bytes_of(&words), vec![0; 4]].concat()).ok()
     })

@@ -7,7 +7,7 @@ mod register;
 pub(crate) use register::named as named_register;
 
 use arrayvec::ArrayVec;
-use wavetrap_isa::internal::{Layout, Origin};
+use wavetrap_isa::internal::{Format, Origin};
 use wavetrap_isa::{
     Arg, Culprit, EncodeError, Instruction, Isa, Mnemonic, Modifier, Request, Role, Suffix, Target,
     Type,
@@ -119,7 +119,7 @@ struct Statement {
     suffix: Suffix,
     span: Span,
     /// Its first form, which has the operands of special syntax where all the others do.
-    layout: &'static Layout,
+    format: &'static Format,
     args: ArrayVec<Arg, MOST_PARTS>,
     arg_spans: ArrayVec<Span, MOST_PARTS>,
     modifiers: ArrayVec<(Modifier, i64), MOST_PARTS>,
@@ -148,7 +148,7 @@ impl Statement {
             mnemonic,
             suffix,
             span,
-            layout: form.layout(),
+            format: form.format(),
             args: ArrayVec::new(),
             arg_spans: ArrayVec::new(),
             modifiers: ArrayVec::new(),
@@ -169,8 +169,8 @@ impl Statement {
             }
             after_comma = reader.cursor.eat(b',');
         }
-        if let ([slot], []) = (self.layout.slots, &self.args[..])
-            && slot.ty == Type::EndCode
+        if let ([field], []) = (self.format.operands, &self.args[..])
+            && field.ty == Type::EndCode
         {
             self.add_arg(0.into(), self.span)?;
         }
@@ -180,10 +180,10 @@ impl Statement {
     #[inline]
     fn read_part(&mut self, reader: &mut Reader) -> Result<(), Diagnostic> {
         let start = reader.cursor.mark();
-        let slot = self.layout.slots.get(self.args.len());
-        let arg = match slot {
-            Some(slot) if slot.origin == Origin::Immediate && slot.role != Role::Soffset => {
-                reader.number(slot.ty)?.into()
+        let field = self.format.operands.get(self.args.len());
+        let arg = match field {
+            Some(field) if field.origin == Origin::Immediate && field.role != Role::Soffset => {
+                reader.number(field.ty)?.into()
             }
             _ => match operand::register(reader)? {
                 Some(register) => register,
@@ -200,8 +200,8 @@ impl Statement {
     fn lists_address(&self, target: Target) -> bool {
         let mut forms = self.mnemonic.forms(target);
         forms.any(|form| {
-            form.layout()
-                .slots
+            form.format()
+                .operands
                 .get(self.args.len())
                 .is_some_and(|it| it.parts > 0)
         })

@@ -1,6 +1,6 @@
 //! Reads the modifiers after the operands.
 
-use wavetrap_isa::internal::Setting;
+use wavetrap_isa::internal::ModifierField;
 use wavetrap_isa::registers::TBUFFER_FORMAT;
 use wavetrap_isa::{Culprit, Modifier, Target, Type};
 
@@ -10,9 +10,12 @@ use crate::{Diagnostic, Span};
 
 impl Statement {
     /// The modifiers of all the instruction's forms.
-    fn settings(&self, target: Target) -> impl Iterator<Item = &'static Setting> + Clone + use<> {
+    fn modifier_fields(
+        &self,
+        target: Target,
+    ) -> impl Iterator<Item = &'static ModifierField> + Clone + use<> {
         let forms = self.mnemonic.forms(target);
-        forms.flat_map(|form| form.layout().settings)
+        forms.flat_map(|form| form.format().modifiers)
     }
 
     /// Reads a modifier, if one is next.
@@ -33,17 +36,19 @@ impl Statement {
         } else {
             word
         };
-        let setting = self.settings(reader.target).find(|it| it.text == name);
-        let read = match setting {
-            Some(setting) if setting.ty == Type::Flag && !has_value => {
+        let field = self
+            .modifier_fields(reader.target)
+            .find(|it| it.text == name);
+        let read = match field {
+            Some(field) if field.ty == Type::Flag && !has_value => {
                 *reader.cursor = after;
-                self.note_given(setting.text, reader.cursor.span_from(start))?;
-                Some((setting.modifier, 1))
+                self.note_given(field.text, reader.cursor.span_from(start))?;
+                Some((field.modifier, 1))
             }
-            Some(setting) if has_value && !matches!(setting.ty, Type::Omod | Type::DppCtrl) => {
+            Some(field) if has_value && !matches!(field.ty, Type::Omod | Type::DppCtrl) => {
                 *reader.cursor = after;
                 reader.cursor.advance(1);
-                Some((setting.modifier, self.read_value(reader, setting)?))
+                Some((field.modifier, self.read_value(reader, field)?))
             }
             _ if after.peek() == b'(' => return Ok(false),
             _ => match self.read_irregular(reader, word, has_value)? {
@@ -58,13 +63,17 @@ impl Statement {
         Ok(true)
     }
 
-    fn read_value(&mut self, reader: &mut Reader, setting: &Setting) -> Result<i64, Diagnostic> {
-        match setting.ty {
+    fn read_value(
+        &mut self,
+        reader: &mut Reader,
+        field: &ModifierField,
+    ) -> Result<i64, Diagnostic> {
+        match field.ty {
             Type::Decimal | Type::SignedDecimal => reader.constant(),
-            Type::OperandBits => reader.operand_bits(setting),
+            Type::OperandBits => reader.operand_bits(field),
             // `bound_ctrl:0` was once the only spelling, and named the value that such lanes read.
             Type::BoundCtrl => reader.bounded("`bound_ctrl`", 0, 1).map(|_| 1),
-            ty if setting.modifier == Modifier::Th => {
+            ty if field.modifier == Modifier::Th => {
                 let choice = reader.choice(ty)?;
                 self.scopes = choice.scopes;
                 Ok(choice.value.into())
@@ -82,7 +91,7 @@ impl Statement {
     ) -> Result<Irregular, Diagnostic> {
         let (target, start) = (reader.target, reader.cursor.mark());
         let flag = |name| {
-            self.settings(target)
+            self.modifier_fields(target)
                 .find(|it| it.text == name && it.ty == Type::Flag)
         };
         if let Some(flag) = word.strip_prefix("no").and_then(flag) {
@@ -93,7 +102,7 @@ impl Statement {
         if let Some(pattern) = symbolic::read_lane_pattern(reader)? {
             return Ok(Irregular::Modifier(Modifier::DppCtrl, pattern.into()));
         }
-        if !has_value && self.args.len() < self.layout.slots.len() {
+        if !has_value && self.args.len() < self.format.operands.len() {
             return Ok(Irregular::Operand);
         }
         let span = reader.cursor.next_span();
@@ -124,7 +133,7 @@ impl Statement {
             }
             _ => {
                 let message = format!("`{}` has no modifier `{word}` on {target}", self.mnemonic);
-                let known = self.settings(target).map(|it| it.text);
+                let known = self.modifier_fields(target).map(|it| it.text);
                 Err(Diagnostic::new(span, message).suggesting(word, known))
             }
         }

@@ -216,8 +216,11 @@ impl<'a> Listing<'a> {
 /// The bits of `s_waitcnt` that are in no counter.
 #[inline]
 fn undefined_counter_bits(instruction: &Instruction) -> u128 {
-    let slots = instruction.layout().slots;
-    if slots.first().is_none_or(|slot| slot.ty != Type::Waitcnt) {
+    let operands = instruction.format().operands;
+    if operands
+        .first()
+        .is_none_or(|field| field.ty != Type::Waitcnt)
+    {
         return 0;
     }
     match instruction.operand(Role::Imm).map(|it| it.value) {

@@ -13,7 +13,7 @@ pub(crate) mod text;
 
 pub use listing::{Labels, Listing};
 
-use wavetrap_isa::internal::{Layout, Trait};
+use wavetrap_isa::internal::{Format, Trait};
 use wavetrap_isa::{Instruction, Type, Value};
 
 use crate::symbolic;
@@ -37,31 +37,31 @@ pub fn write(instruction: &Instruction, out: &mut Vec<u8>) {
 }
 
 fn write_half(instruction: &Instruction, out: &mut Vec<u8>) {
-    let layout = instruction.layout();
+    let format = instruction.format();
     out.put(instruction.mnemonic().name());
-    if !layout.has(Trait::Bare) {
-        out.put(layout.suffix.text());
+    if !format.has(Trait::Bare) {
+        out.put(format.suffix.text());
     }
-    if layout.has(Trait::TwoBlanks) {
+    if format.has(Trait::TwoBlanks) {
         out.put(" ");
     }
-    write_operands(instruction, layout, out);
-    if !instruction.hides_modifiers(layout) {
-        for setting in layout.settings {
-            let value = instruction.value_of(setting);
-            if value != setting.default as i32 || setting.always_shown {
+    write_operands(instruction, format, out);
+    if !instruction.hides_modifiers(format) {
+        for field in format.modifiers {
+            let value = instruction.value_of(field);
+            if value != field.default as i32 || field.always_shown {
                 out.put(" ");
-                symbolic::write_modifier(instruction, setting, value, out);
+                symbolic::write_modifier(instruction, field, value, out);
             }
         }
     }
 }
 
 #[inline]
-fn write_operands(instruction: &Instruction, layout: &Layout, out: &mut Vec<u8>) {
+fn write_operands(instruction: &Instruction, format: &Format, out: &mut Vec<u8>) {
     let mut comma = false;
-    for (index, slot) in layout.slots.iter().enumerate() {
-        let Some(operand) = instruction.operand_in(slot) else {
+    for (index, field) in format.operands.iter().enumerate() {
+        let Some(operand) = instruction.operand_in(field) else {
             continue;
         };
         if operand.ty == Type::EndCode && operand.value == Value::Immediate(0) {
@@ -73,15 +73,15 @@ fn write_operands(instruction: &Instruction, layout: &Layout, out: &mut Vec<u8>)
             out.put(" ");
         }
         comma = operand.ty != Type::ExportTarget;
-        if slot.parts == 0 {
-            operand::write(instruction, slot, &operand, out);
+        if field.parts == 0 {
+            operand::write(instruction, field, &operand, out);
             continue;
         }
         // An address of several parts is in brackets.
-        let next = layout.slots.get(index + 1).filter(|next| next.parts > 0);
+        let next = format.operands.get(index + 1).filter(|next| next.parts > 0);
         let is_last = next.is_none_or(|next| instruction.operand_in(next).is_none());
-        out.put(if slot.part == 0 && !is_last { "[" } else { "" });
-        operand::write(instruction, slot, &operand, out);
-        out.put(if slot.part > 0 && is_last { "]" } else { "" });
+        out.put(if field.part == 0 && !is_last { "[" } else { "" });
+        operand::write(instruction, field, &operand, out);
+        out.put(if field.part > 0 && is_last { "]" } else { "" });
     }
 }

@@ -1,6 +1,6 @@
 //! The text of one operand.
 
-use wavetrap_isa::internal::{Origin, Shape, Slot, Trait, inline_for_integer};
+use wavetrap_isa::internal::{OperandField, Origin, Shape, Trait, inline_for_integer};
 use wavetrap_isa::{
     Element, Feature, InlineConstant, Instruction, Operand, Register, RegisterFile, Role, Type,
     Value,
@@ -10,21 +10,31 @@ use super::text::Text;
 use crate::symbolic;
 
 #[inline(always)]
-pub(super) fn write(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &mut Vec<u8>) {
+pub(super) fn write(
+    instruction: &Instruction,
+    field: &OperandField,
+    operand: &Operand,
+    out: &mut Vec<u8>,
+) {
     match operand.value {
         Value::Register(register)
-            if !(operand.neg | operand.abs | operand.sext | slot.has_halves()) =>
+            if !(operand.neg | operand.abs | operand.sext | field.has_halves()) =>
         {
             write_register(register, out);
         }
-        _ => write_modified(instruction, slot, operand, out),
+        _ => write_modified(instruction, field, operand, out),
     }
 }
 
-fn write_modified(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &mut Vec<u8>) {
+fn write_modified(
+    instruction: &Instruction,
+    field: &OperandField,
+    operand: &Operand,
+    out: &mut Vec<u8>,
+) {
     let (open, close) = match (operand.neg, operand.abs) {
         (false, false) if operand.sext => ("sext(", ")"),
-        (false, false) => return write_value(instruction, slot, operand, out),
+        (false, false) => return write_value(instruction, field, operand, out),
         (false, true) => ("|", "|"),
         (true, true) => ("-|", "|"),
         (true, false) if operand.register().is_some() => ("-", ""),
@@ -32,21 +42,26 @@ fn write_modified(instruction: &Instruction, slot: &Slot, operand: &Operand, out
         (true, false) => ("neg(", ")"),
     };
     out.put(open);
-    write_value(instruction, slot, operand, out);
+    write_value(instruction, field, operand, out);
     out.put(close);
 }
 
 #[inline]
-fn write_value(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &mut Vec<u8>) {
+fn write_value(
+    instruction: &Instruction,
+    field: &OperandField,
+    operand: &Operand,
+    out: &mut Vec<u8>,
+) {
     match operand.value {
         Value::Register(register) => {
             write_register(register, out);
-            if slot.has_halves() && register.file.is_vector() && names_halves(instruction) {
+            if field.has_halves() && register.file.is_vector() && names_halves(instruction) {
                 out.put(if operand.high { ".h" } else { ".l" });
             }
         }
         Value::Inline(constant) => write_inline(constant, operand.ty, out),
-        Value::Literal(word) => write_literal(word, instruction, slot, out),
+        Value::Literal(word) => write_literal(word, instruction, field, out),
         Value::Immediate(number) => {
             symbolic::write_number(instruction.isa().target(), operand.ty, number, out);
         }
@@ -58,10 +73,10 @@ fn write_value(instruction: &Instruction, slot: &Slot, operand: &Operand, out: &
 ///
 /// Where that is not LLVM's default, it is kept for what the default has no text for.
 fn names_halves(instruction: &Instruction) -> bool {
-    let layout = instruction.layout();
+    let format = instruction.format();
     instruction.isa().target().has(Feature::True16Text)
-        || layout.has(Trait::True16Only)
-        || (!layout.has(Trait::HalvesByOpSel) && instruction.operands().any(|it| it.high))
+        || format.has(Trait::True16Only)
+        || (!format.has(Trait::HalvesByOpSel) && instruction.operands().any(|it| it.high))
 }
 
 /// The first letter of each file's name, which for the commonest files is all of it.
@@ -116,26 +131,26 @@ fn write_inline(constant: InlineConstant, ty: Type, out: &mut Vec<u8>) {
 }
 
 /// A literal that an assembler would turn into an inline constant says that it is one.
-fn write_literal(word: u32, instruction: &Instruction, slot: &Slot, out: &mut Vec<u8>) {
-    let element = slot.ty.written_as();
-    let shown = if slot.ty.is_half() {
+fn write_literal(word: u32, instruction: &Instruction, field: &OperandField, out: &mut Vec<u8>) {
+    let element = field.ty.written_as();
+    let shown = if field.ty.is_half() {
         word & 0xffff
     } else {
         word
     };
-    let inline = match slot.origin {
-        Origin::Literal if slot.role != Role::Src0 => None,
+    let inline = match field.origin {
+        Origin::Literal if field.role != Role::Src0 => None,
         _ => {
-            let ty = instruction.layout().type_of_integer(slot, shown.into());
+            let ty = instruction.format().type_of_integer(field, shown.into());
             inline_for_integer(shown.into(), ty)
         }
     };
     let double = InlineConstant::from_bits(element.widen_literal(word) as i64, element);
     match (inline, element) {
-        (_, Element::F64) if let Some(constant) = double => write_inline(constant, slot.ty, out),
+        (_, Element::F64) if let Some(constant) = double => write_inline(constant, field.ty, out),
         (None, _) | (_, Element::F64) => out.put_hex(shown),
-        (Some(constant), _) if slot.origin == Origin::Literal => {
-            write_inline(constant, slot.ty, out)
+        (Some(constant), _) if field.origin == Origin::Literal => {
+            write_inline(constant, field.ty, out)
         }
         (Some(_), _) => {
             out.put("lit(");

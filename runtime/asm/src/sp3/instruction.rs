@@ -1,6 +1,6 @@
 //! Fits SP3's loose operands to an instruction's own.
 
-use wavetrap_isa::internal::{Layout, Shape};
+use wavetrap_isa::internal::{Format, Shape};
 use wavetrap_isa::{
     Arg, Culprit, Encoding, Isa, Mnemonic, Modifier, Register, Request, Role, Type,
 };
@@ -38,21 +38,21 @@ impl<'a> Evaluator<'a> {
         // A load to LDS names a register that it does not use.
         let skipped =
             usize::from(modifiers.iter().any(|(it, _)| *it == Modifier::Lds) && values.len() == 4);
-        let encode = |layout: Option<&Layout>| {
-            let args = fit(isa, layout, &values[skipped..], &modifiers);
+        let encode = |format: Option<&Format>| {
+            let args = fit(isa, format, &values[skipped..], &modifiers);
             Request::new(mnemonic, &args)
                 .modifiers(&modifiers)
                 .suffix(suffix)
                 .encode(isa)
         };
-        let layouts = mnemonic.forms(isa.target()).map(|form| form.layout());
-        let mut fitting = layouts
+        let formats = mnemonic.forms(isa.target()).map(|form| form.format());
+        let mut fitting = formats
             .clone()
-            .filter(|layout| layout.slots.len() == values.len() - skipped);
-        let first = encode(fitting.next().or(layouts.clone().next()));
+            .filter(|format| format.operands.len() == values.len() - skipped);
+        let first = encode(fitting.next().or(formats.clone().next()));
         let encoded = first.or_else(|error| {
             fitting
-                .find_map(|layout| encode(Some(layout)).ok())
+                .find_map(|format| encode(Some(format)).ok())
                 .ok_or(error)
         });
         let encoded = encoded.map_err(|error| {
@@ -80,14 +80,14 @@ fn modifier_called(
     mnemonic: Mnemonic,
     name: Token,
 ) -> Result<(Modifier, Type), Diagnostic> {
-    let settings = mnemonic
+    let fields = mnemonic
         .forms(isa.target())
-        .flat_map(|form| form.layout().settings);
+        .flat_map(|form| form.format().modifiers);
     let text = name.text.trim_start_matches("inst_");
-    let found = settings
+    let found = fields
         .clone()
         .find(|it| it.text == text)
-        .or(settings.clone().find(|it| it.modifier.name() == text));
+        .or(fields.clone().find(|it| it.modifier.name() == text));
     found.map(|it| (it.modifier, it.ty)).ok_or_else(|| {
         Diagnostic::new(
             name.span,
@@ -97,49 +97,56 @@ fn modifier_called(
                 isa.target()
             ),
         )
-        .suggesting(text, settings.map(|it| it.text))
+        .suggesting(text, fields.map(|it| it.text))
     })
 }
 
 fn fit(
     isa: Isa,
-    layout: Option<&Layout>,
+    format: Option<&Format>,
     values: &[Value],
     modifiers: &[(Modifier, i64)],
 ) -> Vec<Arg> {
-    let slots = layout.map_or(&[][..], |it| it.slots);
-    if values.is_empty() && slots.first().is_some_and(|slot| slot.ty == Type::EndCode) {
+    let operands = format.map_or(&[][..], |it| it.operands);
+    if values.is_empty()
+        && operands
+            .first()
+            .is_some_and(|field| field.ty == Type::EndCode)
+    {
         return vec![0.into()];
     }
     let is_buffer =
-        layout.is_some_and(|it| matches!(it.encoding, Encoding::Mubuf | Encoding::Mtbuf));
+        format.is_some_and(|it| matches!(it.encoding, Encoding::Mubuf | Encoding::Mtbuf));
     let address_words = modifiers
         .iter()
         .filter(|(it, _)| matches!(it, Modifier::Offen | Modifier::Idxen))
         .count() as u8;
-    let args = values
-        .iter()
-        .enumerate()
-        .map(|(index, value)| match (*value, slots.get(index)) {
-            (Value::Registers(register), Some(slot)) if is_buffer && slot.role == Role::Addr => {
-                match address_words {
-                    0 => Arg::OFF,
-                    words => widened(register, words).into(),
+    let args =
+        values
+            .iter()
+            .enumerate()
+            .map(|(index, value)| match (*value, operands.get(index)) {
+                (Value::Registers(register), Some(field))
+                    if is_buffer && field.role == Role::Addr =>
+                {
+                    match address_words {
+                        0 => Arg::OFF,
+                        words => widened(register, words).into(),
+                    }
                 }
-            }
-            (Value::Registers(register), Some(slot)) if slot.ty == Type::Mask => Register {
-                words: slot.size(isa.wave_size()),
-                ..register
-            }
-            .into(),
-            (Value::Registers(register), slot) => {
-                widened(register, slot.map_or(1, |it| it.size(isa.wave_size()))).into()
-            }
-            (Value::Integer(value), _) => value.into(),
-            (Value::Float(value), _) => value.into(),
-            (Value::Label(_), _) => 0.into(),
-            (Value::Off, _) => Arg::OFF,
-        });
+                (Value::Registers(register), Some(field)) if field.ty == Type::Mask => Register {
+                    words: field.size(isa.wave_size()),
+                    ..register
+                }
+                .into(),
+                (Value::Registers(register), field) => {
+                    widened(register, field.map_or(1, |it| it.size(isa.wave_size()))).into()
+                }
+                (Value::Integer(value), _) => value.into(),
+                (Value::Float(value), _) => value.into(),
+                (Value::Label(_), _) => 0.into(),
+                (Value::Off, _) => Arg::OFF,
+            });
     args.collect()
 }
 

@@ -9,7 +9,7 @@ pub(crate) use format::DEFAULT_FORMAT;
 pub(crate) use hardware::pack_hwreg;
 pub(crate) use lanes::read_lane_pattern;
 
-use wavetrap_isa::internal::{Choice, DIMENSIONS, Setting};
+use wavetrap_isa::internal::{Choice, DIMENSIONS, ModifierField};
 use wavetrap_isa::registers::{Field, GPR_IDX};
 use wavetrap_isa::{InlineConstant, Instruction, Modifier, Target, Type};
 
@@ -70,28 +70,28 @@ fn write_choice(target: Target, ty: Type, number: i32, scope: i32, out: &mut Vec
 
 pub(crate) fn write_modifier(
     instruction: &Instruction,
-    setting: &Setting,
+    field: &ModifierField,
     value: i32,
     out: &mut Vec<u8>,
 ) {
     let target = instruction.isa().target();
-    match setting.ty {
-        Type::Flag => return out.put(setting.text),
+    match field.ty {
+        Type::Flag => return out.put(field.text),
         Type::Omod => return write_choice(target, Type::Omod, value, 0, out),
         Type::DppCtrl => return lanes::write_lane_pattern(target, value as u16, out),
-        _ => out.put(setting.text),
+        _ => out.put(field.text),
     }
     out.put(":");
-    match setting.ty {
+    match field.ty {
         Type::Decimal | Type::SignedDecimal => out.put_decimal(value),
         Type::OperandBits => {
             out.put("[");
-            out.put_list(listed_bits(setting), ",", |out, bit| {
+            out.put_list(listed_bits(field), ",", |out, bit| {
                 out.put_decimal(value >> bit & 1);
             });
             out.put("]");
         }
-        ty if setting.modifier == Modifier::Th => {
+        ty if field.modifier == Modifier::Th => {
             let scope = instruction.modifier(Modifier::Scope).unwrap_or_default();
             write_choice(target, ty, value, scope, out);
         }
@@ -99,8 +99,8 @@ pub(crate) fn write_modifier(
     }
 }
 
-fn listed_bits(setting: &Setting) -> impl Iterator<Item = u32> {
-    (0..u32::BITS - setting.listed.leading_zeros()).filter(|bit| setting.listed >> bit & 1 == 1)
+fn listed_bits(field: &ModifierField) -> impl Iterator<Item = u32> {
+    (0..u32::BITS - field.listed.leading_zeros()).filter(|bit| field.listed >> bit & 1 == 1)
 }
 
 /// The place in a statement where a number is expected.
@@ -137,13 +137,13 @@ impl Reader<'_, '_> {
     }
 
     /// Reads `[0,1,1]`.
-    pub(crate) fn operand_bits(&mut self, setting: &Setting) -> Result<i64, Diagnostic> {
+    pub(crate) fn operand_bits(&mut self, field: &ModifierField) -> Result<i64, Diagnostic> {
         self.cursor.expect(b'[')?;
-        let (mut value, mut bits) = (0, listed_bits(setting));
+        let (mut value, mut bits) = (0, listed_bits(field));
         for entry in 1..=MOST_OPERAND_BITS {
             let bit = bits.next();
             // The bit of a source that is absent is set, so text may say so.
-            let is_filled = setting.modifier == Modifier::OpSelHi && setting.default != 0;
+            let is_filled = field.modifier == Modifier::OpSelHi && field.default != 0;
             let is_set = self.bounded("this entry", 0, (bit.is_some() || is_filled).into())?;
             value |= bit.map_or(0, |bit| is_set << bit);
             if entry == MOST_OPERAND_BITS || !self.cursor.eat(b',') {

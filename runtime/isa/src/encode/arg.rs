@@ -2,7 +2,9 @@
 
 use core::ops::Neg;
 
-use crate::{InlineConstant, Operand, Register, Value};
+use crate::constant::InlineConstant;
+use crate::operand::{Operand, Value};
+use crate::register::Register;
 
 /// Half of a VGPR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,8 +1,9 @@
 //! Chooses between an inline constant and the literal.
 
-use super::{ArgValue, Problem};
-use crate::constant::round_to_half;
-use crate::{Element, InlineConstant, Type};
+use super::arg::ArgValue;
+use super::error::Problem;
+use crate::constant::{Element, InlineConstant, round_to_half};
+use crate::vocabulary::Type;
 
 /// A constant as an instruction holds it.
 #[derive(Clone, Copy)]

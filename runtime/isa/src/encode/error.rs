@@ -2,9 +2,12 @@
 
 use core::fmt;
 
-use super::Suffix;
-use crate::layout::Slot;
-use crate::{Mnemonic, Modifier, RegisterError, RegisterFile, Target};
+use crate::fields::OperandField;
+use crate::format::Suffix;
+use crate::mnemonic::Mnemonic;
+use crate::register::{RegisterError, RegisterFile};
+use crate::target::Target;
+use crate::vocabulary::Modifier;
 
 /// The part of an instruction that is at fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,10 +88,10 @@ pub enum Problem {
 
 impl Problem {
     #[cold]
-    pub(super) fn wrong_kind_for(slot: &Slot) -> Self {
+    pub(super) fn wrong_kind_for(field: &OperandField) -> Self {
         let files = [RegisterFile::Vgpr, RegisterFile::Agpr, RegisterFile::Sgpr];
         Self::WrongKind(
-            match (files.map(|it| slot.takes(it)), slot.takes_inline()) {
+            match (files.map(|it| field.takes(it)), field.takes_inline()) {
                 ([true, true, _], false) => "a VGPR or an AGPR",
                 ([true, true, _], true) => "a VGPR, an AGPR or an inline constant",
                 ([true, _, false], false) => "a VGPR",

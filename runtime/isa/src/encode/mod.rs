@@ -2,60 +2,23 @@
 
 mod arg;
 mod constant;
-mod draft;
+mod encoder;
 mod error;
+mod failure;
 mod rules;
 
 pub use arg::{Arg, ArgValue, Half};
 pub use constant::inline_for_integer;
 pub use error::{Culprit, EncodeError, Problem};
 
-use crate::layout::{Form, Layout, Modifiers};
-use crate::tables::Trait;
-use crate::{Instruction, Isa, Mnemonic, Modifier, WaveSize};
-use draft::{Draft, Failure};
-
-/// What follows a mnemonic to choose among its forms.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Suffix {
-    /// Nothing: the first form that fits, which is the shortest.
-    #[default]
-    None,
-    /// `_e32`
-    E32,
-    /// `_e64`
-    E64,
-    /// `_sdwa`
-    Sdwa,
-    /// `_dpp`
-    Dpp,
-    /// `_e64_dpp`
-    E64Dpp,
-}
-
-impl Suffix {
-    /// Its text, with the underscore.
-    pub const fn text(self) -> &'static str {
-        match self {
-            Self::None => "",
-            Self::E32 => "_e32",
-            Self::E64 => "_e64",
-            Self::Sdwa => "_sdwa",
-            Self::Dpp => "_dpp",
-            Self::E64Dpp => "_e64_dpp",
-        }
-    }
-
-    #[inline]
-    fn admits(self, layout: &Layout) -> bool {
-        match (self, layout.suffix) {
-            (Self::None, _) => !layout.has(Trait::NeedsSuffix),
-            (Self::E32, Self::None) => true,
-            (_, own) => self == own,
-        }
-    }
-}
+use crate::form::Form;
+use crate::format::Suffix;
+use crate::instruction::Instruction;
+use crate::mnemonic::Mnemonic;
+use crate::target::{Isa, WaveSize};
+use crate::vocabulary::{Modifier, Trait};
+use encoder::Encoder;
+use failure::Failure;
 
 /// An instruction to encode. Nothing is checked until then, and nothing is truncated.
 ///
@@ -108,9 +71,9 @@ impl<'a> Request<'a> {
     pub fn encode(&self, isa: impl Into<Isa>) -> Result<Instruction, EncodeError> {
         let isa = isa.into();
         self.in_first_form(isa, |form| {
-            let mut draft = Draft::new(isa, form);
-            draft.fill(self)?;
-            draft.finish(form)
+            let mut encoder = Encoder::new(isa, form);
+            encoder.fill(self.args, self.modifiers)?;
+            encoder.finish(form)
         })
     }
 
@@ -128,12 +91,14 @@ impl<'a> Request<'a> {
         }
         let first_form = self.half(isa, Trait::First)?;
         let second_form = second.half(isa, Trait::Second)?;
-        let mut draft = Draft::new(isa, first_form);
-        draft.fill(self).map_err(|it| self.error(isa, it))?;
-        draft.continue_with(second_form);
-        let filled = draft.fill(second);
+        let mut encoder = Encoder::new(isa, first_form);
+        encoder
+            .fill(self.args, self.modifiers)
+            .map_err(|it| self.error(isa, it))?;
+        encoder.continue_with(second_form);
+        let filled = encoder.fill(second.args, second.modifiers);
         filled.map_err(|it| second.error(isa, it.after(self.args.len())))?;
-        draft.finish(first_form).map_err(|it| self.error(isa, it))
+        encoder.finish(first_form).map_err(|it| self.error(isa, it))
     }
 
     fn half(&self, isa: Isa, which: Trait) -> Result<Form, EncodeError> {
@@ -142,7 +107,7 @@ impl<'a> Request<'a> {
             Some(_) => Problem::NotThisHalf,
             None => Problem::NotOnTarget,
         };
-        let form = forms.find(|form| form.layout().has(which));
+        let form = forms.find(|form| form.format().has(which));
         form.ok_or_else(|| self.error(isa, Failure::early(problem)))
     }
 
@@ -154,9 +119,9 @@ impl<'a> Request<'a> {
     ) -> Result<Instruction, EncodeError> {
         let mut best = Failure::early(Problem::NotOnTarget);
         for form in self.mnemonic.forms(isa.target()) {
-            let failure = match self.suffix.admits(form.layout()) {
+            let failure = match self.suffix.admits(form.format()) {
                 false => Failure::early(Problem::NoSuchForm(self.suffix)),
-                true if form.layout().has(Trait::First) || form.layout().has(Trait::Second) => {
+                true if form.format().has(Trait::First) || form.format().has(Trait::Second) => {
                     Failure::early(Problem::Unpaired)
                 }
                 true => match attempt(form) {
@@ -178,18 +143,5 @@ impl<'a> Request<'a> {
             culprit: failure.culprit,
             problem: failure.problem,
         }
-    }
-
-    /// The modifiers that are given, or the first that is given twice.
-    #[inline]
-    fn given(&self) -> Result<Modifiers, Modifier> {
-        let mut given = Modifiers::default();
-        for &(modifier, _) in self.modifiers {
-            if given.contains(modifier) {
-                return Err(modifier);
-            }
-            given.0 |= 1 << modifier as u8;
-        }
-        Ok(given)
     }
 }

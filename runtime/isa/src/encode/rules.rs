@@ -1,34 +1,28 @@
 //! What hardware requires of an instruction's operands taken together.
 
-use super::draft::Failure;
-use super::{Culprit, Problem};
+use super::error::{Culprit, Problem};
+use super::failure::Failure;
 use crate::decode::decode_again;
-use crate::register::Shape;
-use crate::tables::Trait;
-use crate::{
-    Access, Encoding, Feature, Instruction, Modifier, Operand, Register, RegisterFile, Role, Value,
-    WaveSize,
-};
-
-/// The registers whose unnamed reads take the constant bus. VCC is read whole at either wave size.
-const ON_THE_BUS: [Register; 2] = [
-    Register::new(RegisterFile::Vcc, 0, 2),
-    Register::new(RegisterFile::M0, 0, 1),
-];
+use crate::instruction::Instruction;
+use crate::operand::{Access, Operand, Value};
+use crate::register::{Register, RegisterFile, Shape};
+use crate::selector::{CONSTANT_BUS, CONSTANT_BUS_UNNAMED, SelectorKind};
+use crate::target::{Feature, WaveSize};
+use crate::vocabulary::{Encoding, Modifier, Role, Trait, VOPD_BANKS};
 
 #[inline]
 pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<(), Failure> {
-    let layout = instruction.layout();
-    if reads_scalars && layout.has(Trait::ConstantBus) {
+    let format = instruction.format();
+    if reads_scalars && format.has(Trait::ConstantBus) {
         constant_bus(instruction)?;
     }
-    if layout.has(Trait::WholeAccumulator) {
+    if format.has(Trait::WholeAccumulator) {
         overlaps(instruction)?;
     }
-    if layout.has(Trait::Wave64IndexKey) {
+    if format.has(Trait::Wave64IndexKey) {
         index_key(instruction)?;
     }
-    match layout.encoding {
+    match format.encoding {
         Encoding::Vopd => banks(instruction),
         Encoding::Mimg => image(instruction),
         Encoding::Global | Encoding::Scratch if reads_scalars => base_address(instruction),
@@ -73,32 +67,31 @@ impl Bus {
 }
 
 fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
-    let (isa, layout) = (instruction.isa(), instruction.layout());
-    let two = isa.target().has(Feature::TwoScalarSources) && !layout.has(Trait::OneScalar);
+    let (isa, format) = (instruction.isa(), instruction.format());
+    let two = isa.target().has(Feature::TwoScalarSources) && !format.has(Trait::OneScalar);
     let mut bus = Bus {
         values: [None; 2],
         count: 0,
         limit: 1 + usize::from(two),
     };
-    for register in ON_THE_BUS {
-        if layout.reads(register.file) || instruction.partner.layout().reads(register.file) {
-            bus.carry(Scalar::Register(register));
+    for file in CONSTANT_BUS_UNNAMED.files() {
+        if format.reads(file) || instruction.partner.format().reads(file) {
+            // The whole file is read, at either wave size.
+            let words = file.count(isa.target()) as u8;
+            bus.carry(Scalar::Register(Register::new(file, 0, words)));
         }
     }
     let second = instruction.second();
     let later = second.iter().flat_map(Instruction::operands);
     for (index, operand) in instruction.operands().chain(later).enumerate() {
-        let is_lane_select = operand.role == Role::Src1 && layout.has(Trait::FreeLaneSelect);
+        let is_lane_select = operand.role == Role::Src1 && format.has(Trait::FreeLaneSelect);
         let scalar = match operand.value {
             _ if operand.access != Access::Read => continue,
             Value::Register(register) => match register.file {
-                RegisterFile::LdsDirect if layout.has(Trait::Reversed) => {
+                RegisterFile::LdsDirect if format.has(Trait::Reversed) => {
                     return at_operand(index, Problem::WrongKind("anything but `lds_direct`"));
                 }
-                RegisterFile::Vgpr
-                | RegisterFile::Agpr
-                | RegisterFile::Null
-                | RegisterFile::LdsDirect => continue,
+                file if !CONSTANT_BUS.contains(SelectorKind::of(file)) => continue,
                 RegisterFile::M0 if is_lane_select => continue,
                 // Such a source is one value, however wide its operand is.
                 file if file.shape() == Shape::Source => {
@@ -119,11 +112,11 @@ fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
 }
 
 fn index_key(instruction: &Instruction) -> Result<(), Failure> {
-    let Some(setting) = instruction.layout().setting(Modifier::IndexKey) else {
+    let Some(field) = instruction.format().modifier(Modifier::IndexKey) else {
         return Ok(());
     };
-    let most = (setting.present >> 1) as i32;
-    if instruction.isa().wave_size() == WaveSize::Wave32 && instruction.value_of(setting) > most {
+    let most = (field.present >> 1) as i32;
+    if instruction.isa().wave_size() == WaveSize::Wave32 && instruction.value_of(field) > most {
         let problem = Problem::OutOfRange { least: 0, most };
         return Err(Failure::late(
             Culprit::Modifier(Modifier::IndexKey),
@@ -149,7 +142,6 @@ fn overlaps(instruction: &Instruction) -> Result<(), Failure> {
 
 /// The halves of a pair read their VGPRs at once, so those in one field must be in different banks.
 fn banks(first: &Instruction) -> Result<(), Failure> {
-    const BANKS: u8 = 4;
     let Some(second) = first.second() else {
         return Ok(());
     };
@@ -163,33 +155,19 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
     if moves == [true; 2] && first.isa().target().has(Feature::SharedDualMove) {
         return Ok(());
     }
-    let addend = |half: &Instruction| {
-        let accumulator = half
-            .operand(Role::Dst)
-            .filter(|it| it.access != Access::Write);
-        half.operand(Role::Src2).or(accumulator).and_then(vgpr)
+    let source = |half: &Instruction, role| {
+        // A destination that is also read takes the place of the third source.
+        let dst = half.operand(Role::Dst);
+        let accumulator = dst.filter(|it| role == Role::Src2 && it.access != Access::Write);
+        half.operand(role).or(accumulator).and_then(vgpr)
     };
-    let source = |role| move |half: &Instruction| half.operand(role).and_then(vgpr);
-    let reads = [
-        (
-            source(Role::Src0)(first),
-            source(Role::Src0)(&second),
-            BANKS,
-            Role::Src0,
-        ),
-        (
-            source(Role::Src1)(first),
-            source(Role::Src1)(&second),
-            BANKS,
-            Role::Src1,
-        ),
-        (addend(first), addend(&second), 2, Role::Src2),
-    ];
-    for (one, other, banks, role) in reads {
+    for &(role, banks) in VOPD_BANKS {
+        let (one, other) = (source(first, role), source(&second, role));
         let is_shared =
-            one == other && role != Role::Src2 && first.layout().has(Trait::SharedReads);
+            one == other && role != Role::Src2 && first.format().has(Trait::SharedReads);
         if !is_shared && one.zip(other).is_some_and(|(a, b)| a % banks == b % banks) {
             let index = second.operands().position(|it| it.role == role);
+            // The accumulator has no operand of that role. It is the destination, which comes first.
             let index = first.operands().count() + index.unwrap_or(0);
             return at_operand(index, Problem::SameBank(banks));
         }
@@ -198,31 +176,34 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
 }
 
 fn image(instruction: &Instruction) -> Result<(), Failure> {
-    let layout = instruction.layout();
+    let format = instruction.format();
     let refuse = |modifier| {
         Err(Failure::late(
             Culprit::Modifier(modifier),
             Problem::Reserved,
         ))
     };
-    let dmask = instruction.modifier(Modifier::Dmask).unwrap_or_default();
+    // Only the intersection of a ray has no `dmask`, and none of these rules.
+    let Some(dmask) = instruction.modifier(Modifier::Dmask) else {
+        return Ok(());
+    };
     let data = instruction
         .operand(Role::Data0)
         .and_then(|it| it.register());
-    let sizes = if layout.has(Trait::Compares) {
+    let sizes = if format.has(Trait::Compares) {
         2..=5
     } else {
         1..=3
     };
     let has_whole_values =
         matches!(dmask, 0b1 | 0b11 | 0b1111) && data.is_some_and(|it| sizes.contains(&it.words));
-    if (layout.has(Trait::Atomic) && !has_whole_values)
-        || (layout.has(Trait::Gather) && dmask.count_ones() != 1)
+    if (format.has(Trait::Atomic) && !has_whole_values)
+        || (format.has(Trait::Gather) && dmask.count_ones() != 1)
     {
         return refuse(Modifier::Dmask);
     }
     let dimension = instruction.sizer().dimension();
-    if layout.has(Trait::Multisampled) && !dimension.is_some_and(|it| it.multisampled) {
+    if format.has(Trait::Multisampled) && !dimension.is_some_and(|it| it.multisampled) {
         return refuse(Modifier::Dim);
     }
     Ok(())
@@ -230,8 +211,9 @@ fn image(instruction: &Instruction) -> Result<(), Failure> {
 
 /// Some selectors of a base address mean `off`, and so cannot name their registers.
 fn base_address(instruction: &Instruction) -> Result<(), Failure> {
-    let saddr = instruction.operand(Role::Saddr);
-    let Some(saddr) = saddr.and_then(|it| it.register()) else {
+    let mut operands = instruction.operands().enumerate();
+    let found = operands.find(|(_, it)| it.role == Role::Saddr);
+    let Some((index, Some(saddr))) = found.map(|(index, it)| (index, it.register())) else {
         return Ok(());
     };
     let is_valid = match saddr.file {
@@ -245,8 +227,8 @@ fn base_address(instruction: &Instruction) -> Result<(), Failure> {
     if is_valid {
         return Ok(());
     }
-    let mut slots = instruction.layout().slots.iter();
-    let position = slots.position(|it| it.role == Role::Saddr);
-    let problem = Problem::WrongKind("another scalar register, or `off`");
-    at_operand(position.unwrap_or_default(), problem)
+    at_operand(
+        index,
+        Problem::WrongKind("another scalar register, or `off`"),
+    )
 }

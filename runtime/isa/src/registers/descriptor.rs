@@ -7,7 +7,7 @@ use super::{
     KERNEL_CODE_PROPERTIES, Layout, buffer_word1, compute_pgm_rsrc1, kernarg_preload,
     kernel_code_properties,
 };
-use crate::{Isa, Target};
+use crate::target::{Isa, Target};
 
 /// The four words that tell buffer instructions where a buffer is and how to address it.
 ///

@@ -3,8 +3,7 @@
 use core::{fmt, ptr};
 
 use super::Layout;
-use crate::target::ByTarget;
-use crate::{Isa, Target, TargetSet};
+use crate::target::{ByTarget, Isa, Target, TargetSet};
 
 /// How a field counts in blocks.
 pub(super) struct Counts {

@@ -3,8 +3,7 @@
 use core::ops::RangeInclusive;
 
 use super::{CONTROLS, LaneControl, SWIZZLES, Swizzle};
-use crate::target::ByTarget;
-use crate::{Target, TargetSet};
+use crate::target::{ByTarget, Target, TargetSet};
 
 pub(super) struct ControlFacts {
     pub(super) text: ByTarget<&'static str>,

@@ -3,8 +3,7 @@
 use core::{fmt, ptr};
 
 use super::{Field, LAYOUTS};
-use crate::target::ByTarget;
-use crate::{Target, TargetSet};
+use crate::target::{ByTarget, Target, TargetSet};
 
 /// A register, a word of a descriptor or a packed operand.
 pub struct Layout {

@@ -1,8 +1,7 @@
 //! Messages and wait counters.
 
 use super::{COUNTER_LIMITS, Counter, MESSAGES, Message};
-use crate::target::ByTarget;
-use crate::{Target, TargetSet};
+use crate::target::{ByTarget, Target, TargetSet};
 
 pub(super) struct MessageFacts {
     pub(super) text: &'static str,

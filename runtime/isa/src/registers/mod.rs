@@ -27,8 +27,7 @@ pub use layout::Layout;
 #[doc(hidden)]
 pub use message::Operation;
 
-use crate::TargetSet;
-use crate::target::ByTarget;
+use crate::target::{ByTarget, TargetSet};
 use field::Counts;
 use lanes::{ControlFacts, SwizzleFacts};
 use message::MessageFacts;

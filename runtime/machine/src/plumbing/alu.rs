@@ -53,7 +53,7 @@ pub(super) struct Extras {
 
 pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let instruction = op.instruction;
-    let (layout, target) = (instruction.layout(), instruction.isa().target());
+    let (format, target) = (instruction.format(), instruction.isa().target());
     let dst = instruction.operand(Role::Dst);
     let value = dst.filter(|dst| dst.ty != Type::Mask);
     let flags = instruction
@@ -81,8 +81,8 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let mut plan = AluPlan {
         function,
         uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
-        writes_scc: layout.writes(RegisterFile::Scc),
-        writes_exec: layout.writes(RegisterFile::Exec),
+        writes_scc: format.writes(RegisterFile::Scc),
+        writes_exec: format.writes(RegisterFile::Exec),
         dst: value.as_ref().map_or(Place::None, Place::of),
         dst_words: value.and_then(|it| it.register()).map_or(0, |it| it.words),
         flags: flags.as_ref().map_or(Place::None, Place::of),
@@ -129,17 +129,17 @@ fn lanes(op: &Op) -> Lanes {
 
 /// The named sources, then a destination that is also read, then the unnamed ones.
 fn sources(op: &Op, upper: bool) -> Vec<Source> {
-    let (instruction, layout) = (op.instruction, op.instruction.layout());
+    let (instruction, format) = (op.instruction, op.instruction.format());
     let with = |access| move |operand: &Operand| operand.access == access;
     let named = instruction.operands().filter(with(Access::Read));
     let named = named.chain(instruction.operands().filter(with(Access::ReadWrite)));
     let mut list: Vec<_> = named
         .map(|operand| Source::new(op, &operand, upper))
         .collect();
-    if layout.reads(RegisterFile::Scc) {
+    if format.reads(RegisterFile::Scc) {
         list.push(Source::plain(Place::Computed(RegisterFile::Scc, 1)));
     }
-    if layout.reads(RegisterFile::Vcc) {
+    if format.reads(RegisterFile::Vcc) {
         list.push(Source {
             is_mask: true,
             ..Source::plain(Place::Pair(Scalar::VCC))

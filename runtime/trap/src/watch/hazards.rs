@@ -140,7 +140,7 @@ impl Profile {
                 let is_arithmetic =
                     matches!(self.instruction.encoding(), Encoding::Sop1 | Encoding::Sop2)
                         && self.issue.is_none();
-                any(is_arithmetic && !self.instruction.layout().has(Trait::SavesExec))
+                any(is_arithmetic && !self.instruction.format().has(Trait::SavesExec))
                     & self.writes.scalars()
             }
         }

@@ -25,10 +25,10 @@ impl Issue {
     pub(super) fn of(contract: &Contract, profile: &Profile) -> Option<Self> {
         use Encoding::{Ds, Flat, Global, Mtbuf, Mubuf, Scratch, Smem};
         let (instruction, trap) = (&profile.instruction, contract.trap);
-        let is_store = instruction.layout().has(Trait::Store)
-            || (instruction.layout().has(Trait::Atomic) && profile.writes.is_empty());
+        let is_store = instruction.format().has(Trait::Store)
+            || (instruction.format().has(Trait::Atomic) && profile.writes.is_empty());
         let to_lds = instruction.modifier(Modifier::Lds) == Some(1)
-            || instruction.layout().has(Trait::LdsOnly);
+            || instruction.format().has(Trait::LdsOnly);
         let message = matches!(
             instruction.opcode(),
             Opcode::SSendmsg | Opcode::SSendmsgRtnB32 | Opcode::SSendmsgRtnB64

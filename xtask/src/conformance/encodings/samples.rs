@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use wavetrap_spec::instructions::{
-    Field, Form, Forms, Layout, MAX_WORDS, Origin, Run, Slot, Words,
+    Field, Form, Format, Forms, MAX_WORDS, OperandField, Origin, Run, Words,
 };
 
 /// What follows a sample, so that LLVM has enough to read: `s_nop 0`.
@@ -43,25 +43,25 @@ pub(super) fn codes(
         .iter()
         .filter(|form| form.targets.contains(target))
     {
-        let layout = &forms.layouts[form.layout];
+        let format = &forms.formats[form.format];
         for _ in 0..per_form {
-            let mut words = instance(form, layout, rng);
-            if layout.encoding == "vopd" {
-                pair_up(&mut words, layout, rng);
+            let mut words = instance(form, format, rng);
+            if format.encoding == "vopd" {
+                pair_up(&mut words, format, rng);
             }
-            codes.push(bytes(words, layout, rng));
+            codes.push(bytes(words, format, rng));
         }
         if swept.insert((
-            layout.encoding,
-            layout.suffix,
-            layout.words,
-            layout.slots.len(),
+            format.encoding,
+            format.suffix,
+            format.words,
+            format.operands.len(),
         )) {
-            let mut words = plain_instance(form, layout);
+            let mut words = plain_instance(form, format);
             let mut opcode = 0u32;
             loop {
                 words.0[0] = words.0[0] & !form.op_mask | opcode;
-                codes.push(bytes(words, layout, rng));
+                codes.push(bytes(words, format, rng));
                 opcode = opcode.wrapping_sub(form.op_mask) & form.op_mask;
                 if opcode == 0 {
                     break;
@@ -73,17 +73,22 @@ pub(super) fn codes(
 }
 
 /// Gives a pair's other half an opcode and operands.
-fn pair_up(words: &mut Words, layout: &Layout, rng: &mut impl Rng) {
-    for (word, ignored) in words.0.iter_mut().zip(layout.pattern.ignored.0) {
+fn pair_up(words: &mut Words, format: &Format, rng: &mut impl Rng) {
+    for (word, ignored) in words.0.iter_mut().zip(format.pattern.ignored.0) {
         *word |= rng.random::<u32>() & rng.random::<u32>() & ignored;
     }
 }
 
-fn bytes(mut words: Words, layout: &Layout, rng: &mut impl Rng) -> Vec<u8> {
-    let size = usize::from(layout.words);
+fn bytes(mut words: Words, format: &Format, rng: &mut impl Rng) -> Vec<u8> {
+    let size = usize::from(format.words);
     words.0[size..].fill(PADDING);
-    let may_have_literal = size < 3 && !matches!(layout.suffix, Some("_sdwa" | "_dpp"));
-    if may_have_literal && layout.slots.iter().any(|slot| is_literal(slot, &words)) {
+    let may_have_literal = size < 3 && !matches!(format.suffix, Some("_sdwa" | "_dpp"));
+    if may_have_literal
+        && format
+            .operands
+            .iter()
+            .any(|operand| is_literal(operand, &words))
+    {
         words.0[size] = match rng.random_range(0..3) {
             0 => *LITERALS.choose(rng).unwrap_or(&0),
             1 => rng.random::<u16>().into(),
@@ -96,58 +101,62 @@ fn bytes(mut words: Words, layout: &Layout, rng: &mut impl Rng) -> Vec<u8> {
         .collect()
 }
 
-fn is_literal(slot: &Slot, words: &Words) -> bool {
-    let is_selected =
-        slot.origin == Origin::Selector && *words & slot.field.mask() == slot.field.spread(255);
-    slot.origin == Origin::Literal || is_selected
+fn is_literal(operand: &OperandField, words: &Words) -> bool {
+    let is_selected = operand.origin == Origin::Selector
+        && *words & operand.field.mask() == operand.field.spread(255);
+    operand.origin == Origin::Literal || is_selected
 }
 
 /// The form with VGPRs where it can have them, and zeros elsewhere.
-fn plain_instance(form: &Form, layout: &Layout) -> Words {
-    let mut words = layout.pattern.bits;
+fn plain_instance(form: &Form, format: &Format) -> Words {
+    let mut words = format.pattern.bits;
     words.0[0] |= form.op_bits;
-    for slot in layout.slots.iter().filter(|slot| slot.field.width() == 9) {
-        words |= slot.field.spread(256) - layout.pattern.fixed;
+    for operand in format
+        .operands
+        .iter()
+        .filter(|operand| operand.field.width() == 9)
+    {
+        words |= operand.field.spread(256) - format.pattern.fixed;
     }
     words
 }
 
-fn instance(form: &Form, layout: &Layout, rng: &mut impl Rng) -> Words {
+fn instance(form: &Form, format: &Format, rng: &mut impl Rng) -> Words {
     let mut free = Words::default();
-    for slot in &layout.slots {
-        free |= slot.field.spread(operand(slot, rng));
+    for operand in &format.operands {
+        free |= operand.field.spread(random_operand(operand, rng));
         let flags = [
-            slot.neg,
-            slot.abs,
-            slot.sext,
-            slot.high,
-            slot.acc,
-            slot.scalar,
-            slot.enable,
+            operand.neg,
+            operand.abs,
+            operand.sext,
+            operand.high,
+            operand.acc,
+            operand.scalar,
+            operand.enable,
         ];
-        for &at in flags.iter().flatten().chain(&slot.plus) {
+        for &at in flags.iter().flatten().chain(&operand.plus) {
             free |= Field(vec![Run { at, width: 1 }]).spread(rng.random_bool(0.25).into());
         }
     }
-    for setting in &layout.settings {
-        let value = match setting.ty {
+    for modifier in &format.modifiers {
+        let value = match modifier.ty {
             // The reserved value crashes LLVM, and is a test of its own.
             "sdwa_select" => rng.random_range(0..7),
             "sdwa_unused" => rng.random_range(0..3),
             "dpp_ctrl" if rng.random() => rng.random_range(0x100..0x170),
-            _ if rng.random_bool(0.6) => setting.default,
+            _ if rng.random_bool(0.6) => modifier.default,
             _ => rng.random(),
         };
-        free |= setting.field.spread((value & setting.present).into());
+        free |= modifier.field.spread((value & modifier.present).into());
     }
-    let mut words = (free - layout.pattern.fixed) | layout.pattern.bits;
+    let mut words = (free - format.pattern.fixed) | format.pattern.bits;
     words.0[0] |= form.op_bits;
     if rng.random_bool(0.2) {
         // Most changes to an SDWA word make one of those reserved values.
-        let size = if layout.suffix == Some("_sdwa") {
+        let size = if format.suffix == Some("_sdwa") {
             1
         } else {
-            layout.words
+            format.words
         };
         let bit = rng.random_range(0..32 * usize::from(size));
         words.0[bit / 32] ^= 1 << (bit % 32);
@@ -155,10 +164,10 @@ fn instance(form: &Form, layout: &Layout, rng: &mut impl Rng) -> Words {
     words
 }
 
-fn operand(slot: &Slot, rng: &mut impl Rng) -> u64 {
-    let width = slot.field.width();
+fn random_operand(operand: &OperandField, rng: &mut impl Rng) -> u64 {
+    let width = operand.field.width();
     let any = rng.random::<u64>();
-    if slot.origin == Origin::Immediate {
+    if operand.origin == Origin::Immediate {
         return any >> rng.random_range(64 - width..64);
     }
     match rng.random_range(0..16) {
@@ -166,11 +175,13 @@ fn operand(slot: &Slot, rng: &mut impl Rng) -> u64 {
         2 if width >= 8 => 255,
         3 if width >= 8 => rng.random_range(240..=248),
         4 if width >= 8 => rng.random_range(128..=208),
-        5 => rng.random_range(100..128) >> slot.shift,
-        6 => ((any % 96) & !3) >> slot.shift,
-        _ if slot.origin == Origin::VectorIndex => (any % 224) & !u64::from(rng.random::<bool>()),
+        5 => rng.random_range(100..128) >> operand.shift,
+        6 => ((any % 96) & !3) >> operand.shift,
+        _ if operand.origin == Origin::VectorIndex => {
+            (any % 224) & !u64::from(rng.random::<bool>())
+        }
         _ if width == 9 => 256 + ((any % 224) & !u64::from(rng.random::<bool>())),
-        _ => ((any % 88) & !3) >> slot.shift,
+        _ => ((any % 88) & !3) >> operand.shift,
     }
 }
 

@@ -1,65 +1,27 @@
 //! Puts operands and modifiers in the fields of one form.
 
+use super::arg::{Arg, ArgValue, Half};
 use super::constant::{self, Constant, Fold};
-use super::{Arg, ArgValue, Culprit, Half, Problem, Request, rules};
-use crate::bits::{Bit, Field, Run, Words};
-use crate::layout::{Form, HIGH_HALF, Layout, Origin, Setting, Slot};
-use crate::register::Shape;
+use super::error::{Culprit, Problem};
+use super::failure::{Failure, progress};
+use super::rules;
+use crate::bits::{Bit, Bits, Run, Words};
+use crate::fields::{HIGH_HALF, ModifierField, OperandField};
+use crate::form::Form;
+use crate::format::{Format, ModifierSet};
+use crate::instruction::Instruction;
+use crate::register::{Register, RegisterError, RegisterFile, Shape};
 use crate::registers::LanePattern;
-use crate::selector::{FIRST_VGPR, Kind};
-use crate::sizing::{LONGEST_TUPLE, Sizer, Sizing};
-use crate::tables::Trait;
-use crate::{Escape, Feature, Instruction, Isa, Register, RegisterError, RegisterFile, Type};
-
-/// Why a form does not fit, and how far it got. The form that gets furthest is reported.
-#[derive(Clone, Copy)]
-pub(super) struct Failure {
-    pub(super) progress: u8,
-    pub(super) culprit: Culprit,
-    pub(super) problem: Problem,
-}
-
-/// The steps of encoding, in order. Each operand is a step of its own.
-mod progress {
-    pub(super) const MODIFIER_NAMES: u8 = 1;
-    pub(super) const MISSING_MODIFIER: u8 = 2;
-    pub(super) const OPERAND_COUNT: u8 = 3;
-    pub(super) const MODIFIER_VALUES: u8 = 4;
-    pub(super) const OPERANDS: u8 = 5;
-    pub(super) const RULES: u8 = u8::MAX;
-}
-
-impl Failure {
-    pub(super) fn early(problem: Problem) -> Self {
-        Self::at(0, Culprit::Mnemonic, problem)
-    }
-
-    pub(super) fn late(culprit: Culprit, problem: Problem) -> Self {
-        Self::at(progress::RULES, culprit, problem)
-    }
-
-    fn at(progress: u8, culprit: Culprit, problem: Problem) -> Self {
-        Self {
-            progress,
-            culprit,
-            problem,
-        }
-    }
-
-    /// The same failure, in an instruction with `count` operands before these.
-    pub(super) fn after(mut self, count: usize) -> Self {
-        if let Culprit::Operand(index) = &mut self.culprit {
-            *index += count;
-        }
-        self
-    }
-}
+use crate::selector::{Escape, FIRST_VGPR, SelectorKind};
+use crate::sizing::{LONGEST_TUPLE, Sizer};
+use crate::target::{Feature, Isa};
+use crate::vocabulary::{Modifier, Origin, Sizing, Trait, Type};
 
 /// An instruction that is being encoded.
-pub(super) struct Draft {
+pub(super) struct Encoder {
     isa: Isa,
     form: Form,
-    layout: &'static Layout,
+    format: &'static Format,
     words: Words,
     /// The bits that have their final value.
     known: Words,
@@ -68,16 +30,16 @@ pub(super) struct Draft {
     reads_scalars: bool,
 }
 
-impl Draft {
+impl Encoder {
     #[inline]
     pub(super) fn new(isa: Isa, form: Form) -> Self {
-        let layout = form.layout();
+        let format = form.format();
         Self {
             isa,
             form,
-            layout,
-            words: Words::from_head(form.bits() | layout.defaults & !layout.fixed),
-            known: Words::from_head(layout.fixed),
+            format,
+            words: Words::from_head(form.bits() | format.defaults & !format.fixed),
+            known: Words::from_head(format.fixed),
             literal: None,
             reads_scalars: false,
         }
@@ -86,28 +48,32 @@ impl Draft {
     /// Goes on to the second half of a pair.
     pub(super) fn continue_with(&mut self, form: Form) {
         self.form = form;
-        self.layout = form.layout();
+        self.format = form.format();
         self.words = Words::from_head(self.words.head() | form.bits());
     }
 
     #[inline]
-    pub(super) fn fill(&mut self, request: &Request<'_>) -> Result<(), Failure> {
-        self.check_modifier_names(request)?;
-        let omitted = self.omits_optional(request.args.len())?;
-        for &(modifier, value) in request.modifiers {
+    pub(super) fn fill(
+        &mut self,
+        args: &[Arg],
+        modifiers: &[(Modifier, i64)],
+    ) -> Result<(), Failure> {
+        self.check_modifier_names(modifiers)?;
+        let omitted = self.omits_optional(args.len())?;
+        for &(modifier, value) in modifiers {
             let culprit = Culprit::Modifier(modifier);
             let fail = |problem| Failure::at(progress::MODIFIER_VALUES, culprit, problem);
-            if let Some(setting) = self.layout.setting(modifier) {
-                self.put_modifier(setting, value).map_err(fail)?;
+            if let Some(field) = self.format.modifier(modifier) {
+                self.put_modifier(field, value).map_err(fail)?;
             }
         }
-        let mut args = request.args.iter().enumerate();
-        for slot in self.layout.slots {
-            if (omitted && slot.optional) || (slot.parts > 0 && self.size(slot) == Some(0)) {
+        let mut args = args.iter().enumerate();
+        for field in self.format.operands {
+            if (omitted && field.optional) || (field.parts > 0 && self.size(field) == Some(0)) {
                 continue;
             }
             let (index, arg) = args.next().ok_or_else(|| self.wrong_count())?;
-            self.put_operand(slot, arg).map_err(|problem| {
+            self.put_operand(field, arg).map_err(|problem| {
                 let step = progress::OPERANDS + 2 * index as u8 + u8::from(problem.is_specific());
                 Failure::at(step, Culprit::Operand(index), problem)
             })?;
@@ -117,7 +83,7 @@ impl Draft {
 
     #[inline]
     pub(super) fn finish(mut self, first: Form) -> Result<Instruction, Failure> {
-        let mut length = self.layout.words;
+        let mut length = self.format.words;
         if let Some(literal) = self.literal {
             self.words.0[usize::from(length % 8)] = literal;
             length += 1;
@@ -134,15 +100,20 @@ impl Draft {
     }
 
     #[inline]
-    fn check_modifier_names(&self, request: &Request<'_>) -> Result<(), Failure> {
+    fn check_modifier_names(&self, modifiers: &[(Modifier, i64)]) -> Result<(), Failure> {
         let fail =
             |step, modifier, problem| Failure::at(step, Culprit::Modifier(modifier), problem);
-        let given = request.given();
-        let given = given.map_err(|it| fail(progress::MODIFIER_NAMES, it, Problem::Repeated))?;
-        if let Some(it) = given.first_outside(self.layout.modifiers) {
+        let mut given = ModifierSet::default();
+        for &(modifier, _) in modifiers {
+            if given.contains(modifier) {
+                return Err(fail(progress::MODIFIER_NAMES, modifier, Problem::Repeated));
+            }
+            given.0 |= 1 << modifier as u8;
+        }
+        if let Some(it) = given.first_outside(self.format.modifier_set) {
             return Err(fail(progress::MODIFIER_NAMES, it, Problem::NotInThisForm));
         }
-        match self.layout.required.first_outside(given) {
+        match self.format.required.first_outside(given) {
             Some(it) => Err(fail(progress::MISSING_MODIFIER, it, Problem::Missing)),
             None => Ok(()),
         }
@@ -151,11 +122,11 @@ impl Draft {
     /// Whether `given` operands are all but the optional ones, which go or stay together.
     #[inline]
     fn omits_optional(&self, given: usize) -> Result<bool, Failure> {
-        let slots = self.layout.slots;
-        if given == slots.len() || self.layout.has(Trait::Listed) {
+        let operands = self.format.operands;
+        if given == operands.len() || self.format.has(Trait::Listed) {
             return Ok(false);
         }
-        match slots.iter().filter(|slot| !slot.optional).count() == given {
+        match operands.iter().filter(|field| !field.optional).count() == given {
             true => Ok(true),
             false => Err(self.wrong_count()),
         }
@@ -163,8 +134,8 @@ impl Draft {
 
     #[cold]
     fn wrong_count(&self) -> Failure {
-        let slots = self.layout.slots.iter();
-        let wanted = slots.filter(|slot| slot.parts == 0 || self.size(slot) != Some(0));
+        let operands = self.format.operands.iter();
+        let wanted = operands.filter(|field| field.parts == 0 || self.size(field) != Some(0));
         let problem = Problem::OperandCount(wanted.count() as u8);
         Failure::at(progress::OPERAND_COUNT, Culprit::Mnemonic, problem)
     }
@@ -172,16 +143,16 @@ impl Draft {
     fn sizer(&self) -> Sizer<'_> {
         Sizer {
             isa: self.isa,
-            layout: self.layout,
+            format: self.format,
             words: &self.words,
         }
     }
 
     #[inline]
-    fn size(&self, slot: &Slot) -> Option<u8> {
-        match slot.plain {
-            true => Some(slot.size(self.isa.wave_size())),
-            false => self.sizer().size(slot),
+    fn size(&self, field: &OperandField) -> Option<u8> {
+        match field.plain {
+            true => Some(field.size(self.isa.wave_size())),
+            false => self.sizer().size(field),
         }
     }
 
@@ -200,8 +171,8 @@ impl Draft {
     }
 
     #[inline]
-    fn put_field(&mut self, field: &Field, mut value: u32, mut mask: u32) -> Result<(), Problem> {
-        for run in field.0.into_iter().take_while(|run| run.width > 0) {
+    fn put_bits(&mut self, bits: &Bits, mut value: u32, mut mask: u32) -> Result<(), Problem> {
+        for run in bits.0.into_iter().take_while(|run| run.width > 0) {
             self.put_run(run, value, mask)?;
             value >>= run.width;
             mask >>= run.width;
@@ -225,14 +196,8 @@ impl Draft {
     }
 
     #[inline]
-    fn put_number(
-        &mut self,
-        field: &Field,
-        ty: Type,
-        value: i64,
-        mask: u32,
-    ) -> Result<(), Problem> {
-        let range = ty.range(field.width());
+    fn put_number(&mut self, bits: &Bits, ty: Type, value: i64, mask: u32) -> Result<(), Problem> {
+        let range = ty.range(bits.width());
         let (least, most) = (*range.start(), *range.end());
         if !(least.into()..=most.into()).contains(&value) {
             return Err(Problem::OutOfRange { least, most });
@@ -240,17 +205,17 @@ impl Draft {
         if ty.is_reserved(self.isa.target(), value as u32) {
             return Err(Problem::Reserved);
         }
-        self.put_field(field, value as u32, mask)
+        self.put_bits(bits, value as u32, mask)
     }
 
     #[inline]
-    fn put_modifier(&mut self, setting: &Setting, value: i64) -> Result<(), Problem> {
-        let is_valid = match setting.ty {
-            Type::OperandBits => value & !i64::from(setting.present) == 0,
+    fn put_modifier(&mut self, field: &ModifierField, value: i64) -> Result<(), Problem> {
+        let is_valid = match field.ty {
+            Type::OperandBits => value & !i64::from(field.present) == 0,
             Type::DppCtrl => {
                 let pattern = LanePattern::from_value(self.isa.target(), value as u16);
                 let broadcasts = self.isa.target().has(Feature::WideDppBroadcasts);
-                let is_limited = broadcasts && self.layout.has(Trait::WideDpp);
+                let is_limited = broadcasts && self.format.has(Trait::WideDpp);
                 pattern.is_some_and(|it| it.moves_pairs() || !is_limited)
             }
             _ => true,
@@ -258,27 +223,27 @@ impl Draft {
         if !is_valid {
             return Err(Problem::Reserved);
         }
-        self.put_number(&setting.field, setting.ty, value, setting.present)
+        self.put_number(&field.bits, field.ty, value, field.present)
     }
 
     #[inline]
-    fn put_operand(&mut self, slot: &Slot, arg: &Arg) -> Result<(), Problem> {
+    fn put_operand(&mut self, field: &OperandField, arg: &Arg) -> Result<(), Problem> {
         let mut fold = Fold::default();
         if arg.neg || arg.abs || arg.sext {
-            fold = self.put_source_modifiers(slot, arg)?;
+            fold = self.put_source_modifiers(field, arg)?;
         }
-        match (slot.origin, arg.value) {
+        match (field.origin, arg.value) {
             (Origin::Selector | Origin::VectorIndex, ArgValue::Register(register)) => {
-                self.put_register(slot, register, arg.half)
+                self.put_register(field, register, arg.half)
             }
             _ if arg.half.is_some() => Err(Problem::NoHalves),
-            (Origin::Selector | Origin::VectorIndex, ArgValue::Off) => self.put_off(slot),
-            (Origin::Selector | Origin::VectorIndex, _) => self.put_constant(slot, arg, fold),
+            (Origin::Selector | Origin::VectorIndex, ArgValue::Off) => self.put_off(field),
+            (Origin::Selector | Origin::VectorIndex, _) => self.put_constant(field, arg, fold),
             (Origin::Immediate, ArgValue::Integer(number)) => {
-                self.put_number(&slot.field, slot.ty, number, u32::MAX)
+                self.put_number(&field.bits, field.ty, number, u32::MAX)
             }
             (Origin::Immediate, _) => Err(Problem::WrongKind("an integer")),
-            (Origin::Literal, value) => self.put_literal(constant::literal(value, slot.ty, fold)?),
+            (Origin::Literal, value) => self.put_literal(constant::literal(value, field.ty, fold)?),
             (Origin::Vcc, value) => {
                 let words = self.isa.wave_size().mask_words();
                 self.reads_scalars = true;
@@ -295,21 +260,21 @@ impl Draft {
     }
 
     /// Sets the modifiers' bits, or says how to change a constant that has none.
-    fn put_source_modifiers(&mut self, slot: &Slot, arg: &Arg) -> Result<Fold, Problem> {
+    fn put_source_modifiers(&mut self, field: &OperandField, arg: &Arg) -> Result<Fold, Problem> {
         let is_number = matches!(arg.value, ArgValue::Integer(_) | ArgValue::Float(_));
-        let element = slot.ty.element();
+        let element = field.ty.element();
         let is_bits_of_double = element.bits() == 64 && matches!(arg.value, ArgValue::Integer(_));
-        let is_short = self.layout.words == 1 && self.layout.has(Trait::ConstantBus);
-        if is_number && is_short && slot.is_float && !arg.sext && !is_bits_of_double {
+        let is_short = self.format.words == 1 && self.format.has(Trait::ConstantBus);
+        if is_number && is_short && field.is_float && !arg.sext && !is_bits_of_double {
             let (abs, neg) = (arg.abs, arg.neg);
             return Ok(Fold { abs, neg });
         }
         // Only SDWA reads a part of a constant, so in other forms there is nothing to extend.
-        let extends = arg.sext && (slot.sext.exists() || slot.is_float || !is_number);
+        let extends = arg.sext && (field.sext.exists() || field.is_float || !is_number);
         let modifiers = [
-            (arg.neg, slot.neg, "negation"),
-            (arg.abs, slot.abs, "an absolute value"),
-            (extends, slot.sext, "`sext`"),
+            (arg.neg, field.neg, "negation"),
+            (arg.abs, field.abs, "an absolute value"),
+            (extends, field.sext, "`sext`"),
         ];
         for (_, flag, name) in modifiers.into_iter().filter(|(given, ..)| *given) {
             if !flag.exists() {
@@ -320,21 +285,21 @@ impl Draft {
         Ok(Fold::default())
     }
 
-    fn put_off(&mut self, slot: &Slot) -> Result<(), Problem> {
-        match slot.enable.exists() || self.size(slot) == Some(0) {
-            true => self.put_bit(slot.enable, false),
-            false => Err(Problem::wrong_kind_for(slot)),
+    fn put_off(&mut self, field: &OperandField) -> Result<(), Problem> {
+        match field.enable.exists() || self.size(field) == Some(0) {
+            true => self.put_bit(field.enable, false),
+            false => Err(Problem::wrong_kind_for(field)),
         }
     }
 
     #[inline]
-    fn put_constant(&mut self, slot: &Slot, arg: &Arg, fold: Fold) -> Result<(), Problem> {
-        if !slot.takes_inline() {
-            return Err(Problem::wrong_kind_for(slot));
+    fn put_constant(&mut self, field: &OperandField, arg: &Arg, fold: Fold) -> Result<(), Problem> {
+        if !field.takes_inline() {
+            return Err(Problem::wrong_kind_for(field));
         }
         let ty = match arg.value {
-            ArgValue::Integer(number) => self.layout.type_of_integer(slot, number),
-            _ => slot.ty,
+            ArgValue::Integer(number) => self.format.type_of_integer(field, number),
+            _ => field.ty,
         };
         let constant = match arg.literal {
             true => Constant::Literal(constant::literal(arg.value, ty, fold)?),
@@ -344,17 +309,17 @@ impl Draft {
             Constant::Inline(constant) => constant.selector().into(),
             Constant::Literal(word) => {
                 let is_bits = matches!(arg.value, ArgValue::Integer(_));
-                if is_bits && slot.ty == Type::F64 && (arg.neg || arg.abs) {
+                if is_bits && field.ty == Type::F64 && (arg.neg || arg.abs) {
                     return Err(Problem::WrongKind("written as a float, to take a modifier"));
                 }
                 let escape = Escape::Literal.selector(self.isa.target());
-                let escape = escape.filter(|_| slot.takes_literal());
+                let escape = escape.filter(|_| field.takes_literal());
                 let selector = escape.ok_or(Problem::NoLiteral)?;
                 self.put_literal(word)?;
                 selector
             }
         };
-        self.put_selector(slot, selector)
+        self.put_selector(field, selector)
     }
 
     fn put_literal(&mut self, word: u32) -> Result<(), Problem> {
@@ -368,21 +333,21 @@ impl Draft {
     #[inline]
     fn put_register(
         &mut self,
-        slot: &Slot,
+        field: &OperandField,
         register: Register,
         half: Option<Half>,
     ) -> Result<(), Problem> {
         let mut selector = register.selector(self.isa.target())?;
-        if !slot.takes.contains(Kind::of(register.file)) {
-            return Err(Problem::wrong_kind_for(slot));
+        if !field.takes.contains(SelectorKind::of(register.file)) {
+            return Err(Problem::wrong_kind_for(field));
         }
-        self.check_size(slot, register)?;
+        self.check_size(field, register)?;
         if register.file.is_vector() {
             self.check_even(register)?;
-            if slot.acc.exists() || slot.base == 0 {
+            if field.acc.exists() || field.base == 0 {
                 selector = FIRST_VGPR + u16::from(register.index);
             }
-            if slot.half_in_field {
+            if field.half_in_field {
                 if selector & HIGH_HALF != 0 {
                     return Err(Problem::HalfOutOfReach);
                 }
@@ -392,30 +357,31 @@ impl Draft {
             self.reads_scalars = true;
         }
         if let Some(half) = half {
-            if !slot.high.exists() || !register.file.is_vector() {
+            if !field.high.exists() || !register.file.is_vector() {
                 return Err(Problem::NoHalves);
             }
-            self.put_bit(slot.high.bit(), half == Half::High)?;
+            self.put_bit(field.high.bit(), half == Half::High)?;
         }
-        if !slot.plain {
-            self.put_bit(slot.acc, register.file == RegisterFile::Agpr)?;
-            self.put_bit(slot.enable, true)?;
-            if slot.opposite.exists() && slot.opposite.is_set(&self.words) == (selector % 2 == 1) {
+        if !field.plain {
+            self.put_bit(field.acc, register.file == RegisterFile::Agpr)?;
+            self.put_bit(field.enable, true)?;
+            if field.opposite.exists() && field.opposite.is_set(&self.words) == (selector % 2 == 1)
+            {
                 return Err(Problem::SameParity);
             }
         }
-        self.put_selector(slot, selector)
+        self.put_selector(field, selector)
     }
 
     #[inline]
-    fn check_size(&self, slot: &Slot, register: Register) -> Result<(), Problem> {
-        let wanted = self.size(slot).ok_or(Problem::Conflict)?;
+    fn check_size(&self, field: &OperandField, register: Register) -> Result<(), Problem> {
+        let wanted = self.size(field).ok_or(Problem::Conflict)?;
         if register.words == wanted || register.file.shape() == Shape::Source {
             return Ok(());
         }
         // An address may be longer than it need be: always where the descriptor alone gives the
         // image's shape, and otherwise up to the next power of two.
-        let longest = match (slot.ty.facts().sizing, self.sizer().dimension()) {
+        let longest = match (field.ty.facts().sizing, self.sizer().dimension()) {
             (Sizing::Address, None) => LONGEST_TUPLE,
             (Sizing::Address, Some(_)) if wanted > 4 => wanted.next_power_of_two(),
             _ => wanted,
@@ -432,28 +398,28 @@ impl Draft {
         if register.index.is_multiple_of(2) || !self.isa.target().has(Feature::UnifiedVgprs) {
             return Ok(());
         }
-        let is_tuple = register.words > 1 && !self.layout.has(Trait::Unaligned);
-        match is_tuple || self.layout.has(Trait::EvenData) {
+        let is_tuple = register.words > 1 && !self.format.has(Trait::Unaligned);
+        match is_tuple || self.format.has(Trait::EvenData) {
             true => Err(RegisterError::Misaligned(register, 2)),
             false => Ok(()),
         }
     }
 
     #[inline]
-    fn put_selector(&mut self, slot: &Slot, selector: u16) -> Result<(), Problem> {
+    fn put_selector(&mut self, field: &OperandField, selector: u16) -> Result<(), Problem> {
         let is_scalar = selector < FIRST_VGPR;
         let number = u32::from(if is_scalar {
             selector
         } else {
-            selector - slot.base
+            selector - field.base
         });
-        let run = slot.field.0[0];
-        let field = number >> slot.shift;
-        let loses_low_bits = field << slot.shift != number && !slot.opposite.exists();
-        if field > run.ones() || loses_low_bits {
-            return Err(Problem::wrong_kind_for(slot));
+        let run = field.bits.0[0];
+        let scaled = number >> field.shift;
+        let loses_low_bits = scaled << field.shift != number && !field.opposite.exists();
+        if scaled > run.ones() || loses_low_bits {
+            return Err(Problem::wrong_kind_for(field));
         }
-        self.put_bit(slot.scalar, is_scalar)?;
-        self.put_run(run, field, u32::MAX)
+        self.put_bit(field.scalar, is_scalar)?;
+        self.put_run(run, scaled, u32::MAX)
     }
 }

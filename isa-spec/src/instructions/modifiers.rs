@@ -2,15 +2,15 @@
 
 use super::field::{Field, Words};
 use super::find;
-use super::layout::Draft;
+use super::format::FormatBuilder;
 use super::vocabulary::Shown;
 
 /// In place of a role, an entry that text lists and that has no bit.
 pub(super) const ALWAYS_ZERO: &str = "_";
 
-/// One modifier of a layout.
+/// One modifier of a format.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Setting<'a> {
+pub struct ModifierField<'a> {
     /// The public modifier.
     pub modifier: &'a str,
     /// Its name in text.
@@ -29,22 +29,24 @@ pub struct Setting<'a> {
     pub shown: Shown,
 }
 
-impl Setting<'_> {
+impl ModifierField<'_> {
     /// Every bit that it uses.
     pub fn bits(&self) -> Words {
         self.field.spread(self.present.into())
     }
 }
 
-pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Setting<'a>>, String> {
-    let mut settings = Vec::new();
-    for name in draft.clauses.iter().flat_map(|c| &c.keys.modifiers) {
-        let modifier = find(&draft.set.vocabulary.modifiers, name)?;
-        if modifier.opt_in && !draft.traits.contains(&name.as_str()) {
+pub(super) fn lay_out<'a>(
+    builder: &FormatBuilder<'a, '_>,
+) -> Result<Vec<ModifierField<'a>>, String> {
+    let mut modifiers = Vec::new();
+    for name in builder.clauses.iter().flat_map(|c| &c.keys.modifiers) {
+        let modifier = find(&builder.set.vocabulary.modifiers, name)?;
+        if modifier.opt_in && !builder.traits.contains(&name.as_str()) {
             continue;
         }
         let public = modifier.is.as_ref().unwrap_or(name);
-        let Some(field) = draft.fields.get(name).or(draft.fields.get(public)) else {
+        let Some(field) = builder.fields.get(name).or(builder.fields.get(public)) else {
             continue;
         };
         if field.0.len() > Field::MAX_RUNS || field.width() >= 32 {
@@ -58,12 +60,12 @@ pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Setting<'a>>, Str
                 let held = roles.clone().filter(|(_, role)| holds(role));
                 held.map(|(bit, _)| 1 << bit).sum::<u32>()
             };
-            present &= bits(&|role| draft.traits.contains(&role));
+            present &= bits(&|role| builder.traits.contains(&role));
             listed = present | bits(&|role| role == ALWAYS_ZERO);
         }
-        settings.push(Setting {
+        modifiers.push(ModifierField {
             modifier: public,
-            text: draft.viewpoint.pick(&modifier.text)?.unwrap_or(public),
+            text: builder.viewpoint.pick(&modifier.text)?.unwrap_or(public),
             ty: &modifier.ty,
             field: field.clone(),
             present,
@@ -72,5 +74,5 @@ pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Setting<'a>>, Str
             shown: modifier.shown,
         });
     }
-    Ok(settings)
+    Ok(modifiers)
 }

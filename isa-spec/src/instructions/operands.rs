@@ -3,32 +3,35 @@
 use super::encodings::{Binding, Is};
 use super::field::{Bit, Field, Reference, Run, Words};
 use super::find;
-use super::layout::Draft;
+use super::format::FormatBuilder;
 use super::selectors::Class;
 use super::signature::{Argument, SourceModifiers};
 use super::vocabulary::ValueType;
+use crate::mirror::mirrored;
 
-/// Where an operand's value comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Origin {
-    /// The field holds a selector.
-    #[default]
-    Selector,
-    /// The field holds a VGPR's number.
-    VectorIndex,
-    /// The field holds a number.
-    Immediate,
-    /// It is always the literal.
-    Literal,
-    /// It is always VCC.
-    Vcc,
-    /// It is always `off`.
-    Off,
+mirrored! {
+    /// Where an operand's value comes from.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub enum Origin {
+        /// The field holds a selector.
+        #[default]
+        Selector,
+        /// The field holds a VGPR's number.
+        VectorIndex,
+        /// The field holds a number.
+        Immediate,
+        /// It is always the literal.
+        Literal,
+        /// It is always VCC.
+        Vcc,
+        /// It is always `off`.
+        Off,
+    }
 }
 
-/// One operand of a layout.
+/// One operand of a format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Slot<'a> {
+pub struct OperandField<'a> {
     /// What it is for.
     pub role: &'a str,
     /// Its type.
@@ -75,7 +78,7 @@ pub struct Slot<'a> {
     pub opposite: Option<Bit>,
 }
 
-impl Slot<'_> {
+impl OperandField<'_> {
     /// Every bit that it uses.
     pub(super) fn bits(&self) -> Words {
         let flags = [
@@ -92,35 +95,37 @@ impl Slot<'_> {
     }
 }
 
-pub(super) fn lay_out<'a>(draft: &Draft<'a, '_>) -> Result<Vec<Slot<'a>>, String> {
-    let mut slots = Vec::new();
-    for argument in &draft.signature.args {
+pub(super) fn lay_out<'a>(
+    builder: &FormatBuilder<'a, '_>,
+) -> Result<Vec<OperandField<'a>>, String> {
+    let mut operands = Vec::new();
+    for argument in &builder.signature.args {
         // A form that drops an operand takes its role from the traits.
-        if draft.traits.contains(&argument.role.as_str()) {
-            let placed = Cascade::of(argument, draft).slots();
-            slots.extend(placed.map_err(|error| format!("`{}`: {error}", argument.role))?);
+        if builder.traits.contains(&argument.role.as_str()) {
+            let placed = Cascade::of(argument, builder).operands();
+            operands.extend(placed.map_err(|error| format!("`{}`: {error}", argument.role))?);
         }
     }
-    Ok(slots)
+    Ok(operands)
 }
 
 /// What the clauses of a form say about one operand, each with the word that its piece starts at.
 struct Cascade<'a, 'd> {
-    draft: &'d Draft<'a, 'd>,
+    builder: &'d FormatBuilder<'a, 'd>,
     argument: &'a Argument,
     bindings: Vec<(&'a Binding, u8)>,
 }
 
 impl<'a, 'd> Cascade<'a, 'd> {
-    fn of(argument: &'a Argument, draft: &'d Draft<'a, 'd>) -> Self {
+    fn of(argument: &'a Argument, builder: &'d FormatBuilder<'a, 'd>) -> Self {
         let mut bindings = Vec::new();
-        for clause in &draft.clauses {
-            let operands = clause.keys.operands.0.iter();
-            let own = operands.filter(|(role, _)| *role == argument.role);
+        for clause in &builder.clauses {
+            let all = clause.keys.operands.0.iter();
+            let own = all.filter(|(role, _)| *role == argument.role);
             bindings.extend(own.map(|(_, binding)| (binding, clause.start)));
         }
         Self {
-            draft,
+            builder,
             argument,
             bindings,
         }
@@ -135,7 +140,7 @@ impl<'a, 'd> Cascade<'a, 'd> {
     fn field(&self, key: fn(&Binding) -> &Option<Reference>) -> Result<Field, String> {
         for &(binding, start) in self.bindings.iter().rev() {
             if let Some(reference) = key(binding) {
-                return self.draft.fields.resolve(reference, start);
+                return self.builder.fields.resolve(reference, start);
             }
         }
         Ok(Field::default())
@@ -149,128 +154,129 @@ impl<'a, 'd> Cascade<'a, 'd> {
         let mut fields = Vec::new();
         for &(binding, start) in &self.bindings {
             for reference in key(binding) {
-                fields.push(self.draft.fields.resolve(reference, start)?);
+                fields.push(self.builder.fields.resolve(reference, start)?);
             }
         }
         Ok(fields)
     }
 
-    /// The operand's slot, or one for each part of a listed address.
-    fn slots(&self) -> Result<Vec<Slot<'a>>, String> {
+    /// The operand's operand, or one for each part of a listed address.
+    fn operands(&self) -> Result<Vec<OperandField<'a>>, String> {
         let parts = self.list(|binding| &binding.parts)?;
         if parts.is_empty() {
-            return Ok(vec![self.slot(self.field(|binding| &binding.field)?)?]);
+            return Ok(vec![self.operand(self.field(|binding| &binding.field)?)?]);
         }
         let count = parts.len() as u8;
-        let slot = |(field, index)| {
+        let operand = |(field, index)| {
             let part = Some((index, count));
-            self.slot(field).map(|slot| Slot { part, ..slot })
+            self.operand(field)
+                .map(|operand| OperandField { part, ..operand })
         };
-        parts.into_iter().zip(0..).map(slot).collect()
+        parts.into_iter().zip(0..).map(operand).collect()
     }
 
-    fn slot(&self, field: Field) -> Result<Slot<'a>, String> {
-        let vocabulary = &self.draft.set.vocabulary;
+    fn operand(&self, field: Field) -> Result<OperandField<'a>, String> {
+        let vocabulary = &self.builder.set.vocabulary;
         let Argument { role, ty, .. } = self.argument;
         let ty = self.last(|binding| binding.ty.as_ref()).unwrap_or(ty);
         let written = find(&vocabulary.roles, role)?.written;
         let both = self.last(|binding| binding.rw);
         let both = both.unwrap_or(self.argument.read_and_written);
-        let mut slot = Slot {
+        let mut operand = OperandField {
             role,
             ty,
             read: both || !written,
             written: both || written,
             optional: self.last(|binding| binding.optional).unwrap_or(false),
-            ..Slot::default()
+            ..OperandField::default()
         };
         let value = vocabulary.value_type(ty)?;
         if let Some(ty) = value {
             let words = self.last(|binding| binding.words);
-            slot.words = words.map_or([ty.words, ty.wave64.unwrap_or(ty.words)], |n| [n; 2]);
+            operand.words = words.map_or([ty.words, ty.wave64.unwrap_or(ty.words)], |n| [n; 2]);
         }
         match (self.last(|binding| binding.is), value) {
-            (Some(Is::Literal), _) => slot.origin = Origin::Literal,
-            (Some(Is::Vcc), _) => slot.origin = Origin::Vcc,
-            (Some(Is::Off), _) => slot.origin = Origin::Off,
+            (Some(Is::Literal), _) => operand.origin = Origin::Literal,
+            (Some(Is::Vcc), _) => operand.origin = Origin::Vcc,
+            (Some(Is::Off), _) => operand.origin = Origin::Off,
             _ if field.width() == 0 => return Err("a form has no field for it".to_owned()),
             (_, None) if field.0.len() <= Field::MAX_RUNS => {
-                slot.origin = Origin::Immediate;
-                slot.field = field;
+                operand.origin = Origin::Immediate;
+                operand.field = field;
             }
             (_, Some(ty)) if field.0.len() == 1 => {
-                slot.field = field;
-                self.place_registers(&mut slot, ty)?;
-                self.place_modifiers(&mut slot, ty)?;
+                operand.field = field;
+                self.place_registers(&mut operand, ty)?;
+                self.place_modifiers(&mut operand, ty)?;
             }
             _ => return Err("its field has too many runs".to_owned()),
         }
-        Ok(slot)
+        Ok(operand)
     }
 
-    fn place_registers(&self, slot: &mut Slot, ty: &ValueType) -> Result<(), String> {
-        let selectors = &self.draft.set.selectors;
+    fn place_registers(&self, operand: &mut OperandField, ty: &ValueType) -> Result<(), String> {
+        let selectors = &self.builder.set.selectors;
         let bound = ty.takes.as_ref();
         let bound = bound.or_else(|| self.last(|binding| binding.takes.as_ref()));
-        slot.takes = match (self.argument.class, bound) {
+        operand.takes = match (self.argument.class, bound) {
             (Some(class), _) => class,
             (None, Some(class)) => selectors.class(class)?,
             (None, None) => return Err("nothing says what it takes".to_owned()),
         };
-        for clause in &self.draft.clauses {
+        for clause in &self.builder.clauses {
             if let Some(refused) = &clause.keys.refuses {
-                slot.takes.0 &= !selectors.class(refused)?.0;
+                operand.takes.0 &= !selectors.class(refused)?.0;
             }
         }
         let scale = self.last(|binding| binding.scale).unwrap_or(1);
-        slot.shift = scale.trailing_zeros() as u8;
-        slot.acc = self.bit(|binding| &binding.acc)?;
-        slot.scalar = self.bit(|binding| &binding.scalar)?;
-        slot.enable = self.bit(|binding| &binding.enable)?;
-        slot.opposite = self.bit(|binding| &binding.opposite)?;
+        operand.shift = scale.trailing_zeros() as u8;
+        operand.acc = self.bit(|binding| &binding.acc)?;
+        operand.scalar = self.bit(|binding| &binding.scalar)?;
+        operand.enable = self.bit(|binding| &binding.enable)?;
+        operand.opposite = self.bit(|binding| &binding.opposite)?;
         let plus = self.list(|binding| &binding.plus)?;
-        slot.plus = plus.iter().filter_map(|field| field.bit(0)).collect();
+        operand.plus = plus.iter().filter_map(|field| field.bit(0)).collect();
 
         // Eight bits reach the scalars or the VGPRs, but not both.
         let vector = selectors.class("vgpr agpr")?;
-        let reach = slot.field.width() + slot.shift;
-        if reach > 9 || slot.plus.len() > 2 {
+        let reach = operand.field.width() + operand.shift;
+        if reach > 9 || operand.plus.len() > 2 {
             return Err("a selector has at most nine bits, and two under `plus`".to_owned());
         }
-        if reach < 9 && slot.takes.meets(vector) {
-            slot.origin = Origin::VectorIndex;
-            if slot.scalar.is_none() {
-                slot.takes.0 &= vector.0;
+        if reach < 9 && operand.takes.meets(vector) {
+            operand.origin = Origin::VectorIndex;
+            if operand.scalar.is_none() {
+                operand.takes.0 &= vector.0;
             }
         }
-        if slot.acc.is_some() {
-            slot.takes.0 |= vector.0;
+        if operand.acc.is_some() {
+            operand.takes.0 |= vector.0;
         }
-        slot.decodes = slot.takes;
+        operand.decodes = operand.takes;
         if let Some(more) = self.last(|binding| binding.decodes.as_ref()) {
-            slot.decodes.0 |= selectors.class(more)?.0;
+            operand.decodes.0 |= selectors.class(more)?.0;
         }
         Ok(())
     }
 
-    fn place_modifiers(&self, slot: &mut Slot, ty: &ValueType) -> Result<(), String> {
-        slot.is_float = ty.is_float() || self.argument.modifiers == SourceModifiers::Float;
+    fn place_modifiers(&self, operand: &mut OperandField, ty: &ValueType) -> Result<(), String> {
+        operand.is_float = ty.is_float() || self.argument.modifiers == SourceModifiers::Float;
         match self.argument.modifiers {
             SourceModifiers::Plain => {}
-            SourceModifiers::Integer => slot.sext = self.bit(|binding| &binding.sext)?,
-            SourceModifiers::Negation => slot.neg = self.bit(|binding| &binding.neg)?,
+            SourceModifiers::Integer => operand.sext = self.bit(|binding| &binding.sext)?,
+            SourceModifiers::Negation => operand.neg = self.bit(|binding| &binding.neg)?,
             SourceModifiers::Float => {
-                slot.neg = self.bit(|binding| &binding.neg)?;
-                slot.abs = self.bit(|binding| &binding.abs)?;
+                operand.neg = self.bit(|binding| &binding.neg)?;
+                operand.abs = self.bit(|binding| &binding.abs)?;
             }
         }
-        let Draft {
+        let FormatBuilder {
             viewpoint, traits, ..
-        } = self.draft;
-        let is_half_dst = slot.written && traits.contains(&"half_dst");
+        } = self.builder;
+        let is_half_dst = operand.written && traits.contains(&"half_dst");
         let halves = (ty.half && !traits.contains(&"fake16")) || is_half_dst;
         if halves && viewpoint.is_in(viewpoint.targets.set("true16")?) {
-            slot.high = self.bit(|binding| &binding.high)?;
+            operand.high = self.bit(|binding| &binding.high)?;
         }
         Ok(())
     }

@@ -3,10 +3,10 @@
 use super::InstructionSet;
 use super::encodings::{Piece, Recipe};
 use super::field::{Field, Fields, MAX_WORDS, Reference, Words};
+use super::modifiers::{self, ModifierField};
+use super::operands::{self, OperandField};
 use super::selectors::Class;
-use super::settings::{self, Setting};
 use super::signature::Signature;
-use super::slots::{self, Slot};
 use super::viewpoint::{Varying, Viewpoint};
 use crate::{Pairs, Place};
 
@@ -25,7 +25,7 @@ pub struct Pattern {
 
 /// All that the forms of several rows have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Layout<'a> {
+pub struct Format<'a> {
     /// The public encoding.
     pub encoding: &'a str,
     /// What follows the mnemonic, such as `_e32`.
@@ -35,9 +35,9 @@ pub struct Layout<'a> {
     /// The other bits. The first word's part of the opcode is left zero.
     pub pattern: Pattern,
     /// The operands in text order.
-    pub slots: Vec<Slot<'a>>,
+    pub operands: Vec<OperandField<'a>>,
     /// The modifiers in text order.
-    pub settings: Vec<Setting<'a>>,
+    pub modifiers: Vec<ModifierField<'a>>,
     /// The traits that the runtime asks about.
     pub traits: Vec<&'a str>,
     /// The files that it reads without naming them.
@@ -48,9 +48,9 @@ pub struct Layout<'a> {
     pub flow: &'a str,
 }
 
-/// A layout that still lacks an opcode.
+/// A format that still lacks an opcode.
 pub(super) struct Template<'a> {
-    pub(super) layout: Layout<'a>,
+    pub(super) format: Format<'a>,
     pub(super) op_field: Field,
     /// What the form adds to a row's opcode.
     pub(super) op_base: u32,
@@ -76,19 +76,19 @@ impl<'a> Clause<'a> {
 }
 
 /// One form of one signature on one target, while it is being laid out.
-pub(super) struct Draft<'a, 'v> {
+pub(super) struct FormatBuilder<'a, 'v> {
     pub(super) set: &'a InstructionSet<'a>,
     pub(super) viewpoint: &'v Viewpoint<'v>,
     pub(super) signature: &'a Signature,
     pub(super) traits: Vec<&'a str>,
     pub(super) clauses: Vec<Clause<'a>>,
     pub(super) fields: Fields<'a>,
-    format: Place<'a>,
+    format_row: Place<'a>,
     recipes: [&'a Recipe; 2],
     words: u8,
 }
 
-/// The layouts of all the forms that `signature` has on the viewpoint's target.
+/// The formats of all the forms that `signature` has on the viewpoint's target.
 pub(super) fn templates<'a>(
     set: &'a InstructionSet<'a>,
     signature: &'a Signature,
@@ -99,26 +99,29 @@ pub(super) fn templates<'a>(
     let mut templates = Vec::new();
     for form in &format.forms {
         for variant in &format.variants {
-            let mut draft = Draft {
+            let mut builder = FormatBuilder {
                 set,
                 viewpoint,
                 signature,
                 traits: Vec::new(),
                 clauses: Vec::new(),
                 fields: Fields::default(),
-                format: place,
+                format_row: place,
                 recipes: [form, variant],
                 words: 0,
             };
-            if draft.applies().map_err(|message| (Some(place), message))? {
-                templates.push(draft.finish()?);
+            if builder
+                .applies()
+                .map_err(|message| (Some(place), message))?
+            {
+                templates.push(builder.finish()?);
             }
         }
     }
     Ok(templates)
 }
 
-impl<'a> Draft<'a, '_> {
+impl<'a> FormatBuilder<'a, '_> {
     /// Gathers the traits, and says whether the signature has this form.
     fn applies(&mut self) -> Result<bool, String> {
         let Signature { traits, args, .. } = self.signature;
@@ -138,17 +141,19 @@ impl<'a> Draft<'a, '_> {
     }
 
     fn finish(mut self) -> Result<Template<'a>, Fault<'a>> {
-        let format = self.format;
-        let in_format = |message| (Some(format), message);
+        let format_row = self.format_row;
+        let in_format = |message| (Some(format_row), message);
         let encoding = self.gather_clauses()?;
         self.define_fields()?;
-        let slots = slots::lay_out(&self).map_err(|message| (None, message))?;
-        let settings = settings::lay_out(&self).map_err(in_format)?;
+        let operands = operands::lay_out(&self).map_err(|message| (None, message))?;
+        let modifiers = modifiers::lay_out(&self).map_err(in_format)?;
         let op_field = self.fields.get("op").cloned().unwrap_or_default();
 
         let mut used = Words::default();
-        slots.iter().for_each(|slot| used |= slot.bits());
-        settings.iter().for_each(|setting| used |= setting.bits());
+        operands.iter().for_each(|operand| used |= operand.bits());
+        modifiers
+            .iter()
+            .for_each(|modifier| used |= modifier.bits());
         let mut pattern = self.pattern(used | op_field.mask())?;
         pattern.fixed |= op_field.mask();
 
@@ -159,20 +164,20 @@ impl<'a> Draft<'a, '_> {
         }
         let runtime = self.set.vocabulary.runtime_traits();
         let runtime = runtime.map(|known| &*known.name);
-        let layout = Layout {
+        let format = Format {
             encoding,
             suffix: self.recipes[0].suffix.as_deref(),
             words: self.words,
             pattern,
-            slots,
-            settings,
+            operands,
+            modifiers,
             traits: runtime.filter(|name| self.traits.contains(name)).collect(),
             reads: self.reads().map_err(in_format)?,
             writes: self.signature.writes,
             flow: &self.signature.flow,
         };
         Ok(Template {
-            layout,
+            format,
             op_field,
             op_base,
         })
@@ -202,10 +207,15 @@ impl<'a> Draft<'a, '_> {
             }
             if usize::from(self.words) > MAX_WORDS {
                 let message = format!("a form has more than {MAX_WORDS} words");
-                return Err((Some(self.format), message));
+                return Err((Some(self.format_row), message));
             }
         }
-        let no_doc = || (Some(self.format), "no piece of a form has a `doc`".into());
+        let no_doc = || {
+            (
+                Some(self.format_row),
+                "no piece of a form has a `doc`".into(),
+            )
+        };
         encoding.ok_or_else(no_doc)
     }
 
@@ -288,7 +298,7 @@ impl<'a> Draft<'a, '_> {
         }
         for recipe in self.recipes {
             let result = fixed.set(&recipe.fixed, 0, self);
-            result.map_err(|message| (Some(self.format), message))?;
+            result.map_err(|message| (Some(self.format_row), message))?;
         }
         let unused = Words::first(self.words) - used - fixed.mask;
         Ok(Pattern {
@@ -322,13 +332,13 @@ impl Values {
         &mut self,
         values: &Pairs<Varying<u32>>,
         start: u8,
-        draft: &Draft,
+        builder: &FormatBuilder,
     ) -> Result<(), String> {
         for (name, value) in &values.0 {
-            let Some(&value) = draft.viewpoint.pick(value)? else {
+            let Some(&value) = builder.viewpoint.pick(value)? else {
                 continue;
             };
-            let field = draft.fields.resolve(&name.parse()?, start)?;
+            let field = builder.fields.resolve(&name.parse()?, start)?;
             if field.width() == 0 {
                 return Err(format!("`{name}` has a value where there is no such field"));
             }
