@@ -48,6 +48,10 @@ facts:
   - { name: saturate_f16, fields: MODE.FP16_OVFL, evidence: documented, doc: A 16-bit overflow gives the largest finite number. }
   - { name: keeps_other_half, on: gfx10+, evidence: documented, doc: "A 16-bit result leaves the rest of its register alone. Elsewhere only one with `op_sel` does." }
   - { name: matrix_rows_alternate, on: gfx11, evidence: documented, doc: "The rows of a matrix product go round the groups of 16 lanes, one to a register." }
+  - { name: matrix_sums_keep_denormals, on: cdna3+, evidence: documented, doc: "A product of `f32` matrices obeys MODE's denormal field for its factors, but not for its addend or result. Elsewhere it does for all." }
+  - { name: matrix_sums_saturate, on: cdna3+, evidence: documented, doc: "With FP16_OVFL, an `f32` or `i32` matrix product that overflows gives the largest number." }
+  - { name: fp8_saturates_infinity, on: cdna3+, evidence: documented, doc: "With FP16_OVFL, a conversion to an 8-bit float makes the largest finite number of an infinity too." }
+  - { name: branch_stack_depth, fields: MODE.CSP, evidence: documented, doc: A field counts the paths of `s_cbranch_i_fork` and `s_cbranch_g_fork` that wait in SGPRs. }
   - { name: permutes_within_halves, on: gfx10-11, evidence: documented, doc: "`ds_permute_b32` and its kin treat a wave64 as two waves." }
 
   # Traps.

@@ -35,8 +35,8 @@ groups:
       - { name: global_store_dword_addtid, op: { rdna2: 23, gfx11+: 41 }, renamed: { gfx11+: global_store_addtid_b32 }, args: data0:b32 saddr:b64:sreg, has: store by_lane, run: access::store<u32> }
       - { name: global_load_block, op: { gfx12: 83 }, args: dst:b1024 addr:b64 saddr:b64, reads: m0, run: access::load_block }
       - { name: global_store_block, op: { gfx12: 84 }, args: addr:b64 data0:b1024 saddr:b64, has: store, reads: m0, run: access::store_block }
-      - { name: global_load_tr_b128, op: { gfx12: 87 }, args: dst:tile128 addr:b64 saddr:b64 }
-      - { name: global_load_tr_b64, op: { gfx12: 88 }, args: dst:tile64 addr:b64 saddr:b64 }
+      - { name: global_load_tr_b128, op: { gfx12: 87 }, args: dst:tile128 addr:b64 saddr:b64, run: transpose::from_memory<16> }
+      - { name: global_load_tr_b64, op: { gfx12: 88 }, args: dst:tile64 addr:b64 saddr:b64, run: transpose::from_memory<8> }
       - { name: global_inv, op: { gfx12: 43 }, has: cache_scope, run: wait::nothing }
       - { name: global_wb, op: { gfx12: 44 }, has: cache_scope, run: wait::nothing }
       - { name: global_wbinv, op: { gfx12: 79 }, has: cache_scope, run: wait::nothing }

@@ -174,10 +174,10 @@ groups:
   - format: ds
     args: dst:b64 addr:b32
     rows:
-      - { name: ds_read_b64_tr_b4, op: { gfx950: 224 } }
-      - { name: ds_read_b64_tr_b8, op: { gfx950: 226 } }
-      - { name: ds_read_b64_tr_b16, op: { gfx950: 227 } }
-      - { name: ds_read_b96_tr_b6, op: { gfx950: 225 }, args: dst:b96 addr:b32, has: unaligned }
+      - { name: ds_read_b64_tr_b4, op: { gfx950: 224 }, run: "transpose::from_lds<4,16>" }
+      - { name: ds_read_b64_tr_b8, op: { gfx950: 226 }, run: "transpose::from_lds<8,8>" }
+      - { name: ds_read_b64_tr_b16, op: { gfx950: 227 }, run: "transpose::from_lds<16,4>" }
+      - { name: ds_read_b96_tr_b6, op: { gfx950: 225 }, args: dst:b96 addr:b32, has: unaligned, run: "transpose::from_lds<6,16>" }
 
   - format: ds
     has: gds_only

@@ -1,5 +1,8 @@
 # Matrix products. The behaviour's arguments are the element types of the factors and of the sum,
 # then the rows and columns of a block, and the length of its inner products.
+#
+# gfx90a flushes the subnormal inputs and results of 16-bit products (CDNA2 manual, table 25). Later ones keep them
+# (CDNA3 7.3), and CDNA1's manual names no exception. machine.yaml has the rules for `f32` factors and for overflow.
 
 groups:
   - format: mfma
@@ -15,18 +18,18 @@ groups:
       - { name: v_mfma_f32_16x16x4f32, op: { cdna: 69 }, renamed: { cdna3+: v_mfma_f32_16x16x4_f32 }, run: "matrix::cdna<f32,f32,f32,16,4>" }
       - { name: v_mfma_i32_4x4x4i8, op: { cdna: 82 }, renamed: { cdna3+: v_mfma_i32_4x4x4_16b_i8 }, run: "matrix::cdna<i8,i8,i32,4,4>" }
       - { name: v_mfma_i32_16x16x16i8, op: { gfx908 gfx90a: 85 }, run: "matrix::cdna<i8,i8,i32,16,16>" }
-      - { name: v_mfma_f32_4x4x2bf16, op: { gfx908 gfx90a: 107 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,4,2>" }
-      - { name: v_mfma_f32_16x16x8bf16, op: { gfx908 gfx90a: 109 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,16,8>" }
+      - { name: v_mfma_f32_4x4x2bf16, op: { gfx908 gfx90a: 107 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,4,2>" }
+      - { name: v_mfma_f32_16x16x8bf16, op: { gfx908 gfx90a: 109 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,16,8>" }
 
   - format: mfma
     args: dst:b128 src0:b64 src1:b64 src2:b128
     rows:
       - { name: v_mfma_f32_16x16x8_xf32, op: { gfx942: 62 }, aliases: v_mfma_f32_16x16x8xf32, has: approximate, run: "matrix::cdna<Xf32,Xf32,f32,16,8>" }
-      - { name: v_mfma_f32_4x4x4f16, op: { cdna: 74 }, renamed: { cdna3+: v_mfma_f32_4x4x4_16b_f16 }, has: approximate, run: "matrix::cdna<F16,F16,f32,4,4>" }
-      - { name: v_mfma_f32_16x16x16f16, op: { cdna: 77 }, renamed: { cdna3+: v_mfma_f32_16x16x16_f16 }, has: approximate, run: "matrix::cdna<F16,F16,f32,16,16>" }
+      - { name: v_mfma_f32_4x4x4f16, op: { cdna: 74 }, renamed: { cdna3+: v_mfma_f32_4x4x4_16b_f16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<F16,F16,f32,4,4>" }
+      - { name: v_mfma_f32_16x16x16f16, op: { cdna: 77 }, renamed: { cdna3+: v_mfma_f32_16x16x16_f16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<F16,F16,f32,16,16>" }
       - { name: v_mfma_i32_16x16x32_i8, op: { cdna3+: 87 }, aliases: v_mfma_i32_16x16x32i8, run: "matrix::cdna<i8,i8,i32,16,32>" }
-      - { name: v_mfma_f32_4x4x4bf16_1k, op: { gfx90a: 101, cdna3+: 95 }, renamed: { cdna3+: v_mfma_f32_4x4x4_16b_bf16 }, aliases: { cdna3+: v_mfma_f32_4x4x4bf16 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,4,4>" }
-      - { name: v_mfma_f32_16x16x16bf16_1k, op: { gfx90a: 103, cdna3+: 97 }, renamed: { cdna3+: v_mfma_f32_16x16x16_bf16 }, aliases: { cdna3+: v_mfma_f32_16x16x16bf16 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,16,16>" }
+      - { name: v_mfma_f32_4x4x4bf16_1k, op: { gfx90a: 101, cdna3+: 95 }, renamed: { cdna3+: v_mfma_f32_4x4x4_16b_bf16 }, aliases: { cdna3+: v_mfma_f32_4x4x4bf16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,4,4>" }
+      - { name: v_mfma_f32_16x16x16bf16_1k, op: { gfx90a: 103, cdna3+: 97 }, renamed: { cdna3+: v_mfma_f32_16x16x16_bf16 }, aliases: { cdna3+: v_mfma_f32_16x16x16bf16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,16,16>" }
       - { name: v_mfma_f32_16x16x32_bf8_bf8, op: { gfx942 gfx950: 112 }, has: approximate, run: "matrix::cdna<Bf8,Bf8,f32,16,32>" }
       - { name: v_mfma_f32_16x16x32_bf8_fp8, op: { gfx942 gfx950: 113 }, has: approximate, run: "matrix::cdna<Bf8,Fp8,f32,16,32>" }
       - { name: v_mfma_f32_16x16x32_fp8_bf8, op: { gfx942 gfx950: 114 }, has: approximate, run: "matrix::cdna<Fp8,Bf8,f32,16,32>" }
@@ -40,19 +43,19 @@ groups:
       - { name: v_mfma_f32_32x32x2f32, op: { cdna: 68 }, renamed: { cdna3+: v_mfma_f32_32x32x2_f32 }, run: "matrix::cdna<f32,f32,f32,32,2>" }
       - { name: v_mfma_i32_16x16x4i8, op: { cdna: 81 }, renamed: { cdna3+: v_mfma_i32_16x16x4_4b_i8 }, run: "matrix::cdna<i8,i8,i32,16,4>" }
       - { name: v_mfma_i32_32x32x8i8, op: { gfx908 gfx90a: 84 }, run: "matrix::cdna<i8,i8,i32,32,8>" }
-      - { name: v_mfma_f32_16x16x2bf16, op: { gfx908 gfx90a: 105 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,16,2>" }
-      - { name: v_mfma_f32_32x32x4bf16, op: { gfx908 gfx90a: 108 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
+      - { name: v_mfma_f32_16x16x2bf16, op: { gfx908 gfx90a: 105 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,16,2>" }
+      - { name: v_mfma_f32_32x32x4bf16, op: { gfx908 gfx90a: 108 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
 
   - format: mfma
     args: dst:b512 src0:b64 src1:b64 src2:b512
     has: whole_accumulator
     rows:
       - { name: v_mfma_f32_32x32x4_xf32, op: { gfx942: 63 }, aliases: v_mfma_f32_32x32x4xf32, has: approximate, run: "matrix::cdna<Xf32,Xf32,f32,32,4>" }
-      - { name: v_mfma_f32_16x16x4f16, op: { cdna: 73 }, renamed: { cdna3+: v_mfma_f32_16x16x4_4b_f16 }, has: approximate, run: "matrix::cdna<F16,F16,f32,16,4>" }
-      - { name: v_mfma_f32_32x32x8f16, op: { cdna: 76 }, renamed: { cdna3+: v_mfma_f32_32x32x8_f16 }, has: approximate, run: "matrix::cdna<F16,F16,f32,32,8>" }
+      - { name: v_mfma_f32_16x16x4f16, op: { cdna: 73 }, renamed: { cdna3+: v_mfma_f32_16x16x4_4b_f16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<F16,F16,f32,16,4>" }
+      - { name: v_mfma_f32_32x32x8f16, op: { cdna: 76 }, renamed: { cdna3+: v_mfma_f32_32x32x8_f16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<F16,F16,f32,32,8>" }
       - { name: v_mfma_i32_32x32x16_i8, op: { cdna3+: 86 }, aliases: v_mfma_i32_32x32x16i8, run: "matrix::cdna<i8,i8,i32,32,16>" }
-      - { name: v_mfma_f32_16x16x4bf16_1k, op: { gfx90a: 100, cdna3+: 94 }, renamed: { cdna3+: v_mfma_f32_16x16x4_4b_bf16 }, aliases: { cdna3+: v_mfma_f32_16x16x4bf16 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,16,4>" }
-      - { name: v_mfma_f32_32x32x8bf16_1k, op: { gfx90a: 102, cdna3+: 96 }, renamed: { cdna3+: v_mfma_f32_32x32x8_bf16 }, aliases: { cdna3+: v_mfma_f32_32x32x8bf16 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,8>" }
+      - { name: v_mfma_f32_16x16x4bf16_1k, op: { gfx90a: 100, cdna3+: 94 }, renamed: { cdna3+: v_mfma_f32_16x16x4_4b_bf16 }, aliases: { cdna3+: v_mfma_f32_16x16x4bf16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,16,4>" }
+      - { name: v_mfma_f32_32x32x8bf16_1k, op: { gfx90a: 102, cdna3+: 96 }, renamed: { cdna3+: v_mfma_f32_32x32x8_bf16 }, aliases: { cdna3+: v_mfma_f32_32x32x8bf16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,32,8>" }
       - { name: v_mfma_f32_32x32x16_bf8_bf8, op: { gfx942 gfx950: 116 }, has: approximate, run: "matrix::cdna<Bf8,Bf8,f32,32,16>" }
       - { name: v_mfma_f32_32x32x16_bf8_fp8, op: { gfx942 gfx950: 117 }, has: approximate, run: "matrix::cdna<Bf8,Fp8,f32,32,16>" }
       - { name: v_mfma_f32_32x32x16_fp8_bf8, op: { gfx942 gfx950: 118 }, has: approximate, run: "matrix::cdna<Fp8,Bf8,f32,32,16>" }
@@ -64,14 +67,14 @@ groups:
     rows:
       - { name: v_mfma_f32_32x32x1f32, op: { cdna: 64 }, renamed: { cdna3+: v_mfma_f32_32x32x1_2b_f32 }, run: "matrix::cdna<f32,f32,f32,32,1>" }
       - { name: v_mfma_i32_32x32x4i8, op: { cdna: 80 }, renamed: { cdna3+: v_mfma_i32_32x32x4_2b_i8 }, run: "matrix::cdna<i8,i8,i32,32,4>" }
-      - { name: v_mfma_f32_32x32x2bf16, op: { gfx908 gfx90a: 104 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,2>" }
+      - { name: v_mfma_f32_32x32x2bf16, op: { gfx908 gfx90a: 104 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,32,2>" }
 
   - format: mfma
     args: dst:b1024 src0:b64 src1:b64 src2:b1024
     has: whole_accumulator
     rows:
-      - { name: v_mfma_f32_32x32x4f16, op: { cdna: 72 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_f16 }, has: approximate, run: "matrix::cdna<F16,F16,f32,32,4>" }
-      - { name: v_mfma_f32_32x32x4bf16_1k, op: { gfx90a: 99, cdna3+: 93 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_bf16 }, aliases: { cdna3+: v_mfma_f32_32x32x4bf16 }, has: approximate, run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
+      - { name: v_mfma_f32_32x32x4f16, op: { cdna: 72 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_f16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<F16,F16,f32,32,4>" }
+      - { name: v_mfma_f32_32x32x4bf16_1k, op: { gfx90a: 99, cdna3+: 93 }, renamed: { cdna3+: v_mfma_f32_32x32x4_2b_bf16 }, aliases: { cdna3+: v_mfma_f32_32x32x4bf16 }, has: approximate flushes(gfx90a), run: "matrix::cdna<Bf16,Bf16,f32,32,4>" }
 
   - format: mfma
     args: dst:b128 src0:b128 src1:b128 src2:b128

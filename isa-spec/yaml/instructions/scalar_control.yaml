@@ -34,11 +34,11 @@ groups:
     writes: exec
     flow: conditional
     rows:
-      - { name: s_subvector_loop_begin, op: { gfx10: 27, gfx11: 22 } }
-      - { name: s_subvector_loop_end, op: { gfx10: 28, gfx11: 23 } }
-      - { name: s_cbranch_i_fork, op: { gfx8-9: 16 }, args: src0:b64 imm:branch }
-      - { name: s_cbranch_g_fork, op: { gfx8-9: 41 }, format: sop2, args: src0:b64:sinline src1:b64:sinline, flow: indirect }
-      - { name: s_cbranch_join, op: { gfx8-9: 46 }, format: sop1, args: src0:b32:sreg, flow: indirect }
+      - { name: s_subvector_loop_begin, op: { gfx10: 27, gfx11: 22 }, run: divergence::begin_subvector_loop }
+      - { name: s_subvector_loop_end, op: { gfx10: 28, gfx11: 23 }, run: divergence::end_subvector_loop }
+      - { name: s_cbranch_i_fork, op: { gfx8-9: 16 }, args: src0:b64 imm:branch, run: divergence::fork }
+      - { name: s_cbranch_g_fork, op: { gfx8-9: 41 }, format: sop2, args: src0:b64:sinline src1:b64:sinline, flow: indirect, run: divergence::fork_indirect }
+      - { name: s_cbranch_join, op: { gfx8-9: 46 }, format: sop1, args: src0:b32:sreg, flow: indirect, run: divergence::join }
 
   - format: sopp
     flow: end
@@ -64,7 +64,8 @@ groups:
       - { name: s_sendmsghalt, op: { gfx8-10: 17, gfx11+: 55 }, args: imm:sendmsg, reads: m0 exec, run: message::send_and_halt }
       - { name: s_sendmsg_rtn_b32, op: { gfx11+: 76 }, format: sop1, args: dst:b32 imm:sendmsg, run: message::ask }
       - { name: s_sendmsg_rtn_b64, op: { gfx11+: 77 }, format: sop1, args: dst:b64 imm:sendmsg, run: message::ask }
-      - { name: s_alloc_vgpr, op: { gfx12: 83 }, format: sop1, args: src0:b32, writes: scc }
+      # No wave of the model is launched with dynamic VGPRs, and without them this is illegal (RDNA4 manual, S_ALLOC_VGPR).
+      - { name: s_alloc_vgpr, op: { gfx12: 83 }, format: sop1, args: src0:b32, writes: scc, run: control::illegal }
 
   # Hints and tools, which change nothing that a program can see.
   - format: sopp

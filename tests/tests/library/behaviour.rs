@@ -11,7 +11,9 @@ use wavetrap_tests::assemble;
 
 use crate::wave_state::Bench;
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 7] = [
+    include_str!("../../data/behaviour/divergence.txt"),
+    include_str!("../../data/behaviour/matrices.txt"),
     include_str!("../../data/behaviour/scalar.txt"),
     include_str!("../../data/behaviour/integer.txt"),
     include_str!("../../data/behaviour/float.txt"),

@@ -1,268 +1,417 @@
-//! Matrix products. They use every lane, whatever EXEC says.
+//! Matrix products. They use every lane, whatever EXEC says, and always round to nearest.
 //!
 //! Both factors are laid out alike: a lane holds a run of one row of the first, or of one column
 //! of the second, and groups of lanes hold further blocks and then further runs.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Access, Modifier, Role};
+use wavetrap_isa::{Modifier, Role, Value};
 
 use super::packing::scale_factor;
-use super::tile::{Factor, Reading, Sum};
+use super::tile::{Elements, Factor, Number, Sum, fields, saturated};
 use crate::context::{Context, Step};
+use crate::fpu::{Float, Overflow};
 use crate::op::Op;
-use crate::plumbing::Alu;
+use crate::simd::widest;
 
-const FACTORS: [Role; 2] = [Role::Src0, Role::Src1];
+/// How many elements of a row or column share a scale.
+const SCALE_BLOCK: usize = 32;
 
-/// The most elements that a factor has.
-const ELEMENTS: usize = 2048;
+/// The families of instructions, which differ in their layouts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Family {
+    Mfma,
+    Wmma,
+}
 
 /// `blocks` products of `size` × `depth` by `depth` × `size` elements.
-#[derive(Clone, Copy)]
-struct Shape {
+struct Product {
+    family: Family,
     size: usize,
     depth: usize,
     blocks: usize,
+    factors: [Number; 2],
+    sum: Number,
+    /// Whether `cbsz`, `abid` and `blgp` choose the lanes that the factors come from.
+    broadcasts: bool,
+    /// Which set of indices spreads the first factor, if that is sparse.
+    index_set: Option<usize>,
 }
 
-/// The rows of the first factor or the columns of the second, block after block.
-struct Lines([f64; ELEMENTS]);
+/// What MODE and the instruction make of the edges of the range.
+#[derive(Clone, Copy)]
+struct Rules {
+    flushes_factors: bool,
+    flushes_addend: bool,
+    flushes_result: bool,
+    overflow: Overflow,
+}
 
-impl Shape {
-    /// Reads a factor. `lane_of` redirects lanes, and a sparse one has `picks` to spread its elements by.
-    fn read(
-        self,
-        context: &Context,
+/// A factor. For each step along the inner products, it has an element of every row or column.
+struct Terms {
+    values: Vec<f64>,
+    /// For each value of a sparse factor, the step of the other factor that it meets.
+    partners: Vec<usize>,
+}
+
+impl Product {
+    fn new<A: Factor, B: Factor, C: Sum>(
         op: &Op,
-        side: usize,
-        reading: Reading,
-        lane_of: impl Fn(usize) -> usize,
-        picks: Option<usize>,
-    ) -> Lines {
-        let (role, lines) = (FACTORS[side], self.size * self.blocks);
-        let items = op.words(role) * 32 / reading.width() as usize;
-        let run = if picks.is_some() { 2 * items } else { items };
-        let negated = match reading {
-            Reading::Integer { .. } => [false; 2],
-            _ => [Modifier::NegLo, Modifier::NegHi]
-                .map(|it| (op.modifier(it) | op.modifier(Modifier::Neg)) >> side & 1 == 1),
-        };
-        // Bytes of a mixed product lie in two runs, so that they meet narrower elements of the same depth.
-        let is_split = items == 32 && reading.width() == 8 && !op.has(Trait::Sparse);
-        let mut values = Lines([0.0; ELEMENTS]);
-        for lane in 0..lines * (self.depth / run) {
-            let (line, group) = (lane % lines, lane / lines);
-            for item in 0..items {
-                let bits =
-                    context.lane_element(op.place(role), lane_of(lane), item, reading.width());
-                let depth = match picks {
-                    Some(set) => {
-                        let pick = context.lane_element(
-                            op.place(Role::Src2),
-                            lane,
-                            (set * items + item) % 16,
-                            2,
-                        );
-                        group * run + item / 2 * 4 + pick as usize
-                    }
-                    None if is_split => item / 16 * self.depth / 2 + group * 16 + item % 16,
-                    None => group * run + item,
-                };
-                let value = reading.decode(bits)
-                    * self.scale(context, op, side, line + lines * (depth / 32));
-                values.0[line * self.depth + depth] =
-                    if negated[item % 2] { -value } else { value };
+        family: Family,
+        size: usize,
+        depth: usize,
+    ) -> Self {
+        let blocks = match family {
+            Family::Mfma => {
+                op.words(Role::Dst) * 32 * 64 / (C::NUMBER.width() as usize * size * size)
             }
-        }
-        values
-    }
-
-    /// The scale that a lane holds for 32 elements, in the byte that two modifiers choose.
-    fn scale(self, context: &Context, op: &Op, side: usize, lane: usize) -> f64 {
-        let place = op.place([Role::Scale0, Role::Scale1][side]);
-        if place == Default::default() {
-            return 1.0;
-        }
-        let [low, high] =
-            [Modifier::OpSel, Modifier::OpSelHi].map(|it| op.modifier(it) as usize >> side & 1);
-        scale_factor(context.lane_element(place, lane, 2 * high + low, 8) as u8)
-    }
-
-    /// `place` gives the lane and the item of a block's row and column.
-    fn multiply<C: Sum>(
-        self,
-        context: &mut Context,
-        op: &Op,
-        [a, b]: [Lines; 2],
-        place: impl Fn(usize, usize, usize) -> (usize, usize),
-    ) -> Step {
-        let alu = Alu {
-            clamp: op.modifier(Modifier::Clamp) != 0,
-            ..Alu::PLAIN
+            Family::Wmma => 1,
         };
-        let addend = if op
-            .instruction
-            .operand(Role::Dst)
-            .is_some_and(|it| it.access == Access::ReadWrite)
-        {
-            Role::Dst
-        } else {
-            Role::Src2
-        };
-        let sign = |modifiers: u32| {
-            u64::from(modifiers >> 2 & 1 == 1 && C::ELEMENT.is_float()) << (C::WIDTH - 1)
-        };
-        let cleared = sign(op.modifier(Modifier::NegHi));
-        let flipped = sign(op.modifier(Modifier::NegLo) | op.modifier(Modifier::Neg));
-        let line = |block: usize, index: usize| (block * self.size + index) * self.depth;
-        let cells = self.size * self.size;
-        let cells =
-            (0..self.blocks * cells).map(|at| (at / cells, at % cells / self.size, at % self.size));
-        // The addend may overlap the destination, so nothing is written until all is read.
-        let mut sums = [0; ELEMENTS];
-        for (sum, (block, row, column)) in sums.iter_mut().zip(cells.clone()) {
-            let (lane, item) = place(block, row, column);
-            let addend = C::addend(context, op, addend, lane, item).to_lane() & !cleared ^ flipped;
-            let pairs = a.0[line(block, row)..]
-                .iter()
-                .zip(&b.0[line(block, column)..])
-                .take(self.depth);
-            *sum = C::from_lane(addend)
-                .accumulate(&alu, pairs.map(|(&a, &b)| (a, b)))
-                .to_lane();
-        }
-        for (sum, (block, row, column)) in sums.into_iter().zip(cells) {
-            let (lane, item) = place(block, row, column);
-            context.set_lane_element(op.row(Role::Dst), lane, item, C::WIDTH, sum);
-        }
-        Ok(())
-    }
-
-    /// Where CDNA keeps a sum. A lane has four rows in a run, or one of doubles.
-    fn cdna_place<C: Sum>(self, block: usize, row: usize, column: usize) -> (usize, usize) {
-        if C::WIDTH == 64 {
-            let groups = 64 / (self.size * self.blocks);
-            return (
-                column + self.size * (block + self.blocks * (row % groups)),
-                row / groups,
-            );
-        }
-        let (groups, run) = (64 / self.size, (block * self.size + row) / 4);
-        (
-            column + self.size * (run % groups),
-            run / groups * 4 + row % 4,
-        )
-    }
-
-    fn rdna(size: usize, depth: usize) -> Self {
         Self {
-            size,
-            depth,
-            blocks: 1,
-        }
-    }
-
-    fn cdna<C: Sum>(op: &Op, size: usize, depth: usize) -> Self {
-        let blocks = op.words(Role::Dst) * 32 * 64 / (C::WIDTH as usize * size * size);
-        Self {
+            family,
             size,
             depth,
             blocks,
+            factors: [A::number(op, 0), B::number(op, 1)],
+            sum: C::NUMBER,
+            broadcasts: false,
+            index_set: None,
         }
     }
+
+    /// How many rows the first factor has in all its blocks, and how many columns the second has.
+    fn lines(&self) -> usize {
+        self.size * self.blocks
+    }
+
+    fn rules(&self, context: &Context, op: &Op) -> Rules {
+        let (facts, mode) = (context.wave.facts, context.wave.fpu.mode());
+        let always_flushes = op.has(Trait::Flushes);
+        let factors_obey = self.factors[0] == Number::F32;
+        let sums_obey = factors_obey && !facts.matrix_sums_keep_denormals;
+        let denormals = mode.denormals_single;
+        let saturates = match (self.family, self.sum) {
+            (Family::Mfma, _) => facts.matrix_sums_saturate && mode.saturate_f16,
+            (Family::Wmma, Number::Integer { .. }) => op.modifier(Modifier::Clamp) != 0,
+            (Family::Wmma, float) => float.width() == 16 && mode.saturate_f16,
+        };
+        Rules {
+            flushes_factors: always_flushes || factors_obey && !denormals.keep_inputs,
+            flushes_addend: always_flushes || sums_obey && !denormals.keep_inputs,
+            flushes_result: always_flushes || sums_obey && !denormals.keep_outputs,
+            overflow: match saturates {
+                true => Overflow::Saturate,
+                false => Overflow::Escape,
+            },
+        }
+    }
+
+    /// The lane that each lane's part of a factor comes from, if that is not itself.
+    fn broadcast(&self, op: &Op, side: usize) -> Option<[usize; 64]> {
+        let control = op.modifier([Modifier::Cbsz, Modifier::Blgp][side]) as usize;
+        if !self.broadcasts || control == 0 {
+            return None;
+        }
+        let shared = ((1 << control) - 1) % self.blocks * self.size;
+        let chosen = op.modifier(Modifier::Abid) as usize * self.size;
+        Some(std::array::from_fn(|lane| match (side, control) {
+            (0, _) => lane & !shared | chosen & shared,
+            (_, 1 | 2) => lane % 32 + 32 * (control - 1),
+            (_, 3) => (lane + 16) % 64,
+            _ => lane % 16 + 16 * (control - 4),
+        }))
+    }
+
+    /// The step of the inner products that is the `item`th of `items` in one of `groups` groups of lanes.
+    #[inline(always)]
+    fn step_of(
+        &self,
+        [group, groups]: [usize; 2],
+        [item, items]: [usize; 2],
+        words: usize,
+    ) -> usize {
+        match self.family {
+            // The second four registers go on where the last group's first four end.
+            Family::Mfma if words == 8 => {
+                let run = items / 2;
+                (item / run * groups + group) * run + item % run
+            }
+            // The upper half of a wave64 holds what a wave32 has in its later registers.
+            Family::Wmma if groups == 4 => [0, 2, 1, 3][group] * items + item,
+            _ => group * items + item,
+        }
+    }
+
+    #[inline(always)]
+    fn read_factor(&self, context: &Context, op: &Op, side: usize) -> Terms {
+        let (role, number) = ([Role::Src0, Role::Src1][side], self.factors[side]);
+        let index_set = self.index_set.filter(|_| side == 0);
+        let steps = self.depth >> u32::from(index_set.is_some());
+        let (lines, words) = (self.lines(), op.words(role));
+        let items = words * 32 / number.width() as usize;
+        let groups = steps / items;
+        let negated = [Modifier::NegLo, Modifier::NegHi].map(|half| {
+            let bits = op.modifier(half) | op.modifier(Modifier::Neg);
+            bits >> side & 1 == 1 && !matches!(number, Number::Integer { .. })
+        });
+        let broadcast = self.broadcast(op, side);
+        let scales = scales(context, op, side);
+
+        let mut values = vec![0.0; steps * lines];
+        let mut partners = vec![0; index_set.map_or(0, |_| values.len())];
+        for item in 0..items {
+            let mut elements = number.read(context, op.place(role), item);
+            if let Some(sources) = &broadcast {
+                elements = sources.map(|lane| elements[lane]);
+            }
+            if negated[item % 2] {
+                elements.iter_mut().for_each(|it| *it = -*it);
+            }
+            let indices = index_set
+                .map(|set| fields(context, op.place(Role::Src2), (set * items + item) % 16, 2));
+            for group in 0..groups {
+                let step = self.step_of([group, groups], [item, items], words);
+                let own = &mut values[step * lines..][..lines];
+                own.copy_from_slice(&elements[group * lines..][..lines]);
+                if let Some(scales) = &scales {
+                    let scales = &scales[step / SCALE_BLOCK * lines..];
+                    own.iter_mut()
+                        .zip(scales)
+                        .for_each(|(it, scale)| *it *= scale);
+                }
+                // Two elements are stored of each four.
+                if let Some(indices) = &indices {
+                    for line in 0..lines {
+                        let index = indices[group * lines + line] as usize;
+                        partners[step * lines + line] = step / 2 * 4 + index;
+                    }
+                }
+            }
+        }
+        Terms { values, partners }
+    }
+
+    /// Which of a lane's sums belongs to a row, counted through the blocks, and the lane of its first column.
+    #[inline(always)]
+    fn place_of(&self, context: &Context, line: usize) -> (usize, usize) {
+        let groups = context.wave.lanes() / self.size;
+        let (sum, group) = match self.family {
+            Family::Mfma if self.sum == Number::F64 => {
+                let (block, row) = (line / self.size, line % self.size);
+                let rows = groups / self.blocks;
+                (row / rows, block + self.blocks * (row % rows))
+            }
+            // A lane has four rows in a run.
+            Family::Mfma => (line / 4 / groups * 4 + line % 4, line / 4 % groups),
+            Family::Wmma if context.wave.facts.matrix_rows_alternate => {
+                (line / groups, line % groups)
+            }
+            Family::Wmma if groups == 2 => (line % 8, line / 8),
+            Family::Wmma => (line % 4, line / 8 + line / 4 % 2 * 2),
+        };
+        (sum, group * self.size)
+    }
+
+    /// The items of a lane that hold its sums.
+    fn sum_items(&self, context: &Context, op: &Op) -> impl Iterator<Item = usize> + use<> {
+        let count = self.lines() * self.size / context.wave.lanes();
+        // Where each sum has a register to itself, `op_sel` chooses the half.
+        let (stride, first) = match self.sum.width() {
+            16 if context.wave.facts.matrix_rows_alternate => {
+                (2, op.modifier(Modifier::OpSel) as usize >> 2 & 1)
+            }
+            _ => (1, 0),
+        };
+        (0..count).map(move |index| first + stride * index)
+    }
+
+    #[inline(always)]
+    fn read_addend(&self, context: &Context, op: &Op) -> Vec<Elements> {
+        let role = match self.index_set {
+            Some(_) => Role::Dst,
+            None => Role::Src2,
+        };
+        let constant = match op.instruction.operand(role).map(|it| it.value) {
+            Some(Value::Inline(constant)) => Some(self.sum.constant(constant)),
+            _ => None,
+        };
+        let items = self.sum_items(context, op);
+        let mut sums = Vec::with_capacity(items.size_hint().0);
+        for item in items {
+            sums.push(match constant {
+                Some(value) => [value; 64],
+                None => self.sum.read(context, op.place(role), item),
+            });
+        }
+        if let Number::Float(_) = self.sum {
+            let has = |modifier| op.modifier(modifier) >> 2 & 1 == 1;
+            if has(Modifier::NegHi) {
+                sums.as_flattened_mut()
+                    .iter_mut()
+                    .for_each(|it| *it = it.abs());
+            }
+            if has(Modifier::NegLo) || has(Modifier::Neg) {
+                sums.as_flattened_mut().iter_mut().for_each(|it| *it = -*it);
+            }
+        }
+        sums
+    }
+
+    /// Takes each sum through `step` with each pair of its terms, `WIDTH` columns at a time.
+    #[inline(always)]
+    fn accumulate_by<const WIDTH: usize>(
+        &self,
+        context: &Context,
+        [a, b]: &[Terms; 2],
+        sums: &mut [Elements],
+        step: impl Fn(f64, f64, f64) -> f64,
+    ) {
+        let lines = self.lines();
+        for line in 0..lines {
+            let (sum, lane) = self.place_of(context, line);
+            let (parts, _) = sums[sum][lane..][..self.size].as_chunks_mut::<WIDTH>();
+            for (index, part) in parts.iter_mut().enumerate() {
+                let column = line - line % self.size + index * WIDTH;
+                let mut totals = *part;
+                for (own, left) in a.values.chunks_exact(lines).enumerate() {
+                    let partner = a.partners.get(own * lines + line).map_or(own, |it| *it);
+                    let right = &b.values[partner * lines + column..][..WIDTH];
+                    for at in 0..WIDTH {
+                        totals[at] = step(left[line], right[at], totals[at]);
+                    }
+                }
+                *part = totals;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn accumulate(
+        &self,
+        context: &Context,
+        factors: &[Terms; 2],
+        sums: &mut [Elements],
+        step: impl Fn(f64, f64, f64) -> f64,
+    ) {
+        match self.size {
+            4 => self.accumulate_by::<4>(context, factors, sums, step),
+            _ => self.accumulate_by::<16>(context, factors, sums, step),
+        }
+    }
+
+    #[inline(always)]
+    fn multiply(&self, context: &mut Context, op: &Op) {
+        let rules = self.rules(context, op);
+        let mut factors = [
+            self.read_factor(context, op, 0),
+            self.read_factor(context, op, 1),
+        ];
+        let mut sums = self.read_addend(context, op);
+        if rules.flushes_factors {
+            for (number, terms) in self.factors.iter().zip(&mut factors) {
+                number.flush(&mut terms.values);
+            }
+        }
+        if rules.flushes_addend {
+            self.sum.flush(sums.as_flattened_mut());
+        }
+        let is_plain = !rules.flushes_result && rules.overflow == Overflow::Escape;
+        match self.factors[0] {
+            Number::F64 => self.accumulate(context, &factors, &mut sums, f64::mul_add),
+            Number::F32 if is_plain => {
+                self.accumulate(context, &factors, &mut sums, |a, b, sum| {
+                    single_fma(a, b, sum).into()
+                });
+            }
+            Number::F32 => self.accumulate(context, &factors, &mut sums, |a, b, sum| {
+                rules.single_fma(a, b, sum)
+            }),
+            // Narrow products are exact, and hardware adds several of them up before it rounds.
+            _ => self.accumulate(context, &factors, &mut sums, |a, b, sum| a * b + sum),
+        }
+        if rules.flushes_result {
+            self.sum.flush(sums.as_flattened_mut());
+        }
+        for (item, sums) in self.sum_items(context, op).zip(&sums) {
+            self.sum
+                .write(context, op.row(Role::Dst), item, sums, rules.overflow);
+        }
+    }
+
+    #[inline(never)]
+    fn run(&self, context: &mut Context, op: &Op) -> Step {
+        widest(
+            context.wide,
+            #[inline(always)]
+            || self.multiply(context, op),
+        );
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn single_fma(a: f64, b: f64, sum: f64) -> f32 {
+    (a as f32).mul_add(b as f32, sum as f32)
+}
+
+impl Rules {
+    fn single_fma(self, a: f64, b: f64, sum: f64) -> f64 {
+        match single_fma(a, b, sum) {
+            result if result.is_infinite() && self.overflow == Overflow::Saturate => {
+                saturated(a * b + sum)
+            }
+            result if self.flushes_result => result.flushed(),
+            result => result,
+        }
+        .into()
+    }
+}
+
+/// Each lane's scale, from the byte that two modifiers choose or from a constant's exponent.
+fn scales(context: &Context, op: &Op, side: usize) -> Option<Elements> {
+    let role = [Role::Scale0, Role::Scale1][side];
+    if let Value::Inline(constant) = op.instruction.operand(role)?.value {
+        let exponent = f32::from_raw(constant.bits(wavetrap_isa::Element::F32)).exponent_field();
+        return Some([scale_factor(exponent as u8); 64]);
+    }
+    let [low, high] =
+        [Modifier::OpSel, Modifier::OpSelHi].map(|it| op.modifier(it) as usize >> side & 1);
+    let exponents = fields(context, op.place(role), 2 * high + low, 8);
+    Some(exponents.map(|it| scale_factor(it as u8)))
 }
 
 pub(super) fn cdna<A: Factor, B: Factor, C: Sum, const SIZE: usize, const DEPTH: usize>(
     context: &mut Context,
     op: &Op,
 ) -> Step {
-    let shape = Shape::cdna::<C>(op, SIZE, DEPTH);
-    // Products of doubles and of mixed formats use these fields for other things.
-    let is_rearranged = C::WIDTH == 32 && SIZE * DEPTH < ELEMENTS;
-    let [cbsz, abid, blgp] = [Modifier::Cbsz, Modifier::Abid, Modifier::Blgp]
-        .map(|it| op.modifier(it) as usize * usize::from(is_rearranged));
-    let shared = ((1 << cbsz) - 1) % shape.blocks * SIZE;
-    let broadcast = |lane: usize| lane & !shared | (abid * SIZE) & shared;
-    let patterned = |lane: usize| match blgp {
-        0 => lane,
-        1 | 2 => lane % 32 + 32 * (blgp - 1),
-        3 => (lane + 16) % 64,
-        _ => lane % 16 + 16 * (blgp - 4),
-    };
-    let a = shape.read(context, op, 0, A::reading(op, 0), broadcast, None);
-    let b = shape.read(context, op, 1, B::reading(op, 1), patterned, None);
-    shape.multiply::<C>(context, op, [a, b], |block, row, column| {
-        shape.cdna_place::<C>(block, row, column)
-    })
-}
-
-fn factors<A: Factor, B: Factor>(
-    context: &Context,
-    op: &Op,
-    shape: Shape,
-    picks: Option<u32>,
-) -> [Lines; 2] {
-    [
-        shape.read(
-            context,
-            op,
-            0,
-            A::reading(op, 0),
-            |lane| lane,
-            picks.map(|set| set as usize),
-        ),
-        shape.read(context, op, 1, B::reading(op, 1), |lane| lane, None),
-    ]
+    let mut product = Product::new::<A, B, C>(op, Family::Mfma, SIZE, DEPTH);
+    product.broadcasts = A::BROADCASTS && C::NUMBER != Number::F64;
+    product.run(context, op)
 }
 
 pub(super) fn cdna_sparse<A: Factor, B: Factor, C: Sum, const SIZE: usize, const DEPTH: usize>(
     context: &mut Context,
     op: &Op,
 ) -> Step {
-    let shape = Shape::cdna::<C>(op, SIZE, DEPTH);
-    let set = if op.modifier(Modifier::Cbsz) == 0 {
-        op.modifier(Modifier::Abid)
-    } else {
-        0
-    };
-    let factors = factors::<A, B>(context, op, shape, Some(set));
-    shape.multiply::<C>(context, op, factors, |block, row, column| {
-        shape.cdna_place::<C>(block, row, column)
-    })
-}
-
-/// Where RDNA keeps a sum.
-fn rdna_place<C: Sum>(
-    context: &Context,
-    op: &Op,
-) -> impl Fn(usize, usize, usize) -> (usize, usize) + use<C> {
-    let groups = context.wave.lanes() / 16;
-    let alternates = context.wave.facts.matrix_rows_alternate;
-    let (per_word, half) = (
-        32 / C::WIDTH as usize,
-        op.modifier(Modifier::OpSel) as usize >> 2 & 1,
-    );
-    move |_, row, column| match groups {
-        _ if alternates => (row % groups * 16 + column, row / groups * per_word + half),
-        2 => (row / 8 * 16 + column, row % 8),
-        _ => (row / 8 * 16 + row / 4 % 2 * 32 + column, row % 4),
-    }
+    let mut product = Product::new::<A, B, C>(op, Family::Mfma, SIZE, DEPTH);
+    product.index_set = Some(match op.modifier(Modifier::Cbsz) % 4 {
+        0 => op.modifier(Modifier::Abid) as usize,
+        _ => 0,
+    });
+    product.run(context, op)
 }
 
 pub(super) fn rdna<A: Factor, B: Factor, C: Sum, const SIZE: usize, const DEPTH: usize>(
     context: &mut Context,
     op: &Op,
 ) -> Step {
-    let shape = Shape::rdna(SIZE, DEPTH);
-    let factors = factors::<A, B>(context, op, shape, None);
-    shape.multiply::<C>(context, op, factors, rdna_place::<C>(context, op))
+    Product::new::<A, B, C>(op, Family::Wmma, SIZE, DEPTH).run(context, op)
 }
 
 pub(super) fn rdna_sparse<A: Factor, B: Factor, C: Sum, const SIZE: usize, const DEPTH: usize>(
     context: &mut Context,
     op: &Op,
 ) -> Step {
-    let shape = Shape::rdna(SIZE, DEPTH);
-    let factors = factors::<A, B>(context, op, shape, Some(op.modifier(Modifier::IndexKey)));
-    shape.multiply::<C>(context, op, factors, rdna_place::<C>(context, op))
+    let mut product = Product::new::<A, B, C>(op, Family::Wmma, SIZE, DEPTH);
+    product.index_set = Some(op.modifier(Modifier::IndexKey) as usize);
+    product.run(context, op)
 }

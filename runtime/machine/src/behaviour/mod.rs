@@ -11,6 +11,7 @@ mod compare;
 mod control;
 mod convert;
 mod cube;
+mod divergence;
 mod division;
 mod dot;
 mod float;
@@ -26,6 +27,7 @@ mod relative;
 mod small;
 mod smem;
 mod tile;
+mod transpose;
 mod wait;
 
 use wavetrap_isa::Opcode;

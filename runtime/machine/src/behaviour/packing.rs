@@ -5,7 +5,7 @@ use wavetrap_isa::{Feature, Modifier, Role};
 
 use super::small::Element;
 use crate::context::{Context, Step};
-use crate::fpu::{Float, Format, power_of_two};
+use crate::fpu::{Float, Format, Overflow, power_of_two};
 use crate::op::Op;
 use crate::simd::lanes_in;
 
@@ -65,6 +65,14 @@ impl Conversion {
             .map(|byte| byte as usize);
         let first_written = COUNT * selected.unwrap_or(selects % 16 * part(to) / 16);
         let overflow = context.wave.fpu.narrow_overflow();
+        let saturates_infinity =
+            overflow == Overflow::Saturate && to == 8 && context.wave.facts.fp8_saturates_infinity;
+        // The scaled conversions from `f32` obey MODE's denormal field (CDNA4 manual, 7.3).
+        let flushes = self.scale.is_some()
+            && self.from == Format::F32
+            && !context.wave.fpu.mode().denormals_single.keep_inputs;
+        // Looking an operand's modifiers up costs more than a conversion.
+        let signs = SOURCES.map(|role| [1.0, -1.0].map(|sign| op.with_signs(role, sign)));
         for lane in lanes_in(context.wave.active()) {
             let word = |role| context.lane_word(op.place(role), 0, lane);
             let scale = self.scale.map_or(1.0, |role| {
@@ -79,12 +87,20 @@ impl Conversion {
                     first_read + index / self.inputs,
                     from,
                 );
-                let value = change(op.with_signs(role, self.from.decode(bits)), scale);
+                let source = match flushes {
+                    true => f32::from_raw(bits).flushed().widen(),
+                    false => self.from.decode(bits),
+                };
+                let sign = signs[index % self.inputs][usize::from(source.is_sign_negative())];
+                let value = change(source.copysign(sign), scale);
                 let rounded =
                     random.map_or(value, |random| self.to.round_stochastically(value, random));
                 random = random.map(super::bits::next_random);
                 if to == 32 {
                     f32::nearest(rounded).raw()
+                } else if saturates_infinity {
+                    let finite = rounded.clamp(f32::MIN.into(), f32::MAX.into());
+                    self.to.encode(finite, overflow)
                 } else {
                     self.to.encode(rounded, overflow)
                 }

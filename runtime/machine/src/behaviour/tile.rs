@@ -1,17 +1,18 @@
 //! The elements of the matrices that registers hold.
 
-use wavetrap_isa::{Feature, Modifier, Role, Value};
+use wavetrap_isa::{Feature, Modifier};
 
-use super::integer::Integer;
 use super::small::Element;
 use crate::context::Context;
-use crate::fpu::{Bf16, F16, Float, Format};
-use crate::op::Op;
-use crate::plumbing::{Alu, Lane};
+use crate::fpu::{Bf16, F16, Float, Format, Overflow};
+use crate::op::{Op, Place};
 
-/// How the elements of one factor are read.
-#[derive(Clone, Copy)]
-pub(super) enum Reading {
+/// One element of each lane. `f64` holds every kind exactly.
+pub(super) type Elements = [f64; 64];
+
+/// How the bits of an element stand for a number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Number {
     Float(Format),
     /// A single-precision number, of which only the first ten fraction bits count.
     Truncated,
@@ -21,7 +22,42 @@ pub(super) enum Reading {
     },
 }
 
-impl Reading {
+/// Unlike `array::map`, it is always inlined, and so vectorised.
+#[inline(always)]
+fn each_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; 64] {
+    let mut values = [T::default(); 64];
+    for (lane, own) in values.iter_mut().enumerate() {
+        *own = value(lane);
+    }
+    values
+}
+
+#[inline(always)]
+fn words(context: &Context, place: Place, word: usize) -> [u32; 64] {
+    match place.row() {
+        Some(row) => context.wave.rows[row + word].0,
+        None => [context.lane_word(place, word, 0); 64],
+    }
+}
+
+/// Each lane's `item`th field of `width` bits, which are at most 32.
+#[inline(always)]
+pub(super) fn fields(context: &Context, place: Place, item: usize, width: u32) -> [u32; 64] {
+    let first_bit = item as u32 * width;
+    let (word, shift) = (first_bit as usize / 32, first_bit % 32);
+    let mask = u32::MAX >> (32 - width);
+    let low = words(context, place, word);
+    if shift + width <= 32 {
+        return each_lane(|lane| low[lane] >> shift & mask);
+    }
+    let high = words(context, place, word + 1);
+    each_lane(|lane| (low[lane] >> shift | high[lane] << (32 - shift)) & mask)
+}
+
+impl Number {
+    pub(super) const F32: Self = Self::Float(Format::F32);
+    pub(super) const F64: Self = Self::Float(Format::F64);
+
     pub(super) fn width(self) -> u32 {
         match self {
             Self::Float(format) => format.width(),
@@ -30,36 +66,122 @@ impl Reading {
         }
     }
 
-    pub(super) fn decode(self, bits: u64) -> f64 {
-        match self {
-            Self::Float(Format::F64) => f64::from_bits(bits),
-            Self::Float(format) => format.decode(bits),
-            Self::Truncated => Format::F32.decode(bits >> 13 << 13),
-            Self::Integer {
-                width,
-                signed: true,
-            } => bits.cast_signed().low_bits(width) as f64,
-            Self::Integer { .. } => bits as f64,
+    /// The `item`th element that an operand has in each lane.
+    #[inline(always)]
+    pub(super) fn read(self, context: &Context, place: Place, item: usize) -> Elements {
+        if self == Self::F64 {
+            let low = words(context, place, 2 * item);
+            let high = words(context, place, 2 * item + 1);
+            return each_lane(|lane| {
+                f64::from_bits(u64::from(high[lane]) << 32 | u64::from(low[lane]))
+            });
         }
+        let bits = fields(context, place, item, self.width());
+        let single = |bits: u32| f64::from(f32::from_bits(bits));
+        match self {
+            Self::Float(Format::F32) => each_lane(|lane| single(bits[lane])),
+            Self::Float(Format::BF16) => each_lane(|lane| single(bits[lane] << 16)),
+            Self::Float(Format::F16) => each_lane(|lane| Format::F16.decode(bits[lane].into())),
+            Self::Float(format) => each_lane(|lane| format.decode(bits[lane].into())),
+            Self::Truncated => each_lane(|lane| single(bits[lane] >> 13 << 13)),
+            Self::Integer { width, signed } => {
+                let unused = if signed { 32 - width } else { 0 };
+                each_lane(|lane| f64::from(bits[lane].cast_signed() << unused >> unused))
+            }
+        }
+    }
+
+    /// Rounds sums to nearest, and makes them the `item`th elements of the registers from `row` on.
+    #[inline(always)]
+    pub(super) fn write(
+        self,
+        context: &mut Context,
+        row: usize,
+        item: usize,
+        sums: &Elements,
+        overflow: Overflow,
+    ) {
+        let rows = &mut context.wave.rows[row..];
+        let saturates = overflow == Overflow::Saturate;
+        match self {
+            Self::Float(Format::F64) => {
+                rows[2 * item].0 = each_lane(|lane| sums[lane].to_bits() as u32);
+                rows[2 * item + 1].0 = each_lane(|lane| (sums[lane].to_bits() >> 32) as u32);
+            }
+            Self::Float(Format::F32) if !saturates => {
+                rows[item].0 = each_lane(|lane| (sums[lane] as f32).to_bits());
+            }
+            Self::Float(Format::F32) | Self::Truncated => {
+                rows[item].0 = each_lane(|lane| saturated(sums[lane]).to_bits());
+            }
+            Self::Float(half) => {
+                let shift = 16 * (item % 2);
+                for (word, &sum) in rows[item / 2].0.iter_mut().zip(sums) {
+                    let bits = half.encode(sum, overflow) as u32;
+                    *word = *word & !(0xffff << shift) | bits << shift;
+                }
+            }
+            Self::Integer { .. } if saturates => {
+                rows[item].0 = each_lane(|lane| (sums[lane] as i32).cast_unsigned());
+            }
+            Self::Integer { .. } => rows[item].0 = each_lane(|lane| sums[lane] as i64 as u32),
+        }
+    }
+
+    /// Replaces each subnormal float by a zero of its sign.
+    #[inline(always)]
+    pub(super) fn flush(self, elements: &mut [f64]) {
+        let Self::Float(format) = self else {
+            return;
+        };
+        let smallest_normal = crate::fpu::power_of_two(format.min_exponent());
+        for element in elements {
+            if element.abs() < smallest_normal {
+                *element = 0f64.copysign(*element);
+            }
+        }
+    }
+
+    /// The value of an inline constant that stands for every addend.
+    pub(super) fn constant(self, constant: wavetrap_isa::InlineConstant) -> f64 {
+        use wavetrap_isa::Element;
+        match self {
+            Self::Float(Format::F64) => f64::from_bits(constant.bits(Element::F64)),
+            Self::Float(Format::F16) => Format::F16.decode(constant.bits(Element::F16)),
+            Self::Float(Format::BF16) => Format::BF16.decode(constant.bits(Element::Bf16)),
+            Self::Integer { .. } => f64::from(constant.bits(Element::Int32) as i32),
+            _ => f32::from_bits(constant.bits(Element::F32) as u32).into(),
+        }
+    }
+}
+
+/// The nearest `f32`, or the largest in place of an overflow.
+#[inline(always)]
+pub(super) fn saturated(value: f64) -> f32 {
+    match value.is_finite() {
+        true => (value as f32).clamp(f32::MIN, f32::MAX),
+        false => value as f32,
     }
 }
 
 /// A type of element. `side` is 0 for the first factor and 1 for the second.
 pub(super) trait Factor {
-    fn reading(op: &Op, side: usize) -> Reading;
+    /// Whether `cbsz` and `blgp` move lanes, which they do unless they have another use.
+    const BROADCASTS: bool = true;
+
+    fn number(op: &Op, side: usize) -> Number;
 }
 
 impl<E: Element> Factor for E {
-    fn reading(op: &Op, _: usize) -> Reading {
-        Reading::Float(E::format(
-            op.instruction.isa().target().has(Feature::UnsignedZeroFp8),
-        ))
+    fn number(op: &Op, _: usize) -> Number {
+        let target = op.instruction.isa().target();
+        Number::Float(E::format(target.has(Feature::UnsignedZeroFp8)))
     }
 }
 
 impl Factor for i8 {
-    fn reading(_: &Op, _: usize) -> Reading {
-        Reading::Integer {
+    fn number(_: &Op, _: usize) -> Number {
+        Number::Integer {
             width: 8,
             signed: true,
         }
@@ -72,8 +194,8 @@ pub(super) type Iu8 = EitherSign<8>;
 pub(super) type Iu4 = EitherSign<4>;
 
 impl<const WIDTH: u32> Factor for EitherSign<WIDTH> {
-    fn reading(op: &Op, side: usize) -> Reading {
-        Reading::Integer {
+    fn number(op: &Op, side: usize) -> Number {
+        Number::Integer {
             width: WIDTH,
             signed: op.modifier(Modifier::NegLo) >> side & 1 == 1,
         }
@@ -83,8 +205,8 @@ impl<const WIDTH: u32> Factor for EitherSign<WIDTH> {
 pub(super) enum Xf32 {}
 
 impl Factor for Xf32 {
-    fn reading(_: &Op, _: usize) -> Reading {
-        Reading::Truncated
+    fn number(_: &Op, _: usize) -> Number {
+        Number::Truncated
     }
 }
 
@@ -92,7 +214,9 @@ impl Factor for Xf32 {
 pub(super) enum Mixed {}
 
 impl Factor for Mixed {
-    fn reading(op: &Op, side: usize) -> Reading {
+    const BROADCASTS: bool = false;
+
+    fn number(op: &Op, side: usize) -> Number {
         let formats = [
             Format::FP8,
             Format::BF8,
@@ -101,56 +225,28 @@ impl Factor for Mixed {
             Format::FP4,
         ];
         let chosen = formats.get(op.modifier([Modifier::Cbsz, Modifier::Blgp][side]) as usize);
-        Reading::Float(*chosen.unwrap_or(&Format::FP8))
+        Number::Float(*chosen.unwrap_or(&Format::FP8))
     }
 }
 
-/// An element of a product.
-pub(super) trait Sum: Lane {
-    const WIDTH: u32 = 8 * size_of::<Self>() as u32;
-    /// How it reads an inline constant.
-    const ELEMENT: wavetrap_isa::Element;
-
-    fn accumulate(self, alu: &Alu, pairs: impl Iterator<Item = (f64, f64)>) -> Self;
-
-    /// The addend that is the `item`th of a lane.
-    fn addend(context: &Context, op: &Op, role: Role, lane: usize, item: usize) -> Self {
-        Self::from_lane(match op.instruction.operand(role).map(|it| it.value) {
-            Some(Value::Inline(constant)) => constant.bits(Self::ELEMENT),
-            _ => context.lane_element(op.place(role), lane, item, Self::WIDTH),
-        })
-    }
+/// A type of a product's elements.
+pub(super) trait Sum {
+    const NUMBER: Number;
 }
 
 impl Sum for i32 {
-    const ELEMENT: wavetrap_isa::Element = wavetrap_isa::Element::Int32;
-
-    fn accumulate(self, alu: &Alu, pairs: impl Iterator<Item = (f64, f64)>) -> Self {
-        Self::fitted(
-            alu,
-            self.exact() + pairs.map(|(a, b)| a * b).sum::<f64>() as i128,
-        )
-    }
+    const NUMBER: Number = Number::Integer {
+        width: 32,
+        signed: true,
+    };
 }
 
 macro_rules! float_sums {
-    ($($float:ty: $element:ident, rounding each step to $step:ty);*) => {$(
+    ($($float:ty),*) => {$(
         impl Sum for $float {
-            const ELEMENT: wavetrap_isa::Element = wavetrap_isa::Element::$element;
-
-            fn accumulate(self, _: &Alu, pairs: impl Iterator<Item = (f64, f64)>) -> Self {
-                let step = |sum: $step, (a, b): (f64, f64)| {
-                    <$step>::nearest(a).mul_add(<$step>::nearest(b), sum)
-                };
-                Self::nearest(pairs.fold(<$step>::nearest(self.widen()), step).widen())
-            }
+            const NUMBER: Number = Number::Float(<$float as Float>::FORMAT);
         }
     )*};
 }
 
-float_sums! {
-    F16: F16, rounding each step to f32;
-    Bf16: Bf16, rounding each step to f32;
-    f32: F32, rounding each step to f32;
-    f64: F64, rounding each step to f64
-}
+float_sums!(F16, Bf16, f32, f64);
