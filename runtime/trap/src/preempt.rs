@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use wavetrap_isa::RegisterFile;
 use wavetrap_machine::kernel::{Dispatch, Job, KernelFault, Statistics};
-use wavetrap_machine::{Code, MapError, NoHost, State, Surroundings};
+use wavetrap_machine::{Code, MapError, State, Surroundings};
 
 use crate::Handler;
 use crate::driver::{Area, BASE, Driver, Program, Subject, area};
@@ -134,22 +134,30 @@ struct Preempter<'a> {
     first_change: Mutex<Option<Change>>,
 }
 
+/// What has happened to one workgroup in its turns so far.
+#[derive(Default)]
+struct History {
+    preemptions: u64,
+    handler_instructions: u64,
+    first_change: Option<Change>,
+}
+
 impl Preempter<'_> {
-    fn run(&self, job: Job<'_>) -> Result<(), PreemptError> {
+    fn run(&self, job: Job<'_, History>) -> Result<(), PreemptError> {
         let mut subject = Subject::new(job.group.clone(), area::trap_memory(false));
-        let (mut first_change, mut in_handler) = (None, 0);
-        let mut preemption = 0;
-        while !subject.group.has_ended() {
-            preemption += 1;
+        let history = job.state;
+        let budget = job.budget.saturating_mul(subject.group.waves.len() as u64);
+        let start = subject.group.instructions_run() - history.handler_instructions;
+        while subject.group.instructions_run() - history.handler_instructions - start < budget {
             let limit = self.dispatch.step_limit();
             let mut around = Surroundings {
                 code: &self.code,
                 memory: self.dispatch.memory(),
-                host: &mut NoHost,
+                host: &mut *job.host,
             };
             let turns = subject
                 .group
-                .check_progress(limit.saturating_add(in_handler), limit)
+                .check_progress(limit.saturating_add(history.handler_instructions), limit)
                 .and_then(|()| {
                     (0..subject.group.waves.len()).try_for_each(|wave| {
                         subject
@@ -159,11 +167,17 @@ impl Preempter<'_> {
                     })
                 });
             turns.map_err(|fault| {
-                PreemptError::Kernel(self.dispatch.explain(job.id, fault), first_change.take())
+                PreemptError::Kernel(
+                    self.dispatch.explain(job.id, fault),
+                    history.first_change.take(),
+                )
             })?;
             if subject.group.has_ended() {
+                self.record(history);
                 break;
             }
+            history.preemptions += 1;
+            let preemption = history.preemptions;
             let before = subject.group.instructions_run();
             let outcome = self.preempt(&mut subject, job.thread, preemption);
             let describe = |symptom: Symptom| Change {
@@ -176,22 +190,31 @@ impl Preempter<'_> {
                 message: symptom.message,
             };
             let changed = outcome.map_err(|symptom| PreemptError::Handler(describe(*symptom)))?;
-            first_change = first_change.or(changed.map(describe));
-            in_handler += subject.group.instructions_run() - before;
-            self.preemptions.fetch_add(1, Relaxed);
+            history.first_change = history.first_change.take().or(changed.map(describe));
+            history.handler_instructions += subject.group.instructions_run() - before;
         }
-        self.handler_instructions.fetch_add(in_handler, Relaxed);
+        *job.group = subject.group;
+        Ok(())
+    }
+
+    /// Adds a workgroup that has ended to the totals.
+    fn record(&self, history: &mut History) {
+        self.preemptions.fetch_add(history.preemptions, Relaxed);
+        self.handler_instructions
+            .fetch_add(history.handler_instructions, Relaxed);
         let mut first = self
             .first_change
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        *first = first.take().into_iter().chain(first_change).min_by_key(
-            |Change {
-                 group: [x, y, z], ..
-             }| [*z, *y, *x],
-        );
-        *job.group = subject.group;
-        Ok(())
+        *first = first
+            .take()
+            .into_iter()
+            .chain(history.first_change.take())
+            .min_by_key(
+                |Change {
+                     group: [x, y, z], ..
+                 }| [*z, *y, *x],
+            );
     }
 
     /// Saves and restores the workgroup, and gives a change that the kernel could notice.

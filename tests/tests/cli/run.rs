@@ -59,6 +59,12 @@ fn a_fault_writes_no_result() {
 }
 
 #[test]
+fn a_null_pointer_faults_when_it_is_used() {
+    let run = folder().wavetrap(&RUN.replace("out:count:4", "null"));
+    run.exits(1).says("global_atomic_add").says("0x0,");
+}
+
+#[test]
 fn wrong_options_are_refused() {
     let folder = folder();
     for (old, new, reason) in [

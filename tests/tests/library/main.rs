@@ -11,6 +11,7 @@ mod lane_loops;
 mod lds;
 mod memory;
 mod registers;
+mod scheduling;
 mod sp3;
 mod spec;
 mod typed;

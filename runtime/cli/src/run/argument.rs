@@ -13,7 +13,7 @@ use crate::reg::number;
 /// The largest buffer that `out:` makes.
 const OUTPUT_LIMIT: u64 = 4 << 30;
 
-const FORMS: &str = "write u8|i8|u16|i16|u32|i32|u64|i64|f16|f32|f64:NUMBER, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT or local:BYTES";
+const FORMS: &str = "write u8|i8|u16|i16|u32|i32|u64|i64|f16|f32|f64:NUMBER, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT, local:BYTES or null";
 
 #[derive(Clone, Debug)]
 pub(super) enum Arg {
@@ -51,6 +51,9 @@ impl FromStr for Arg {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.eq_ignore_ascii_case("null") {
+            return Ok(Self::Ready(0u64.into()));
+        }
         let (kind, rest) = text.split_once(':').ok_or(FORMS)?;
         let ready = match kind.to_ascii_lowercase().as_str() {
             "in" => return Ok(Self::In(rest.into())),

@@ -44,7 +44,7 @@ pub(crate) struct Args {
     /// The size of a workgroup
     #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_sizes)]
     block: [u32; 3],
-    /// The next argument: u32:7, i64:-1, f32:0.5, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT or local:BYTES
+    /// The next argument: u32:7, i64:-1, f32:0.5, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT, local:BYTES or null
     #[arg(long = "arg", value_name = "KIND:VALUE")]
     args: Vec<Arg>,
     /// How many workgroups run at once [default: one for each core]

@@ -5,17 +5,27 @@ use std::io::{self, Write};
 use anyhow::Result;
 use wavetrap::asm::print;
 use wavetrap::isa::Instruction;
-use wavetrap::machine::kernel::{Dispatch, Statistics};
-use wavetrap::machine::{Host, Surroundings, Wave};
+use wavetrap::machine::kernel::{Dispatch, Job, Statistics};
+use wavetrap::machine::{Access, Host, Surroundings, Wave};
 
-struct Tracer<W> {
+struct Tracer<'a, W> {
     out: W,
+    /// The dispatch's own host.
+    host: &'a mut dyn Host,
     group: [u32; 3],
     entry: u64,
     written: io::Result<()>,
 }
 
-impl<W: Write> Host for Tracer<W> {
+impl<W: Write> Host for Tracer<'_, W> {
+    fn watches_memory(&self) -> bool {
+        self.host.watches_memory()
+    }
+
+    fn accessing(&mut self, wave: &Wave, access: Access) {
+        self.host.accessing(wave, access);
+    }
+
     fn watches_instructions(&self) -> bool {
         self.written.is_ok()
     }
@@ -36,20 +46,22 @@ impl<W: Write> Host for Tracer<W> {
 
 pub(super) fn run(dispatch: &Dispatch) -> Result<Statistics> {
     let code: Vec<_> = dispatch.code().iter().collect();
-    dispatch.run_with(|job| {
+    dispatch.run_with(|job: Job<'_>| {
         let mut tracer = Tracer {
             out: crate::output::stdout(),
+            host: job.host,
             group: job.id,
             entry: dispatch.entry(),
             written: Ok(()),
         };
-        let ran = job.group.run(
+        let ran = dispatch.run_turn(
+            job.group,
             &mut Surroundings {
                 code: &code,
                 memory: dispatch.memory(),
                 host: &mut tracer,
             },
-            dispatch.step_limit(),
+            job.budget,
         );
         tracer.written.and_then(|()| tracer.out.flush())?;
         Ok(ran.map_err(|fault| *dispatch.explain(job.id, fault))?)

@@ -7,12 +7,14 @@ use super::{Grid, LaunchError};
 use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 const SIZE_LIMIT: u64 = 1 << 20;
+/// With the code and the scratch memory of each thread, these fit below the addresses that a dispatch leaves free.
+const BUFFER_LIMIT: usize = 512;
 
 /// What a kernel gets for one of its explicit arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Argument {
-    /// The bytes of a number or a structure.
+    /// The bytes of a number or a structure. Zeros also serve as a null pointer.
     Value(Vec<u8>),
     /// A pointer to memory that starts with these contents.
     Buffer(Vec<u8>),
@@ -92,6 +94,10 @@ impl Segment {
                 wanted,
             });
         }
+        let is_buffer = |argument: &&Argument| matches!(argument, Argument::Buffer(_));
+        if arguments.iter().filter(is_buffer).count() > BUFFER_LIMIT {
+            return Err(LaunchError::TooManyBuffers(BUFFER_LIMIT));
+        }
         let ends = metadata
             .args
             .iter()
@@ -128,6 +134,7 @@ impl Segment {
             ("by_value", Argument::Value(bytes)) if bytes.len() == slot.size as usize => {
                 self.put(slot, bytes)
             }
+            ("global_buffer", Argument::Value(bytes)) if *bytes == vec![0; slot.size as usize] => {}
             ("global_buffer", Argument::Buffer(bytes)) => {
                 let name = slot
                     .name

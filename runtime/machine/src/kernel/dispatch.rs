@@ -1,24 +1,28 @@
 //! One kernel with its arguments and its grid, and the threads that run it.
 
 use std::num::NonZero;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::Range;
 
 use wavetrap_isa::{Isa, Opcode};
 use wavetrap_object::{CodeObject, Kernel, KernelMetadata};
 
 use super::arguments::Segment;
-use super::grid::{coordinates, volume};
+use super::grid::volume;
 use super::launch::{Launch, allocation};
 use super::packet::{Packet, queue};
 use super::regions::Regions;
-use super::{Argument, Grid, KernelFault, LaunchError};
-use crate::{Code, Fault, FaultKind, Memory, NoHost, Surroundings, Workgroup};
+use super::schedule::Schedule;
+use super::{Argument, Grid, Job, KernelFault, LaunchError};
+use crate::{Code, Fault, FaultKind, Memory, Surroundings, Workgroup};
 
 /// What a work-item gets for a stack whose size the compiler does not know.
 const DYNAMIC_STACK: u64 = 8 << 10;
 const SCRATCH_LIMIT: u64 = 256 << 10;
+/// The most scratch memory that all threads have between them.
+const TOTAL_SCRATCH: u64 = 512 << 20;
 const THREAD_LIMIT: usize = 256;
+/// The most instructions that a wave runs before the next of its workgroup does, in case it waits for that.
+const WAVE_TURN: u64 = 1 << 14;
 
 /// A kernel that is ready to run.
 #[derive(Debug)]
@@ -30,20 +34,9 @@ pub struct Dispatch {
     regions: Regions,
     buffers: Vec<Option<(u64, usize)>>,
     /// The scratch memory of each thread that has been made room for.
-    scratch: Vec<u64>,
+    scratch: Vec<Range<u64>>,
     threads: usize,
     step_limit: u64,
-}
-
-/// One workgroup that is about to run.
-#[non_exhaustive]
-pub struct Job<'a> {
-    /// Its waves, as they start.
-    pub group: &'a mut Workgroup,
-    /// Its id.
-    pub id: [u32; 3],
-    /// The number of the thread that has it.
-    pub thread: usize,
 }
 
 /// What a run has done.
@@ -112,16 +105,16 @@ impl Dispatch {
         Ok(dispatch)
     }
 
-    /// Sets how many workgroups run at once, up to 256.
+    /// Sets how many workgroups run at once: up to 256, and as many as 512 MiB of scratch memory serve.
     pub fn set_threads(&mut self, threads: NonZero<usize>) -> Result<(), LaunchError> {
-        self.threads =
-            (volume(self.grid.groups()).min(THREAD_LIMIT as u64) as usize).min(threads.get());
         let size =
             u64::from(self.launch.wave_scratch_bytes()) * self.launch.waves(self.grid.block) as u64;
+        let room = (TOTAL_SCRATCH / size.max(1)).clamp(1, THREAD_LIMIT as u64);
+        self.threads = (volume(self.grid.groups()).min(room) as usize).min(threads.get());
         while self.scratch.len() < self.threads {
             let address = self.regions.reserve("the workgroup's scratch memory", size);
             self.regions.memory.map(address, size)?;
-            self.scratch.push(address);
+            self.scratch.push(address..address + size);
         }
         Ok(())
     }
@@ -175,89 +168,52 @@ impl Dispatch {
     /// Runs every workgroup.
     pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
         let code: Vec<_> = self.code.iter().collect();
-        self.run_with(|job| {
+        self.run_with(|job: Job<'_>| {
             let mut around = Surroundings {
                 code: &code,
                 memory: self.memory(),
-                host: &mut NoHost,
+                host: job.host,
             };
-            job.group
-                .run(&mut around, self.step_limit)
+            self.run_turn(job.group, &mut around, job.budget)
                 .map_err(|fault| self.explain(job.id, fault))
         })
     }
 
-    /// Gives every workgroup to `runner`. Of several errors, the first workgroup's is returned.
-    pub fn run_with<E: Send>(
+    /// Gives each workgroup to `runner`, turn after turn, until it has ended. Of several errors, the first
+    /// workgroup's is returned.
+    ///
+    /// A runner may go past its turn's budget, but then workgroups that wait for each other may never end.
+    pub fn run_with<S: Default, E: Send>(
         &self,
-        runner: impl Fn(Job<'_>) -> Result<(), E> + Sync,
+        runner: impl Fn(Job<'_, S>) -> Result<(), E> + Sync,
     ) -> Result<Statistics, E> {
-        let groups = volume(self.grid.groups());
-        let (next, end) = (AtomicU64::new(0), AtomicU64::new(groups));
-        // Threads that took one workgroup at a time would fight over the counter, and over cache lines.
-        let stride = (groups / (64 * self.threads as u64)).clamp(1, 64);
-        let work = |thread| {
-            let starts = std::iter::repeat_with(|| next.fetch_add(stride, Relaxed));
-            let indices = starts
-                .flat_map(|start| start..start + stride)
-                .take_while(|&index| index < end.load(Relaxed));
-            self.work(thread, indices, &runner)
-                .inspect_err(|(index, _)| {
-                    end.fetch_min(*index, Relaxed);
-                })
-        };
-        let mut results: Vec<_> = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..self.threads)
-                .map(|thread| scope.spawn(move || work(thread)))
-                .collect();
-            let own = work(0);
-            let others = others.into_iter().map(|it| {
-                it.join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            others.chain([own]).collect()
-        });
-        results.sort_by_key(|result| result.as_ref().err().map(|(index, _)| *index));
-        let instructions = results
-            .into_iter()
-            .sum::<Result<u64, _>>()
-            .map_err(|(_, error)| error)?;
-        let approximations = self.code.iter().flat_map(Code::approximations).collect();
+        let scratch = &self.scratch[..self.threads];
+        let schedule = Schedule::new(self.grid, &self.launch, self.memory(), scratch);
         Ok(Statistics {
-            groups,
-            instructions,
-            approximations,
+            groups: volume(self.grid.groups()),
+            instructions: schedule.run(runner)?,
+            approximations: self.code.iter().flat_map(Code::approximations).collect(),
         })
     }
 
-    /// Runs some workgroups, and counts their instructions. An error comes with its workgroup's number.
-    fn work<E>(
+    /// Runs a workgroup until it has ended, or until its waves have run `budget` instructions on average.
+    pub fn run_turn(
         &self,
-        thread: usize,
-        indices: impl Iterator<Item = u64>,
-        runner: impl Fn(Job<'_>) -> Result<(), E>,
-    ) -> Result<u64, (u64, E)> {
-        let mut block = self.grid.block;
-        let mut fresh = self.launch.workgroup(block, self.scratch[thread]);
-        let (mut group, mut instructions) = (fresh.clone(), 0);
-        let (groups, system_sgprs) = (self.grid.groups(), self.launch.system_sgprs());
-        for index in indices {
-            let id = coordinates(index, groups);
-            if self.grid.block_of(id) != block {
-                block = self.grid.block_of(id);
-                fresh = self.launch.workgroup(block, self.scratch[thread]);
+        group: &mut Workgroup,
+        around: &mut Surroundings<'_>,
+        budget: u64,
+    ) -> Result<(), Fault> {
+        let (waves, limit) = (group.waves.len(), self.step_limit);
+        let end = group
+            .instructions_run()
+            .saturating_add(budget.saturating_mul(waves as u64));
+        while !group.has_ended() && group.instructions_run() < end {
+            group.check_progress(limit, limit)?;
+            for wave in 0..waves {
+                group.run_wave(wave, around, budget.min(WAVE_TURN).min(limit))?;
             }
-            group.reset_to(&fresh);
-            system_sgprs.set(&mut group, id);
-            runner(Job {
-                group: &mut group,
-                id,
-                thread,
-            })
-            .map_err(|error| (index, error))?;
-            instructions += group.instructions_run();
         }
-        Ok(instructions)
+        Ok(())
     }
 
     /// Says where in the kernel and its buffers a workgroup's fault lies.

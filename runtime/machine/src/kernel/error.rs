@@ -37,6 +37,8 @@ pub enum LaunchError {
         asked: u64,
         most: u64,
     },
+    #[error("the buffers are more than the limit of {0}; pass null for those that are not used")]
+    TooManyBuffers(usize),
     #[error("the kernel does not fit the target: {0}")]
     Allocation(#[from] AllocationError),
     #[error("the kernel's memory cannot be laid out: {0}")]

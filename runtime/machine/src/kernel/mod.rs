@@ -19,9 +19,12 @@ mod error;
 mod grid;
 mod launch;
 mod packet;
+mod polling;
 mod regions;
+mod schedule;
 
 pub use arguments::Argument;
-pub use dispatch::{Dispatch, Job, Statistics};
+pub use dispatch::{Dispatch, Statistics};
 pub use error::{KernelFault, LaunchError, Nearest};
 pub use grid::Grid;
+pub use schedule::Job;
