@@ -10,6 +10,7 @@ mod registers;
 mod rocsparse;
 mod sp3;
 mod tally;
+mod triton;
 mod vectors;
 
 /// What random samples follow from. `WAVETRAP_SEED` chooses others.
@@ -33,4 +34,5 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("sp3", sp3::run),
     ("handlers", handlers::run),
     ("kernels", kernels::run),
+    ("triton", triton::run),
 ];
