@@ -1,11 +1,14 @@
 //! Assembles a whole source, in either syntax.
 
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 use wavetrap_isa::Isa;
-use wavetrap_object::write::{self, Object, Place, SectionKind};
+use wavetrap_object::TargetId;
+use wavetrap_object::write::{self, Object, Place};
 
-use crate::{Define, Diagnostic, Span, limits, llvm, sp3};
+use crate::{Define, Diagnostic, IncludedFile, Includes, Span, limits, llvm, sp3};
 
 /// A language of assembly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +53,9 @@ impl Syntax {
 #[derive(Clone, Debug)]
 pub struct Assembler {
     pub(crate) isa: Isa,
+    pub(crate) target_id: TargetId,
     pub(crate) defines: Vec<Define>,
+    pub(crate) includes: Option<Includes>,
     pub(crate) keeps_statements: bool,
     syntax: Syntax,
 }
@@ -58,12 +63,36 @@ pub struct Assembler {
 impl Assembler {
     /// An assembler of LLVM's syntax.
     pub fn new(isa: impl Into<Isa>) -> Self {
+        let isa = isa.into();
         Self {
-            isa: isa.into(),
+            isa,
+            target_id: isa.target().into(),
             defines: Vec::new(),
+            includes: None,
             keeps_statements: false,
             syntax: Syntax::default(),
         }
+    }
+
+    /// The target that a source in LLVM's syntax names in `.amdgcn_target`, if it names just one.
+    pub fn target_named_in(source: &str) -> Option<TargetId> {
+        llvm::target_named_in(source)
+    }
+
+    /// For the processor and the XNACK and SRAM ECC settings of `target_id`.
+    #[must_use]
+    pub fn target_id(mut self, target_id: TargetId) -> Self {
+        if target_id.target != self.isa.target() {
+            self.isa = target_id.target.into();
+        }
+        Self { target_id, ..self }
+    }
+
+    /// With leave to read the files that `.include` and `.incbin` name. Without it they are errors.
+    #[must_use]
+    pub fn includes(mut self, includes: Includes) -> Self {
+        self.includes = Some(includes);
+        self
     }
 
     /// For another syntax.
@@ -86,26 +115,38 @@ impl Assembler {
         self
     }
 
-    /// Assembles `source`, or gives its faults in the order of their places.
+    /// Assembles `source`, or gives its faults: those in included files, and then its own in the
+    /// order of their places.
     pub fn assemble(&self, source: &str) -> Result<Assembly, Vec<Diagnostic>> {
         if source.len() > limits::SOURCE {
             let message = format!("a source is at most {} GiB", limits::SOURCE >> 30);
             return Err(vec![Diagnostic::new(Span::default(), message)]);
         }
-        if let Some(at) = crate::lone_carriage_return(source) {
-            let error = Diagnostic::new(Span::new(at, at), "a line ends with CR alone");
-            return Err(vec![error.with_help("save the file with LF or CRLF")]);
-        }
+        check_line_ends(source).map_err(|error| vec![error])?;
         let result = match self.syntax {
             Syntax::Llvm => llvm::assemble(self, source),
-            Syntax::Sp3 => sp3::assemble(self, source),
+            Syntax::Sp3 => sp3::assemble(self, source).map(|mut assembly| {
+                assembly.object.target_id = self.target_id;
+                assembly
+            }),
         };
         result.map_err(|mut errors| {
-            errors.sort_by_key(Diagnostic::span);
-            errors.dedup_by(|a, b| (a.span(), a.message()) == (b.span(), b.message()));
+            errors.sort_by_key(|error| error.file().is_none().then(|| error.span()));
+            let mut seen = HashSet::new();
+            errors.retain(|error| {
+                let file = error.file().map(|file| file.path.clone());
+                seen.insert((file, error.span(), error.message().to_owned()))
+            });
             errors
         })
     }
+}
+
+pub(crate) fn check_line_ends(text: &str) -> Result<(), Diagnostic> {
+    crate::lone_carriage_return(text).map_or(Ok(()), |at| {
+        let error = Diagnostic::new(Span::new(at, at), "a line ends with CR alone");
+        Err(error.with_help("save the file with LF or CRLF"))
+    })
 }
 
 /// What made some bytes of the code.
@@ -114,7 +155,9 @@ impl Assembler {
 pub struct Statement {
     /// Where the bytes are in the code.
     pub bytes: Range<usize>,
-    /// Where the statement is in the source. In a macro or a function, that is its body.
+    /// The included file that the statement is in, or `None` for the source itself.
+    pub file: Option<Arc<IncludedFile>>,
+    /// Where the statement is in that text. In a macro or a function, that is its body.
     pub span: Span,
 }
 
@@ -136,35 +179,41 @@ pub struct Assembly {
     pub(crate) object: Object,
     pub(crate) statements: Vec<Statement>,
     pub(crate) labels: Vec<Label>,
-    /// Why the code cannot do without a linker.
-    pub(crate) needs_linker: Option<Diagnostic>,
+    pub(crate) remarks: Vec<Diagnostic>,
+    pub(crate) raw_code: RawCode,
+}
+
+/// The code as it runs with no linker.
+#[derive(Clone, Debug)]
+pub(crate) enum RawCode {
+    /// That of the object.
+    Same,
+    /// That of the object, with the distances that it leaves to the linker filled in.
+    Filled(Vec<u8>),
+    /// There is none, for this reason.
+    NeedsLinker(Diagnostic),
 }
 
 impl Assembly {
     /// Code with no data and no symbols.
     pub(crate) fn of_code(isa: Isa, bytes: Vec<u8>) -> Self {
         let mut object = Object::new(isa.target().into());
-        object.sections.push(write::Section {
-            bytes,
-            ..Self::text_section()
-        });
+        object.sections.push(Self::text_section(bytes));
         Self {
             isa,
             object,
             statements: Vec::new(),
             labels: Vec::new(),
-            needs_linker: None,
+            remarks: Vec::new(),
+            raw_code: RawCode::Same,
         }
     }
 
-    pub(crate) fn text_section() -> write::Section {
-        write::Section {
-            name: ".text".into(),
-            kind: SectionKind::Code,
-            alignment: 4,
-            bytes: Vec::new(),
-            relocations: Vec::new(),
-        }
+    pub(crate) fn text_section(bytes: Vec<u8>) -> write::Section {
+        let mut section = write::Section::new(".text");
+        section.alignment = 4;
+        section.bytes = bytes;
+        section
     }
 
     /// The processor and the wave size, which a source may have set.
@@ -174,10 +223,16 @@ impl Assembly {
 
     /// The machine code, unless it is in several sections or names what only a linker knows.
     pub fn code(&self) -> Result<&[u8], Diagnostic> {
-        match &self.needs_linker {
-            Some(reason) => Err(reason.clone()),
-            None => Ok(&self.object.sections[0].bytes),
+        match &self.raw_code {
+            RawCode::Same => Ok(&self.object.sections[0].bytes),
+            RawCode::Filled(bytes) => Ok(bytes),
+            RawCode::NeedsLinker(reason) => Err(reason.clone()),
         }
+    }
+
+    /// The warnings, and what the source printed with `.print`.
+    pub fn remarks(&self) -> &[Diagnostic] {
+        &self.remarks
     }
 
     /// All of it, as a relocatable code object.

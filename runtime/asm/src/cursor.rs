@@ -84,12 +84,6 @@ impl<'a> Cursor<'a> {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
-    /// The offset of the next token in the text.
-    #[inline]
-    pub(crate) fn offset(&self) -> usize {
-        self.at
-    }
-
     /// Takes a token of `length` bytes.
     #[inline]
     pub(crate) fn advance(&mut self, length: usize) {
@@ -128,15 +122,40 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Takes the rest of the statement, and gives it without the comment after it.
+    /// Takes the rest of the statement, and gives it without the comment after it. It stops before
+    /// a comment that is never closed.
     pub(crate) fn rest_of_line(&mut self) -> &'a str {
         let start = self.mark();
-        while !self.at_end() {
-            if self.quoted_or_character().is_none() {
-                self.advance(self.peek_word().len().max(1));
-            }
+        while !self.at_end() && !self.is_at_unclosed_comment() {
+            self.token();
         }
         self.text(self.span_from(start))
+    }
+
+    #[inline]
+    pub(crate) fn is_at_unclosed_comment(&self) -> bool {
+        self.rest().starts_with(b"/*")
+    }
+
+    /// Takes a word, a character, or something in quotes, in which `;` starts no comment. A string
+    /// that is never closed runs to the end of the line.
+    #[inline]
+    pub(crate) fn token(&mut self) -> &'a str {
+        let start = self.at;
+        let length = match self.rest() {
+            [b'"', ..] => self.quoted_length().unwrap_or_else(|length| length),
+            [b'\'', b'\\', b' '..=b'~', b'\'', ..] => 4,
+            [b'\'', b' '..=b'~', b'\'', ..] => 3,
+            _ => self.next_span().range().len(),
+        };
+        self.advance(length);
+        &self.text[start..start + length]
+    }
+
+    /// The blanks and comments between the last token, or the start of the line, and the next.
+    #[inline]
+    pub(crate) fn gap(&self) -> &'a str {
+        &self.text[self.taken..self.at]
     }
 
     /// What comes before the next `;` or newline, without blanks at its end, if that is within `limit`.
@@ -147,25 +166,27 @@ impl<'a> Cursor<'a> {
         Some(rest[..end].trim_ascii_end())
     }
 
-    /// Takes a string or a character in quotes, in which `;` starts no comment.
-    fn quoted_or_character(&mut self) -> Option<()> {
-        match self.rest() {
-            [b'"', ..] => self.quoted().ok().map(drop),
-            [b'\'', b' '..=b'~', b'\'', ..] => {
-                self.advance(3);
-                Some(())
-            }
-            _ => None,
-        }
-    }
-
-    /// Moves to the first token of the next line.
+    /// Moves to the first token of the next line. A comment that is never closed takes all the rest.
     #[inline]
     pub(crate) fn next_line(&mut self) {
         if !self.at_end() {
-            self.rest_of_line();
+            self.skip_line();
         }
         self.advance(usize::from(self.at < self.text.len()));
+    }
+
+    fn skip_line(&mut self) {
+        let rest = self.rest();
+        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+        // Only a `/*` can make a statement longer than its line, and `#` makes a line a comment.
+        if self.peek() == b'#' || memchr::memchr(b'*', line).is_none() {
+            self.at += line.len();
+            return;
+        }
+        self.rest_of_line();
+        if self.is_at_unclosed_comment() {
+            self.at = self.text.len();
+        }
     }
 
     /// Takes `byte` if it is next.
@@ -267,21 +288,26 @@ impl<'a> Cursor<'a> {
         if self.peek() != b'"' {
             return Err(self.expected("a string in double quotes"));
         }
+        let length = self.quoted_length().map_err(|length| {
+            let span = Span::new(self.at, self.at + length);
+            Diagnostic::new(span, "this string has no closing `\"`")
+        })?;
+        let inside = &self.text[self.at + 1..self.at + length - 1];
+        self.advance(length);
+        Ok(inside)
+    }
+
+    /// The length of the string that is next, with its quotes, or else of the rest of the line.
+    fn quoted_length(&self) -> Result<usize, usize> {
         let mut length = 1;
         loop {
             length += match self.peek_at(length) {
-                b'"' => break,
+                b'"' => return Ok(length + 1),
                 b'\\' if self.peek_at(length + 1) != END => 2,
-                END => {
-                    let span = Span::new(self.at, self.at + length);
-                    return Err(Diagnostic::new(span, "this string has no closing `\"`"));
-                }
+                END => return Err(length),
                 _ => 1,
             };
         }
-        let inside = &self.text[self.at + 1..self.at + length];
-        self.advance(length + 1);
-        Ok(inside)
     }
 
     /// Where the next token starts.
@@ -314,7 +340,7 @@ impl<'a> Cursor<'a> {
     #[cold]
     pub(crate) fn expected(&self, what: &str) -> Diagnostic {
         let span = self.next_span();
-        if self.rest().starts_with(b"/*") {
+        if self.is_at_unclosed_comment() {
             return Diagnostic::new(span, "this comment has no closing `*/`");
         }
         let found = match self.text(span) {

@@ -2,6 +2,9 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
+
+use crate::IncludedFile;
 
 /// A run of bytes in a source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,6 +36,18 @@ impl Span {
     }
 }
 
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The source cannot be assembled.
+    Error,
+    /// The result may not be what was meant.
+    Warning,
+    /// It only informs.
+    Note,
+}
+
 /// A fault in a source: its place, its cause and the way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic(Box<Details>);
@@ -40,16 +55,20 @@ pub struct Diagnostic(Box<Details>);
 // Boxed, so that a `Result` is no larger than its value and a pointer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
+    severity: Severity,
+    file: Option<Arc<IncludedFile>>,
     span: Span,
     message: String,
     help: Option<String>,
-    notes: Vec<(Span, String)>,
+    notes: Vec<Diagnostic>,
 }
 
 impl Diagnostic {
     #[cold]
     pub(crate) fn new(span: Span, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
+            severity: Severity::Error,
+            file: None,
             span,
             message: message.into(),
             help: None,
@@ -63,7 +82,13 @@ impl Diagnostic {
     }
 
     pub(crate) fn with_note(mut self, span: Span, note: impl Into<String>) -> Self {
-        self.0.notes.push((span, note.into()));
+        let note = Self::new(span, note).with_severity(Severity::Note);
+        self.0.notes.push(note);
+        self
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
         self
     }
 
@@ -85,7 +110,28 @@ impl Diagnostic {
         self
     }
 
-    /// Where the fault is.
+    /// Gives it and its notes the files that their spans are in, and their spans there.
+    pub(crate) fn assign_files(
+        &mut self,
+        find: &impl Fn(Span) -> (Option<Arc<IncludedFile>>, Span),
+    ) {
+        (self.0.file, self.0.span) = find(self.0.span);
+        for note in &mut self.0.notes {
+            note.assign_files(find);
+        }
+    }
+
+    /// How much it matters.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The included file that the fault is in, or `None` for the source itself.
+    pub fn file(&self) -> Option<&IncludedFile> {
+        self.0.file.as_deref()
+    }
+
+    /// Where the fault is, in its [file](Self::file).
     pub fn span(&self) -> Span {
         self.0.span
     }
@@ -101,9 +147,8 @@ impl Diagnostic {
     }
 
     /// Other places that bear on it, such as the call of the macro that it lies in.
-    pub fn notes(&self) -> impl Iterator<Item = (Span, &str)> {
-        let notes = self.0.notes.iter();
-        notes.map(|(span, note)| (*span, note.as_str()))
+    pub fn notes(&self) -> &[Self] {
+        &self.0.notes
     }
 }
 

@@ -1,6 +1,6 @@
 //! Expressions in LLVM's syntax, whose precedences are the GNU assembler's and not C's.
 
-use crate::cursor::{Cursor, in_word};
+use crate::cursor::{Cursor, Mark, in_word};
 use crate::operator::{Binary, Unary};
 use crate::scope::{Scope, Slot, Step, Value};
 use crate::{Diagnostic, Span, limits, literal};
@@ -173,7 +173,11 @@ impl Reader<'_, '_> {
             b'\'' => self.character(),
             b'"' => {
                 let name = self.cursor.quoted()?;
-                self.scope.symbol(name, self.cursor.span_from(start))
+                self.symbol(name, start)
+            }
+            // As in LLVM, a float in an expression stands for the bits of a double.
+            b'0'..=b'9' if let Some(float) = self.cursor.float() => {
+                Ok(Value::Known(float.to_bits().cast_signed()))
             }
             b'0'..=b'9' if !is_numbered_label(self.cursor.peek_word()) => {
                 self.cursor.integer().map(Value::Known)
@@ -207,13 +211,10 @@ impl Reader<'_, '_> {
 
     fn name(&mut self) -> Result<Value, Diagnostic> {
         let start = self.cursor.mark();
-        let rest = self.cursor.rest().iter();
-        let length = rest.take_while(|&&b| in_word(b) || b == b'@').count();
-        self.cursor.advance(length);
+        let name = self.cursor.word().unwrap_or_default();
         let span = self.cursor.span_from(start);
-        let name = self.cursor.text(span);
         if !self.cursor.eat(b'(') {
-            return self.scope.symbol(name, span);
+            return self.symbol(name, start);
         }
         let mut arguments = vec![self.binary(0, Bar::Or)?];
         while self.cursor.eat(b',') {
@@ -221,6 +222,20 @@ impl Reader<'_, '_> {
         }
         self.cursor.expect(b')')?;
         self.scope.call(name, &arguments, span)
+    }
+
+    /// The value of the name just taken, with the specifier that may follow it.
+    #[inline]
+    fn symbol(&mut self, name: &str, start: Mark) -> Result<Value, Diagnostic> {
+        if !self.cursor.eat(b'@') {
+            return self.scope.symbol(name, self.cursor.span_from(start));
+        }
+        let (first, rest) = (self.cursor.mark(), self.cursor.rest().iter());
+        let length = rest.take_while(|&&b| in_word(b) || b == b'@').count();
+        self.cursor.advance(length);
+        let specifier = self.cursor.text(self.cursor.span_from(first));
+        let span = self.cursor.span_from(start);
+        self.scope.specified(name, specifier, span)
     }
 }
 

@@ -10,6 +10,7 @@ mod cursor;
 mod define;
 mod diagnostic;
 mod expression;
+mod include;
 mod limits;
 mod literal;
 mod llvm;
@@ -23,7 +24,8 @@ mod symbolic;
 
 pub use assembly::{Assembler, Assembly, Label, Statement, Syntax};
 pub use define::{Define, InvalidDefine};
-pub use diagnostic::{Diagnostic, Span};
+pub use diagnostic::{Diagnostic, Severity, Span};
+pub use include::{FileReader, IncludedFile, Includes};
 pub use parse::assemble_line;
 pub use recipe::{InvalidRecipe, Recipe, Recipes};
 

@@ -57,7 +57,6 @@ pub(crate) enum Binary {
     LessOrEqual,
     Greater,
     GreaterOrEqual,
-    Max,
 }
 
 impl Binary {
@@ -133,7 +132,6 @@ impl Binary {
             Self::LessOrEqual => (left <= right).into(),
             Self::Greater => (left > right).into(),
             Self::GreaterOrEqual => (left >= right).into(),
-            Self::Max => left.max(right),
         })
     }
 }

@@ -33,8 +33,13 @@ pub(crate) enum Slot {
 
 /// The symbols around an instruction. Operand parsers only hand it on to [`crate::expression`].
 pub(crate) trait Scope {
-    /// The value of a name, which may be `.`, `1b` or end in a specifier such as `@rel32@lo`.
+    /// The value of a name, which may be `.` or `1b`.
     fn symbol(&mut self, name: &str, span: Span) -> Result<Value, Diagnostic>;
+
+    /// The value of a name with a specifier, such as `rel32@lo`, after it.
+    fn specified(&mut self, name: &str, specifier: &str, span: Span) -> Result<Value, Diagnostic> {
+        undefined(&format!("`{name}@{specifier}`"), span)
+    }
 
     /// The value of a call such as `alignto(x, 4)`.
     fn call(&mut self, name: &str, arguments: &[Value], span: Span) -> Result<Value, Diagnostic>;

@@ -1,6 +1,7 @@
 //! `wavetrap asm`.
 
 use std::fmt::Write;
+use std::mem;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -14,6 +15,7 @@ use crate::{Outcome, output};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   wavetrap asm kernel.s --target gfx90a --emit obj -o kernel.o
+  wavetrap asm conv.s --target gfx906:xnack- -I include -D batch_size=8 --emit obj -o conv.o
   wavetrap asm cwsr_trap_handler_gfx9.asm --target gfx908 -D ASIC_FAMILY=CHIP_ARCTURUS --emit c")]
 pub(crate) struct Args {
     /// The source, or - for standard input
@@ -78,7 +80,11 @@ fn array_name(file: &Path) -> String {
 
 fn listing(assembly: &Assembly, source: Source) -> Result<String> {
     const BYTES_A_LINE: usize = 12;
-    let (code, lines) = (source.code(assembly)?, LineIndex::new(source.text));
+    // A loop shows its lines once for each turn.
+    const LONGEST_REMARK: usize = 500;
+    let code = source.code(assembly)?;
+    let mut lines = LineIndex::new(source.text);
+    let mut last_path = None;
     let mut labels = assembly.labels().iter().peekable();
     let mut out = String::new();
     for statement in assembly.statements() {
@@ -86,8 +92,16 @@ fn listing(assembly: &Assembly, source: Source) -> Result<String> {
         while let Some(label) = labels.next_if(|label| label.offset <= start) {
             writeln!(out, "{:06x}  {}:", label.offset, label.name)?;
         }
-        let (number, _, line) = lines.around(statement.span.range().start);
-        let mut remark = format!("{number:5}  {}", line.trim());
+        let file = statement.file.as_deref();
+        let path = file.map(|file| &file.path);
+        if mem::replace(&mut last_path, path) != path {
+            let name = path.map_or(source.name.into(), |path| path.to_string_lossy());
+            writeln!(out, "{:34}  ; {name}", "")?;
+        }
+        let line = lines.line_of(file, statement.span);
+        let text = line.text.trim();
+        let text = &text[..text.floor_char_boundary(LONGEST_REMARK)];
+        let mut remark = format!("{:5}  {text}", line.number);
         for (index, bytes) in code[statement.bytes.clone()]
             .chunks(BYTES_A_LINE)
             .enumerate()

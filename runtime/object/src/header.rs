@@ -81,12 +81,12 @@ pub(crate) fn target_id(file: &[u8]) -> Result<TargetId> {
     })
 }
 
-pub(crate) fn is_generic(target: Target) -> bool {
-    target.is_generic()
-}
-
 pub(crate) fn flags(id: TargetId) -> elf::FileFlags {
-    let generic = if is_generic(id.target) { GENERIC_V1 } else { 0 };
+    let generic = if id.target.is_generic() {
+        GENERIC_V1
+    } else {
+        0
+    };
     let settings = (id.xnack as u32) << XNACK_SHIFT | (id.sramecc as u32) << SRAMECC_SHIFT;
     elf::FileFlags(u32::from(id.target.elf_machine()) | settings | generic)
 }

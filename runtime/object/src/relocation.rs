@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RelocationKind {
+    /// Nothing is written. It only keeps its symbol from being dropped.
+    None = 0,
     /// `@abs32@lo`
     Abs32Lo = 1,
     /// `@abs32@hi`
@@ -69,7 +71,7 @@ impl RelocationKind {
                 i16::try_from(distance.cast_signed() / 4 - 1).ok()? as u64,
                 2,
             ),
-            Self::GotPcRel | Self::GotPcRel32Lo | Self::GotPcRel32Hi => return None,
+            Self::None | Self::GotPcRel | Self::GotPcRel32Lo | Self::GotPcRel32Hi => return None,
         };
         Some(Patch { value, size })
     }

@@ -1,5 +1,6 @@
 //! The `wavetrap` command, end to end.
 
+mod asm;
 mod check;
 mod code;
 mod header;

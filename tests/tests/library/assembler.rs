@@ -5,6 +5,7 @@ use wavetrap::isa::Target::{self, Gfx900, Gfx1100};
 use wavetrap_tests::{as_people_save, assemble, bytes_of};
 
 const DIRECTIVES: &str = include_str!("../../data/directives.s");
+const EXPANSIONS: &str = include_str!("../../data/assembler/expansions.txt");
 
 #[test]
 fn directives_expand_to_plain_code() {
@@ -43,6 +44,18 @@ fn directives_expand_to_plain_code() {
         assemble(Gfx900, ".short 1, -1\n.float 1.0"),
         bytes_of(&[0xffff_0001, 0x3f80_0000])
     );
+}
+
+#[test]
+fn each_source_gives_the_code_of_its_plain_text() {
+    for case in EXPANSIONS.split("\n== ").skip(1) {
+        let (title, texts) = case.split_once('\n').unwrap();
+        let (source, plain) = texts.split_once("--\n").unwrap();
+        let expected = assemble(Gfx900, plain);
+        assert_eq!(assemble(Gfx900, source), expected, "{title}");
+        let with_crlf = source.replace('\n', "\r\n");
+        assert_eq!(assemble(Gfx900, &with_crlf), expected, "{title}");
+    }
 }
 
 #[test]
@@ -112,6 +125,19 @@ fn wrong_and_runaway_sources_are_refused() {
         (".long 1 / 0", "zero"),
         ("// old Mac\rs_nop 0", "CR alone"),
         ("s_branch nowhere", "`nowhere`"),
+        (".include \"other.s\"", "may read no files"),
+        (".long 1\n.org 0", "moves back"),
+        (".a: .space .b - .a + 1\n.b:", "after 10 passes"),
+        ("a = b\nb = a\n.long a", "defined by itself"),
+        (".macro m\n.if 0\n.endm\nm", "no `.endif`"),
+        (".macro m a:req\n.endm\nm", "needs `a`"),
+        (".popsection", "no `.pushsection`"),
+        (".text 1", "subsections"),
+        (".amd_kernel_code_t", "versions 4 to 6"),
+        (".amdgcn_target \"amdgcn-amd-amdhsa--gfx906\"", "for gfx906"),
+        (".loc 1 1", "no `.file`"),
+        (".cfi_startproc", "no `.cfi_endproc`"),
+        (".section .text.f\ns_nop 0", "section `.text.f`"),
     ] {
         let error = match Assembler::new(Gfx900).assemble(source) {
             Ok(assembly) => assembly.code().unwrap_err(),

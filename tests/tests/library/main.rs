@@ -10,6 +10,7 @@ mod kernels;
 mod lane_loops;
 mod lds;
 mod memory;
+mod object_files;
 mod registers;
 mod scheduling;
 mod sp3;

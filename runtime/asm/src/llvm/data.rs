@@ -1,16 +1,54 @@
-//! The directives that put data and padding in a section.
+//! The directives that put numbers and strings in a section.
 
-use wavetrap_object::write::SectionKind;
+use std::str::FromStr;
 
-use super::{Fixup, FixupKind, Pass, Source};
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::dwarf::{sleb128, uleb128};
+use super::link::{Fixup, FixupKind};
+use super::{Pass, Source};
 use crate::cursor::Cursor;
 use crate::expression::{self, Bar};
 use crate::scope::Value;
-use crate::symbolic::check_range;
-use crate::{Diagnostic, Span, assemble_line, limits, literal};
+use crate::{Diagnostic, Span, literal};
 
-/// The largest alignment is two to this power.
-const MOST_ALIGNMENT: u32 = 16;
+/// What each item of a list is.
+#[derive(Clone, Copy)]
+enum Item {
+    /// Of that many bytes, up to 8.
+    Integer(usize),
+    Octa,
+    Float,
+    Double,
+    Leb128 {
+        is_signed: bool,
+    },
+    String {
+        ends_in_zero: bool,
+    },
+    Base64,
+}
+
+impl Item {
+    fn of(directive: &str) -> Option<Self> {
+        Some(match directive {
+            ".byte" | ".dc.b" => Self::Integer(1),
+            ".short" | ".2byte" | ".hword" | ".value" | ".dc" | ".dc.w" => Self::Integer(2),
+            ".long" | ".int" | ".4byte" | ".dc.l" => Self::Integer(4),
+            ".quad" | ".8byte" | ".dc.a" => Self::Integer(8),
+            ".octa" => Self::Octa,
+            ".float" | ".single" | ".dc.s" => Self::Float,
+            ".double" | ".dc.d" => Self::Double,
+            ".uleb128" => Self::Leb128 { is_signed: false },
+            ".sleb128" => Self::Leb128 { is_signed: true },
+            ".ascii" | ".asciz" | ".string" => Self::String {
+                ends_in_zero: directive != ".ascii",
+            },
+            ".base64" => Self::Base64,
+            _ => return None,
+        })
+    }
+}
 
 /// `number` in `size` bytes, if it fits with a sign or without.
 pub(super) fn sized(number: i64, size: usize, span: Span) -> Result<Vec<u8>, Diagnostic> {
@@ -22,66 +60,75 @@ pub(super) fn sized(number: i64, size: usize, span: Span) -> Result<Vec<u8>, Dia
     Ok(number.to_le_bytes()[..size].to_vec())
 }
 
-impl Pass {
+impl Pass<'_> {
     /// Handles a directive of this kind, and says whether it was one.
     pub(super) fn data(
         &mut self,
         name: &str,
-        span: Span,
         cursor: &mut Cursor,
         source: &Source,
     ) -> Result<bool, Diagnostic> {
-        match name {
-            ".byte" => self.list(cursor, |pass, cursor| pass.integer(1, cursor, source)),
-            ".short" | ".2byte" | ".hword" => {
-                self.list(cursor, |pass, cursor| pass.integer(2, cursor, source))
-            }
-            ".long" | ".int" | ".4byte" => {
-                self.list(cursor, |pass, cursor| pass.integer(4, cursor, source))
-            }
-            ".quad" | ".8byte" => self.list(cursor, |pass, cursor| pass.integer(8, cursor, source)),
-            ".float" | ".single" => self.list(cursor, |pass, cursor| {
-                Ok((pass.float(cursor)? as f32).to_le_bytes().into())
-            }),
-            ".double" => self.list(cursor, |pass, cursor| {
-                Ok(pass.float(cursor)?.to_le_bytes().into())
-            }),
-            ".ascii" => self.list(cursor, |_, cursor| string(cursor)),
-            ".asciz" | ".string" => {
-                self.list(cursor, |_, cursor| Ok([string(cursor)?, vec![0]].concat()))
-            }
-            ".zero" | ".space" | ".skip" => {
-                let [count, fill] = self.arguments(cursor)?;
-                self.fill(count, &sized(fill.unwrap_or(0), 1, span)?, span)
-            }
-            ".fill" => {
-                let [count, size, fill] = self.arguments(cursor)?;
-                let size = check_range("the size", size.unwrap_or(1), 1, 8, span)?;
-                self.fill(count, &sized(fill.unwrap_or(0), size as usize, span)?, span)
-            }
-            ".p2align" | ".p2alignw" | ".p2alignl" | ".align" | ".balign" | ".balignw"
-            | ".balignl" => self.align(name, span, cursor),
-            _ => return Ok(false),
+        if name == ".incbin" {
+            return self.include_bytes(cursor, source).map(|()| true);
         }
-        .map(|()| true)
-    }
-
-    fn list(
-        &mut self,
-        cursor: &mut Cursor,
-        item: impl Fn(&mut Self, &mut Cursor) -> Result<Vec<u8>, Diagnostic>,
-    ) -> Result<(), Diagnostic> {
+        let Some(item) = Item::of(name) else {
+            return Ok(false);
+        };
         while !cursor.at_end() {
             let start = cursor.mark();
             self.symbols.here = self.here();
-            let bytes = item(self, cursor)?;
-            self.reserve(bytes.len(), cursor.span_from(start))?
-                .extend(bytes);
-            if !cursor.eat(b',') {
+            let bytes = self.item(item, cursor, source)?;
+            self.emit(&bytes, cursor.span_from(start))?;
+            if !cursor.eat(b',') && cursor.peek() != b'"' {
                 break;
             }
         }
+        Ok(true)
+    }
+
+    /// Adds data, to which a `.loc` before it applies.
+    pub(super) fn emit(&mut self, bytes: &[u8], span: Span) -> Result<(), Diagnostic> {
+        self.lines.place_row(self.here());
+        self.append(bytes, span)
+    }
+
+    pub(super) fn append(&mut self, bytes: &[u8], span: Span) -> Result<(), Diagnostic> {
+        self.reserve(bytes.len(), span)?.extend_from_slice(bytes);
         Ok(())
+    }
+
+    fn item(
+        &mut self,
+        item: Item,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let start = cursor.mark();
+        Ok(match item {
+            Item::Integer(size) => self.integer(size, cursor, source)?,
+            Item::Octa => wide_integer(cursor)?.to_le_bytes().into(),
+            Item::Float => self.float(cursor, |it| it as f32)?.to_le_bytes().into(),
+            Item::Double => self.float(cursor, |it| it)?.to_le_bytes().into(),
+            Item::Leb128 { is_signed } => {
+                let value = expression::value(cursor, &mut self.symbols, Bar::Or)?;
+                let number = self.sizing_number(value, source.locate(cursor.span_from(start)));
+                let mut bytes = Vec::new();
+                match is_signed {
+                    true => sleb128(&mut bytes, number),
+                    false => uleb128(&mut bytes, number.cast_unsigned()),
+                }
+                bytes
+            }
+            Item::String { ends_in_zero } => {
+                let mut bytes = string(cursor)?;
+                bytes.extend(ends_in_zero.then_some(0));
+                bytes
+            }
+            Item::Base64 => BASE64_STANDARD.decode(cursor.quoted()?).map_err(|error| {
+                let message = format!("this is not base64: {error}");
+                Diagnostic::new(cursor.span_from(start), message)
+            })?,
+        })
     }
 
     fn integer(
@@ -96,7 +143,6 @@ impl Pass {
         match value {
             Value::Known(number) => sized(number, size, span),
             Value::Late(value) => {
-                self.reserve(size, span)?;
                 self.fixups.push(Fixup {
                     at: self.here(),
                     kind: FixupKind::Data(size),
@@ -108,80 +154,48 @@ impl Pass {
         }
     }
 
-    fn float(&mut self, cursor: &mut Cursor) -> Result<f64, Diagnostic> {
-        match cursor.float() {
-            Some(float) => Ok(float),
-            None => Ok(expression::constant(cursor, &mut self.symbols)? as f64),
-        }
-    }
-
-    /// Up to `N` numbers, of which any but the first may be left out.
-    fn arguments<const N: usize>(
+    /// Reads a float, `inf`, `nan` or an integer expression.
+    fn float<F: FromStr>(
         &mut self,
         cursor: &mut Cursor,
-    ) -> Result<[Option<i64>; N], Diagnostic> {
-        let mut arguments = [None; N];
-        for (index, argument) in arguments.iter_mut().enumerate() {
-            if index == 0 || (cursor.eat(b',') && cursor.peek() != b',') {
-                *argument = Some(expression::constant(cursor, &mut self.symbols)?);
-            }
+        narrow: fn(f64) -> F,
+    ) -> Result<F, Diagnostic> {
+        cursor.eat(b'+');
+        let start = cursor.mark();
+        if let Some(float) = cursor.float() {
+            // From the text it is rounded once, and by way of a double twice.
+            let direct = cursor.text(cursor.span_from(start)).parse();
+            return Ok(direct.unwrap_or_else(|_| narrow(float)));
         }
-        Ok(arguments)
-    }
-
-    fn fill(&mut self, count: Option<i64>, pattern: &[u8], span: Span) -> Result<(), Diagnostic> {
-        let count = count.unwrap_or_default();
-        let count = check_range("the count", count, 0, limits::OUTPUT as u32, span)? as usize;
-        self.reserve(count * pattern.len(), span)?
-            .extend(pattern.repeat(count));
-        Ok(())
-    }
-
-    fn align(&mut self, name: &str, span: Span, cursor: &mut Cursor) -> Result<(), Diagnostic> {
-        let [amount, fill, most] = self.arguments(cursor)?;
-        let amount = amount.unwrap_or_default();
-        let alignment = match name.starts_with(".p2") {
-            true => 1 << check_range("the power", amount, 0, MOST_ALIGNMENT, span)?,
-            false => check_range("the alignment", amount, 0, 1 << MOST_ALIGNMENT, span)?.max(1),
-        };
-        if !alignment.is_power_of_two() {
-            return Err(Diagnostic::new(span, "an alignment must be a power of two"));
+        let mut after = *cursor;
+        after.eat(b'-');
+        after.word();
+        let ends = after.at_end() || after.peek() == b',';
+        if ends && let Ok(float) = after.text(after.span_from(start)).parse() {
+            *cursor = after;
+            return Ok(float);
         }
-        let size = match name.bytes().last() {
-            Some(b'w') => 2,
-            Some(b'l') => 4,
-            _ => 1,
-        };
-        let pattern = match fill.unwrap_or(0) {
-            0 if size == 1 && self.current().kind == SectionKind::Code => {
-                assemble_line(self.isa, "s_nop 0")?.bytes().collect()
-            }
-            fill => sized(fill, size, span)?,
-        };
-        self.pad(alignment as usize, &pattern, most, span)
-    }
-
-    /// Pads to `alignment`, unless that takes more than `most` bytes.
-    fn pad(
-        &mut self,
-        alignment: usize,
-        pattern: &[u8],
-        most: Option<i64>,
-        span: Span,
-    ) -> Result<(), Diagnostic> {
-        let section = self.current();
-        section.alignment = section.alignment.max(alignment as u64);
-        let gap = section.bytes.len().next_multiple_of(alignment) - section.bytes.len();
-        if most.is_none_or(|most| gap as i64 <= most) {
-            let bytes = self.reserve(gap, span)?;
-            bytes.resize(bytes.len() + gap % pattern.len(), 0);
-            bytes.extend(pattern.repeat(gap / pattern.len()));
-        }
-        Ok(())
+        let integer = expression::constant(cursor, &mut self.symbols)?;
+        Ok(narrow(integer as f64))
     }
 }
 
-fn string(cursor: &mut Cursor) -> Result<Vec<u8>, Diagnostic> {
+pub(super) fn string(cursor: &mut Cursor) -> Result<Vec<u8>, Diagnostic> {
     let start = cursor.mark();
     literal::unescape(cursor.quoted()?, cursor.span_from(start))
+}
+
+/// Takes an integer literal of up to 128 bits.
+pub(super) fn wide_integer(cursor: &mut Cursor) -> Result<u128, Diagnostic> {
+    let word = cursor.peek_word();
+    let (digits, radix) = match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
+        [b'0', ..] => (word, 8),
+        _ => (word, 10),
+    };
+    let number = u128::from_str_radix(digits, radix);
+    let number = number.map_err(|_| cursor.expected("an integer of at most 128 bits"))?;
+    cursor.advance(word.len());
+    Ok(number)
 }

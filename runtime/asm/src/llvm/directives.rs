@@ -1,129 +1,171 @@
-//! The directives for symbols, sections and the target.
+//! Hands each directive to what handles it, and handles those that describe symbols.
 
-use wavetrap_object::TargetId;
-use wavetrap_object::write::{Binding, Section, SectionKind, SymbolKind, Visibility};
+use std::borrow::Cow;
 
-use super::symbols::Symbol;
-use super::{Leaving, Pass, Source};
+use wavetrap_object::write::{Binding, Place, Section, SectionFlags, SymbolKind, Visibility};
+
+use super::data::string;
+use super::symbols::{Definition, Symbol};
+use super::{Leaving, Pass, Source, kernel, layout, target};
 use crate::cursor::Cursor;
 use crate::expression::{self, Bar};
 use crate::scope::Value;
 use crate::symbolic::check_range;
-use crate::{Assembler, Diagnostic, Span};
+use crate::{Diagnostic, Severity, Span};
 
 /// Those that are suggested for a misspelling.
 const COMMON: &str = ".text .section .rodata .globl .protected .type .size .set .long .short .byte \
-    .quad .ascii .fill .zero .p2align .balign .macro .endm .rept .endr .irp .if .ifdef .else \
-    .elseif .endif .error .amdgcn_target .amdhsa_kernel .amdgpu_metadata";
+    .quad .ascii .fill .zero .p2align .balign .macro .endm .altmacro .include .rept .endr .irp .if \
+    .ifdef .ifndef .else .elseif .endif .error .amdgcn_target .amdhsa_kernel .amdgpu_metadata";
 
-/// The most sections, which is what ELF numbers plainly.
-const MOST_SECTIONS: usize = 60_000;
+/// Those of code object version 2, and of the PAL and Mesa runtimes.
+const FOREIGN: &str = ".amd_kernel_code_t .amd_amdgpu_isa .amd_amdgpu_hsa_metadata \
+    .amd_amdgpu_pal_metadata .amdgpu_pal_metadata .amdgpu_hsa_kernel .hsa_code_object_version \
+    .hsa_code_object_isa";
 
-impl Pass {
-    /// Defines the processor's version, and the names from outside.
-    pub(super) fn predefine(&mut self, settings: &Assembler) {
-        let names = [
-            [
-                ".amdgcn.gfx_generation_number",
-                ".option.machine_version_major",
-            ],
-            [
-                ".amdgcn.gfx_generation_minor",
-                ".option.machine_version_minor",
-            ],
-            [
-                ".amdgcn.gfx_generation_stepping",
-                ".option.machine_version_stepping",
-            ],
-            [".amdgcn.next_free_vgpr", ".amdgcn.next_free_sgpr"],
-        ];
-        let [major, minor, stepping] = self.isa.target().version();
-        for (names, value) in names.into_iter().zip([major, minor, stepping, 0]) {
-            for name in names {
-                self.symbols.predefine(name, Value::Known(value.into()));
-            }
-        }
-        for define in &settings.defines {
-            let mut cursor = Cursor::new(&define.value);
-            let value = expression::constant(&mut cursor, &mut self.symbols);
-            match value.and_then(|value| cursor.expect_end().map(|()| value)) {
-                Ok(value) => self.symbols.predefine(&define.name, Value::Known(value)),
-                Err(error) => {
-                    let message = format!("in the definition `{define}`: {error}");
-                    self.report(Diagnostic::new(Span::default(), message));
-                }
-            }
-        }
-    }
-
+impl Pass<'_> {
     /// Handles a directive, and says whether it expanded into statements of its own.
     pub(super) fn directive(
+        &mut self,
+        written: &str,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<bool, Diagnostic> {
+        let name = &*lower_case(written);
+        match name {
+            ".rept" | ".rep" => self.repeat(span, cursor, source)?,
+            ".irp" | ".irpc" => self.iterate(name == ".irpc", span, cursor, source)?,
+            ".include" => self.include(cursor, source)?,
+            _ => {
+                let is_known = self.condition(name, span, cursor, source)?
+                    || self.symbol_directive(name, span, cursor, source)?
+                    || self.data(name, cursor, source)?
+                    || self.layout(name, span, cursor, source)?
+                    || self.section_directive(name, span, cursor, source)?
+                    || self.debug_directive(name, span, cursor, source)?
+                    || self.other_directive(name, span, cursor, source)?;
+                return match is_known {
+                    true => Ok(false),
+                    false => Err(self.unknown_directive(written, span)),
+                };
+            }
+        }
+        Ok(true)
+    }
+
+    #[cold]
+    fn unknown_directive(&mut self, name: &str, span: Span) -> Diagnostic {
+        if FOREIGN.split(' ').any(|it| it == name) {
+            let message = format!("`{name}` is not for HSA code objects of versions 4 to 6");
+            let help = "describe kernels with `.amdhsa_kernel` and `.amdgpu_metadata`";
+            return self.fatal(Diagnostic::new(span, message).with_help(help));
+        }
+        let known = COMMON.split(' ').chain(self.macros.names());
+        Diagnostic::new(span, format!("unknown directive `{name}`")).suggesting(name, known)
+    }
+
+    fn other_directive(
         &mut self,
         name: &str,
         span: Span,
         cursor: &mut Cursor,
         source: &Source,
     ) -> Result<bool, Diagnostic> {
-        let name = &*name.to_ascii_lowercase();
-        if self.data(name, span, cursor, source)? || self.condition(name, span, cursor, source)? {
-            return Ok(false);
-        }
         match name {
-            ".rept" | ".rep" | ".irp" | ".irpc" => {
-                return self.repeat(name, span, cursor, source).map(|()| true);
-            }
             ".macro" => self.define_macro(span, cursor, source)?,
-            ".purgem" => drop(self.macros.remove(symbol_name(cursor)?)),
-            ".exitm" if source.call.is_some() => self.leaving = Some(Leaving::Macro),
-            ".end" => self.leaving = Some(Leaving::Everything),
-            ".set" | ".equ" | ".equiv" => {
-                let span = cursor.next_span();
-                let symbol = symbol_name(cursor)?;
-                cursor.expect(b',')?;
-                self.assign(symbol, span, cursor)?;
+            ".purgem" => self.purge_macro(cursor)?,
+            ".exitm" => self.exit_expansion(span)?,
+            ".altmacro" | ".noaltmacro" => self.macros.is_alternate = name == ".altmacro",
+            ".endm" | ".endmacro" | ".endr" => {
+                return Err(Diagnostic::new(span, format!("`{name}` is in no block")));
             }
-            ".globl" | ".global" => self.mark(cursor, |it| it.binding = Binding::Global)?,
-            ".weak" => self.mark(cursor, |it| it.binding = Binding::Weak)?,
-            ".local" => self.mark(cursor, |it| it.binding = Binding::Local)?,
-            ".hidden" => self.mark(cursor, |it| it.visibility = Visibility::Hidden)?,
-            ".protected" => self.mark(cursor, |it| it.visibility = Visibility::Protected)?,
-            ".type" => self.set_type(cursor)?,
-            ".size" => {
-                let symbol = symbol_name(cursor)?;
-                cursor.expect(b',')?;
-                let size = expression::value(cursor, &mut self.symbols, Bar::Or)?;
-                self.symbols.named(symbol).size = Some((size, source.locate(span)));
+            ".end" if self.errors.is_empty() => self.leaving = Some(Leaving::Source),
+            ".end" => self.leaving = Some(Leaving::AfterError),
+            ".error" | ".err" | ".abort" => {
+                let message = match cursor.rest_of_line().trim_matches('"') {
+                    "" => "the source gives up".to_owned(),
+                    reason => format!("the source gives up: {reason}"),
+                };
+                return Err(Diagnostic::new(span, message));
             }
-            ".text" | ".data" | ".rodata" | ".bss" => self.enter_section(name, None, span)?,
-            ".section" => self.section(span, cursor)?,
-            ".amdgcn_target" => self.set_target(span, cursor)?,
+            ".warning" if cursor.at_end() => self.warn(source, span, "the source warns"),
+            ".warning" => self.warn(source, span, cursor.quoted()?),
+            ".print" => {
+                let note = Diagnostic::new(source.locate(span), cursor.quoted()?);
+                self.remark(Severity::Note, note);
+            }
+            ".ident" => self.identify(span, cursor)?,
+            target::DIRECTIVE => self.set_target(span, cursor)?,
             ".amdhsa_code_object_version" => {
                 let version = expression::constant(cursor, &mut self.symbols)?;
                 self.object.version = check_range("the version", version, 4, 6, span)? as u8;
             }
             ".amdhsa_kernel" => self.kernel(span, cursor, source)?,
-            ".amdgpu_metadata" => self.metadata(span, cursor)?,
-            ".error" | ".err" => {
-                let message = cursor.rest_of_line().trim_matches('"');
-                return Err(Diagnostic::new(
-                    span,
-                    format!("the source gives up: {message}"),
-                ));
-            }
-            // These change no code and no data.
-            ".ident" | ".file" | ".loc" | ".addrsig" | ".addrsig_sym" | ".warning" | ".print" => {
-                cursor.rest_of_line();
-            }
-            _ if name.starts_with(".cfi_") => drop(cursor.rest_of_line()),
-            ".endm" | ".endmacro" | ".endr" | ".exitm" => {
-                return Err(Diagnostic::new(span, format!("`{name}` is in no block")));
-            }
-            _ => {
-                let error = Diagnostic::new(span, format!("unknown directive `{name}`"));
-                return Err(error.suggesting(name, COMMON.split(' ')));
-            }
+            kernel::METADATA => self.metadata(span, cursor)?,
+            _ => return Ok(false),
         }
-        Ok(false)
+        Ok(true)
+    }
+
+    /// Handles `.ident`, whose strings follow an empty one in `.comment`.
+    fn identify(&mut self, span: Span, cursor: &mut Cursor) -> Result<(), Diagnostic> {
+        let text = string(cursor)?;
+        let mut comment = Section::new(".comment");
+        comment.flags = SectionFlags::MERGE | SectionFlags::STRINGS;
+        comment.entry_size = 1;
+        self.within(comment, |pass| {
+            let lead = vec![0; usize::from(pass.here().offset == 0)];
+            pass.append(&[lead, text, vec![0]].concat(), span)
+        })
+    }
+
+    fn symbol_directive(
+        &mut self,
+        name: &str,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<bool, Diagnostic> {
+        match name {
+            ".set" | ".equ" | ".equiv" => {
+                let span = cursor.next_span();
+                let symbol = symbol_name(cursor)?;
+                cursor.expect(b',')?;
+                if name == ".equiv" && self.symbols.is_defined(symbol) {
+                    let message = format!("`{symbol}` is defined twice");
+                    return Err(Diagnostic::new(span, message));
+                }
+                self.assign(symbol, span, cursor, source)?;
+            }
+            ".globl" | ".global" => self.mark(cursor, |it| it.binding = Some(Binding::Global))?,
+            ".weak" => self.mark(cursor, |it| it.binding = Some(Binding::Weak))?,
+            ".local" => self.mark(cursor, |it| it.binding = Some(Binding::Local))?,
+            ".hidden" => self.mark(cursor, |it| it.visibility = Visibility::Hidden)?,
+            ".internal" => self.mark(cursor, |it| it.visibility = Visibility::Internal)?,
+            ".protected" => self.mark(cursor, |it| it.visibility = Visibility::Protected)?,
+            // In ELF, neither says more than that the symbol exists.
+            ".no_dead_strip" => self.mark(cursor, |_| {})?,
+            ".extern" => drop(symbol_names(cursor)?),
+            ".type" => self.set_type(cursor)?,
+            ".size" => {
+                let id = self.symbols.id(symbol_name(cursor)?);
+                cursor.expect(b',')?;
+                let size = expression::value(cursor, &mut self.symbols, Bar::Or)?;
+                self.symbols[id].size = Some((size, source.locate(span)));
+            }
+            ".comm" | ".common" | ".lcomm" | ".amdgpu_lds" => {
+                self.allocate(name, span, cursor, source)?;
+            }
+            ".addrsig" => self.object.address_significant = Some(Vec::new()),
+            ".addrsig_sym" => {
+                let id = self.symbols.id(symbol_name(cursor)?);
+                self.address_significant.push(id);
+            }
+            ".reloc" => self.explicit_relocation(span, cursor, source)?,
+            _ => return Ok(false),
+        }
+        self.symbols.check_room(span).map(|()| true)
     }
 
     pub(super) fn assign(
@@ -131,102 +173,82 @@ impl Pass {
         name: &str,
         span: Span,
         cursor: &mut Cursor,
+        source: &Source,
     ) -> Result<(), Diagnostic> {
         let value = expression::value(cursor, &mut self.symbols, Bar::Or)?;
         cursor.expect_end()?;
-        self.symbols.assign(name, value, span)
-    }
-
-    fn mark(&mut self, cursor: &mut Cursor, change: fn(&mut Symbol)) -> Result<(), Diagnostic> {
-        loop {
-            change(self.symbols.named(symbol_name(cursor)?));
-            if !cursor.eat(b',') {
-                return Ok(());
-            }
+        match name {
+            "." => self.move_to(value, 0, span, source),
+            _ => self.symbols.define(name, Definition::Value(value), span),
         }
     }
 
+    fn mark(&mut self, cursor: &mut Cursor, change: fn(&mut Symbol)) -> Result<(), Diagnostic> {
+        for name in symbol_names(cursor)? {
+            change(self.symbols.described(name));
+        }
+        Ok(())
+    }
+
     fn set_type(&mut self, cursor: &mut Cursor) -> Result<(), Diagnostic> {
-        let symbol = self.symbols.named(symbol_name(cursor)?);
+        let symbol = self.symbols.described(symbol_name(cursor)?);
         cursor.eat(b',');
-        let error = cursor.expected("`@function`, `@object` or `@notype`");
-        symbol.kind = match cursor.rest_of_line().trim_matches(['@', '%', '"']) {
+        let before = *cursor;
+        symbol.kind = match cursor.rest_of_line().trim_matches(['@', '%', '#', '"']) {
             "function" | "STT_FUNC" => SymbolKind::Function,
             "object" | "STT_OBJECT" => SymbolKind::Object,
             "notype" | "STT_NOTYPE" => SymbolKind::Label,
-            _ => return Err(error),
+            _ => return Err(before.expected("`@function`, `@object` or `@notype`")),
         };
         Ok(())
     }
 
-    fn section(&mut self, span: Span, cursor: &mut Cursor) -> Result<(), Diagnostic> {
-        let error = cursor.expected("the section's name");
-        let mut parts = cursor
-            .rest_of_line()
-            .split(',')
-            .map(|it| it.trim().trim_matches('"'));
-        let name = parts.next().filter(|name| !name.is_empty()).ok_or(error)?;
-        let flags = parts.next().filter(|flags| !flags.starts_with('#'));
-        let kind = flags.map(|flags| match parts.next() {
-            _ if !flags.contains('a') => SectionKind::Other,
-            _ if flags.contains('x') => SectionKind::Code,
-            Some("@nobits") => SectionKind::Zeroed,
-            _ if flags.contains('w') => SectionKind::Data,
-            _ => SectionKind::ReadOnly,
-        });
-        self.enter_section(name, kind, span)
-    }
-
-    fn enter_section(
+    /// Handles the directives that give a name, a size and perhaps an alignment.
+    fn allocate(
         &mut self,
-        name: &str,
-        kind: Option<SectionKind>,
+        directive: &str,
         span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
     ) -> Result<(), Diagnostic> {
-        let total = self.size_elsewhere + self.here().offset;
-        let sections = &mut self.object.sections;
-        self.section = sections
-            .iter()
-            .rposition(|it| it.name == name)
-            .unwrap_or(sections.len());
-        if self.section == MOST_SECTIONS {
-            self.section = 0;
-            self.budget.exhaust();
-            return Err(Diagnostic::new(
-                span,
-                format!("there are over {MOST_SECTIONS} sections"),
-            ));
-        }
-        if self.section == sections.len() {
-            let usual = match name.split('.').nth(1) {
-                Some("text") => SectionKind::Code,
-                Some("rodata") => SectionKind::ReadOnly,
-                Some("data") => SectionKind::Data,
-                Some("bss") => SectionKind::Zeroed,
-                _ => SectionKind::Other,
-            };
-            sections.push(Section {
-                name: name.to_owned(),
-                kind: kind.unwrap_or(usual),
-                alignment: 1,
-                bytes: Vec::new(),
-                relocations: Vec::new(),
-            });
-        }
-        self.size_elsewhere = total - self.here().offset;
-        Ok(())
-    }
+        let name = symbol_name(cursor)?;
+        let [size, alignment] = self.further_numbers(cursor)?;
+        let size = size.ok_or_else(|| cursor.expected("`,` and a size"))?;
+        let size = check_range("the size", size, 0, u32::MAX, span)?;
+        let is_lds = directive == ".amdgpu_lds";
+        let alignment = match is_lds {
+            true => layout::alignment_in_bytes(alignment.unwrap_or(4), span)?,
+            false => layout::alignment_as_power(alignment.unwrap_or(0), span)?,
+        };
 
-    fn set_target(&mut self, span: Span, cursor: &mut Cursor) -> Result<(), Diagnostic> {
-        let named = cursor.quoted()?.parse::<TargetId>();
-        let named = named.map_err(|error| Diagnostic::new(span, error.to_string()))?;
-        let target = self.isa.target();
-        if named.target != target {
-            let message = format!("this source is for {}, not for {target}", named.target);
-            return Err(Diagnostic::new(span, message));
-        }
-        self.object.target_id = named;
-        Ok(())
+        let symbol = self.symbols.described(name);
+        symbol.kind = SymbolKind::Object;
+        symbol.size = Some((Value::Known(size.into()), source.locate(span)));
+        let binding = match directive {
+            ".lcomm" => symbol.binding.insert(Binding::Local),
+            _ => symbol.binding.get_or_insert(Binding::Global),
+        };
+        let place = match binding {
+            _ if is_lds => Place::Lds { alignment },
+            Binding::Global | Binding::Weak => Place::Common { alignment },
+            Binding::Local => {
+                return self.within(Section::new(".bss"), |pass| {
+                    pass.pad(alignment, &[0], None, span)?;
+                    let label = Definition::Label(pass.here(), source.locate(span));
+                    pass.symbols.define(name, label, span)?;
+                    pass.fill(size.into(), &[0], span)
+                });
+            }
+        };
+        self.symbols
+            .define(name, Definition::Allocated(place), span)
+    }
+}
+
+pub(super) fn lower_case(word: &str) -> Cow<'_, str> {
+    match word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        true => word.to_ascii_lowercase().into(),
+        false => word.into(),
     }
 }
 
@@ -235,4 +257,12 @@ pub(super) fn symbol_name<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagno
         b'"' => cursor.quoted(),
         _ => cursor.identifier().ok_or_else(|| cursor.expected("a name")),
     }
+}
+
+fn symbol_names<'a>(cursor: &mut Cursor<'a>) -> Result<Vec<&'a str>, Diagnostic> {
+    let mut names = vec![symbol_name(cursor)?];
+    while cursor.eat(b',') {
+        names.push(symbol_name(cursor)?);
+    }
+    Ok(names)
 }

@@ -1,15 +1,74 @@
-//! Fills in what had to wait for the end of the source.
+//! Fills in what had to wait for the end of the source, or leaves it to the linker.
 
-use std::collections::HashSet;
 use std::mem;
 
-use wavetrap_object::write::{self, Binding, Place, Relocation, RelocationKind, SectionKind};
+use wavetrap_object::write::{Base, Relocation, RelocationKind, SectionFlags};
 
 use super::data::sized;
-use super::symbols::{Definition, Resolved, SymbolId};
-use super::{Fixup, FixupKind, Pass};
-use crate::scope::Value;
-use crate::{Assembly, Diagnostic, Label, Span, limits};
+use super::export::Exports;
+use super::resolve::Resolved;
+use super::symbols::{Location, SymbolId};
+use super::{Leaving, Pass, Source};
+use crate::assembly::RawCode;
+use crate::cursor::Cursor;
+use crate::expression::{self, Bar};
+use crate::scope::{Late, Value};
+use crate::{Assembly, Diagnostic, Label, Span};
+
+/// A place whose value comes at the end.
+pub(super) struct Fixup {
+    pub(super) at: Location,
+    pub(super) kind: FixupKind,
+    pub(super) value: Late,
+    pub(super) span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum FixupKind {
+    Literal,
+    Branch,
+    /// That many bytes of data.
+    Data(usize),
+}
+
+impl FixupKind {
+    fn size(self) -> usize {
+        match self {
+            Self::Branch => 2,
+            Self::Literal => 4,
+            Self::Data(size) => size,
+        }
+    }
+}
+
+/// A `.reloc`.
+pub(super) struct ExplicitRelocation {
+    section: usize,
+    place: Value,
+    kind: RelocationKind,
+    value: Value,
+    span: Span,
+}
+
+const RELOCATION_NAMES: [(&str, RelocationKind); 17] = [
+    ("R_AMDGPU_NONE", RelocationKind::None),
+    ("R_AMDGPU_ABS32_LO", RelocationKind::Abs32Lo),
+    ("R_AMDGPU_ABS32_HI", RelocationKind::Abs32Hi),
+    ("R_AMDGPU_ABS64", RelocationKind::Abs64),
+    ("R_AMDGPU_REL32", RelocationKind::Rel32),
+    ("R_AMDGPU_REL64", RelocationKind::Rel64),
+    ("R_AMDGPU_ABS32", RelocationKind::Abs32),
+    ("R_AMDGPU_GOTPCREL", RelocationKind::GotPcRel),
+    ("R_AMDGPU_GOTPCREL32_LO", RelocationKind::GotPcRel32Lo),
+    ("R_AMDGPU_GOTPCREL32_HI", RelocationKind::GotPcRel32Hi),
+    ("R_AMDGPU_REL32_LO", RelocationKind::Rel32Lo),
+    ("R_AMDGPU_REL32_HI", RelocationKind::Rel32Hi),
+    ("R_AMDGPU_RELATIVE64", RelocationKind::Relative64),
+    ("R_AMDGPU_REL16", RelocationKind::Rel16),
+    ("BFD_RELOC_NONE", RelocationKind::None),
+    ("BFD_RELOC_32", RelocationKind::Abs32),
+    ("BFD_RELOC_64", RelocationKind::Abs64),
+];
 
 /// The words that a branch reaches, from the instruction after it.
 pub(crate) fn branch_distance(from: usize, to: i64, span: Span) -> Result<i16, Diagnostic> {
@@ -26,186 +85,306 @@ pub(crate) fn branch_distance(from: usize, to: i64, span: Span) -> Result<i16, D
     })
 }
 
-impl Pass {
+/// What has been found while linking.
+struct Linking {
+    exports: Exports,
+    /// What raw code holds where the object has a relocation: offsets and bytes.
+    patches: Vec<(usize, Vec<u8>)>,
+    /// Why there can be no raw code.
+    needs_linker: Option<Diagnostic>,
+}
+
+impl Pass<'_> {
     pub(super) fn link(mut self) -> Result<Assembly, Vec<Diagnostic>> {
-        let mut needs_linker = None;
-        let mut relocated = HashSet::new();
-        for fixup in mem::take(&mut self.fixups) {
-            if self.errors.len() == limits::ERRORS {
-                break;
-            }
-            match self.apply(&fixup) {
-                Ok(None) => {}
-                Ok(Some(id)) => {
-                    relocated.insert(id.0);
-                    if fixup.at.section == 0 && needs_linker.is_none() {
-                        needs_linker = Some(self.why_linker(id, fixup.span));
-                    }
-                }
-                Err(error) => self.report(error),
-            }
-        }
-        for kernel in mem::take(&mut self.kernels) {
-            if let Err(error) = self.build_descriptor(&kernel) {
-                self.report(error);
-            }
-        }
-        let mut labels = Vec::new();
-        for index in 0..self.symbols.all.len() {
-            match self.export(SymbolId(index), relocated.contains(&index)) {
-                Ok(Some(symbol)) => {
-                    labels.extend(Label::in_code(&symbol.name, symbol.place));
-                    self.object.symbols.push(symbol);
-                }
-                Ok(None) => {}
-                Err(error) => self.report(error),
-            }
+        let mut linking = Linking {
+            exports: Exports::for_symbols(&self.symbols),
+            patches: Vec::new(),
+            needs_linker: self.code_elsewhere(),
+        };
+        self.each(self.symbols.ids(), |pass, id| {
+            pass.export_if_public(id, &mut linking.exports)
+        });
+        let symbols = self.object.symbols.iter();
+        let mut labels: Vec<_> = symbols
+            .filter_map(|symbol| Label::in_code(&symbol.name, symbol.place))
+            .collect();
+        labels.sort_by_key(|label| label.offset);
+
+        let kernels = mem::take(&mut self.kernels);
+        self.each(kernels, |pass, kernel| pass.build_descriptor(&kernel));
+        let fixups = mem::take(&mut self.fixups);
+        self.each(fixups, |pass, fixup| pass.apply(&fixup, &mut linking));
+        let explicit = mem::take(&mut self.explicit_relocations);
+        self.each(explicit, |pass, it| pass.apply_explicit(&it, &mut linking));
+        self.each([()], |pass, ()| {
+            pass.export_tables(&mut linking.exports)?;
+            pass.write_debug_sections()
+        });
+
+        let find = |span| self.files.split(span);
+        let all = self.errors.iter_mut().chain(&mut self.remarks);
+        for diagnostic in all.chain(&mut linking.needs_linker) {
+            diagnostic.assign_files(&find);
         }
         if !self.errors.is_empty() {
             return Err(self.errors);
         }
-        labels.sort_by_key(|label| label.offset);
+        let mut statements = self.statements.unwrap_or_default();
+        for statement in &mut statements {
+            (statement.file, statement.span) = find(statement.span);
+        }
         Ok(Assembly {
             isa: self.isa,
-            needs_linker: needs_linker.or_else(|| self.code_elsewhere()),
+            raw_code: linking.raw_code(&self.object.sections[0].bytes),
             object: self.object,
-            statements: self.statements.unwrap_or_default(),
+            statements,
             labels,
+            remarks: self.remarks,
         })
     }
 
-    fn why_linker(&self, id: SymbolId, span: Span) -> Diagnostic {
-        match self.symbols.location(id) {
-            None => self.symbols.undefined(id, span),
-            Some(_) => Diagnostic::new(span, "only a linker knows this address")
-                .with_help("write a code object, or subtract a label from it"),
+    /// Does `work` for each item and reports its errors, until there have been too many.
+    fn each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut work: impl FnMut(&mut Self, T) -> Result<(), Diagnostic>,
+    ) {
+        for item in items {
+            if self.leaving == Some(Leaving::AfterError) {
+                return;
+            }
+            if let Err(error) = work(self, item) {
+                self.report(error);
+            }
         }
     }
 
     fn code_elsewhere(&self) -> Option<Diagnostic> {
-        let mut others = self.object.sections[1..].iter();
-        let other = others.find(|it| it.kind == SectionKind::Code && !it.bytes.is_empty())?;
+        let sections = self.object.sections.iter().zip(&self.sections.origins);
+        let (other, origin) = sections
+            .skip(1)
+            .find(|(it, _)| it.flags.contains(SectionFlags::EXECUTE) && !it.bytes.is_empty())?;
         let message = format!("there is code in the section `{}`", other.name);
-        let error = Diagnostic::new(Span::default(), message);
+        let error = Diagnostic::new(*origin, message);
         Some(error.with_help("write a code object, or put all the code in `.text`"))
     }
 
-    /// Fills a place in, or leaves it to the linker and gives the symbol that it needs.
-    fn apply(&mut self, fixup: &Fixup) -> Result<Option<SymbolId>, Diagnostic> {
+    fn apply(&mut self, fixup: &Fixup, linking: &mut Linking) -> Result<(), Diagnostic> {
         let Fixup { at, kind, span, .. } = *fixup;
-        let value = self.symbols.resolve(Value::Late(fixup.value), span)?;
-        let size = match kind {
-            FixupKind::Branch => 2,
-            FixupKind::Literal => 4,
-            FixupKind::Data(size) => size,
+        let mut value = self.symbols.resolve(Value::Late(fixup.value), span)?;
+        let mut is_relative = match kind {
+            FixupKind::Branch => true,
+            FixupKind::Literal => self.symbols.is_relative(fixup.value),
+            FixupKind::Data(_) => false,
         };
-        let number = match value.base {
-            None => value.number,
-            Some(id) => match self.distance(fixup, id, value)? {
-                Some(distance) => distance,
-                None => return self.relocate(fixup, id, value).map(|()| Some(id)),
-            },
-        };
-        let bytes = &mut self.object.sections[at.section].bytes;
-        if let Some(place) = bytes.get_mut(at.offset..at.offset + size) {
-            place.copy_from_slice(&sized(number, size, span)?);
+        // To subtract a label of this section is to ask for the distance from this place.
+        let minus = value.minus.and_then(|id| self.symbols.location(id));
+        if let Some(minus) = minus.filter(|it| it.section == at.section && !is_relative) {
+            let gap = (at.offset as i64).wrapping_sub(minus.offset as i64);
+            value.number = value.number.wrapping_add(gap);
+            value.minus = value.minus.filter(|_| value.base.is_none());
+            is_relative = true;
         }
-        Ok(None)
+        let Some(id) = value.base.filter(|_| value.minus.is_none()) else {
+            let number = self.symbols.plain(value);
+            let number = number.map_err(|fault| self.symbols.explain(fault, span))?;
+            return self.write_at(fixup, number);
+        };
+        if kind == FixupKind::Branch && !self.symbols[id].is_defined() {
+            return Err(self.symbols.undefined(id, span));
+        }
+
+        let relocation = relocation_kind(kind, value.specifier, is_relative)
+            .ok_or_else(|| Diagnostic::new(span, "an address does not fit here"))?;
+        let distance = self.distance(fixup, relocation, id, value.number)?;
+        if let Some(distance) = distance
+            && value.specifier.is_none()
+            && self.symbols[id].is_local()
+        {
+            return self.write_at(fixup, distance);
+        }
+        match distance {
+            _ if at.section != 0 => {}
+            Some(distance) => {
+                let bytes = distance.to_le_bytes()[..kind.size()].to_vec();
+                linking.patches.push((at.offset, bytes));
+            }
+            None => self.note_need_for_linker(Some(id), span, linking),
+        }
+        self.relocate(at, relocation, value, span, &mut linking.exports)?;
+        // Until it is linked, a branch goes to itself.
+        self.write_at(fixup, if kind == FixupKind::Branch { -1 } else { 0 })
     }
 
-    /// What an instruction holds of an address in its own section.
+    fn write_at(&mut self, fixup: &Fixup, number: i64) -> Result<(), Diagnostic> {
+        let (at, size) = (fixup.at, fixup.kind.size());
+        let bytes = &mut self.object.sections[at.section].bytes;
+        bytes[at.offset..][..size].copy_from_slice(&sized(number, size, fixup.span)?);
+        Ok(())
+    }
+
+    /// What a relocation would write, if that is a distance within one section.
     fn distance(
         &self,
         fixup: &Fixup,
+        kind: RelocationKind,
         id: SymbolId,
-        value: Resolved,
+        addend: i64,
     ) -> Result<Option<i64>, Diagnostic> {
         let location = self.symbols.location(id);
         let Some(location) = location.filter(|it| it.section == fixup.at.section) else {
             return Ok(None);
         };
-        let to = value.number.wrapping_add(location.offset as i64);
+        let to = addend.wrapping_add(location.offset as i64);
         let distance = to.wrapping_sub(fixup.at.offset as i64);
-        let is_local = self.symbols.all[id.0].binding == Binding::Local;
-        Ok(match (fixup.kind, value.relocation) {
-            (FixupKind::Branch, None) => {
-                Some(branch_distance(fixup.at.offset, to, fixup.span)?.into())
-            }
-            (FixupKind::Literal, None | Some(RelocationKind::Rel32Lo)) if is_local => {
+        Ok(match kind {
+            RelocationKind::Rel16 => Some(branch_distance(fixup.at.offset, to, fixup.span)?.into()),
+            RelocationKind::Rel32 | RelocationKind::Rel32Lo | RelocationKind::Rel64 => {
                 Some(distance)
             }
-            (FixupKind::Literal, Some(RelocationKind::Rel32Hi)) if is_local => Some(distance >> 32),
+            RelocationKind::Rel32Hi => Some(distance >> 32),
             _ => None,
         })
     }
 
-    fn relocate(&mut self, fixup: &Fixup, id: SymbolId, value: Resolved) -> Result<(), Diagnostic> {
-        let symbol = &self.symbols.all[id.0];
-        if symbol.is_temporary && self.symbols.location(id).is_none() {
-            return Err(self.symbols.undefined(id, fixup.span));
-        }
-        let kind = match (fixup.kind, value.relocation) {
-            (FixupKind::Branch, None) => RelocationKind::Rel16,
-            (FixupKind::Literal, None) => RelocationKind::Rel32,
-            (FixupKind::Data(4), None) => RelocationKind::Abs32,
-            (FixupKind::Data(8), None) => RelocationKind::Abs64,
-            (FixupKind::Data(8), Some(kind @ RelocationKind::Rel64)) => kind,
-            (FixupKind::Literal | FixupKind::Data(4), Some(kind))
-                if kind != RelocationKind::Rel64 =>
-            {
-                kind
-            }
-            _ => return Err(Diagnostic::new(fixup.span, "an address does not fit here")),
+    fn note_need_for_linker(&self, base: Option<SymbolId>, span: Span, linking: &mut Linking) {
+        let undefined = base.filter(|&id| !self.symbols[id].is_defined());
+        linking.needs_linker.get_or_insert_with(|| match undefined {
+            Some(id) => self.symbols.undefined(id, span),
+            None => Diagnostic::new(span, "only a linker knows this address")
+                .with_help("write a code object, or subtract a label from it"),
+        });
+    }
+
+    fn relocate(
+        &mut self,
+        at: Location,
+        kind: RelocationKind,
+        value: Resolved,
+        span: Span,
+        exports: &mut Exports,
+    ) -> Result<(), Diagnostic> {
+        let (base, offset) = match value.base {
+            None => (Base::Absolute, 0),
+            Some(id) => match self.section_relative(id, kind, value.number) {
+                Some(place) => (Base::Section(place.section), place.offset),
+                None => (Base::Symbol(self.export(id, span, exports)?), 0),
+            },
         };
-        self.object.sections[fixup.at.section]
-            .relocations
-            .push(Relocation {
-                offset: fixup.at.offset as u64,
-                kind,
-                symbol: symbol.name.clone(),
-                addend: value.number,
-            });
+        let relocations = &mut self.object.sections[at.section].relocations;
+        relocations.push(Relocation {
+            offset: at.offset as u64,
+            kind,
+            base,
+            addend: value.number.wrapping_add(offset as i64),
+        });
         Ok(())
     }
 
-    /// What the linker is told of a symbol, if anything.
-    fn export(
-        &mut self,
+    /// A local symbol's place, where a relocation can start from its section instead. It cannot
+    /// if the symbol needs an entry in the linker's table of addresses, or if the addend would
+    /// then pick another of the entries that the linker merges.
+    fn section_relative(
+        &self,
         id: SymbolId,
-        is_relocated: bool,
-    ) -> Result<Option<write::Symbol>, Diagnostic> {
-        let symbol = &self.symbols.all[id.0];
-        if symbol.is_temporary && !is_relocated {
-            return Ok(None);
-        }
-        let symbol = symbol.clone();
-        let (base, number) = match symbol.definition {
-            Definition::None if symbol.binding == Binding::Local => return Ok(None),
-            // A value that cannot be worked out is an error only where it is used.
-            Definition::Value(value) => match self.symbols.resolve(value, Span::default()) {
-                Ok(value) => (value.base, value.number),
-                Err(_) => return Ok(None),
-            },
-            _ => (Some(id), 0),
+        kind: RelocationKind,
+        addend: i64,
+    ) -> Option<Location> {
+        use RelocationKind::{GotPcRel, GotPcRel32Hi, GotPcRel32Lo};
+        let place = self.symbols.location(id)?;
+        let flags = self.object.sections[place.section].flags;
+        let needs_symbol = !self.symbols[id].is_local()
+            || matches!(kind, GotPcRel | GotPcRel32Lo | GotPcRel32Hi)
+            || flags.contains(SectionFlags::MERGE) && addend != 0;
+        (!needs_symbol).then_some(place)
+    }
+
+    /// Handles `.reloc place, kind, value`.
+    pub(super) fn explicit_relocation(
+        &mut self,
+        span: Span,
+        cursor: &mut Cursor,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
+        let place = expression::value(cursor, &mut self.symbols, Bar::Or)?;
+        cursor.expect(b',')?;
+        let Some(&(_, kind)) = RELOCATION_NAMES.iter().find(|it| cursor.eat_word(it.0)) else {
+            let error = cursor.expected("a type of relocation");
+            return Err(error.suggesting(cursor.peek_word(), RELOCATION_NAMES.map(|it| it.0)));
         };
-        let place = match base.map(|base| self.symbols.location(base)) {
-            None => Place::Absolute(number as u64),
-            Some(None) if base != Some(id) => return Ok(None),
-            Some(None) => Place::Undefined,
-            Some(Some(location)) => Place::Section {
-                index: location.section,
-                offset: (location.offset as u64).wrapping_add_signed(number),
-            },
+        let value = match cursor.eat(b',') {
+            true => expression::value(cursor, &mut self.symbols, Bar::Or)?,
+            false => Value::Known(0),
         };
-        let (size, span) = symbol.size.unwrap_or((Value::Known(0), Span::default()));
-        let size = self.symbols.resolve(size, span)?;
-        Ok(Some(write::Symbol {
+        self.explicit_relocations.push(ExplicitRelocation {
+            section: self.section,
             place,
-            size: self.symbols.plain(size, span)? as u64,
-            kind: symbol.kind,
-            binding: symbol.binding,
-            visibility: symbol.visibility,
-            name: symbol.name,
-        }))
+            kind,
+            value,
+            span: source.locate(span),
+        });
+        Ok(())
+    }
+
+    fn apply_explicit(
+        &mut self,
+        relocation: &ExplicitRelocation,
+        linking: &mut Linking,
+    ) -> Result<(), Diagnostic> {
+        let ExplicitRelocation { kind, span, .. } = *relocation;
+        let place = self.symbols.resolve(relocation.place, span)?;
+        let at = match self.symbols.alias(place) {
+            Some((_, at)) => at,
+            None => Location {
+                section: relocation.section,
+                offset: self.symbols.number(relocation.place, span)? as usize,
+            },
+        };
+        if at.offset > self.object.sections[at.section].bytes.len() {
+            return Err(Diagnostic::new(span, "this place is outside its section"));
+        }
+        let value = self.symbols.resolve(relocation.value, span)?;
+        if value.minus.is_some() {
+            return Err(Diagnostic::new(span, "a relocation cannot subtract"));
+        }
+        if at.section == 0 && kind != RelocationKind::None {
+            self.note_need_for_linker(value.base, span, linking);
+        }
+        self.relocate(at, kind, value, span, &mut linking.exports)
+    }
+}
+
+/// The relocation that puts an address in a place of this kind, if any does.
+fn relocation_kind(
+    place: FixupKind,
+    specifier: Option<RelocationKind>,
+    is_relative: bool,
+) -> Option<RelocationKind> {
+    use RelocationKind::{Abs32, Abs64, Rel16, Rel32, Rel64};
+    match (place.size(), specifier, is_relative) {
+        (_, None, _) if place == FixupKind::Branch => Some(Rel16),
+        (4, None, true) => Some(Rel32),
+        (4, None, false) => Some(Abs32),
+        (8, None, true) => Some(Rel64),
+        (8, None, false) => Some(Abs64),
+        (8, Some(Rel64 | Abs64), _) => specifier,
+        (4, Some(kind), _) if !matches!(kind, Rel64 | Abs64) => specifier,
+        _ => None,
+    }
+}
+
+impl Linking {
+    fn raw_code(self, code: &[u8]) -> RawCode {
+        if let Some(reason) = self.needs_linker {
+            return RawCode::NeedsLinker(reason);
+        }
+        if self.patches.is_empty() {
+            return RawCode::Same;
+        }
+        let mut code = code.to_vec();
+        for (offset, bytes) in self.patches {
+            code[offset..][..bytes.len()].copy_from_slice(&bytes);
+        }
+        RawCode::Filled(code)
     }
 }

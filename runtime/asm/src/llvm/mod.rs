@@ -1,109 +1,135 @@
 //! The assembler for LLVM's syntax.
 //!
-//! It reads a source once. An instruction's size never depends on a later line, because a value
-//! that is not known yet is always the literal, so what is left at the end is filling in.
+//! An instruction's size never depends on a later line, because a value that is not known yet is
+//! always the literal. So most sources are read once, and what is left at the end is filling in.
+//! Only data whose size depends on later labels makes it read a source again.
 
-mod blocks;
+mod arguments;
+mod conditions;
 mod data;
 mod directives;
+mod dwarf;
+mod export;
+mod files;
+mod functions;
 mod kernel;
+mod layout;
 mod link;
+mod macros;
+mod resolve;
+mod sections;
 mod source;
 mod symbols;
+mod target;
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use wavetrap_isa::{Instruction, Isa, RegisterFile};
+use wavetrap_isa::{Instruction, Isa, Operand, RegisterFile};
 use wavetrap_object::write::{Object, Section};
 
 use crate::cursor::Cursor;
 use crate::limits::{self, Budget};
 use crate::recent::{Recent, Spelled};
-use crate::scope::{Late, Slot, Value};
-use crate::{Assembler, Assembly, Diagnostic, Span, Statement, parse};
-use blocks::{Conditional, Macro};
+use crate::scope::Slot;
+use crate::{Assembler, Assembly, Diagnostic, Severity, Span, Statement, parse};
+use conditions::Conditional;
+use dwarf::{Frames, LineTable};
+use files::Files;
 use kernel::Kernel;
+use layout::Guesses;
+use link::{ExplicitRelocation, Fixup, FixupKind};
+use macros::Macros;
+use sections::Sections;
 use source::Source;
-use symbols::{Location, Symbols};
+use symbols::{Location, SymbolId, Symbols};
+pub(crate) use target::target_named_in;
 
 pub(crate) fn assemble(settings: &Assembler, text: &str) -> Result<Assembly, Vec<Diagnostic>> {
-    let mut object = Object::new(settings.isa.target().into());
-    object.sections.push(Assembly::text_section());
-    let mut pass = Pass {
-        isa: settings.isa,
-        object,
-        section: 0,
-        size_elsewhere: 0,
-        symbols: Symbols::default(),
-        fixups: Vec::new(),
-        kernels: Vec::new(),
-        macros: HashMap::new(),
-        conditionals: Vec::new(),
-        expansions: 0,
-        depth: 0,
-        budget: Budget::for_source(text),
-        leaving: None,
-        counts_registers: memchr::memmem::find(text.as_bytes(), b".next_free_").is_some(),
-        statements: settings.keeps_statements.then(Vec::new),
-        recent: Recent::new(text.len() / 64),
-        errors: Vec::new(),
-    };
-    pass.predefine(settings);
-    pass.read(&Source::whole(text));
-    pass.link()
-}
-
-/// A place whose value comes at the end.
-struct Fixup {
-    at: Location,
-    kind: FixupKind,
-    value: Late,
-    span: Span,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum FixupKind {
-    Literal,
-    Branch,
-    /// That many bytes of data.
-    Data(usize),
+    let mut files = Files::new(settings.includes.as_ref(), text);
+    let mut guesses = Guesses::default();
+    loop {
+        let mut pass = Pass::new(settings, text, files, guesses);
+        pass.predefine(settings);
+        pass.read(&Source::file(text, 0, None));
+        if pass.leaving != Some(Leaving::ToCountRegisters) && pass.finish_reading() {
+            return pass.link();
+        }
+        (files, guesses) = (pass.files, pass.guesses);
+    }
 }
 
 /// Why the rest of a text is not read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Leaving {
-    Macro,
-    Everything,
+    /// `.exitm` ends a macro or a loop.
+    Expansion,
+    /// `.end` ends the source.
+    Source,
+    /// What follows an error would only give more of them.
+    AfterError,
+    /// An included file asks which registers were used, and so far nothing counted them.
+    ToCountRegisters,
 }
 
 /// The state of an assembler in the middle of a source.
-struct Pass {
+struct Pass<'a> {
     isa: Isa,
     object: Object,
     section: usize,
     /// The bytes in all the other sections.
     size_elsewhere: usize,
+    sections: Sections,
     symbols: Symbols,
+    /// What `.addrsig_sym` has named.
+    address_significant: Vec<SymbolId>,
     fixups: Vec<Fixup>,
+    explicit_relocations: Vec<ExplicitRelocation>,
+    guesses: Guesses,
     kernels: Vec<Kernel>,
-    macros: HashMap<String, Rc<Macro>>,
+    lines: LineTable,
+    frames: Frames,
+    files: Files<'a>,
+    macros: Macros,
     conditionals: Vec<Conditional>,
-    /// How many macros have been called.
-    expansions: usize,
     depth: usize,
     budget: Budget,
     leaving: Option<Leaving>,
-    /// Whether the source asks which registers it has used.
-    counts_registers: bool,
     statements: Option<Vec<Statement>>,
     recent: Recent,
     errors: Vec<Diagnostic>,
+    remarks: Vec<Diagnostic>,
 }
 
-impl Pass {
+impl<'a> Pass<'a> {
+    fn new(settings: &Assembler, text: &str, mut files: Files<'a>, mut guesses: Guesses) -> Self {
+        files.start_pass();
+        guesses.start_pass();
+        Self {
+            isa: settings.isa,
+            object: Object::new(settings.target_id),
+            section: 0,
+            size_elsewhere: 0,
+            sections: Sections::default(),
+            symbols: Symbols::new(settings.isa.target(), text),
+            address_significant: Vec::new(),
+            fixups: Vec::new(),
+            explicit_relocations: Vec::new(),
+            guesses,
+            kernels: Vec::new(),
+            lines: LineTable::default(),
+            frames: Frames::default(),
+            files,
+            macros: Macros::default(),
+            conditionals: Vec::new(),
+            depth: 0,
+            budget: Budget::for_source(text),
+            leaving: None,
+            statements: settings.keeps_statements.then(Vec::new),
+            recent: Recent::new(text.len() / 64),
+            errors: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
     fn read(&mut self, source: &Source) {
-        let open = self.conditionals.len();
         let mut cursor = source.start();
         while !cursor.rest().is_empty() && self.leaving.is_none() {
             if let Err(error) = self.statement(&mut cursor, source) {
@@ -111,21 +137,60 @@ impl Pass {
             }
             cursor.next_line();
         }
-        let unclosed = self
-            .conditionals
-            .split_off(open.min(self.conditionals.len()));
-        if let Some(first) = unclosed.first().filter(|_| self.leaving.is_none()) {
-            self.report(Diagnostic::new(first.span, "this has no `.endif`"));
+    }
+
+    /// Reads an expansion or an included file, which the statement at `span` asks for.
+    fn read_nested(&mut self, source: &Source, span: Span) -> Result<(), Diagnostic> {
+        if self.depth == limits::NESTING {
+            return Err(self.fatal(limits::too_deep(span)));
         }
+        let open = self.conditionals.len();
+        self.depth += 1;
+        self.read(source);
+        self.depth -= 1;
+        if self.leaving.is_some() || self.is_skipping() {
+            self.close_conditions(open);
+        }
+        Ok(())
+    }
+
+    /// Says whether this reading stands, or sizes that it guessed were wrong.
+    fn finish_reading(&mut self) -> bool {
+        self.close_conditions(0);
+        self.symbols.complete();
+        self.leaving == Some(Leaving::AfterError) || self.check_guesses()
     }
 
     fn report(&mut self, error: Diagnostic) {
         if self.errors.len() < limits::ERRORS {
             self.errors.push(error);
         }
-        if self.errors.len() == limits::ERRORS || self.budget.is_spent() {
-            self.leaving = Some(Leaving::Everything);
+        if self.errors.len() == limits::ERRORS || self.budget.is_spent() || self.symbols.is_full() {
+            self.leaving = Some(Leaving::AfterError);
         }
+    }
+
+    /// Makes `error` the last.
+    fn fatal(&mut self, error: Diagnostic) -> Diagnostic {
+        self.leaving = Some(Leaving::AfterError);
+        error
+    }
+
+    fn remark(&mut self, severity: Severity, remark: Diagnostic) {
+        let remark = match self.remarks.len() {
+            0..limits::ERRORS => remark,
+            limits::ERRORS => {
+                let message = "further warnings and notes are left out, from this one on";
+                Diagnostic::new(remark.span(), message)
+            }
+            _ => return,
+        };
+        self.remarks.push(remark.with_severity(severity));
+    }
+
+    fn warn(&mut self, source: &Source, span: Span, message: &str) {
+        let warning = source.blame(Diagnostic::new(span, message));
+        self.remark(Severity::Warning, warning);
     }
 
     #[inline]
@@ -133,7 +198,8 @@ impl Pass {
         if self.is_skipping() {
             return self.skipped_statement(cursor, source);
         }
-        self.symbols.here = self.here();
+        let here = self.here();
+        self.symbols.here = here;
         while !cursor.at_end() && cursor.peek() != b'#' {
             let (before, start) = (*cursor, cursor.mark());
             let name = match cursor.peek() {
@@ -148,15 +214,10 @@ impl Pass {
                 continue;
             }
             if cursor.eat(b'=') {
-                return self.assign(name, span, cursor);
-            }
-            if !self.macros.is_empty()
-                && let Some(called) = self.macros.get(name)
-            {
-                return self.call(&Rc::clone(called), cursor, source, span);
-            }
-            let here = self.symbols.here;
-            if name.starts_with('.') {
+                self.assign(name, span, cursor, source)?;
+            } else if let Some(called) = self.macros.named(name) {
+                return self.call(&called, cursor, source, span);
+            } else if name.starts_with('.') {
                 let expands = self.directive(name, span, cursor, source)?;
                 cursor.expect_end()?;
                 if expands {
@@ -168,8 +229,11 @@ impl Pass {
             }
             if let Some(statements) = self.statements.as_mut().filter(|_| here.section == 0) {
                 let bytes = here.offset..self.object.sections[0].bytes.len();
-                let span = source.locate(cursor.span_from(start));
-                statements.extend((!bytes.is_empty()).then_some(Statement { bytes, span }));
+                statements.extend((!bytes.is_empty()).then(|| Statement {
+                    bytes,
+                    file: None,
+                    span: source.locate(cursor.span_from(start)),
+                }));
             }
         }
         Ok(())
@@ -177,6 +241,7 @@ impl Pass {
 
     #[inline]
     fn instruction(&mut self, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
+        self.lines.place_row(self.here());
         let start = cursor.mark();
         let line = cursor.short_rest_of_line(2 * Spelled::LONGEST_TEXT);
         if let Some(line) = line
@@ -191,14 +256,13 @@ impl Pass {
         self.symbols.consulted = false;
         let instruction = parse::instruction(self.isa, cursor, &mut self.symbols)?;
         let text = cursor.text(cursor.span_from(start)).as_bytes();
-        if line == Some(text) && !self.symbols.consulted && !self.counts_registers {
+        if self.files.ask_for_register_counts() {
+            self.count_registers(&instruction);
+        } else if line == Some(text) && !self.symbols.consulted {
             self.recent.by_text(text).set(instruction.words(), text);
         }
         if !self.symbols.promised.is_empty() {
             self.note_fixups(&instruction, source)?;
-        }
-        if self.counts_registers {
-            self.count_registers(&instruction);
         }
         let bytes = self.reserve(0, cursor.span_from(start))?;
         for word in instruction.words() {
@@ -213,10 +277,8 @@ impl Pass {
         source: &Source,
     ) -> Result<(), Diagnostic> {
         let (slot, value, span) = self.symbols.promised[0];
-        let halves = [Some(*instruction), instruction.second()];
-        let operands = halves.iter().flatten().flat_map(Instruction::operands);
-        let literals = operands.filter(|it| matches!(it.value, wavetrap_isa::Value::Literal(_)));
-        if literals.count() > 1 {
+        let is_literal = |it: &Operand| matches!(it.value, wavetrap_isa::Value::Literal(_));
+        if operands(instruction).filter(is_literal).count() > 1 {
             let error =
                 Diagnostic::new(span, "a value that comes later needs the literal to itself");
             return Err(error.with_help("define it before this line, or use a register"));
@@ -238,16 +300,14 @@ impl Pass {
     }
 
     fn count_registers(&mut self, instruction: &Instruction) {
-        for register in instruction.reads().chain(instruction.writes()) {
+        for register in operands(instruction).filter_map(|it| it.register()) {
             let name = match register.file {
-                RegisterFile::Vgpr => ".amdgcn.next_free_vgpr",
-                RegisterFile::Sgpr => ".amdgcn.next_free_sgpr",
+                RegisterFile::Vgpr => target::NEXT_FREE_VGPR,
+                RegisterFile::Sgpr => target::NEXT_FREE_SGPR,
                 _ => continue,
             };
             let end = i64::from(register.index) + i64::from(register.words);
-            if self.symbols.number(name).is_none_or(|count| count < end) {
-                self.symbols.predefine(name, Value::Known(end));
-            }
+            self.symbols.raise(name, end);
         }
     }
 
@@ -268,9 +328,15 @@ impl Pass {
     fn reserve(&mut self, more: usize, span: Span) -> Result<&mut Vec<u8>, Diagnostic> {
         let total = (self.size_elsewhere + self.here().offset).saturating_add(more);
         if total > limits::OUTPUT {
-            self.budget.exhaust();
-            return Err(limits::too_much_output(span));
+            return Err(self.fatal(limits::too_much_output(span)));
         }
         Ok(&mut self.current().bytes)
     }
+}
+
+/// The operands of an instruction, or of both halves of a pair.
+fn operands(instruction: &Instruction) -> impl Iterator<Item = Operand> {
+    let halves = [Some(*instruction), instruction.second()];
+    let halves = halves.into_iter().flatten();
+    halves.flat_map(|half| half.operands().collect::<Vec<_>>())
 }

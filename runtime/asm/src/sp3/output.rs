@@ -83,6 +83,7 @@ impl Output {
         self.statements
             .extend((!words.is_empty()).then(|| Statement {
                 bytes: start..4 * self.words.len(),
+                file: None,
                 span,
             }));
     }

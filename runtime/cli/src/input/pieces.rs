@@ -65,11 +65,11 @@ pub(crate) fn file_name(path: &Path) -> String {
 
 impl Origin {
     fn new(path: &Path, text: &str, assembly: Assembly) -> Arc<Self> {
-        let index = LineIndex::new(text);
-        let lines = assembly
-            .statements()
-            .iter()
-            .map(|it| (it.bytes.clone(), index.around(it.span.range().start).0));
+        let mut index = LineIndex::new(text);
+        let lines = assembly.statements().iter().map(|it| {
+            let line = index.line_of(it.file.as_deref(), it.span);
+            (it.bytes.clone(), line.number)
+        });
         Arc::new(Self {
             file: file_name(path),
             lines: lines.collect(),
@@ -144,8 +144,10 @@ impl Piece {
             .filter(|(bytes, _)| bytes.contains(&offset))?;
         let labels = origin.assembly.labels();
         let label = labels[..labels.partition_point(|it| it.offset <= offset)].last();
+        let included = origin.assembly.statements()[next].file.as_ref();
+        let included = included.and_then(|file| file.path.file_name()?.to_str());
         Some(Position {
-            file: &origin.file,
+            file: included.unwrap_or(&origin.file),
             line: *line,
             label: label.map(|it| it.name.as_str()),
         })

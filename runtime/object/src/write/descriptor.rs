@@ -8,7 +8,7 @@ use wavetrap_isa::registers::{
     compute_pgm_rsrc2 as rsrc2, compute_pgm_rsrc3 as rsrc3, kernarg_preload as preload,
     kernel_code_properties as properties,
 };
-use wavetrap_isa::{Feature, Isa, WaveSize};
+use wavetrap_isa::{Feature, Isa, RegisterFile, Target, WaveSize};
 
 use super::Error;
 use crate::{Setting, TargetId};
@@ -61,21 +61,55 @@ static FIELDS: &[(&str, &Field, u32)] = &[
     ("user_sgpr_count", &rsrc2::USER_SGPR, 0),
 ];
 
-/// The directives from which fields are worked out.
-const OTHERS: &[&str] = &[
-    "group_segment_fixed_size",
-    "private_segment_fixed_size",
-    "kernarg_size",
-    "next_free_vgpr",
-    "next_free_sgpr",
-    "accum_offset",
-    "reserve_vcc",
-    "reserve_flat_scratch",
-    "reserve_xnack_mask",
+/// The directives from which fields are worked out, with their largest values.
+const OTHERS: &[(&str, u32)] = &[
+    ("group_segment_fixed_size", u32::MAX),
+    ("private_segment_fixed_size", u32::MAX),
+    ("kernarg_size", u32::MAX),
+    ("next_free_vgpr", u32::MAX),
+    ("next_free_sgpr", u32::MAX),
+    ("accum_offset", u32::MAX),
+    ("reserve_vcc", 1),
+    ("reserve_flat_scratch", 1),
+    ("reserve_xnack_mask", 1),
 ];
 
 /// What a target with [`Feature::FixedSgprs`] must ask for.
 const FIXED_SGPRS: u32 = 96;
+
+/// How many SGPRs a kernel needs beyond those that it numbers, given which of VCC, FLAT_SCRATCH
+/// and XNACK_MASK it uses.
+pub fn reserved_sgprs(target: Target, vcc: bool, flat_scratch: bool, xnack_mask: bool) -> u32 {
+    // Where SGPRs are allocated, the three pairs lie at the top, in this order downwards.
+    let is_allocated = rsrc1::SGPRS.granule(target.into()).is_some();
+    let pairs = [
+        vcc,
+        is_allocated && xnack_mask,
+        is_allocated && (flat_scratch || target.has(Feature::ArchitectedScratch)),
+    ];
+    let lowest = pairs.iter().rposition(|&is_reserved| is_reserved);
+    lowest.map_or(0, |pair| 2 * (pair as u32 + 1))
+}
+
+/// Whether a directive means anything for `target`, as far as its field does not tell.
+fn applies(directive: &str, target: Target) -> bool {
+    match directive {
+        "accum_offset" => rsrc3::ACCUM_OFFSET.mask(target) != 0,
+        "enable_private_segment" => target.has(Feature::ArchitectedScratch),
+        "reserve_flat_scratch"
+        | "system_sgpr_private_segment_wavefront_offset"
+        | "user_sgpr_flat_scratch_init"
+        | "user_sgpr_private_segment_buffer" => !target.has(Feature::ArchitectedScratch),
+        _ => true,
+    }
+}
+
+fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), Error> {
+    match holds {
+        true => Ok(()),
+        false => Err(Error::new(fault())),
+    }
+}
 
 /// The directives of one `.amdhsa_kernel` block.
 #[derive(Clone, Debug)]
@@ -97,25 +131,44 @@ impl DescriptorBuilder {
 
     /// The directives that the target has, without `.amdhsa_`.
     pub fn directives(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.limits().map(|(name, _)| name)
+    }
+
+    /// Each directive that the target has, with its largest value.
+    fn limits(&self) -> impl Iterator<Item = (&'static str, u32)> + use<> {
         let target = self.target_id.target;
         let fields = FIELDS.iter().filter(move |it| it.1.mask(target) != 0);
-        fields.map(|it| it.0).chain(OTHERS.iter().copied())
+        let fields = fields.map(move |&(name, field, _)| (name, field.max(target)));
+        let all = fields.chain(OTHERS.iter().copied());
+        all.filter(move |(name, _)| applies(name, target))
     }
 
     /// Takes the value of one of the [directives](Self::directives).
     pub fn set(&mut self, directive: &str, value: i64) -> Result<(), Error> {
-        let target = self.target_id.target;
-        let name = self.directives().find(|&name| name == directive);
-        let unknown = || Error::new(format!("{target} has no `.amdhsa_{directive}`"));
-        let name = name.ok_or_else(unknown)?;
-        let field = FIELDS.iter().find(|it| it.0 == name);
-        let most = field.map_or(u32::MAX, |it| it.1.max(target));
+        let id = self.target_id;
+        let known = self.limits().find(|&(name, _)| name == directive);
+        let unknown = || Error::new(format!("{} has no `.amdhsa_{directive}`", id.target));
+        let (name, most) = known.ok_or_else(unknown)?;
         let value = u32::try_from(value).ok().filter(|&value| value <= most);
         let value = value.ok_or_else(|| Error::new(format!("this must be from 0 to {most}")))?;
+        if name == "reserve_xnack_mask" && (value == 1) != self.may_replay() {
+            let processor = id.target;
+            return Err(Error::new(match id.xnack {
+                Setting::Unsupported => format!("{processor} has no XNACK, so this must be 0"),
+                Setting::Off => format!("{id} has XNACK off, so this must be 0"),
+                Setting::Any | Setting::On => {
+                    format!("{id} may run with XNACK on; write 1, or build for {processor}:xnack-")
+                }
+            }));
+        }
         match self.given.insert(name, value) {
             Some(_) => Err(Error::new("this directive is given twice")),
             None => Ok(()),
         }
+    }
+
+    fn may_replay(&self) -> bool {
+        matches!(self.target_id.xnack, Setting::Any | Setting::On)
     }
 
     fn value(&self, directive: &str, default: u32) -> u32 {
@@ -130,6 +183,9 @@ impl DescriptorBuilder {
     /// The descriptor, still without the distance to its code.
     pub fn build(&self) -> Result<KernelDescriptor, Error> {
         let target = self.target_id.target;
+        let has_size = Isa::with_wave_size(target, self.wave_size).is_some();
+        ensure(has_size, || format!("{target} has no {}", self.wave_size))?;
+        self.check_preload()?;
         let mut code_properties = self.register(&KERNEL_CODE_PROPERTIES);
         if self.value(
             "wavefront_size32",
@@ -145,9 +201,13 @@ impl DescriptorBuilder {
             .with_kernarg_preload(self.register(&KERNARG_PRELOAD) as u16)
             .with_kernel_code_properties(code_properties as u16);
         let isa = descriptor.isa(target);
+        let user_sgprs = self.user_sgprs(&descriptor)?;
+        let rsrc1 = self.rsrc1(isa, user_sgprs)?;
+        let rsrc2 = rsrc2::USER_SGPR.with(target, self.register(&COMPUTE_PGM_RSRC2), user_sgprs);
+        self.check_shared_vgprs(isa, rsrc1)?;
         Ok(descriptor
-            .with_compute_pgm_rsrc1(self.rsrc1(isa)?)
-            .with_compute_pgm_rsrc2(self.rsrc2(&descriptor)?)
+            .with_compute_pgm_rsrc1(rsrc1)
+            .with_compute_pgm_rsrc2(rsrc2.map_err(Error::new)?)
             .with_compute_pgm_rsrc3(self.rsrc3(isa)?))
     }
 
@@ -161,46 +221,76 @@ impl DescriptorBuilder {
         placed.fold(0, |register, bits| register | bits)
     }
 
-    fn rsrc1(&self, isa: Isa) -> Result<u32, Error> {
+    fn preloaded_words(&self) -> u32 {
+        self.value("user_sgpr_kernarg_preload_length", 0)
+    }
+
+    fn check_preload(&self) -> Result<(), Error> {
+        let words = self.preloaded_words();
+        let end = 4 * (words + self.value("user_sgpr_kernarg_preload_offset", 0));
+        let size = self.value("kernarg_size", 0);
+        ensure(words == 0 || size == 0 || end <= size, || {
+            format!("the preloaded arguments end at byte {end}, past `.amdhsa_kernarg_size`")
+        })
+    }
+
+    fn user_sgprs(&self, descriptor: &KernelDescriptor) -> Result<u32, Error> {
+        let needed = descriptor.user_sgprs(self.target_id.target);
+        let count = self.value("user_sgpr_count", needed);
+        ensure(count >= needed, || {
+            format!("`.amdhsa_user_sgpr_count` must be at least {needed}")
+        })?;
+        Ok(count)
+    }
+
+    fn rsrc1(&self, isa: Isa, user_sgprs: u32) -> Result<u32, Error> {
         let vgprs = self.required("next_free_vgpr")?;
-        let sgprs = self.required("next_free_sgpr")?;
+        let mut sgprs = self.required("next_free_sgpr")?;
         let register = self.register(&COMPUTE_PGM_RSRC1);
         let register = rsrc1::VGPRS.with_count(isa, register, vgprs);
         let register = register.map_err(Error::new)?;
         if rsrc1::SGPRS.granule(isa).is_none() {
             return Ok(register);
         }
-        let sgprs = match isa.target().has(Feature::FixedSgprs) {
-            true => FIXED_SGPRS,
-            false => sgprs.saturating_add(self.reserved_sgprs()),
-        };
-        let register = rsrc1::SGPRS.with_count(isa, register, sgprs);
-        register.map_err(Error::new)
-    }
-
-    /// VCC, XNACK_MASK and FLAT_SCRATCH lie at the top of the allocation, in that order.
-    fn reserved_sgprs(&self) -> u32 {
-        let replays = matches!(self.target_id.xnack, Setting::Any | Setting::On);
-        let has_scratch = self.target_id.target.has(Feature::ArchitectedScratch);
-        let reserved = [
-            self.value("reserve_vcc", 1) != 0,
-            self.value("reserve_xnack_mask", replays.into()) != 0,
-            self.value("reserve_flat_scratch", 1) != 0 || has_scratch,
-        ];
-        let lowest = reserved.iter().rposition(|&is_reserved| is_reserved);
-        lowest.map_or(0, |pairs| 2 * (pairs as u32 + 1))
-    }
-
-    fn rsrc2(&self, descriptor: &KernelDescriptor) -> Result<u32, Error> {
-        let target = self.target_id.target;
-        let needed = descriptor.user_sgprs(target);
-        let count = self.value("user_sgpr_count", needed);
-        if count < needed {
-            let message = format!("`.amdhsa_user_sgpr_count` must be at least {needed}");
-            return Err(Error::new(message));
+        if self.preloaded_words() > 0 {
+            // The launch writes preloaded arguments that the code may never name.
+            sgprs = sgprs.max(user_sgprs);
         }
-        let register = rsrc2::USER_SGPR.with(target, self.register(&COMPUTE_PGM_RSRC2), count);
+        let allocated = self.allocated_sgprs(sgprs)?;
+        let register = rsrc1::SGPRS.with_count(isa, register, allocated);
         register.map_err(Error::new)
+    }
+
+    fn allocated_sgprs(&self, numbered: u32) -> Result<u32, Error> {
+        let target = self.target_id.target;
+        let vcc = self.value("reserve_vcc", 1) != 0;
+        let flat_scratch = self.value("reserve_flat_scratch", 1) != 0;
+        let reserved = reserved_sgprs(target, vcc, flat_scratch, self.may_replay());
+        let (most, allocated) = match target.has(Feature::FixedSgprs) {
+            true => (FIXED_SGPRS - reserved, FIXED_SGPRS),
+            false => (
+                u32::from(RegisterFile::Sgpr.count(target)),
+                numbered.saturating_add(reserved),
+            ),
+        };
+        ensure(numbered <= most, || {
+            format!("`.amdhsa_next_free_sgpr` is {numbered}, and {target} allows {most}")
+        })?;
+        Ok(allocated)
+    }
+
+    /// A block of shared VGPRs takes the room of two blocks of private ones.
+    fn check_shared_vgprs(&self, isa: Isa, rsrc1: u32) -> Result<(), Error> {
+        let shared = self.value("shared_vgpr_count", 0);
+        ensure(
+            shared == 0 || self.value("wavefront_size32", 0) == 0,
+            || "a wave32 has no shared VGPRs; set `.amdhsa_shared_vgpr_count` to 0".into(),
+        )?;
+        let private = rsrc1::VGPRS.get(isa.target(), rsrc1).unwrap_or_default();
+        ensure(
+            private + 2 * shared <= rsrc1::VGPRS.max(isa.target()),
+            || "the shared and the private VGPRs together are more than a wave may have".into(),
+        )
     }
 
     fn rsrc3(&self, isa: Isa) -> Result<u32, Error> {
@@ -209,10 +299,13 @@ impl DescriptorBuilder {
             return Ok(register);
         };
         let offset = self.required("accum_offset")?;
-        if offset == 0 || offset % granule != 0 {
-            let message = format!("`.amdhsa_accum_offset` must be {granule} or a multiple");
-            return Err(Error::new(message));
-        }
+        ensure(offset != 0 && offset % granule == 0, || {
+            format!("`.amdhsa_accum_offset` must be {granule} or a multiple")
+        })?;
+        let vgprs = self.required("next_free_vgpr")?;
+        ensure(offset - granule < vgprs.max(1), || {
+            format!("`.amdhsa_accum_offset` is {offset}, past the kernel's {vgprs} VGPRs")
+        })?;
         let register = rsrc3::ACCUM_OFFSET.with_count(isa, register, offset);
         register.map_err(Error::new)
     }

@@ -5,13 +5,10 @@
 //! use wavetrap_object::{CodeObject, write};
 //!
 //! let mut object = write::Object::new(Target::Gfx900.into());
-//! object.sections.push(write::Section {
-//!     name: ".text".into(),
-//!     kind: write::SectionKind::Code,
-//!     alignment: 256,
-//!     bytes: vec![0x00, 0x00, 0x81, 0xbf],
-//!     relocations: Vec::new(),
-//! });
+//! let mut text = write::Section::new(".text");
+//! text.alignment = 256;
+//! text.bytes = vec![0x00, 0x00, 0x81, 0xbf];
+//! object.sections.push(text);
 //! let file = object.to_bytes()?;
 //! assert_eq!(CodeObject::parse(&file)?.target(), Target::Gfx900);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -20,12 +17,14 @@
 mod descriptor;
 mod elf;
 mod note;
+mod section;
 
 pub use crate::SymbolKind;
 pub use crate::relocation::RelocationKind;
 use crate::{TargetId, header};
-pub use descriptor::{DescriptorBuilder, ENTRY_OFFSET};
-pub use note::metadata;
+pub use descriptor::{DescriptorBuilder, ENTRY_OFFSET, reserved_sgprs};
+pub use note::metadata_note;
+pub use section::{Group, Section, SectionFlags, SectionType};
 
 /// The contents of a code object.
 #[derive(Clone, Debug)]
@@ -37,10 +36,13 @@ pub struct Object {
     pub version: u8,
     /// Its code and data.
     pub sections: Vec<Section>,
-    /// The names for the linker, no two alike.
+    /// The groups that its sections are in.
+    pub groups: Vec<Group>,
+    /// The names for the linker.
     pub symbols: Vec<Symbol>,
-    /// What [`metadata`] returns.
-    pub metadata: Option<Vec<u8>>,
+    /// The positions of the symbols whose addresses matter, if the linker is told. It may fold the
+    /// others into equal ones.
+    pub address_significant: Option<Vec<usize>>,
 }
 
 impl Object {
@@ -50,8 +52,9 @@ impl Object {
             target_id,
             version: *header::VERSIONS.end(),
             sections: Vec::new(),
+            groups: Vec::new(),
             symbols: Vec::new(),
-            metadata: None,
+            address_significant: None,
         }
     }
 
@@ -59,37 +62,6 @@ impl Object {
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         elf::write(self)
     }
-}
-
-/// Code or data that the linker places as a whole.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Section {
-    /// Its name, such as `.text`.
-    pub name: String,
-    /// How it is loaded.
-    pub kind: SectionKind,
-    /// A power of two.
-    pub alignment: u64,
-    /// Its contents.
-    pub bytes: Vec<u8>,
-    /// The places in it that the linker fills in.
-    pub relocations: Vec<Relocation>,
-}
-
-/// How a section is loaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SectionKind {
-    /// Instructions.
-    Code,
-    /// Constants.
-    ReadOnly,
-    /// Variables.
-    Data,
-    /// Variables that start as zero and take no room in the file.
-    Zeroed,
-    /// Not loaded.
-    Other,
 }
 
 /// A name for the linker.
@@ -124,6 +96,16 @@ pub enum Place {
         /// The bytes from that section's start.
         offset: u64,
     },
+    /// Zeroed memory that the linker allocates.
+    Common {
+        /// A power of two.
+        alignment: u64,
+    },
+    /// LDS that the linker allocates.
+    Lds {
+        /// A power of two.
+        alignment: u64,
+    },
 }
 
 /// Whether other objects see a symbol.
@@ -145,6 +127,8 @@ pub enum Visibility {
     /// It does, and may replace it.
     #[default]
     Default,
+    /// It does not, and no other code object gets its address.
+    Internal,
     /// It does not.
     Hidden,
     /// It does.
@@ -158,10 +142,21 @@ pub struct Relocation {
     pub offset: u64,
     /// What is put there.
     pub kind: RelocationKind,
-    /// What it refers to. A name not in [`Object::symbols`] is global and undefined.
-    pub symbol: String,
-    /// What is added to the symbol's value.
+    /// What it refers to.
+    pub base: Base,
+    /// What is added to that.
     pub addend: i64,
+}
+
+/// The address that a relocation starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    /// Zero.
+    Absolute,
+    /// That of the symbol at this position in [`Object::symbols`].
+    Symbol(usize),
+    /// The start of the section at this position in [`Object::sections`].
+    Section(usize),
 }
 
 /// Why an object, a descriptor or metadata cannot be made.
