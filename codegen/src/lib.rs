@@ -13,8 +13,8 @@ mod typed;
 use proc_macro::TokenStream;
 use quote::quote;
 use syn::parse::Nothing;
-use wavetrap_spec::Problems;
 use wavetrap_spec::instructions::InstructionSet;
+use wavetrap_spec::{Files, Problems};
 
 /// Runs an emitter. Each problem of a bad spec becomes a compile error of its own.
 fn expand(
@@ -40,7 +40,9 @@ fn expand_without_rows(
     input: TokenStream,
     emit: fn(&InstructionSet) -> proc_macro2::TokenStream,
 ) -> TokenStream {
-    expand(input, || Ok(emit(&InstructionSet::load_without_rows()?)))
+    expand(input, || {
+        Ok(emit(&InstructionSet::read_without_rows(Files::embedded())?))
+    })
 }
 
 /// The inline integers and floats.

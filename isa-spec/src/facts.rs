@@ -3,15 +3,14 @@
 use serde::Deserialize;
 
 use crate::registers::{ByTarget, Registers};
-use crate::source::embed;
 use crate::targets::{TargetSet, Targets};
-use crate::{BitRange, PerTarget, Problems, Source};
+use crate::{BitRange, Files, PerTarget, Problems};
 
 /// How waves work.
-pub const MACHINE: Source<'static> = embed!("machine.yaml");
+pub const MACHINE: &str = "machine.yaml";
 
 /// What the driver, the hardware and a trap handler expect of each other.
-pub const TRAP: Source<'static> = embed!("trap.yaml");
+pub const TRAP: &str = "trap.yaml";
 
 /// What a fact is on the targets that have it.
 #[derive(Clone, Debug)]
@@ -106,10 +105,17 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// Loads [`MACHINE`], [`TRAP`] or any file of that form.
-    pub fn load(source: Source<'_>) -> Result<Self, Problems> {
-        let targets = Targets::load()?;
-        let registers = Registers::load(&targets)?;
+    /// Loads the project's own [`MACHINE`] or [`TRAP`].
+    #[cfg(feature = "embed")]
+    pub fn load(path: &'static str) -> Result<Self, Problems> {
+        Self::read(Files::embedded(), path)
+    }
+
+    /// Loads [`MACHINE`] or [`TRAP`] from `files`.
+    pub fn read(files: &Files, path: &'static str) -> Result<Self, Problems> {
+        let source = files.source(path);
+        let targets = Targets::read(files)?;
+        let registers = Registers::read(files, &targets)?;
         let mut problems = Problems::default();
         let Some(File { facts, hazards }) = source.parse(&mut problems) else {
             return Err(problems);

@@ -81,7 +81,10 @@ impl<T> PerTarget<T> {
         for (key, value) in pairs {
             let set = targets.set(key)?;
             if !(seen & set).is_empty() {
-                return Err(format!("two values for {}", targets.describe(seen & set)));
+                return Err(format!(
+                    "two values for {}; remove those targets from one key with `!`",
+                    targets.describe(seen & set)
+                ));
             }
             seen |= set;
             values.push((set, value));

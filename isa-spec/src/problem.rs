@@ -1,38 +1,13 @@
-//! What the validator reports.
+//! What the validator reports, and the only call to the YAML parser.
 
 use std::fmt;
 
-use crate::Source;
+use serde::de::DeserializeOwned;
 
-/// A row of a spec file.
-#[derive(Clone, Copy, Debug)]
-pub struct Place<'a> {
-    pub(crate) source: Source<'a>,
-    pub(crate) row: &'a str,
-    /// How many earlier rows of the file have the same name.
-    pub(crate) occurrence: usize,
-}
+use crate::source::{Place, Source, write_location};
 
-impl Place<'_> {
-    /// The same name's row after `occurrence` earlier ones.
-    #[must_use]
-    pub fn nth(self, occurrence: usize) -> Self {
-        Self { occurrence, ..self }
-    }
-
-    /// Parsed YAML has no spans, so the line is found again by the row's name.
-    fn line(&self) -> Option<usize> {
-        let names_row = |line: &str| {
-            line.split("name: ").skip(1).any(|rest| {
-                let name = rest.split([',', ' ']).next().unwrap_or(rest);
-                name.trim_matches('"') == self.row
-            })
-        };
-        let lines = self.source.text.lines().zip(1..);
-        let mut rows = lines.filter(|(line, _)| names_row(line));
-        rows.nth(self.occurrence).map(|(_, number)| number)
-    }
-}
+/// How a message about a misspelt name starts. The name follows in backquotes.
+const UNKNOWN: &str = "unknown ";
 
 /// One fault in the spec.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,10 +22,7 @@ pub struct Problem {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "isa-spec/yaml/{}", self.file)?;
-        if let Some(line) = self.line {
-            write!(f, ":{line}")?;
-        }
+        write_location(f, &self.file, self.line)?;
         write!(f, ": {}", self.message)
     }
 }
@@ -65,30 +37,38 @@ impl Problems {
         self.0.iter()
     }
 
-    pub(crate) fn add(&mut self, place: Place<'_>, message: impl fmt::Display) {
-        let message = format!("`{}`: {message}", place.row);
-        self.at_line(place.source.path, place.line(), message);
-    }
-
-    pub(crate) fn at_line(&mut self, file: &str, line: Option<usize>, message: String) {
-        let problem = Problem {
-            file: file.to_owned(),
-            line,
-            message,
-        };
-        // A row is expanded once for each target and form, and its fault recurs in each.
-        if !self.0.contains(&problem) {
-            self.0.push(problem);
+    pub(crate) fn add(&mut self, place: Place<'_>, cause: impl fmt::Display) {
+        let cause = cause.to_string();
+        let misspelt = cause
+            .strip_prefix(UNKNOWN)
+            .and_then(|it| it.split('`').nth(1));
+        let line = misspelt.and_then(|it| place.line_with(it)).or(place.line());
+        let message = format!("`{}`: {cause}", place.row);
+        let file = place.source.path;
+        // A fault recurs in each target and form of a row, and in each row of a group.
+        let is_it =
+            |it: &Problem| it.file == file && it.line == line && it.message.ends_with(&cause);
+        if !self.0.iter().any(is_it) {
+            self.at_line(file, line, message);
         }
     }
 
+    pub(crate) fn at_line(&mut self, file: &str, line: Option<usize>, message: String) {
+        let file = file.to_owned();
+        self.0.push(Problem {
+            file,
+            line,
+            message,
+        });
+    }
+
     /// Records the error, if `result` is one.
-    pub(crate) fn check<T>(&mut self, place: Place<'_>, result: Result<T, String>) -> Option<T> {
+    pub fn check<T>(&mut self, place: Place<'_>, result: Result<T, String>) -> Option<T> {
         result.map_err(|message| self.add(place, message)).ok()
     }
 
     /// Gives `value` if nothing was recorded.
-    pub(crate) fn finish<T>(self, value: T) -> Result<T, Self> {
+    pub fn finish<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() {
             Ok(value)
         } else {
@@ -105,11 +85,32 @@ impl fmt::Display for Problems {
 
 impl std::error::Error for Problems {}
 
+impl Source<'_> {
+    /// Parses the file, or records why it does not parse.
+    pub(crate) fn parse<T: DeserializeOwned>(self, problems: &mut Problems) -> Option<T> {
+        let error = match serde_yaml::from_str(self.text) {
+            Ok(parsed) => return Some(parsed),
+            Err(error) => error,
+        };
+        let line = error.location().map(|location| location.line());
+        let mut message = error.to_string();
+        if let Some(row) = line.and_then(|line| self.row_at(line)) {
+            // The row's name says more than the parser's path to it, such as `groups[3].rows[7]`.
+            let cause = message
+                .split_once(": ")
+                .filter(|(path, _)| !path.contains(' '));
+            message = format!("`{row}`: {}", cause.map_or(&*message, |(_, cause)| cause));
+        }
+        problems.at_line(self.path, line, message);
+        None
+    }
+}
+
 /// The message for a name that is not among the `known` ones of its `kind`.
-pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let nearest = known.min_by_key(|candidate| strsim::levenshtein(candidate, name));
+pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let nearest = known.min_by_key(|&candidate| (strsim::levenshtein(candidate, name), candidate));
     match nearest {
-        Some(nearest) => format!("unknown {kind} `{name}`; did you mean `{nearest}`?"),
-        None => format!("unknown {kind} `{name}`"),
+        Some(nearest) => format!("{UNKNOWN}{kind} `{name}`; did you mean `{nearest}`?"),
+        None => format!("{UNKNOWN}{kind} `{name}`"),
     }
 }

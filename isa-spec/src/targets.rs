@@ -6,8 +6,7 @@ use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 use serde::Deserialize;
 
 use crate::problem::unknown;
-use crate::source::embed;
-use crate::{Problems, Source};
+use crate::{Files, Problems};
 
 /// A set of processors: bit `n` stands for the `n`th of [`Targets::targets`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -102,6 +101,20 @@ pub struct Target {
 }
 
 impl Target {
+    fn check_apart_from(&self, other: &Self) -> Result<(), String> {
+        let name = &other.name;
+        let is_taken = |alias: &&String| *alias == name || other.aliases.contains(alias);
+        match self.aliases.iter().find(is_taken) {
+            Some(alias) => Err(format!(
+                "{name} is called `{alias}` too; give each its own aliases"
+            )),
+            None if self.elf == other.elf => Err(format!(
+                "{name} has this `elf` number too; give each its own"
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// Reads `gfx90a` as 9, 0 and 10, and `gfx10-3-generic` as 10, 3 and 0.
     fn version_in_name(&self) -> Option<[u8; 3]> {
         let major = self.generation.strip_prefix("gfx")?.parse().ok()?;
@@ -185,18 +198,23 @@ pub struct Targets {
 
 impl Targets {
     /// Loads the project's own `targets.yaml`.
+    #[cfg(feature = "embed")]
     pub fn load() -> Result<Self, Problems> {
-        Self::from_source(embed!("targets.yaml"))
+        Self::read(Files::embedded())
     }
 
-    /// Loads any file of that form.
-    pub fn from_source(source: Source<'_>) -> Result<Self, Problems> {
+    /// Loads the `targets.yaml` of `files`.
+    pub fn read(files: &Files) -> Result<Self, Problems> {
+        let source = files.source("targets.yaml");
         let mut problems = Problems::default();
         let Some(file) = source.parse::<File>(&mut problems) else {
             return Err(problems);
         };
         if let Some(excess) = file.targets.get(u64::BITS as usize) {
-            problems.add(source.row(&excess.name), "a set holds at most 64 targets");
+            problems.add(
+                source.row(&excess.name),
+                "a set holds at most 64 targets; widen `TargetSet`",
+            );
             return Err(problems);
         }
         let mut all = Self {
@@ -252,25 +270,29 @@ impl Targets {
             all.runs_on.push(runs_on | TargetSet::of(index));
             let handlers = all.trap_handlers.iter().filter(|it| it.contains(index));
             if handlers.count() != 1 {
-                problems.add(place, "it must be in just one set of `trap_handlers`");
+                problems.add(place, "it must be in just one set of `trap_handlers`; add it to one, or remove it with `!`");
             }
-            if let Some(other) = file.targets[..index].iter().find(|it| it.elf == target.elf) {
-                let message = format!(
-                    "{} has this `elf` number too; give each its own",
-                    other.name
-                );
-                problems.add(place, message);
+            for other in &file.targets[..index] {
+                problems.check(place, target.check_apart_from(other));
             }
         }
-        for row in &all.isa_versions {
-            problems.check(source.row("isa_versions"), all.set(&row.target));
+        for (index, row) in all.isa_versions.iter().enumerate() {
+            let place = source.row("version").nth(index);
+            problems.check(place, all.set(&row.target));
+            if all.isa_versions[..index]
+                .iter()
+                .any(|it| it.version == row.version)
+            {
+                let message = format!("another row has the version {:?}; remove one", row.version);
+                problems.add(place, message);
+            }
         }
         problems.finish(all)
     }
 
     fn define(&mut self, name: &str, set: TargetSet) -> Result<(), String> {
         match self.terms.insert(name.to_owned(), set) {
-            Some(_) => Err("this name is defined twice".to_owned()),
+            Some(_) => Err("this name is defined twice; rename one".to_owned()),
             None => Ok(()),
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::InstructionSet;
 use super::format::{Format, Pattern};
 use super::forms::Form;
+use super::rows::Row;
 use crate::Problems;
 use crate::targets::TargetSet;
 
@@ -39,7 +40,7 @@ pub(super) fn tables(
     formats: &[Format],
     problems: &mut Problems,
 ) -> Vec<DecodeTable> {
-    let catalogue = Catalogue { forms, formats };
+    let all = FormIndex { forms, formats };
     let mut kinds = vec![set.targets.all()];
     let mut sets: Vec<_> = forms.iter().map(|form| form.targets).collect();
     sets.sort_unstable();
@@ -48,22 +49,37 @@ pub(super) fn tables(
         let halves = kinds.iter().flat_map(|&kind| [kind & set, kind - set]);
         kinds = halves.filter(|half| !half.is_empty()).collect();
     }
+    let mut clashes = Vec::new();
     let table = |targets| {
-        let groups = catalogue.groups(targets);
+        let groups = all.groups(targets);
         for cell in groups.iter().flat_map(|group| &group.cells) {
-            catalogue.check_distinct(cell, set, problems);
+            all.find_clashes(cell, &mut clashes);
         }
         DecodeTable { targets, groups }
     };
-    kinds.into_iter().map(table).collect()
+    let tables = kinds.into_iter().map(table).collect();
+    for Clash { row, other, on } in clashes {
+        let (name, on, place) = (&other.name, set.targets.describe(on), other.place());
+        let message = format!("it has the opcode of `{name}` ({place}) on {on}");
+        let way_out = "give one a free `op`, or narrow its targets";
+        problems.add(row.place(), format!("{message}; {way_out}"));
+    }
+    tables
 }
 
-struct Catalogue<'a> {
+/// Two written rows whose forms cannot be told apart.
+struct Clash<'a> {
+    row: &'a Row<'a>,
+    other: &'a Row<'a>,
+    on: TargetSet,
+}
+
+struct FormIndex<'a> {
     forms: &'a [Form<'a>],
     formats: &'a [Format<'a>],
 }
 
-impl Catalogue<'_> {
+impl<'a> FormIndex<'a> {
     fn format(&self, form: usize) -> &Format<'_> {
         &self.formats[self.forms[form].format]
     }
@@ -135,7 +151,7 @@ impl Catalogue<'_> {
     }
 
     /// Forms of one row may overlap, and so may a longer form that starts like a shorter one.
-    fn check_distinct(&self, cell: &[usize], set: &InstructionSet, problems: &mut Problems) {
+    fn find_clashes(&self, cell: &[usize], clashes: &mut Vec<Clash<'a>>) {
         let row = |form: usize| self.forms[form].row;
         let rows = cell.chunk_by(|&a, &b| std::ptr::eq(row(a), row(b)));
         let mut earlier = 0;
@@ -148,9 +164,15 @@ impl Catalogue<'_> {
                 let both = one.fixed & other.fixed;
                 let same_size = self.format(a).words == self.format(b).words;
                 if same_size && one.bits & both == other.bits & both {
-                    let on = set.targets.describe(row(a).targets & row(b).targets);
-                    let message = format!("it has the opcode of `{}` on {on}", row(b).name);
-                    problems.add(row(a).place(), message);
+                    let (row, other) = (row(a), row(b));
+                    let on = row.targets & other.targets;
+                    let is_it = |it: &&mut Clash| {
+                        it.row.place() == row.place() && it.other.place() == other.place()
+                    };
+                    match clashes.iter_mut().find(is_it) {
+                        Some(known) => known.on |= on,
+                        None => clashes.push(Clash { row, other, on }),
+                    }
                 }
             }
             earlier += forms.len();

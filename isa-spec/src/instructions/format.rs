@@ -203,7 +203,10 @@ impl<'a> FormatBuilder<'a, '_> {
                 }
             }
             if self.clauses.len() == count {
-                return Err((None, format!("`{name}` is not on all of its targets")));
+                return Err((
+                    None,
+                    format!("`{name}` is not on all of its targets; narrow the row's `on`"),
+                ));
             }
             if usize::from(self.words) > MAX_WORDS {
                 let message = format!("a form has more than {MAX_WORDS} words");
@@ -227,14 +230,22 @@ impl<'a> FormatBuilder<'a, '_> {
             for (name, bits) in claimed {
                 if !(covered & bits).is_empty() {
                     let overlap = (covered & bits).describe();
-                    let message = format!("`{name}` overlaps other fields at {overlap}");
+                    let message = format!(
+                        "`{name}` overlaps other fields at {overlap}; move it, or make it a view"
+                    );
                     return Err(clause.blame()(message));
                 }
                 covered |= bits;
             }
         }
         let all = Words::first(self.words);
-        for (bits, fault) in [(all - covered, "in no field"), (covered - all, "too high")] {
+        for (bits, fault) in [
+            (
+                all - covered,
+                "in no field; add them to one, or to `ignored`",
+            ),
+            (covered - all, "too high; raise `words`"),
+        ] {
             if !bits.is_empty() {
                 let clauses = self.clauses.iter();
                 let mut owners = clauses.filter(|clause| clause.keys.words.is_some());

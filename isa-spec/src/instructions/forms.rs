@@ -118,7 +118,7 @@ impl<'a> Builder<'a> {
             }
             let outlines = outlines.as_ref().map_err(Clone::clone)?;
             if outlines.is_empty() {
-                return Err((None, "its format gives it no form".to_owned()));
+                return Err((None, "its format gives it no form; check its `args` and `has` against the format's `if`s".to_owned()));
             }
             // Sharing a form with other targets must not change the order of this one's forms.
             let mut from = first;
@@ -151,7 +151,12 @@ impl<'a> Builder<'a> {
         let op = outline
             .op_field
             .place(row.op.saturating_add(outline.op_base));
-        let op = op.map_err(|message| (None, format!("the opcode {message}")))?;
+        let op = op.map_err(|message| {
+            (
+                None,
+                format!("the opcode {message}; check its `op` and its `format`"),
+            )
+        })?;
         let mut format = outline.format;
         // The few opcodes that reach past the first word get formats of their own.
         let beyond = op - Words::first(1);

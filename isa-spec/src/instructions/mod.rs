@@ -34,55 +34,9 @@ pub use vocabulary::{
     Vocabulary,
 };
 
-use crate::source::embed;
 use crate::targets::Targets;
-use crate::{Problems, Source};
+use crate::{Files, Problems, Source};
 use encodings::Encodings;
-
-/// The files that the instruction set is made of.
-#[derive(Clone, Copy, Debug)]
-pub struct Sources<'a> {
-    /// `selectors.yaml`.
-    pub selectors: Source<'a>,
-    /// `operands.yaml`.
-    pub vocabulary: Source<'a>,
-    /// The files of `encodings`.
-    pub encodings: &'a [Source<'a>],
-    /// The files of `instructions`.
-    pub instructions: &'a [Source<'a>],
-}
-
-impl Sources<'static> {
-    /// The project's own files.
-    pub const OWN: Self = Self {
-        selectors: embed!("selectors.yaml"),
-        vocabulary: embed!("operands.yaml"),
-        encodings: &[
-            embed!("encodings/scalar.yaml"),
-            embed!("encodings/vector.yaml"),
-            embed!("encodings/memory.yaml"),
-            embed!("encodings/graphics.yaml"),
-        ],
-        instructions: &[
-            embed!("instructions/scalar_alu.yaml"),
-            embed!("instructions/scalar_control.yaml"),
-            embed!("instructions/scalar_memory.yaml"),
-            embed!("instructions/vector_unary.yaml"),
-            embed!("instructions/vector_binary.yaml"),
-            embed!("instructions/vector_ternary.yaml"),
-            embed!("instructions/vector_compare.yaml"),
-            embed!("instructions/vector_packed.yaml"),
-            embed!("instructions/vector_small_floats.yaml"),
-            embed!("instructions/matrix.yaml"),
-            embed!("instructions/dual.yaml"),
-            embed!("instructions/interpolation.yaml"),
-            embed!("instructions/lds.yaml"),
-            embed!("instructions/buffer.yaml"),
-            embed!("instructions/flat.yaml"),
-            embed!("instructions/image.yaml"),
-        ],
-    };
-}
 
 /// Every instruction, and the words that describe them.
 #[derive(Debug)]
@@ -100,31 +54,32 @@ pub struct InstructionSet<'a> {
 
 impl<'a> InstructionSet<'a> {
     /// Loads the project's own spec.
+    #[cfg(feature = "embed")]
     pub fn load() -> Result<Self, Problems> {
-        Self::from_sources(Sources::OWN)
+        Self::read(Files::embedded())
     }
 
-    /// Loads all of the project's own spec but its rows, which is much quicker.
-    pub fn load_without_rows() -> Result<Self, Problems> {
-        Self::from_sources(Sources {
-            instructions: &[],
-            ..Sources::OWN
-        })
-    }
-
-    /// Loads any files of that form.
-    pub fn from_sources(sources: Sources<'a>) -> Result<Self, Problems> {
-        let targets = Targets::load()?;
+    /// Loads the instruction set of `files`.
+    pub fn read(files: &'a Files) -> Result<Self, Problems> {
+        let mut set = Self::read_without_rows(files)?;
         let mut problems = Problems::default();
-        let selectors = Selectors::read(sources.selectors, &targets, &mut problems);
-        let vocabulary = Vocabulary::read(sources.vocabulary, &targets, &mut problems);
-        let encodings = Encodings::read(sources.encodings, &mut problems);
+        set.rows = rows::read(&files.sources("instructions/"), &set, &mut problems);
+        problems.finish(set)
+    }
+
+    /// Loads all but the rows, which is much quicker.
+    pub fn read_without_rows(files: &'a Files) -> Result<Self, Problems> {
+        let targets = Targets::read(files)?;
+        let mut problems = Problems::default();
+        let selectors = Selectors::read(files.source("selectors.yaml"), &targets, &mut problems);
+        let vocabulary = Vocabulary::read(files.source("operands.yaml"), &targets, &mut problems);
+        let encodings = Encodings::read(&files.sources("encodings/"), &mut problems);
         let (Some(selectors), Some(vocabulary), Some(encodings)) =
             (selectors, vocabulary, encodings)
         else {
             return Err(problems);
         };
-        let mut set = Self {
+        let set = Self {
             targets,
             selectors,
             vocabulary,
@@ -132,7 +87,6 @@ impl<'a> InstructionSet<'a> {
             encodings,
         };
         set.encodings.check_names(&set.vocabulary, &mut problems);
-        set.rows = rows::read(sources.instructions, &set, &mut problems);
         problems.finish(set)
     }
 
@@ -202,7 +156,7 @@ fn find<'a, T: Named>(list: &'a [T], name: &str) -> Result<&'a T, String> {
 fn check_unique<T: Named>(list: &[T], source: Source<'_>, problems: &mut Problems) {
     for (index, row) in list.iter().enumerate() {
         if list[..index].iter().any(|other| other.name() == row.name()) {
-            let message = format!("this {} is defined twice", T::KIND);
+            let message = format!("this {} is defined twice; rename one", T::KIND);
             problems.add(source.row(row.name()).nth(1), message);
         }
     }

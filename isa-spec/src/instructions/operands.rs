@@ -199,7 +199,10 @@ impl<'a, 'd> Cascade<'a, 'd> {
             (Some(Is::Literal), _) => operand.origin = Origin::Literal,
             (Some(Is::Vcc), _) => operand.origin = Origin::Vcc,
             (Some(Is::Off), _) => operand.origin = Origin::Off,
-            _ if field.width() == 0 => return Err("a form has no field for it".to_owned()),
+            _ if field.width() == 0 => return Err(
+                "a form has no field for it; use a role that its encodings list under `operands`"
+                    .to_owned(),
+            ),
             (_, None) if field.0.len() <= Field::MAX_RUNS => {
                 operand.origin = Origin::Immediate;
                 operand.field = field;

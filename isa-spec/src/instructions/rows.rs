@@ -115,6 +115,10 @@ pub(super) fn read<'a>(
 ) -> Vec<Row<'a>> {
     let parse = |&source: &Source<'a>| Some((source, source.parse::<File>(problems)?));
     let files: Vec<_> = sources.iter().filter_map(parse).collect();
+    if files.len() < sources.len() {
+        // What follows would only report the families that a file failed to define.
+        return Vec::new();
+    }
     let mut reader = Reader {
         set,
         families: HashMap::new(),
@@ -124,7 +128,7 @@ pub(super) fn read<'a>(
     for (source, file) in &files {
         for (name, members) in &file.families.0 {
             if reader.families.insert(name, members).is_some() {
-                problems.add(source.row(name), "this family is defined twice");
+                problems.add(source.row(name), "this family is defined twice; rename one");
             }
         }
     }
@@ -165,6 +169,8 @@ impl<'a> Reader<'a, '_> {
                 None => return Err(unknown("family", family, self.families.keys().copied())),
             },
         };
+        let family = members.iter().flatten().flat_map(|member| &member.0);
+        let keys = Vec::from_iter(family.map(|(key, _)| key.as_str()));
         let before = self.rows.len();
         let targets = &self.set.targets;
         for member in members {
@@ -175,6 +181,7 @@ impl<'a> Reader<'a, '_> {
                     group,
                     entry,
                     member,
+                    keys: &keys,
                 };
                 self.row(&reading, source, occurrence)
             });
@@ -185,7 +192,9 @@ impl<'a> Reader<'a, '_> {
             }
         }
         if self.rows.len() == before {
-            return Err("it has an opcode on no target".to_owned());
+            return Err(
+                "it has an opcode on no target; give it an `op` for some of its `on`".to_owned(),
+            );
         }
         Ok(())
     }
@@ -273,6 +282,8 @@ struct Reading<'r> {
     group: &'r Entry,
     entry: &'r Entry,
     member: Option<&'r Member>,
+    /// The keys that any member of the family has.
+    keys: &'r [&'r str],
 }
 
 type Key = fn(&Entry) -> &Varying<String>;
@@ -299,7 +310,8 @@ impl Reading<'_> {
     fn signature(&self) -> Result<SignatureText, String> {
         let value = |key: Key| Ok::<_, String>(self.value(key)?.map(|(text, _)| text));
         Ok(SignatureText {
-            format: value(|entry| &entry.format)?.ok_or("it has no `format`")?,
+            format: value(|entry| &entry.format)?
+                .ok_or("it has no `format`; give it or its group one")?,
             args: value(|entry| &entry.args)?.unwrap_or_default(),
             has: self.names(|entry| &entry.has)?,
             reads: self.names(|entry| &entry.reads)?,
@@ -353,7 +365,8 @@ impl Reading<'_> {
         let member = self.member.ok_or_else(no_family)?;
         match member.0.iter().find(|(known, _)| known == key) {
             Some((_, value)) => Ok(self.viewpoint.pick(value)?.map(|text| text.0.as_str())),
-            None => Ok(None),
+            None if self.keys.contains(&key) => Ok(None),
+            None => Err(unknown("key", key, self.keys.iter().copied())),
         }
     }
 }
@@ -361,14 +374,11 @@ impl Reading<'_> {
 fn check_duplicates(rows: &[Row], set: &InstructionSet, problems: &mut Problems) {
     let mut names = HashMap::<_, TargetSet>::new();
     let mut behaviours = HashMap::new();
-    for row in rows {
-        if *behaviours.entry(&row.name).or_insert(&row.run) != &row.run {
-            problems.add(row.place(), "another row of this name has another `run`");
-        }
+    'rows: for row in rows {
         if let Some(run) = row.run.as_ref().filter(|run| !is_path(run)) {
             problems.add(
                 row.place(),
-                format!("`{run}` is not like `module::function<u32>`"),
+                format!("`{run}` is no behaviour; write it like `module::function<u32>`"),
             );
         }
         for (kind, name) in [("name", &row.name), ("spelling", &row.spelling)] {
@@ -377,10 +387,16 @@ fn check_duplicates(rows: &[Row], set: &InstructionSet, problems: &mut Problems)
             *seen |= row.targets;
             if !both.is_empty() {
                 let on = set.targets.describe(both);
-                let message = format!("another row has the {kind} `{name}` on {on}");
+                let message = format!(
+                    "another row has the {kind} `{name}` on {on}; rename one, or narrow its targets"
+                );
                 problems.add(row.place(), message);
-                break;
+                continue 'rows;
             }
+        }
+        if *behaviours.entry(&row.name).or_insert(&row.run) != &row.run {
+            let message = "another row of this name has another `run`; give both the same";
+            problems.add(row.place(), message);
         }
     }
 }

@@ -208,7 +208,9 @@ impl Selectors {
             let taken = &mut taken[usize::from(selector)];
             if !(*taken & set).is_empty() {
                 let on = targets.describe(*taken & set);
-                let message = format!("selector {selector} has another meaning on {on}");
+                let message = format!(
+                    "selector {selector} has another meaning on {on}; move one, or narrow its targets"
+                );
                 problems.add(source.row(name), message);
             }
             *taken |= set;

@@ -43,6 +43,10 @@ impl Argument {
             return Err(format!("`{text}` is not an operand like `src0:f32`"));
         };
         find(&set.vocabulary.roles, role)?;
+        if ty.is_empty() {
+            let way_out = "give one, to each member of the family too";
+            return Err(format!("`{role}` has no type; {way_out}"));
+        }
         let mut argument = Self {
             role: role.to_owned(),
             ty: ty.to_owned(),
@@ -129,7 +133,10 @@ fn derived_traits(args: &[Argument], set: &InstructionSet) -> Result<Vec<String>
     let mut traits = Vec::new();
     for (index, arg) in args.iter().enumerate() {
         if args[..index].iter().any(|other| other.role == arg.role) {
-            return Err(format!("two operands have the role `{}`", arg.role));
+            return Err(format!(
+                "two operands have the role `{}`; give each its own",
+                arg.role
+            ));
         }
         let Some(ty) = set.vocabulary.value_type(&arg.ty)? else {
             continue;

@@ -74,11 +74,19 @@ impl Registers {
             if row.tag & !row.mask != 0 {
                 loader.problems.add(place, "its tag is outside its mask");
             }
+            let on = loader.on(place, row.on.as_deref());
+            for other in &self.swizzles {
+                if (other.tag, other.mask) == (row.tag, row.mask) {
+                    loader.forbid(place, on & other.on, || {
+                        format!("`{}` has the same tag", other.name)
+                    });
+                }
+            }
             self.swizzles.push(Swizzle {
                 name: row.name.clone(),
                 tag: row.tag,
                 mask: row.mask,
-                on: loader.on(place, row.on.as_deref()),
+                on,
             });
         }
     }

@@ -64,10 +64,21 @@ impl Registers {
                 on: covered(&id) & loader.on(place, operation.on.as_deref()),
                 stream: operation.stream,
             });
+            let operations: Vec<_> = operations.collect();
+            for (index, operation) in operations.iter().enumerate() {
+                for other in operations[..index]
+                    .iter()
+                    .filter(|it| it.id == operation.id)
+                {
+                    loader.forbid(place, operation.on & other.on, || {
+                        format!("`{}` has the id of `{}`", operation.name, other.name)
+                    });
+                }
+            }
             self.messages.push(Message {
                 name: row.name.clone(),
                 doc: row.doc.clone(),
-                operations: operations.collect(),
+                operations,
                 id,
             });
         }

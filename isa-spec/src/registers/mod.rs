@@ -7,7 +7,7 @@ mod messages;
 mod rows;
 mod values;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "embed"))]
 mod tests;
 
 pub use fields::{Counts, Field, Granule};
@@ -17,18 +17,9 @@ pub use messages::{Counter, Message, Operation};
 pub use values::{EnumValue, Enumeration, NameList};
 
 use crate::problem::unknown;
-use crate::source::embed;
 use crate::targets::{TargetSet, Targets};
-use crate::{PerTarget, Place, Problems, Source};
+use crate::{Files, PerTarget, Place, Problems, Source};
 use rows::File;
-
-const SOURCES: [Source<'static>; 5] = [
-    embed!("registers/values.yaml"),
-    embed!("registers/wave.yaml"),
-    embed!("registers/program.yaml"),
-    embed!("registers/descriptors.yaml"),
-    embed!("registers/immediates.yaml"),
-];
 
 /// Values with the targets that have them. No two entries share a target.
 pub type ByTarget<T> = Vec<(TargetSet, T)>;
@@ -56,12 +47,18 @@ pub struct Registers {
 
 impl Registers {
     /// Loads the project's own files.
+    #[cfg(feature = "embed")]
     pub fn load(targets: &Targets) -> Result<Self, Problems> {
-        Self::from_sources(targets, &SOURCES)
+        Self::read(Files::embedded(), targets)
+    }
+
+    /// Loads the `registers` folder of `files`.
+    pub fn read(files: &Files, targets: &Targets) -> Result<Self, Problems> {
+        Self::from_sources(targets, &files.sources("registers/"))
     }
 
     /// Loads any files of that form. A name must be defined before it is used.
-    pub fn from_sources(targets: &Targets, sources: &[Source<'_>]) -> Result<Self, Problems> {
+    fn from_sources(targets: &Targets, sources: &[Source<'_>]) -> Result<Self, Problems> {
         let mut all = Self::default();
         let mut problems = Problems::default();
         let mut groups = Vec::new();
@@ -167,7 +164,11 @@ impl Loader<'_> {
     /// Reports `what` if it holds on any target.
     fn forbid(&mut self, place: Place<'_>, on: TargetSet, what: impl FnOnce() -> String) {
         if !on.is_empty() {
-            let message = format!("{} on {}", what(), self.targets.describe(on));
+            let message = format!(
+                "{} on {}; change one, or narrow its targets",
+                what(),
+                self.targets.describe(on)
+            );
             self.problems.add(place, message);
         }
     }
@@ -175,7 +176,8 @@ impl Loader<'_> {
     fn require_new(&mut self, name: &str, is_known: bool) {
         if is_known {
             let place = self.source.row(name);
-            self.problems.add(place, "this name is defined twice");
+            self.problems
+                .add(place, "this name is defined twice; rename one");
         }
     }
 }

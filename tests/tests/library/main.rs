@@ -14,6 +14,5 @@ mod object_files;
 mod registers;
 mod scheduling;
 mod sp3;
-mod spec;
 mod typed;
 mod wave_state;

@@ -1,0 +1,18 @@
+//! Loads every topic of the spec.
+
+use crate::facts::{self, Facts};
+use crate::files::Files;
+use crate::instructions::InstructionSet;
+use crate::problem::Problems;
+
+/// Validates all of `files`, and gives the instruction set.
+///
+/// It stops at the first faulty topic, as the later ones would only repeat its problems.
+pub fn validate(files: &Files) -> Result<InstructionSet<'_>, Problems> {
+    let set = InstructionSet::read(files)?;
+    set.expand()?;
+    Facts::read(files, facts::MACHINE)?;
+    Facts::read(files, facts::TRAP)?;
+    files.check_all_read()?;
+    Ok(set)
+}
