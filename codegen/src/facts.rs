@@ -1,15 +1,19 @@
 //! Emits a struct of plain facts, with a value for each target.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use wavetrap_spec::Problems;
 use wavetrap_spec::facts::{self, Evidence, Fact, Facts, Value};
 use wavetrap_spec::targets::TargetSet;
 
-use crate::tokens::{camel, number, shouted};
+use crate::tokens::{camel, number, option, shouted};
 
 pub(crate) fn machine() -> Result<TokenStream, Problems> {
-    Ok(facts(&Facts::load(facts::MACHINE)?))
+    let spec = Facts::load(facts::MACHINE)?;
+    Ok(TokenStream::from_iter([
+        facts(&spec),
+        buffer_formats(&spec),
+    ]))
 }
 
 pub(crate) fn trap() -> Result<TokenStream, Problems> {
@@ -26,7 +30,10 @@ fn facts(spec: &Facts) -> TokenStream {
     let docs = spec.facts.iter().map(|fact| &fact.doc);
     let types = spec.facts.iter().map(|fact| match &fact.value {
         Value::Switch(_) => quote! { bool },
-        Value::Number(_) => quote! { u32 },
+        Value::Number(values) if is_everywhere(spec, values) => quote! { u32 },
+        Value::Number(_) => quote! { Option<u32> },
+        Value::Numbers(_) => quote! { &'static [u32] },
+        Value::Choice(of, _) => camel(of).into_token_stream(),
         Value::Mask(_) => quote! { Mask },
         Value::Fields(_) => quote! { HwBits },
         Value::List(of, _) => {
@@ -46,7 +53,20 @@ fn facts(spec: &Facts) -> TokenStream {
         );
         quote! { #[doc = #doc] pub const #name: Basis = #basis; }
     });
+    let constants = spec.facts.iter().filter_map(|fact| match &fact.value {
+        Value::Number(values) if values.len() == 1 && is_everywhere(spec, values) => {
+            let (name, doc, value) = (shouted(&fact.name), &fact.doc, values[0].1);
+            Some(quote! { #[doc = #doc] pub const #name: u32 = #value; })
+        }
+        _ => None,
+    });
     quote! {
+        /// The numbers that are the same on every target. One that comes to differ leaves this module.
+        #[allow(dead_code, reason = "most are read for a target")]
+        pub mod uniform {
+            #(#constants)*
+        }
+
         /// What each fact rests on.
         #[allow(dead_code, reason = "findings cite only some")]
         pub mod basis {
@@ -76,9 +96,19 @@ fn basis(evidence: Evidence, rule: &str) -> TokenStream {
     quote! { Basis::new(Evidence::#evidence, #rule) }
 }
 
-fn pick<T: Clone + Default>(values: &[(TargetSet, T)], target: usize) -> T {
+fn find<T>(values: &[(TargetSet, T)], target: usize) -> Option<&T> {
     let found = values.iter().find(|(on, _)| on.contains(target));
-    found.map(|(_, value)| value.clone()).unwrap_or_default()
+    found.map(|(_, value)| value)
+}
+
+fn is_everywhere<T>(spec: &Facts, values: &[(TargetSet, T)]) -> bool {
+    let mut targets = spec.targets.all().iter();
+    targets.all(|target| find(values, target).is_some())
+}
+
+/// A list or a mask, which is empty where the spec says `none`.
+fn pick<T: Clone + Default>(values: &[(TargetSet, T)], target: usize) -> T {
+    find(values, target).cloned().unwrap_or_default()
 }
 
 fn value(spec: &Facts, fact: &Fact, target: usize) -> TokenStream {
@@ -88,8 +118,19 @@ fn value(spec: &Facts, fact: &Fact, target: usize) -> TokenStream {
             quote! { #holds }
         }
         Value::Number(values) => {
-            let value = number(pick(values, target));
-            quote! { #value }
+            let value = find(values, target).map(|&value| number(value));
+            match is_everywhere(spec, values) {
+                true => quote! { #value },
+                false => option(value),
+            }
+        }
+        Value::Numbers(values) => {
+            let numbers = pick(values, target);
+            quote! { &[#(#numbers),*] }
+        }
+        Value::Choice(of, names) => {
+            let (of, variant) = (camel(of), find(names, target).map(|name| camel(name)));
+            quote! { #of::#variant }
         }
         Value::Mask(values) => {
             let mask = pick(values, target);
@@ -109,6 +150,47 @@ fn value(spec: &Facts, fact: &Fact, target: usize) -> TokenStream {
             let of = camel(of);
             let variants = pick(names, target).into_iter().map(|name| camel(&name));
             quote! { &[#(#of::#variants),*] }
+        }
+    }
+}
+
+/// Emits what each value of a buffer's format fields stands for. A reserved value has `None`.
+fn buffer_formats(spec: &Facts) -> TokenStream {
+    let data = |name: &str| {
+        let (_, widths) = spec.data_formats.iter().find(|(own, _)| own == name)?;
+        let widths = widths.iter().copied().chain([0; 4]).take(4);
+        Some(quote! { [#(#widths),*] })
+    };
+    let number = |name: &str| {
+        let variant = camel(spec.number_formats.iter().find(|own| *own == name)?);
+        Some(quote! { NumberFormat::#variant })
+    };
+    let unified = |name: &str| {
+        let (first, last) = name.rsplit_once('_')?;
+        let (data, number) = (data(first)?, number(last)?);
+        Some(quote! { (#data, #number) })
+    };
+    let table = |list: &str, read: &dyn Fn(&str) -> Option<TokenStream>| {
+        let lists = spec.registers.lists.iter().filter(|it| it.name == list);
+        let arms = lists.flat_map(|list| &list.names).map(|(on, names)| {
+            let (on, entries) = (on.bits(), names.iter().map(|name| option(read(name))));
+            quote! { if #on >> target as u32 & 1 == 1 { return &[#(#entries),*]; } }
+        });
+        quote! { #(#arms)* &[] }
+    };
+    let data = table("data_format", &data);
+    let number = table("number_format", &number);
+    let unified = table("unified_format", &unified);
+    quote! {
+        /// The bits of each channel, for each value of DATA_FORMAT.
+        pub(crate) fn data_formats(target: Target) -> &'static [Option<[u32; 4]>] { #data }
+
+        /// What each value of NUM_FORMAT stands for.
+        pub(crate) fn number_formats(target: Target) -> &'static [Option<NumberFormat>] { #number }
+
+        /// The bits of each channel and their number format, for each value of FORMAT.
+        pub(crate) fn unified_formats(target: Target) -> &'static [Option<([u32; 4], NumberFormat)>] {
+            #unified
         }
     }
 }

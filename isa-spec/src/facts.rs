@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::per_target::Pairs;
 use crate::registers::{ByTarget, Registers};
 use crate::targets::{TargetSet, Targets};
 use crate::{BitRange, Files, PerTarget, Problems};
@@ -12,17 +13,24 @@ pub const MACHINE: &str = "machine.yaml";
 /// What the driver, the hardware and a trap handler expect of each other.
 pub const TRAP: &str = "trap.yaml";
 
-/// What a fact is on the targets that have it.
+/// The value of a fact on a target that lacks what it describes.
+const NONE: &str = "none";
+
+/// What a fact is. A target that is left out has the value `none`.
 #[derive(Clone, Debug)]
 pub enum Value {
-    /// It holds or it does not.
+    /// The targets where it holds.
     Switch(TargetSet),
-    /// A number, which is zero elsewhere.
+    /// A number.
     Number(ByTarget<u32>),
+    /// Several numbers.
+    Numbers(ByTarget<Vec<u32>>),
     /// Some bits of a word, as a mask.
     Mask(ByTarget<u32>),
     /// Fields of hwregs, as `REGISTER.FIELD`.
     Fields(ByTarget<Vec<String>>),
+    /// A variant of the enum that is named first.
+    Choice(String, ByTarget<String>),
     /// Variants of the enum that is named first.
     List(String, ByTarget<Vec<String>>),
 }
@@ -35,6 +43,7 @@ pub enum Evidence {
     Needed,
     Sufficient,
     Documented,
+    Measured,
     Inferred,
 }
 
@@ -47,6 +56,10 @@ pub struct Fact {
     pub doc: String,
     /// How well founded it is.
     pub evidence: Evidence,
+    /// Where to read of it.
+    pub source: Option<String>,
+    /// A source that says otherwise.
+    pub conflict: Option<String>,
     /// Its value.
     pub value: Value,
 }
@@ -70,15 +83,27 @@ pub struct Hazard {
 }
 
 #[derive(Deserialize)]
+#[serde(untagged, expecting = "a number, a name or `none`")]
+enum Number {
+    Given(u32),
+    Named(String),
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Row {
     name: String,
     doc: String,
     evidence: Evidence,
+    source: Option<String>,
+    conflict: Option<String>,
     on: Option<String>,
-    number: Option<PerTarget<u32>>,
+    holds: Option<PerTarget<bool>>,
+    number: Option<PerTarget<Number>>,
+    numbers: Option<PerTarget<String>>,
     bits: Option<PerTarget<String>>,
     fields: Option<PerTarget<String>>,
+    choice: Option<PerTarget<String>>,
     list: Option<PerTarget<String>>,
     of: Option<String>,
 }
@@ -89,6 +114,10 @@ struct File {
     facts: Vec<Row>,
     #[serde(default)]
     hazards: Vec<Hazard>,
+    #[serde(default)]
+    data_formats: Pairs<Vec<u32>>,
+    #[serde(default)]
+    number_formats: Vec<String>,
 }
 
 /// One file of facts.
@@ -102,6 +131,12 @@ pub struct Facts {
     pub facts: Vec<Fact>,
     /// The hazards.
     pub hazards: Vec<Hazard>,
+    /// The bits of each channel of each data format of buffers.
+    pub data_formats: Vec<(String, Vec<u32>)>,
+    /// The number formats of buffers.
+    pub number_formats: Vec<String>,
+    /// Whether a target that a fact does not name is an error.
+    is_strict: bool,
 }
 
 impl Facts {
@@ -117,19 +152,22 @@ impl Facts {
         let targets = Targets::read(files)?;
         let registers = Registers::read(files, &targets)?;
         let mut problems = Problems::default();
-        let Some(File { facts, hazards }) = source.parse(&mut problems) else {
+        let Some(file) = source.parse::<File>(&mut problems) else {
             return Err(problems);
         };
-        for hazard in &hazards {
+        for hazard in &file.hazards {
             problems.check(source.row(&hazard.name), hazard.states.resolve(&targets));
         }
         let mut all = Self {
             targets,
             registers,
             facts: Vec::new(),
-            hazards,
+            hazards: file.hazards,
+            data_formats: file.data_formats.0,
+            number_formats: file.number_formats,
+            is_strict: source.path != TRAP.path,
         };
-        for row in facts {
+        for row in file.facts {
             let place = source.row(&row.name);
             if all.facts.iter().any(|fact| fact.name == row.name) {
                 problems.add(place.nth(1), "this fact is stated twice");
@@ -139,6 +177,8 @@ impl Facts {
                     name: row.name,
                     doc: row.doc,
                     evidence: row.evidence,
+                    source: row.source,
+                    conflict: row.conflict,
                     value,
                 });
             }
@@ -147,44 +187,133 @@ impl Facts {
     }
 
     fn value(&self, row: &Row) -> Result<Value, String> {
-        let words = |text: &String| Ok(text.split_whitespace().map(str::to_owned).collect());
-        match (
-            &row.on,
-            &row.number,
-            &row.bits,
-            &row.fields,
-            (&row.list, &row.of),
-        ) {
-            (Some(on), None, None, None, (None, None)) => self.targets.set(on).map(Value::Switch),
-            (None, Some(number), None, None, (None, None)) => {
-                self.each(number, |&number| Ok(number)).map(Value::Number)
-            }
-            (None, None, Some(bits), None, (None, None)) => {
-                self.each(bits, |it| mask(it)).map(Value::Mask)
-            }
-            (None, None, None, Some(fields), (None, None)) => {
-                let paths: ByTarget<Vec<String>> = self.each(fields, words)?;
-                let mut all = paths.iter().flat_map(|(_, paths)| paths);
-                all.try_for_each(|path| self.registers.field(path).map(drop))?;
-                Ok(Value::Fields(paths))
-            }
-            (None, None, None, None, (Some(list), Some(of))) => {
-                Ok(Value::List(of.clone(), self.each(list, words)?))
-            }
-            _ => {
-                Err("give one of `on`, `number`, `bits`, `fields`, or `list` with `of`".to_owned())
-            }
+        let of = || row.of.clone().ok_or("name the enum with `of`");
+        let mut values = Vec::new();
+        if let Some(on) = row.on.as_ref().filter(|_| !self.is_strict) {
+            values.push(Value::Switch(self.targets.set(on)?));
         }
+        if let Some(holds) = &row.holds {
+            let holding = self.complete(holds)?.into_iter().filter(|it| *it.1);
+            values.push(Value::Switch(union(holding.map(|it| it.0))));
+        }
+        if let Some(number) = &row.number {
+            values.push(Value::Number(self.numbers(number)?));
+        }
+        if let Some(numbers) = &row.numbers {
+            values.push(Value::Numbers(self.each(numbers, list_of_numbers)?));
+        }
+        if let Some(bits) = &row.bits {
+            values.push(Value::Mask(self.each(bits, mask)?));
+        }
+        if let Some(fields) = &row.fields {
+            values.push(Value::Fields(self.fields(fields)?));
+        }
+        if let Some(choice) = &row.choice {
+            let names = self.complete(choice)?.into_iter();
+            let names = names.map(|(on, name)| (on, name.clone()));
+            values.push(Value::Choice(of()?, names.collect()));
+        }
+        if let Some(list) = &row.list {
+            values.push(Value::List(of()?, self.each(list, words)?));
+        }
+        let [value] = values.try_into().map_err(
+            |_| "give one of `holds`, `number`, `numbers`, `bits`, `fields`, `choice` and `list`",
+        )?;
+        Ok(value)
     }
 
-    fn each<T, U>(
-        &self,
-        values: &PerTarget<T>,
-        read: impl Fn(&T) -> Result<U, String>,
-    ) -> Result<ByTarget<U>, String> {
-        let values = values.resolve(&self.targets)?.into_iter();
-        values.map(|(on, value)| Ok((on, read(value)?))).collect()
+    /// The values with their targets, if every target has one.
+    fn complete<'a, T>(&self, values: &'a PerTarget<T>) -> Result<ByTarget<&'a T>, String> {
+        let values = values.resolve(&self.targets)?;
+        let missing = self.targets.all() - union(values.iter().map(|it| it.0));
+        if missing.is_empty() || !self.is_strict {
+            return Ok(values);
+        }
+        let missing = self.targets.describe(missing);
+        Err(format!(
+            "there is no value for {missing}; give one, or `{NONE}`"
+        ))
     }
+
+    fn each<T>(
+        &self,
+        values: &PerTarget<String>,
+        read: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<ByTarget<T>, String> {
+        let given = self.complete(values)?.into_iter().filter(|it| it.1 != NONE);
+        given.map(|(on, text)| Ok((on, read(text)?))).collect()
+    }
+
+    fn numbers(&self, values: &PerTarget<Number>) -> Result<ByTarget<u32>, String> {
+        let mut numbers = Vec::new();
+        for (on, number) in self.complete(values)? {
+            match number {
+                Number::Given(number) => numbers.push((on, *number)),
+                Number::Named(name) if name == NONE => {}
+                Number::Named(name) => {
+                    let named = self.named_numbers(name)?;
+                    self.require(name, on, union(named.iter().map(|it| it.0)))?;
+                    let own = named.into_iter().map(|(set, number)| (set & on, number));
+                    numbers.extend(own.filter(|it| !it.0.is_empty()));
+                }
+            }
+        }
+        if !self.is_strict {
+            numbers.push((self.targets.all() - union(numbers.iter().map(|it| it.0)), 0));
+        }
+        Ok(numbers)
+    }
+
+    /// The values of an earlier fact, or the sizes of the blocks that a field counts in a wave64.
+    fn named_numbers(&self, name: &str) -> Result<ByTarget<u32>, String> {
+        let earlier = self.facts.iter().find(|fact| fact.name == name);
+        if let Some(Value::Number(numbers)) = earlier.map(|fact| &fact.value) {
+            return Ok(numbers.clone());
+        }
+        let counts = self.registers.field(name)?.counts.iter();
+        let granules = counts.flat_map(|counts| &counts.granules);
+        Ok(granules
+            .map(|(on, granule)| (*on, granule.wave64))
+            .collect())
+    }
+
+    fn fields(&self, values: &PerTarget<String>) -> Result<ByTarget<Vec<String>>, String> {
+        let lists = self.each(values, words)?;
+        for (on, paths) in &lists {
+            let fields = paths
+                .iter()
+                .map(|path| Ok(self.registers.field(path)?.on()));
+            let present: Vec<_> = fields.collect::<Result<_, String>>()?;
+            self.require(&paths.join(" or "), *on, union(present))?;
+        }
+        Ok(lists)
+    }
+
+    /// Fails unless `what`, which the targets `present` have, is on all of `wanted`.
+    fn require(&self, what: &str, wanted: TargetSet, present: TargetSet) -> Result<(), String> {
+        let missing = wanted - present;
+        if missing.is_empty() || !self.is_strict {
+            return Ok(());
+        }
+        let missing = self.targets.describe(missing);
+        Err(format!(
+            "there is no {what} on {missing}; give another value there, or `{NONE}`"
+        ))
+    }
+}
+
+fn union(sets: impl IntoIterator<Item = TargetSet>) -> TargetSet {
+    sets.into_iter()
+        .fold(TargetSet::EMPTY, |all, set| all | set)
+}
+
+fn words(text: &str) -> Result<Vec<String>, String> {
+    Ok(text.split_whitespace().map(str::to_owned).collect())
+}
+
+fn list_of_numbers(text: &str) -> Result<Vec<u32>, String> {
+    let number = |word: &str| word.parse().map_err(|_| format!("`{word}` is no number"));
+    text.split_whitespace().map(number).collect()
 }
 
 fn mask(text: &str) -> Result<u32, String> {

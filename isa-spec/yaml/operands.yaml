@@ -342,7 +342,8 @@ traits:
   - { name: flushes, runtime: true, doc: It flushes subnormal numbers whatever MODE says. }
   - { name: ignores_clamp, runtime: true, doc: "`clamp` can be encoded, and has no effect." }
   - { name: ignores_omod, runtime: true, doc: "An output multiplier can be encoded, and has no effect." }
-  - { name: repeats_inline, runtime: true, doc: "An inline constant fills both halves of a packed source, whatever `op_sel` says." }
+  - { name: neg_hi_is_abs, runtime: true, doc: "`neg_hi` takes the absolute value of the addend (RDNA4 7.7)." }
+  - { name: repeats_inline, runtime: true, doc: "An inline constant fills both halves of a source of 16-bit floats, whatever `op_sel` says." }
   - { name: block, runtime: true, doc: "It moves the VGPRs that M0 has a bit for, and each is in or out of range by itself." }
   - { name: mixed, runtime: true, doc: "Each source is an `f32`, or with `op_sel_hi` a half that is widened." }
   - { name: pairwise, runtime: true, doc: The behaviour is applied to each half of the operands. }

@@ -53,15 +53,15 @@ families:
     - { stem: xor_x2, op: { gfx8-9: 106, gfx10: 91, gfx11+: 75 }, new: { gfx11+: xor_b64 }, type: b64, data: b64, run: bits::xor<u64> }
     - { stem: inc_x2, op: { gfx8-9: 107, gfx10: 92, gfx11+: 76 }, new: { gfx11+: inc_u64 }, type: b64, data: b64, run: integer::increment<u64> }
     - { stem: dec_x2, op: { gfx8-9: 108, gfx10: 93, gfx11+: 77 }, new: { gfx11+: dec_u64 }, type: b64, data: b64, run: integer::decrement<u64> }
-    - { stem: fcmpswap, op: { gfx10: 62, gfx11: 80 }, new: { gfx11: cmpswap_f32 }, type: b32, data: b64, has: compares, run: compare::swap_if_equal<f32> }
-    - { stem: fmin, op: { gfx10: 63, gfx11+: 81 }, new: { gfx11: min_f32, gfx12: min_num_f32 }, also: { gfx12: min_f32 }, type: b32, data: b32, run: float::min<f32> }
-    - { stem: fmax, op: { gfx10: 64, gfx11+: 82 }, new: { gfx11: max_f32, gfx12: max_num_f32 }, also: { gfx12: max_f32 }, type: b32, data: b32, run: float::max<f32> }
-    - { stem: fcmpswap_x2, op: { gfx10: 94 }, type: b64, data: b128, has: compares, run: compare::swap_if_equal<f64> }
-    - { stem: fmin_x2, op: { gfx10: 95 }, type: b64, data: b64, run: float::min<f64> }
-    - { stem: fmax_x2, op: { gfx10: 96 }, type: b64, data: b64, run: float::max<f64> }
-    - { stem: add_f64, op: { cdna2+: 79 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float::add<f64> }
-    - { stem: min_f64, op: { cdna2+: 80 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float::min<f64> }
-    - { stem: max_f64, op: { cdna2+: 81 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float::max<f64> }
+    - { stem: fcmpswap, op: { gfx10: 62, gfx11: 80 }, new: { gfx11: cmpswap_f32 }, type: b32, data: b64, has: compares, run: float_atomic::swap_if_equal<f32> }
+    - { stem: fmin, op: { gfx10: 63, gfx11+: 81 }, new: { gfx11: min_f32, gfx12: min_num_f32 }, also: { gfx12: min_f32 }, type: b32, data: b32, run: float_atomic::min<f32> }
+    - { stem: fmax, op: { gfx10: 64, gfx11+: 82 }, new: { gfx11: max_f32, gfx12: max_num_f32 }, also: { gfx12: max_f32 }, type: b32, data: b32, run: float_atomic::max<f32> }
+    - { stem: fcmpswap_x2, op: { gfx10: 94 }, type: b64, data: b128, has: compares, run: float_atomic::swap_if_equal<f64> }
+    - { stem: fmin_x2, op: { gfx10: 95 }, type: b64, data: b64, run: float_atomic::min<f64> }
+    - { stem: fmax_x2, op: { gfx10: 96 }, type: b64, data: b64, run: float_atomic::max<f64> }
+    - { stem: add_f64, op: { cdna2+: 79 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float_atomic::add<f64> }
+    - { stem: min_f64, op: { cdna2+: 80 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float_atomic::min<f64> }
+    - { stem: max_f64, op: { cdna2+: 81 }, type: b64, data: b64, has: { gfx90a: no_scc }, run: float_atomic::max<f64> }
     - { stem: cond_sub_u32, op: { gfx12: 80 }, type: b32, data: b32, run: integer::subtract_if_enough }
   # `half` is the size of 16-bit channels, which the first targets do not pack.
   channels:
@@ -75,7 +75,7 @@ groups:
     rows:
       - { name: "buffer_load_{stem}", each: loads, op: 0, renamed: "buffer_load_{new}", args: "dst:{type} addr:b32 rsrc:b128 soffset:b32", has: { gfx8-10: "{has}" }, run: "access::{run}" }
       - { name: "buffer_store_{stem}", each: stores, op: 0, renamed: "buffer_store_{new}", args: "data0:{type} addr:b32 rsrc:b128 soffset:b32", has: store, run: "access::{run}" }
-      - { name: buffer_store_lds_dword, op: { gfx8-9 !cdna3+: 61 }, args: rsrc:b128 soffset:b32, has: store lds_only }
+      - { name: buffer_store_lds_dword, op: { gfx8-9 !cdna3+: 61 }, args: rsrc:b128 soffset:b32, has: store lds_only, run: access::store_from_lds }
 
   - format: mubuf
     args: data0:b32 addr:b32 rsrc:b128 soffset:b32
@@ -83,9 +83,9 @@ groups:
     rows:
       - { name: "buffer_atomic_{stem}", each: atomics, op: 0, renamed: "buffer_atomic_{new}", aliases: "buffer_atomic_{also}", args: "data0:{data} addr:b32 rsrc:b128 soffset:b32", has: "{has}", run: "{run}" }
       - { name: buffer_atomic_csub, op: { rdna2: 52, gfx11+: 55 }, renamed: { gfx11: buffer_atomic_csub_u32, gfx12: buffer_atomic_sub_clamp_u32 }, aliases: { gfx12: buffer_atomic_csub_u32 }, run: integer::subtract_to_zero }
-      - { name: buffer_atomic_add_f32, op: { cdna: 77, gfx11+: 86 }, has: no_return(gfx908) no_scc(gfx90a), run: float::add<f32> }
-      - { name: buffer_atomic_pk_add_f16, op: { cdna: 78, gfx12: 89 }, has: no_return(gfx908) no_scc(gfx90a), run: float::add_pair<F16> }
-      - { name: buffer_atomic_pk_add_bf16, op: { gfx950: 82, gfx12: 90 }, run: float::add_pair<Bf16> }
+      - { name: buffer_atomic_add_f32, op: { cdna: 77, gfx11+: 86 }, has: no_return(gfx908) no_scc(gfx90a), run: float_atomic::add<f32> }
+      - { name: buffer_atomic_pk_add_f16, op: { cdna: 78, gfx12: 89 }, has: no_return(gfx908) no_scc(gfx90a), run: float_atomic::add_pair<F16> }
+      - { name: buffer_atomic_pk_add_bf16, op: { gfx950: 82, gfx12: 90 }, run: float_atomic::add_pair<Bf16> }
 
   - format: mubuf
     each: channels

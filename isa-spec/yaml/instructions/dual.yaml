@@ -14,8 +14,8 @@ groups:
       - { name: v_dual_mul_dx9_zero_f32, op: { gfx11+: 7 }, run: float::multiply_legacy }
       - { name: v_dual_max_f32, op: { gfx11+: 10 }, spelled: { gfx12: v_dual_max_num_f32 }, run: float::max<f32> }
       - { name: v_dual_min_f32, op: { gfx11+: 11 }, spelled: { gfx12: v_dual_min_num_f32 }, run: float::min<f32> }
-      - { name: v_dual_dot2acc_f32_f16, op: { gfx11+: 12 }, args: dst:f32:rw src0:f16x2 src1:f16x2, has: approximate, run: "dot::floats<F16,f32>" }
-      - { name: v_dual_dot2acc_f32_bf16, op: { gfx11+: 13 }, args: dst:f32:rw src0:bf16x2 src1:bf16x2, has: approximate, run: "dot::floats<Bf16,f32>" }
+      - { name: v_dual_dot2acc_f32_f16, op: { gfx11+: 12 }, args: dst:f32:rw src0:f16x2 src1:f16x2, has: approximate repeats_inline, run: "dot::floats<F16,f32>" }
+      - { name: v_dual_dot2acc_f32_bf16, op: { gfx11+: 13 }, args: dst:f32:rw src0:bf16x2 src1:bf16x2, has: approximate repeats_inline, run: "dot::floats<Bf16,f32>" }
 
   - format: vopd
     args: dst:b32 src0:b32 src1:b32

@@ -15,8 +15,8 @@ families:
     - { stem: and, kind: b, op: 9, run: bits::and, sign: u }
     - { stem: or, kind: b, op: 10, run: bits::or, sign: u }
     - { stem: xor, kind: b, op: 11, run: bits::xor, sign: u }
-    - { stem: min, new: { gfx12: min_num }, kind: f, op: 18, run: float::min, sign: f }
-    - { stem: max, new: { gfx12: max_num }, kind: f, op: 19, run: float::max, sign: f }
+    - { stem: min, new: { gfx12: min_num }, kind: f, op: 18, run: float_atomic::min, sign: f }
+    - { stem: max, new: { gfx12: max_num }, kind: f, op: 19, run: float_atomic::max, sign: f }
 
 groups:
   - format: ds
@@ -36,16 +36,16 @@ groups:
       - { name: "ds_{stem}_src2_{kind}64", each: lds_atomics, op: { gfx8-9 rdna1 !cdna2+: 192 }, run: "{run}<{sign}64>" }
       - { name: ds_write_src2_b32, op: { gfx8-9 rdna1 !cdna2+: 141 }, run: bits::second<u32> }
       - { name: ds_write_src2_b64, op: { gfx8-9 rdna1 !cdna2+: 205 }, run: bits::second<u64> }
-      - { name: ds_add_src2_f32, op: { gfx8-9 rdna1 !cdna2+: 149 }, run: float::add<f32> }
+      - { name: ds_add_src2_f32, op: { gfx8-9 rdna1 !cdna2+: 149 }, run: float_atomic::add<f32> }
 
   - format: ds
     args: addr:b32 data0:b32
     has: atomic
     rows:
-      - { name: ds_add_f32, op: 21, run: float::add<f32> }
-      - { name: ds_add_f64, op: { cdna2+: 92 }, args: addr:b32 data0:b64, run: float::add<f64> }
-      - { name: ds_pk_add_f16, op: { cdna3+: 23, gfx12: 154 }, run: float::add_pair<F16> }
-      - { name: ds_pk_add_bf16, op: { cdna3+: 24, gfx12: 155 }, run: float::add_pair<Bf16> }
+      - { name: ds_add_f32, op: 21, run: float_atomic::add<f32> }
+      - { name: ds_add_f64, op: { cdna2+: 92 }, args: addr:b32 data0:b64, run: float_atomic::add<f64> }
+      - { name: ds_pk_add_f16, op: { cdna3+: 23, gfx12: 154 }, run: float_atomic::add_pair<F16> }
+      - { name: ds_pk_add_bf16, op: { cdna3+: 24, gfx12: 155 }, run: float_atomic::add_pair<Bf16> }
       - { name: ds_cond_sub_u32, op: { gfx12: 152 }, run: integer::subtract_if_enough }
       - { name: ds_sub_clamp_u32, op: { gfx12: 153 }, run: integer::subtract_to_zero }
 
@@ -55,10 +55,10 @@ groups:
     rows:
       - { name: ds_wrxchg_rtn_b32, op: 45, renamed: { gfx11+: ds_storexchg_rtn_b32 }, run: bits::second<u32> }
       - { name: ds_wrxchg_rtn_b64, op: 109, renamed: { gfx11+: ds_storexchg_rtn_b64 }, args: dst:b64 addr:b32 data0:b64, run: bits::second<u64> }
-      - { name: ds_add_rtn_f32, op: { gfx8-9: 53, gfx10: 85, gfx11+: 121 }, run: float::add<f32> }
-      - { name: ds_add_rtn_f64, op: { cdna2+: 124 }, args: dst:b64 addr:b32 data0:b64, run: float::add<f64> }
-      - { name: ds_pk_add_rtn_f16, op: { cdna3+: 183, gfx12: 170 }, run: float::add_pair<F16> }
-      - { name: ds_pk_add_rtn_bf16, op: { cdna3+: 184, gfx12: 171 }, run: float::add_pair<Bf16> }
+      - { name: ds_add_rtn_f32, op: { gfx8-9: 53, gfx10: 85, gfx11+: 121 }, run: float_atomic::add<f32> }
+      - { name: ds_add_rtn_f64, op: { cdna2+: 124 }, args: dst:b64 addr:b32 data0:b64, run: float_atomic::add<f64> }
+      - { name: ds_pk_add_rtn_f16, op: { cdna3+: 183, gfx12: 170 }, run: float_atomic::add_pair<F16> }
+      - { name: ds_pk_add_rtn_bf16, op: { cdna3+: 184, gfx12: 171 }, run: float_atomic::add_pair<Bf16> }
       - { name: ds_cond_sub_rtn_u32, op: { gfx12: 168 }, run: integer::subtract_if_enough }
       - { name: ds_sub_clamp_rtn_u32, op: { gfx12: 169 }, run: integer::subtract_to_zero }
       - { name: ds_condxchg32_rtn_b64, op: 126, args: dst:b64 addr:b32 data0:b64, run: bits::exchange_flagged_words }
@@ -70,9 +70,9 @@ groups:
     rows:
       - { name: ds_mskor_b32, op: 12, run: bits::mask_then_or<u32> }
       - { name: ds_cmpst_b32, op: { gfx8-10: 16 }, has: reversed, run: compare::swap_if_equal<u32> }
-      - { name: ds_cmpst_f32, op: { gfx8-10: 17 }, has: reversed, run: compare::swap_if_equal<f32> }
+      - { name: ds_cmpst_f32, op: { gfx8-10: 17 }, has: reversed, run: float_atomic::swap_if_equal<f32> }
       - { name: ds_cmpstore_b32, op: { gfx11+: 16 }, run: compare::swap_if_equal<u32> }
-      - { name: ds_cmpstore_f32, op: { gfx11: 17 }, run: compare::swap_if_equal<f32> }
+      - { name: ds_cmpstore_f32, op: { gfx11: 17 }, run: float_atomic::swap_if_equal<f32> }
 
   - format: ds
     args: addr:b32 data0:b64 data1:b64
@@ -80,9 +80,9 @@ groups:
     rows:
       - { name: ds_mskor_b64, op: 76, run: bits::mask_then_or<u64> }
       - { name: ds_cmpst_b64, op: { gfx8-10: 80 }, has: reversed, run: compare::swap_if_equal<u64> }
-      - { name: ds_cmpst_f64, op: { gfx8-10: 81 }, has: reversed, run: compare::swap_if_equal<f64> }
+      - { name: ds_cmpst_f64, op: { gfx8-10: 81 }, has: reversed, run: float_atomic::swap_if_equal<f64> }
       - { name: ds_cmpstore_b64, op: { gfx11+: 80 }, run: compare::swap_if_equal<u64> }
-      - { name: ds_cmpstore_f64, op: { gfx11: 81 }, run: compare::swap_if_equal<f64> }
+      - { name: ds_cmpstore_f64, op: { gfx11: 81 }, run: float_atomic::swap_if_equal<f64> }
 
   - format: ds
     args: dst:b32 addr:b32 data0:b32 data1:b32
@@ -90,9 +90,9 @@ groups:
     rows:
       - { name: ds_mskor_rtn_b32, op: 44, run: bits::mask_then_or<u32> }
       - { name: ds_cmpst_rtn_b32, op: { gfx8-10: 48 }, has: reversed, run: compare::swap_if_equal<u32> }
-      - { name: ds_cmpst_rtn_f32, op: { gfx8-10: 49 }, has: reversed, run: compare::swap_if_equal<f32> }
+      - { name: ds_cmpst_rtn_f32, op: { gfx8-10: 49 }, has: reversed, run: float_atomic::swap_if_equal<f32> }
       - { name: ds_cmpstore_rtn_b32, op: { gfx11+: 48 }, run: compare::swap_if_equal<u32> }
-      - { name: ds_cmpstore_rtn_f32, op: { gfx11: 49 }, run: compare::swap_if_equal<f32> }
+      - { name: ds_cmpstore_rtn_f32, op: { gfx11: 49 }, run: float_atomic::swap_if_equal<f32> }
       - { name: ds_wrap_rtn_b32, op: { gfx8-11: 52 }, run: integer::subtract_or_add }
 
   - format: ds
@@ -101,9 +101,9 @@ groups:
     rows:
       - { name: ds_mskor_rtn_b64, op: 108, run: bits::mask_then_or<u64> }
       - { name: ds_cmpst_rtn_b64, op: { gfx8-10: 112 }, has: reversed, run: compare::swap_if_equal<u64> }
-      - { name: ds_cmpst_rtn_f64, op: { gfx8-10: 113 }, has: reversed, run: compare::swap_if_equal<f64> }
+      - { name: ds_cmpst_rtn_f64, op: { gfx8-10: 113 }, has: reversed, run: float_atomic::swap_if_equal<f64> }
       - { name: ds_cmpstore_rtn_b64, op: { gfx11+: 112 }, run: compare::swap_if_equal<u64> }
-      - { name: ds_cmpstore_rtn_f64, op: { gfx11: 113 }, run: compare::swap_if_equal<f64> }
+      - { name: ds_cmpstore_rtn_f64, op: { gfx11: 113 }, run: float_atomic::swap_if_equal<f64> }
 
   - format: ds
     args: dst:b32 addr:b32
@@ -146,27 +146,27 @@ groups:
   - format: ds
     has: two_offsets
     rows:
-      - { name: ds_read2_b32, op: 55, renamed: { gfx11+: ds_load_2addr_b32 }, args: dst:b64 addr:b32, run: lds::two<1> }
-      - { name: ds_read2st64_b32, op: 56, renamed: { gfx11+: ds_load_2addr_stride64_b32 }, args: dst:b64 addr:b32, run: lds::two<64> }
-      - { name: ds_read2_b64, op: 119, renamed: { gfx11+: ds_load_2addr_b64 }, args: dst:b128 addr:b32, run: lds::two<1> }
-      - { name: ds_read2st64_b64, op: 120, renamed: { gfx11+: ds_load_2addr_stride64_b64 }, args: dst:b128 addr:b32, run: lds::two<64> }
-      - { name: ds_write2_b32, op: 14, renamed: { gfx11+: ds_store_2addr_b32 }, args: addr:b32 data0:b32 data1:b32, has: store, run: lds::two<1> }
-      - { name: ds_write2st64_b32, op: 15, renamed: { gfx11+: ds_store_2addr_stride64_b32 }, args: addr:b32 data0:b32 data1:b32, has: store, run: lds::two<64> }
-      - { name: ds_write2_b64, op: 78, renamed: { gfx11+: ds_store_2addr_b64 }, args: addr:b32 data0:b64 data1:b64, has: store, run: lds::two<1> }
-      - { name: ds_write2st64_b64, op: 79, renamed: { gfx11+: ds_store_2addr_stride64_b64 }, args: addr:b32 data0:b64 data1:b64, has: store, run: lds::two<64> }
-      - { name: ds_wrxchg2_rtn_b32, op: 46, renamed: { gfx11+: ds_storexchg_2addr_rtn_b32 }, args: dst:b64 addr:b32 data0:b32 data1:b32, has: store, run: lds::two<1> }
-      - { name: ds_wrxchg2st64_rtn_b32, op: 47, renamed: { gfx11+: ds_storexchg_2addr_stride64_rtn_b32 }, args: dst:b64 addr:b32 data0:b32 data1:b32, has: store, run: lds::two<64> }
-      - { name: ds_wrxchg2_rtn_b64, op: 110, renamed: { gfx11+: ds_storexchg_2addr_rtn_b64 }, args: dst:b128 addr:b32 data0:b64 data1:b64, has: store, run: lds::two<1> }
-      - { name: ds_wrxchg2st64_rtn_b64, op: 111, renamed: { gfx11+: ds_storexchg_2addr_stride64_rtn_b64 }, args: dst:b128 addr:b32 data0:b64 data1:b64, has: store, run: lds::two<64> }
+      - { name: ds_read2_b32, op: 55, renamed: { gfx11+: ds_load_2addr_b32 }, args: dst:b64 addr:b32, run: lds::read2_write2<1> }
+      - { name: ds_read2st64_b32, op: 56, renamed: { gfx11+: ds_load_2addr_stride64_b32 }, args: dst:b64 addr:b32, run: lds::read2_write2<64> }
+      - { name: ds_read2_b64, op: 119, renamed: { gfx11+: ds_load_2addr_b64 }, args: dst:b128 addr:b32, run: lds::read2_write2<1> }
+      - { name: ds_read2st64_b64, op: 120, renamed: { gfx11+: ds_load_2addr_stride64_b64 }, args: dst:b128 addr:b32, run: lds::read2_write2<64> }
+      - { name: ds_write2_b32, op: 14, renamed: { gfx11+: ds_store_2addr_b32 }, args: addr:b32 data0:b32 data1:b32, has: store, run: lds::read2_write2<1> }
+      - { name: ds_write2st64_b32, op: 15, renamed: { gfx11+: ds_store_2addr_stride64_b32 }, args: addr:b32 data0:b32 data1:b32, has: store, run: lds::read2_write2<64> }
+      - { name: ds_write2_b64, op: 78, renamed: { gfx11+: ds_store_2addr_b64 }, args: addr:b32 data0:b64 data1:b64, has: store, run: lds::read2_write2<1> }
+      - { name: ds_write2st64_b64, op: 79, renamed: { gfx11+: ds_store_2addr_stride64_b64 }, args: addr:b32 data0:b64 data1:b64, has: store, run: lds::read2_write2<64> }
+      - { name: ds_wrxchg2_rtn_b32, op: 46, renamed: { gfx11+: ds_storexchg_2addr_rtn_b32 }, args: dst:b64 addr:b32 data0:b32 data1:b32, has: store, run: lds::read2_write2<1> }
+      - { name: ds_wrxchg2st64_rtn_b32, op: 47, renamed: { gfx11+: ds_storexchg_2addr_stride64_rtn_b32 }, args: dst:b64 addr:b32 data0:b32 data1:b32, has: store, run: lds::read2_write2<64> }
+      - { name: ds_wrxchg2_rtn_b64, op: 110, renamed: { gfx11+: ds_storexchg_2addr_rtn_b64 }, args: dst:b128 addr:b32 data0:b64 data1:b64, has: store, run: lds::read2_write2<1> }
+      - { name: ds_wrxchg2st64_rtn_b64, op: 111, renamed: { gfx11+: ds_storexchg_2addr_stride64_rtn_b64 }, args: dst:b128 addr:b32 data0:b64 data1:b64, has: store, run: lds::read2_write2<64> }
 
   - format: ds
     args: dst:b32 addr:b32 data0:b32
     rows:
       - { name: ds_nop, op: 20, args: "", has: no_offset no_gds, run: wait::nothing }
       - { name: ds_swizzle_b32, op: { gfx8-9: 61, gfx10+: 53 }, args: dst:b32 addr:b32, has: swizzle, run: lds::swizzle }
-      - { name: ds_permute_b32, op: { gfx8-9: 62, gfx10+: 178 }, has: no_gds, run: lds::push }
-      - { name: ds_bpermute_b32, op: { gfx8-9: 63, gfx10+: 179 }, has: no_gds, run: lds::pull<false> }
-      - { name: ds_bpermute_fi_b32, op: { gfx12: 205 }, has: no_gds, run: lds::pull<true> }
+      - { name: ds_permute_b32, op: { gfx8-9: 62, gfx10+: 178 }, has: no_gds, run: lds::permute }
+      - { name: ds_bpermute_b32, op: { gfx8-9: 63, gfx10+: 179 }, has: no_gds, run: lds::bpermute<false> }
+      - { name: ds_bpermute_fi_b32, op: { gfx12: 205 }, has: no_gds, run: lds::bpermute<true> }
       - { name: ds_consume, op: { gfx8-9: 189, gfx10+: 61 }, args: dst:b32, reads: m0, run: lds::count<-1> }
       - { name: ds_append, op: { gfx8-9: 190, gfx10+: 62 }, args: dst:b32, reads: m0, run: lds::count<1> }
 

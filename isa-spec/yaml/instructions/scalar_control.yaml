@@ -60,10 +60,10 @@ groups:
       - { name: s_setkill, op: { gfx8-10: 11, gfx11+: 1 }, run: control::kill }
       - { name: s_round_mode, op: { gfx10: 36, gfx11+: 17 }, args: imm:bits16, run: hwreg::set_rounding }
       - { name: s_denorm_mode, op: { gfx10: 37, gfx11+: 18 }, run: hwreg::set_denormals }
-      - { name: s_sendmsg, op: { gfx8-10: 16, gfx11+: 54 }, args: imm:sendmsg, reads: m0 exec, run: message::send }
-      - { name: s_sendmsghalt, op: { gfx8-10: 17, gfx11+: 55 }, args: imm:sendmsg, reads: m0 exec, run: message::send_and_halt }
-      - { name: s_sendmsg_rtn_b32, op: { gfx11+: 76 }, format: sop1, args: dst:b32 imm:sendmsg, run: message::ask }
-      - { name: s_sendmsg_rtn_b64, op: { gfx11+: 77 }, format: sop1, args: dst:b64 imm:sendmsg, run: message::ask }
+      - { name: s_sendmsg, op: { gfx8-10: 16, gfx11+: 54 }, args: imm:sendmsg, reads: m0 exec, run: message::sendmsg }
+      - { name: s_sendmsghalt, op: { gfx8-10: 17, gfx11+: 55 }, args: imm:sendmsg, reads: m0 exec, run: message::sendmsghalt }
+      - { name: s_sendmsg_rtn_b32, op: { gfx11+: 76 }, format: sop1, args: dst:b32 imm:sendmsg, run: message::sendmsg_rtn }
+      - { name: s_sendmsg_rtn_b64, op: { gfx11+: 77 }, format: sop1, args: dst:b64 imm:sendmsg, run: message::sendmsg_rtn }
       # No wave of the model is launched with dynamic VGPRs, and without them this is illegal (RDNA4 manual, S_ALLOC_VGPR).
       - { name: s_alloc_vgpr, op: { gfx12: 83 }, format: sop1, args: src0:b32, writes: scc, run: control::illegal }
 
@@ -110,7 +110,7 @@ groups:
   - format: sop1
     args: src0:b32:barrier
     rows:
-      - { name: s_barrier, op: { gfx8-10: 10, gfx11: 61 }, format: sopp, args: "", run: barrier::meet }
+      - { name: s_barrier, op: { gfx8-10: 10, gfx11: 61 }, format: sopp, args: "", run: barrier::barrier }
       - { name: s_barrier_signal, op: { gfx12: 78 }, run: barrier::signal }
       - { name: s_barrier_signal_isfirst, op: { gfx12: 79 }, writes: scc, run: barrier::signal_and_test_first }
       - { name: s_barrier_wait, op: { gfx12: 20 }, format: sopp, args: imm:count, run: barrier::wait }

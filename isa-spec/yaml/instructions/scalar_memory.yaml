@@ -37,8 +37,8 @@ groups:
       - { name: "s_buffer_load_{stem}", each: scalar_loads, op: { gfx8-11: 8, gfx12: 16 }, renamed: "s_buffer_load_{new}", args: "dst:{type} rsrc:b128 soffset:b32", run: "smem::load<{element}>" }
       - { name: "s_store_{stem}", each: scalar_sizes, op: { gfx8-9 rdna1: 16 }, args: "data0:{type} saddr:b64 soffset:b32", has: store, run: smem::store }
       - { name: "s_buffer_store_{stem}", each: scalar_sizes, op: { gfx8-9 rdna1: 24 }, args: "data0:{type} rsrc:b128 soffset:b32", has: store, run: smem::store }
-      - { name: "s_scratch_load_{stem}", each: scalar_sizes, op: { gfx9 rdna1: 5 }, args: "dst:{type} saddr:b64 soffset:b32", reads: flat_scratch }
-      - { name: "s_scratch_store_{stem}", each: scalar_sizes, op: { gfx9 rdna1: 21 }, args: "data0:{type} saddr:b64 soffset:b32", has: store, reads: flat_scratch }
+      - { name: "s_scratch_load_{stem}", each: scalar_sizes, op: { gfx9 rdna1: 5 }, args: "dst:{type} saddr:b64 soffset:b32", reads: flat_scratch, run: smem::load_scratch }
+      - { name: "s_scratch_store_{stem}", each: scalar_sizes, op: { gfx9 rdna1: 21 }, args: "data0:{type} saddr:b64 soffset:b32", has: store, reads: flat_scratch, run: smem::store_scratch }
 
   - format: smem
     on: gfx9 rdna1

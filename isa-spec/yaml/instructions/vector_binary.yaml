@@ -167,7 +167,8 @@ groups:
     args: dst:b16x2 src0:f32 src1:f32
     has: clamp
     rows:
-      - { name: v_cvt_pkrtz_f16_f32, op: { gfx8-9: 662, gfx10+: 47 }, format: { gfx8-9: vop3, gfx10+: vop2 }, renamed: { gfx11+: v_cvt_pk_rtz_f16_f32 }, args: dst:f16x2 src0:f32 src1:f32, has: omod, run: convert::pack_toward_zero }
+      # Packed results ignore the multiplier (RDNA3 7.2.3.1). LLVM's issue 60591 reports that gfx10.3 ignores `clamp` here too.
+      - { name: v_cvt_pkrtz_f16_f32, op: { gfx8-9: 662, gfx10+: 47 }, format: { gfx8-9: vop3, gfx10+: vop2 }, renamed: { gfx11+: v_cvt_pk_rtz_f16_f32 }, args: dst:f16x2 src0:f32 src1:f32, has: omod ignores_omod(rdna2 gfx11+) ignores_clamp(rdna2), run: convert::pack_toward_zero }
       - { name: v_cvt_pk_f16_f32, op: { gfx950: 615 }, args: dst:f16x2 src0:f32 src1:f32, has: omod, run: convert::pack<F16> }
       - { name: v_cvt_pk_bf16_f32, op: { gfx950: 616 }, args: dst:bf16x2 src0:f32 src1:f32, has: omod, run: convert::pack<Bf16> }
       - { name: v_cvt_pknorm_i16_f32, op: { gfx8-9: 660, gfx10: 872, gfx11+: 801 }, renamed: { gfx11+: v_cvt_pk_norm_i16_f32 }, run: "convert::pack_normalized<f32,i16>" }
@@ -182,7 +183,8 @@ groups:
     rows:
       - { name: v_cvt_pknorm_i16_f16, op: { gfx9: 665, gfx10+: 786 }, renamed: { gfx11+: v_cvt_pk_norm_i16_f16 }, run: "convert::pack_normalized<F16,i16>" }
       - { name: v_cvt_pknorm_u16_f16, op: { gfx9: 666, gfx10+: 787 }, renamed: { gfx11+: v_cvt_pk_norm_u16_f16 }, run: "convert::pack_normalized<F16,u16>" }
-      - { name: v_pack_b32_f16, op: { gfx9: 672, gfx10+: 785 }, run: "bits::pack_halves<0,0>" }
+      # The manuals name no flushing here. LLVM and Mesa both use it as a move only where no denormal can be flushed.
+      - { name: v_pack_b32_f16, op: { gfx9: 672, gfx10+: 785 }, run: convert::pack_halves }
 
   - format: vop3
     has: no_dpp bare
@@ -194,7 +196,8 @@ groups:
     args: dst:f32:rw src0:f16x2 src1:f16x2
     has: clamp(cdna) no_sdwa no_e64(gfx10+)
     rows:
-      - { name: v_dot2c_f32_f16, op: { cdna: 55, gfx1011 gfx1012 rdna2 gfx11: 2 }, renamed: { gfx11: v_dot2acc_f32_f16 }, has: omod approximate, run: "dot::floats<F16,f32>" }
+      # vector_packed.yaml has the sources for flushing and for inline constants.
+      - { name: v_dot2c_f32_f16, op: { cdna: 55, gfx1011 gfx1012 rdna2 gfx11: 2 }, renamed: { gfx11: v_dot2acc_f32_f16 }, has: omod approximate flushes(gfx90a) repeats_inline(gfx11), run: "dot::floats<F16,f32>" }
       - { name: v_dot2c_f32_bf16, op: { gfx950: 22 }, args: dst:f32:rw src0:bf16x2 src1:bf16x2, has: omod approximate, run: "dot::floats<Bf16,f32>" }
       - { name: v_dot2c_i32_i16, op: { cdna: 56 }, args: dst:b32:rw src0:b32 src1:b32, run: "dot::integers<16,i32>" }
       - { name: v_dot4c_i32_i8, op: { cdna: 57, gfx1011 gfx1012 rdna2: 13 }, args: dst:b32:rw src0:b32 src1:b32, run: "dot::integers<8,i32>" }

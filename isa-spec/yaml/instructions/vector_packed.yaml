@@ -59,12 +59,16 @@ groups:
     args: dst:b32 src0:b16x2 src1:b16x2 src2:b32
     has: clamp neg_lo neg_hi op_sel_sources(gfx9+ !cdna3+) op_sel_hi(gfx9+ !cdna3+)
     rows:
-      - { name: v_dot2_f32_f16, op: { gfx906 cdna: 35, gfx1011 gfx1012 rdna2 gfx11+: 19 }, args: dst:f32 src0:f16x2 src1:f16x2 src2:f32, has: approximate, run: "dot::floats<F16,f32>" }
-      - { name: v_dot2_f32_bf16, op: { gfx950 gfx11+: 26 }, args: dst:f32 src0:bf16x2 src1:bf16x2 src2:f32, has: approximate, run: "dot::floats<Bf16,f32>" }
+      # The CDNA2 to CDNA4 manuals (6.4) say that float dot products flush. LLVM's pull request 205101 measured that only gfx90a does.
+      # From gfx11 on they ignore `clamp` (RDNA3 7.2.3.1), though LLVM 22 folds one into them.
+      - { name: v_dot2_f32_f16, op: { gfx906 cdna: 35, gfx1011 gfx1012 rdna2 gfx11+: 19 }, args: dst:f32 src0:f16x2 src1:f16x2 src2:f32, has: approximate flushes(gfx90a) ignores_clamp(gfx11+), run: "dot::floats<F16,f32>" }
+      # RDNA3 7.5.1 gives the rule for inline constants.
+      - { name: v_dot2_f32_bf16, op: { gfx950 gfx11+: 26 }, args: dst:f32 src0:bf16x2 src1:bf16x2 src2:f32, has: approximate ignores_clamp(gfx11+) repeats_inline(gfx11+), run: "dot::floats<Bf16,f32>" }
       - { name: v_dot2_i32_i16, op: { gfx906 cdna: 38, gfx1011 gfx1012 rdna2: 20 }, run: "dot::integers<16,i32>" }
       - { name: v_dot2_u32_u16, op: { gfx906 cdna: 39, gfx1011 gfx1012 rdna2: 21 }, run: "dot::integers<16,u32>" }
 
   # From gfx11 on, `neg_lo` says which sources of a mixed product are signed.
+  # RDNA4 7.2.3.1 says that the products of four bytes ignore `clamp`. Mesa relies on it to saturate them, and here it does.
   - format: vop3p
     args: dst:b32 src0:b32 src1:b32 src2:b32
     has: clamp neg_lo neg_hi no_dpp
@@ -78,7 +82,7 @@ groups:
 
   - format: vop3p
     args: dst:f32 src0:b32 src1:b32 src2:f32
-    has: neg_lo_addend neg_hi_addend approximate
+    has: neg_lo_addend neg_hi_addend neg_hi_is_abs approximate
     rows:
       - { name: v_dot4_f32_fp8_bf8, op: { gfx12: 36 }, run: "dot::small_floats<Fp8,Bf8>" }
       - { name: v_dot4_f32_bf8_fp8, op: { gfx12: 37 }, run: "dot::small_floats<Bf8,Fp8>" }

@@ -8,7 +8,8 @@ groups:
       - { name: v_mad_f32, op: { gfx8-9 !cdna3+: 449, rdna1: 321 }, has: flushes, run: float::multiply_add<f32> }
       - { name: v_mad_legacy_f32, op: { gfx8-9 !cdna3+: 448, rdna1: 320 }, has: flushes, run: float::multiply_add_legacy }
       - { name: v_fma_f32, op: { gfx8-9: 459, gfx10: 331, gfx11+: 531 }, run: float::fma<f32> }
-      - { name: v_fma_legacy_f32, op: { rdna2: 320, gfx11+: 521 }, renamed: { gfx11+: v_fma_dx9_zero_f32 }, has: no_dpp, run: float::fma_legacy }
+      # RDNA4 7.2.4 says that this one and the cube instructions flush.
+      - { name: v_fma_legacy_f32, op: { rdna2: 320, gfx11+: 521 }, renamed: { gfx11+: v_fma_dx9_zero_f32 }, has: no_dpp flushes(gfx12), run: float::fma_legacy }
       - { name: v_min3_f32, op: { gfx8-9: 464, gfx10: 337, gfx11: 537, gfx12: 553 }, renamed: { gfx12: v_min3_num_f32 }, run: float::min3<f32> }
       - { name: v_max3_f32, op: { gfx8-9: 467, gfx10: 340, gfx11: 540, gfx12: 554 }, renamed: { gfx12: v_max3_num_f32 }, run: float::max3<f32> }
       - { name: v_med3_f32, op: { gfx8-9: 470, gfx10: 343, gfx11: 543, gfx12: 561 }, renamed: { gfx12: v_med3_num_f32 }, run: float::median<f32> }
@@ -18,10 +19,10 @@ groups:
       - { name: v_maximum3_f32, op: { gfx950: 681, gfx12: 558 }, run: float::maximum3<f32> }
       - { name: v_minimummaximum_f32, op: { gfx12: 620 }, run: float::minimum_then_maximum<f32> }
       - { name: v_maximumminimum_f32, op: { gfx12: 621 }, run: float::maximum_then_minimum<f32> }
-      - { name: v_cubeid_f32, op: { gfx8-9: 452, gfx10: 324, gfx11+: 524 }, run: cube::face }
-      - { name: v_cubesc_f32, op: { gfx8-9: 453, gfx10: 325, gfx11+: 525 }, run: cube::s_coordinate }
-      - { name: v_cubetc_f32, op: { gfx8-9: 454, gfx10: 326, gfx11+: 526 }, run: cube::t_coordinate }
-      - { name: v_cubema_f32, op: { gfx8-9: 455, gfx10: 327, gfx11+: 527 }, run: cube::major_axis }
+      - { name: v_cubeid_f32, op: { gfx8-9: 452, gfx10: 324, gfx11+: 524 }, has: flushes(gfx12), run: cube::face }
+      - { name: v_cubesc_f32, op: { gfx8-9: 453, gfx10: 325, gfx11+: 525 }, has: flushes(gfx12), run: cube::s_coordinate }
+      - { name: v_cubetc_f32, op: { gfx8-9: 454, gfx10: 326, gfx11+: 526 }, has: flushes(gfx12), run: cube::t_coordinate }
+      - { name: v_cubema_f32, op: { gfx8-9: 455, gfx10: 327, gfx11+: 527 }, has: flushes(gfx12), run: cube::major_axis }
       - { name: v_mullit_f32, op: { gfx10: 336, gfx11+: 536 }, run: cube::multiply_for_lighting }
       - { name: v_div_fixup_f32, op: { gfx8-9: 478, gfx10: 351, gfx11+: 551 }, has: no_dpp, run: division::fix_up<f32> }
       - { name: v_div_fmas_f32, op: { gfx8-9: 482, gfx10: 367, gfx11+: 567 }, has: no_dpp, reads: vcc, run: division::fma_and_rescale<f32> }
@@ -129,8 +130,9 @@ groups:
     args: dst:b16 src0:b16 src1:b16 src2:b16
     rows:
       - { name: v_bitop3_b16, op: { gfx950: 563 }, has: op_sel bitop3, run: bits::truth_table<u16> }
-      - { name: v_dot2_f16_f16, op: { gfx11+: 614 }, args: dst:f16 src0:f16x2 src1:f16x2 src2:f16, has: addend_op_sel approximate, run: "dot::floats<F16,F16>" }
-      - { name: v_dot2_bf16_bf16, op: { gfx11+: 615 }, args: dst:bf16 src0:bf16x2 src1:bf16x2 src2:bf16, has: addend_op_sel approximate, run: "dot::floats<Bf16,Bf16>" }
+      # RDNA3 7.2.1 gives the rule for inline constants, and 7.2.4 that for denormals.
+      - { name: v_dot2_f16_f16, op: { gfx11+: 614 }, args: dst:f16 src0:f16x2 src1:f16x2 src2:f16, has: addend_op_sel approximate repeats_inline, run: "dot::floats<F16,F16>" }
+      - { name: v_dot2_bf16_bf16, op: { gfx11+: 615 }, args: dst:bf16 src0:bf16x2 src1:bf16x2 src2:bf16, has: addend_op_sel approximate repeats_inline flushes, run: "dot::floats<Bf16,Bf16>" }
 
   - format: vop3
     args: dst:b64 carry_out:mask src0:b32 src1:b32 src2:b64

@@ -75,8 +75,8 @@ groups:
       - { name: v_log_legacy_f32, op: { gfx8-9: 76 }, run: float::log2<f32> }
       - { name: v_rcp_f32, op: { gfx8-9: 34, gfx10+: 42 }, run: float::reciprocal<f32> }
       - { name: v_rcp_iflag_f32, op: { gfx8-9: 35, gfx10+: 43 }, run: float::integer_reciprocal }
-      - { name: v_rsq_f32, op: { gfx8-9: 36, gfx10+: 46 }, run: float::reciprocal_root<f32> }
-      - { name: v_sqrt_f32, op: { gfx8-9: 39, gfx10+: 51 }, run: float::root<f32> }
+      - { name: v_rsq_f32, op: { gfx8-9: 36, gfx10+: 46 }, run: float::rsqrt<f32> }
+      - { name: v_sqrt_f32, op: { gfx8-9: 39, gfx10+: 51 }, run: float::sqrt<f32> }
 
   - format: vop1
     args: dst:f32 src0:f32
@@ -97,8 +97,8 @@ groups:
       - { name: v_frexp_mant_f64, op: { gfx8-9: 49, gfx10+: 61 }, run: float::mantissa<f64> }
       - { name: v_frexp_exp_i32_f64, op: { gfx8-9: 48, gfx10+: 60 }, args: dst:b32 src0:f64, run: float::exponent<f64> }
       - { name: v_rcp_f64, op: { gfx8-9: 37, gfx10+: 47 }, has: approximate, run: float::reciprocal<f64> }
-      - { name: v_rsq_f64, op: { gfx8-9: 38, gfx10+: 49 }, has: approximate, run: float::reciprocal_root<f64> }
-      - { name: v_sqrt_f64, op: { gfx8-9: 40, gfx10+: 52 }, has: approximate, run: float::root<f64> }
+      - { name: v_rsq_f64, op: { gfx8-9: 38, gfx10+: 49 }, has: approximate, run: float::rsqrt<f64> }
+      - { name: v_sqrt_f64, op: { gfx8-9: 40, gfx10+: 52 }, has: approximate, run: float::sqrt<f64> }
       - { name: v_cvt_i32_f64, op: 3, args: dst:b32 src0:f64, run: "convert::to_integer<f64,i32>" }
       - { name: v_cvt_u32_f64, op: 21, args: dst:b32 src0:f64, run: "convert::to_integer<f64,u32>" }
       - { name: v_cvt_f64_i32, op: 4, args: dst:f64 src0:b32, has: wide_dpp(gfx8-9), run: "convert::from_integer<i32,f64>" }
@@ -119,8 +119,8 @@ groups:
       - { name: v_exp_f16, op: { gfx8-9: 65, gfx10+: 88 }, aliases: { gfx11+: v_exp_f16_fake16 v_exp_f16_t16 }, has: approximate, run: float::exp2<F16> }
       - { name: v_log_f16, op: { gfx8-9: 64, gfx10+: 87 }, aliases: { gfx11+: v_log_f16_fake16 v_log_f16_t16 }, has: approximate, run: float::log2<F16> }
       - { name: v_rcp_f16, op: { gfx8-9: 61, gfx10+: 84 }, aliases: { gfx11+: v_rcp_f16_fake16 v_rcp_f16_t16 }, has: approximate, run: float::reciprocal<F16> }
-      - { name: v_rsq_f16, op: { gfx8-9: 63, gfx10+: 86 }, aliases: { gfx11+: v_rsq_f16_fake16 v_rsq_f16_t16 }, has: approximate, run: float::reciprocal_root<F16> }
-      - { name: v_sqrt_f16, op: { gfx8-9: 62, gfx10+: 85 }, aliases: { gfx11+: v_sqrt_f16_fake16 v_sqrt_f16_t16 }, has: approximate, run: float::root<F16> }
+      - { name: v_rsq_f16, op: { gfx8-9: 63, gfx10+: 86 }, aliases: { gfx11+: v_rsq_f16_fake16 v_rsq_f16_t16 }, has: approximate, run: float::rsqrt<F16> }
+      - { name: v_sqrt_f16, op: { gfx8-9: 62, gfx10+: 85 }, aliases: { gfx11+: v_sqrt_f16_fake16 v_sqrt_f16_t16 }, has: approximate, run: float::sqrt<F16> }
       - { name: v_sin_f16, op: { gfx8-9: 73, gfx10+: 96 }, aliases: { gfx11+: v_sin_f16_fake16 v_sin_f16_t16 }, has: approximate, run: float::sine<F16> }
       - { name: v_cos_f16, op: { gfx8-9: 74, gfx10+: 97 }, aliases: { gfx11+: v_cos_f16_fake16 v_cos_f16_t16 }, has: approximate, run: float::cosine<F16> }
       - { name: v_cvt_f16_u16, op: { gfx8-9: 57, gfx10+: 80 }, aliases: { gfx11+: v_cvt_f16_u16_fake16 v_cvt_f16_u16_t16 }, args: dst:f16 src0:b16, run: "convert::from_integer<u16,F16>" }
@@ -149,7 +149,7 @@ groups:
       - { name: v_cvt_f32_ubyte2, op: 19, run: convert::from_byte<2> }
       - { name: v_cvt_f32_ubyte3, op: 20, run: convert::from_byte<3> }
       - { name: v_cvt_f32_f16, op: 11, aliases: { gfx11+: v_cvt_f32_f16_fake16 v_cvt_f32_f16_t16 }, args: dst:f32 src0:f16, run: "convert::resize<F16,f32>" }
-      - { name: v_cvt_f32_bf16, op: { gfx950: 91 }, args: dst:f32 src0:bf16, run: "convert::resize<Bf16,f32>" }
+      - { name: v_cvt_f32_bf16, op: { gfx950: 91 }, args: dst:f32 src0:bf16, run: convert::widen_bf16 }
 
   - format: vop1
     args: dst:b32 src0:f32
@@ -183,8 +183,8 @@ groups:
       - { name: v_s_exp_f32, op: { gfx12: 640 }, run: float::exp2<f32> }
       - { name: v_s_log_f32, op: { gfx12: 642 }, run: float::log2<f32> }
       - { name: v_s_rcp_f32, op: { gfx12: 644 }, run: float::reciprocal<f32> }
-      - { name: v_s_rsq_f32, op: { gfx12: 646 }, run: float::reciprocal_root<f32> }
-      - { name: v_s_sqrt_f32, op: { gfx12: 648 }, run: float::root<f32> }
+      - { name: v_s_rsq_f32, op: { gfx12: 646 }, run: float::rsqrt<f32> }
+      - { name: v_s_sqrt_f32, op: { gfx12: 648 }, run: float::sqrt<f32> }
 
   - format: vop3
     args: dst:f16:sreg_no_exec src0:f16:ssrc
@@ -193,5 +193,5 @@ groups:
       - { name: v_s_exp_f16, op: { gfx12: 641 }, run: float::exp2<F16> }
       - { name: v_s_log_f16, op: { gfx12: 643 }, run: float::log2<F16> }
       - { name: v_s_rcp_f16, op: { gfx12: 645 }, run: float::reciprocal<F16> }
-      - { name: v_s_rsq_f16, op: { gfx12: 647 }, run: float::reciprocal_root<F16> }
-      - { name: v_s_sqrt_f16, op: { gfx12: 649 }, run: float::root<F16> }
+      - { name: v_s_rsq_f16, op: { gfx12: 647 }, run: float::rsqrt<F16> }
+      - { name: v_s_sqrt_f16, op: { gfx12: 649 }, run: float::sqrt<F16> }

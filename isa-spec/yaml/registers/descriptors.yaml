@@ -32,6 +32,7 @@ registers:
       - { name: DATA_FORMAT, bits: "18:15", on: gfx8-9, values: data_format, doc: "The channels' sizes. With ADD_TID_ENABLE, bits 17:14 of the stride." }
       - { name: FORMAT, bits: { gfx10: "18:12", gfx11+: "17:12" }, values: unified_format, doc: The channels' sizes and how they are read. }
       - { name: ELEMENT_SIZE, bits: "20:19", on: gfx8, doc: An interleaved element has 2 << n bytes. }
+      - { name: STRIDE_SCALE, bits: "19:18", on: gfx12, doc: "Vector accesses multiply the stride by 1, 4, 8 or 32." }
       - { name: USER_VM_ENABLE, bits: "19", on: gfx9, doc: The buffer is partly resident. }
       - { name: USER_VM_MODE, bits: "20", on: gfx9, doc: What an access to an absent page does. }
       - { name: INDEX_STRIDE, bits: "22:21", doc: 8 << n records are interleaved. }
@@ -42,6 +43,9 @@ registers:
       - { name: MTYPE, bits: "29:27", on: gfx8, doc: How the memory is cached. }
       - { name: NV, bits: "27", on: gfx9, doc: The data is not volatile. }
       - { name: RESOURCE_LEVEL, bits: "24", on: gfx10, doc: Always set. }
+      - { name: WRITE_COMPRESS_ENABLE, bits: "24", on: gfx12, doc: Stores are compressed. }
+      - { name: COMPRESSION_EN, bits: "25", on: gfx12, doc: The buffer can be compressed. }
+      - { name: COMPRESSION_ACCESS_MODE, bits: "27:26", on: gfx12, doc: "Whether accesses reach the data, its compressed form or its metadata." }
       - { name: OOB_SELECT, bits: "29:28", on: gfx10+, values: bounds_check, doc: When an access is out of range. }
       - { name: TYPE, bits: "31:30", doc: Zero for a buffer. }
 

@@ -53,7 +53,7 @@ enums:
       - { name: INDEX_AND_OFFSET, doc: "When the index reaches NUM_RECORDS, or the offset the stride." }
       - { name: INDEX, doc: When the index reaches NUM_RECORDS. }
       - { name: EMPTY, doc: When NUM_RECORDS is zero. }
-      - { name: RAW, doc: When the byte offset reaches NUM_RECORDS. }
+      - { name: RAW, doc: When the access goes past NUM_RECORDS bytes less the SGPR offset. }
   - name: output_scale
     doc: What a floating-point result is multiplied by.
     values:

@@ -6,15 +6,15 @@ use std::sync::{Arc, OnceLock};
 use wavetrap_isa::internal::{Trait, decode_leniently};
 use wavetrap_isa::{Invalid, Isa, Opcode, Target};
 
+use crate::basic_block::BasicBlock;
 use crate::behaviour;
 use crate::op::Op;
-use crate::stretch::Stretch;
 
 /// What starts at one word.
 #[derive(Default)]
 struct Decoded {
     op: OnceLock<Result<Arc<Op>, Invalid>>,
-    stretch: OnceLock<Box<Stretch>>,
+    block: OnceLock<Box<BasicBlock>>,
 }
 
 /// Code at an address. Each instruction is decoded when it first runs, and threads share the result.
@@ -119,16 +119,16 @@ impl<'a> View<'a> {
         Some(self.ops.get(index)?.op.get_or_init(decode))
     }
 
-    /// The stretch that starts there. It may be empty.
+    /// The basic block that starts there. It may be empty.
     #[inline(always)]
-    pub(crate) fn stretch(&self, address: u64) -> Option<&'a Stretch> {
+    pub(crate) fn block(&self, address: u64) -> Option<&'a BasicBlock> {
         let op_at = |offset: u32| {
             self.fetch(address.wrapping_add(offset.into()))?
                 .as_ref()
                 .ok()
         };
-        let place = &self.ops.get(self.index(address))?.stretch;
-        Some(place.get_or_init(|| Stretch::new(op_at).into()))
+        let place = &self.ops.get(self.index(address))?.block;
+        Some(place.get_or_init(|| BasicBlock::new(op_at).into()))
     }
 }
 

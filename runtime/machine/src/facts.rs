@@ -1,6 +1,10 @@
 //! What the spec says about waves.
 
-use wavetrap_isa::Target;
+use wavetrap_isa::{Encoding, Target};
+
+use crate::choices::{
+    AtomicDenormals, LaunchValue, MinMaxDenormals, NanPair, NumberFormat, UserSgpr,
+};
 
 /// Bits of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +40,9 @@ impl Mask {
 pub struct HwBits(pub &'static [(u8, Mask)]);
 
 impl HwBits {
+    /// No field.
+    pub const NONE: Self = Self(&[]);
+
     /// Whether the target has any of the fields.
     pub const fn exists(self) -> bool {
         !self.0.is_empty()
@@ -48,7 +55,7 @@ impl HwBits {
     }
 }
 
-/// How well founded a rule of the model is. None has been checked on a GPU.
+/// How well founded a rule of the model is. This project has checked none on a GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Evidence {
@@ -56,8 +63,10 @@ pub enum Evidence {
     Needed,
     /// Linux's handlers work with it.
     Sufficient,
-    /// It is in AMD's manuals, driver or debugger.
+    /// It is in AMD's manuals, driver, compiler or debugger.
     Documented,
+    /// Others report it from hardware.
+    Measured,
     /// It follows from those, but nothing states it.
     Inferred,
 }
@@ -69,6 +78,7 @@ impl Evidence {
             Self::Needed => "needed",
             Self::Sufficient => "sufficient",
             Self::Documented => "documented",
+            Self::Measured => "measured",
             Self::Inferred => "inferred",
         }
     }

@@ -41,6 +41,15 @@ pub enum FaultKind {
         /// Whether it is a write.
         write: bool,
     },
+    /// An atomic's address is not a multiple of its size.
+    Misaligned {
+        /// The address, in memory or in LDS.
+        address: u64,
+        /// The lane.
+        lane: usize,
+    },
+    /// A scalar buffer access has a negative constant offset.
+    NegativeOffset,
     /// Arithmetic has raised an enabled exception. These are the flags, from the invalid operation's.
     Exception(u32),
     /// `s_trap` with this id has run in a wave with no handler.
@@ -76,6 +85,11 @@ impl fmt::Display for FaultKind {
                     false => write!(f, "reads from {address:#x}, where there is no memory"),
                 }
             }
+            Self::Misaligned { address, lane } => write!(
+                f,
+                "lane {lane} has an atomic at {address:#x}, which is not a multiple of its size"
+            ),
+            Self::NegativeOffset => f.write_str("a scalar buffer's offset cannot be negative"),
             Self::Exception(flags) => {
                 write!(f, "an enabled exception is raised (flags {flags:#x})")
             }

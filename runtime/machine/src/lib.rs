@@ -17,7 +17,9 @@
 //! # Ok::<(), wavetrap_machine::Fault>(())
 //! ```
 
+mod basic_block;
 mod behaviour;
+mod choices;
 mod code;
 mod context;
 mod facts;
@@ -29,7 +31,6 @@ mod op;
 mod plumbing;
 mod run;
 mod simd;
-mod stretch;
 mod wave;
 mod workgroup;
 
@@ -46,6 +47,6 @@ pub use workgroup::{Pause, Surroundings, Workgroup};
 /// What wavetrap's other crates need of the interpreter. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::facts::{Facts, HwBits, Mask, basis};
+    pub use crate::facts::{Facts, HwBits, Mask, basis, uniform};
     pub use crate::memory::canonical;
 }

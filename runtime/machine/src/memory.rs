@@ -5,10 +5,18 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Mutex, PoisonError};
 
-/// An address with bit 47 copied upwards, as a pointer must be.
+use crate::facts::uniform::ADDRESS_BITS;
+
+/// The bits of a word of 64 that no address has.
+const UNUSED_BITS: u32 = u64::BITS - ADDRESS_BITS;
+
+/// The bits of an address, without the copies of its highest.
+pub(crate) const ADDRESS_MASK: u64 = u64::MAX >> UNUSED_BITS;
+
+/// An address with its highest bit copied upwards, as a pointer must be.
 #[inline]
 pub const fn canonical(address: u64) -> u64 {
-    ((address << 16) as i64 >> 16) as u64
+    ((address << UNUSED_BITS) as i64 >> UNUSED_BITS) as u64
 }
 
 /// An address that has no memory behind it.
@@ -79,7 +87,8 @@ impl Memory {
         let last = base
             .checked_add(size.saturating_sub(1))
             .ok_or(MapError::Misplaced)?;
-        if !base.is_multiple_of(4) || canonical(base) != base || (base ^ last) >> 47 != 0 {
+        let leaves_its_half = (base ^ last) >> (ADDRESS_BITS - 1) != 0;
+        if !base.is_multiple_of(4) || canonical(base) != base || leaves_its_half {
             return Err(MapError::Misplaced);
         }
         if self

@@ -1,11 +1,11 @@
 //! An instruction with all that can be worked out before it runs.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Encoding, Instruction, Modifier, Operand, RegisterFile, Role, Value};
+use wavetrap_isa::{Instruction, Modifier, Operand, RegisterFile, Role, Value};
 
 use crate::behaviour::{self, Behaviour};
 use crate::context::{Context, Step};
-use crate::facts::Mask;
+use crate::facts::{Facts, Mask};
 use crate::plumbing::{self, AccessPlan, AluPlan};
 use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::{row, row_of};
@@ -73,6 +73,14 @@ impl Place {
         }
     }
 
+    /// The vector registers that lie `distance` rows away. Other places stay.
+    pub(crate) fn moved(self, distance: i16) -> Self {
+        match self {
+            Self::Rows(row) => Self::Rows(row.wrapping_add_signed(distance)),
+            other => other,
+        }
+    }
+
     /// What is left of its registers after the first `words`.
     pub(crate) fn after(self, words: usize) -> Self {
         match self {
@@ -85,10 +93,10 @@ impl Place {
 
 /// The registers that an instruction uses, or that a wave has, packed to be compared at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Reach(u64);
+pub(crate) struct Footprint(u64);
 
-impl Reach {
-    /// More than any wave has, so that the instruction always gets special care.
+impl Footprint {
+    /// More than any wave has, so that the instruction always takes the slow path.
     const BEYOND: Self = Self::new(0x7fff, 0, 0, false);
 
     pub(crate) const fn new(vgprs: u32, agprs: u32, sgprs: u32, privileged: bool) -> Self {
@@ -128,15 +136,15 @@ pub(crate) enum Plan {
     Access(AccessPlan),
 }
 
-/// How an instruction fits into a [`Stretch`](crate::stretch::Stretch).
+/// How an instruction fits into a [`BasicBlock`](crate::basic_block::BasicBlock).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pace {
+pub(crate) enum OpClass {
     /// It can be left out.
     Idle,
     /// It computes or moves data, whatever the PC and the clock are.
-    Straight,
-    /// It must run by itself.
-    Alone,
+    Data,
+    /// It may use the PC or the clock, or change the wave's state, and so ends a block.
+    Control,
 }
 
 pub(crate) type Execute = fn(&mut Context, &Op) -> Step;
@@ -148,10 +156,11 @@ const ROLES: usize = Role::Rsrc as usize + 1;
 #[repr(C)]
 pub(crate) struct Op {
     pub(crate) execute: Execute,
-    pub(crate) reach: Reach,
+    pub(crate) footprint: Footprint,
     pub(crate) size: u64,
     pub(crate) plan: Plan,
-    pub(crate) pace: Pace,
+    pub(crate) class: OpClass,
+    is_vector: bool,
     pub(crate) spans: [Span; ROLES],
     pub(crate) instruction: Instruction,
     /// The second half of a pair.
@@ -170,10 +179,11 @@ impl Op {
     fn half(instruction: Instruction) -> Self {
         let mut op = Self {
             execute: behaviour::unsupported,
-            reach: reach(&instruction),
+            footprint: footprint(&instruction),
             size: instruction.size() as u64,
             plan: Plan::None,
-            pace: Pace::Alone,
+            class: OpClass::Control,
+            is_vector: is_vector(&instruction),
             spans: Default::default(),
             instruction,
             second: None,
@@ -194,7 +204,7 @@ impl Op {
             .iter()
             .any(|it| matches!(it.place, Place::Computed(RegisterFile::LdsDirect, _)));
         match behaviour::of(instruction.opcode()).filter(|_| !is_left_out && !reads_lds) {
-            Some(Behaviour::Idle(execute)) => (op.execute, op.pace) = (execute, Pace::Idle),
+            Some(Behaviour::Idle(execute)) => (op.execute, op.class) = (execute, OpClass::Idle),
             Some(behaviour) if op.accesses_memory() => plumbing::plan_access(&mut op, behaviour),
             Some(Behaviour::Whole(execute)) => op.execute = execute,
             Some(Behaviour::Lanewise(function)) => plumbing::plan_alu(&mut op, function),
@@ -203,19 +213,21 @@ impl Op {
         // Of scalar accesses, only the clocks have no address.
         let has_address = [Role::Saddr, Role::Rsrc].map(|it| op.place(it)) != [Place::None; 2];
         match op.plan {
-            Plan::Alu(_) => op.pace = Pace::Straight,
-            Plan::Access(_) if op.is_vector() || has_address => op.pace = Pace::Straight,
+            Plan::Alu(_) => op.class = OpClass::Data,
+            Plan::Access(_) if op.is_vector() || has_address => op.class = OpClass::Data,
             _ => {}
         }
         op
     }
 
-    fn accesses_memory(&self) -> bool {
-        use Encoding::{Ds, Flat, Global, Mtbuf, Mubuf, Scratch, Smem};
-        matches!(
-            self.instruction.encoding(),
-            Smem | Ds | Mubuf | Mtbuf | Flat | Global | Scratch
-        )
+    /// What the spec says of its target.
+    pub(crate) fn facts(&self) -> &'static Facts {
+        Facts::of(self.instruction.isa().target())
+    }
+
+    pub(crate) fn accesses_memory(&self) -> bool {
+        let encodings = self.facts().memory_encodings;
+        encodings.contains(&self.instruction.encoding())
     }
 
     #[inline(always)]
@@ -271,7 +283,7 @@ impl Op {
     }
 
     pub(crate) fn is_vector(&self) -> bool {
-        is_vector(&self.instruction)
+        self.is_vector
     }
 }
 
@@ -279,10 +291,10 @@ fn is_vector(instruction: &Instruction) -> bool {
     !instruction.encoding().is_scalar()
 }
 
-fn reach(instruction: &Instruction) -> Reach {
+fn footprint(instruction: &Instruction) -> Footprint {
     let format = instruction.format();
     if format.has(Trait::RelativeDst) || format.has(Trait::RelativeSrc) {
-        return Reach::BEYOND;
+        return Footprint::BEYOND;
     }
     let end = |file| {
         let own = instruction
@@ -295,7 +307,7 @@ fn reach(instruction: &Instruction) -> Reach {
     };
     let vgprs = end(RegisterFile::Vgpr).max(is_vector(instruction).into());
     let privileged = end(RegisterFile::Ttmp) > 0;
-    Reach::new(
+    Footprint::new(
         vgprs,
         end(RegisterFile::Agpr),
         end(RegisterFile::Sgpr),

@@ -1,9 +1,9 @@
 //! The loop that runs one wave.
 
+use crate::basic_block::{BasicBlock, Progress};
 use crate::code::View;
 use crate::context::{Context, Stop};
 use crate::op::Op;
-use crate::stretch::{Progress, Stretch};
 use crate::{Code, Fault, FaultKind, Pause, TrapCause, plumbing};
 
 impl Context<'_> {
@@ -35,11 +35,11 @@ impl Context<'_> {
         end: u64,
     ) -> Option<Result<Pause, Fault>> {
         while self.wave.clock < end {
-            let has_time = end - self.wave.clock > Stretch::LONGEST.into();
+            let has_time = end - self.wave.clock > BasicBlock::LONGEST.into();
             if !WATCHED
                 && !self.watches_memory
                 && has_time
-                && let Err(stopped) = self.run_stretch(view.stretch(self.wave.pc)?)
+                && let Err(stopped) = self.run_block(view.block(self.wave.pc)?)
             {
                 return Some(stopped);
             }
@@ -56,8 +56,8 @@ impl Context<'_> {
             }
             self.wave.clock += 1;
             self.wave.pc = pc.wrapping_add(op.size);
-            let execute = match op.reach.exceeds(self.wave.limits) {
-                true => plumbing::carefully,
+            let execute = match op.footprint.exceeds(self.wave.limits) {
+                true => plumbing::slow_path,
                 false => op.execute,
             };
             if let Err(stop) = execute(self, op) {
@@ -67,19 +67,19 @@ impl Context<'_> {
         None
     }
 
-    /// Runs all of a stretch, or none of it if some instruction needs special care.
+    /// Runs all of a basic block, or none of it if some instruction needs the slow path.
     #[inline(always)]
-    fn run_stretch(&mut self, stretch: &Stretch) -> Result<(), Result<Pause, Fault>> {
-        if stretch.reach.exceeds(self.wave.limits) {
+    fn run_block(&mut self, block: &BasicBlock) -> Result<(), Result<Pause, Fault>> {
+        if block.footprint.exceeds(self.wave.limits) {
             return Ok(());
         }
-        for (op, progress) in &stretch.ops {
+        for (op, progress) in &block.ops {
             if let Err(stop) = (op.execute)(self, op) {
                 self.advance(*progress);
                 return Err(self.explain(stop, self.wave.pc.wrapping_sub(op.size), op));
             }
         }
-        self.advance(stretch.whole);
+        self.advance(block.whole);
         Ok(())
     }
 
@@ -102,7 +102,9 @@ impl Context<'_> {
     fn report(&mut self, pc: u64, op: Option<&Op>) -> Fault {
         let (facts, wave) = (self.wave.facts, &mut *self.wave);
         let (flag, back) = match self.fault {
-            FaultKind::Memory { .. } => (Some(facts.memory_violation), wave.pc),
+            FaultKind::Memory { .. } | FaultKind::Misaligned { .. } | FaultKind::NegativeOffset => {
+                (Some(facts.memory_violation), wave.pc)
+            }
             FaultKind::Invalid(_) | FaultKind::Illegal => (Some(facts.illegal_instruction), pc),
             FaultKind::Exception(_) => (None, wave.pc),
             _ => (None, pc),

@@ -91,7 +91,7 @@ impl Workgroup {
         &self.common.lds
     }
 
-    /// The same, to change.
+    /// Its LDS, to change.
     pub fn lds_mut(&mut self) -> &mut [u32] {
         &mut self.common.lds
     }

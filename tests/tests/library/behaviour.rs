@@ -1,7 +1,9 @@
 //! What instructions do. The values in `data/behaviour` are worked out from the manuals.
 //!
-//! A case is `instructions | state before | state after`, under a `[target]`. Instructions are
-//! parted by ` ; `. The wave starts with zeros, with all lanes active, and keeps subnormal numbers.
+//! A case is `instructions | state before | state after`, under a heading such as
+//! `[gfx900 gfx1030 wave64]`, and runs on each of those targets. [`Bench::with_options`] takes the
+//! heading's other words. Instructions are parted by ` ; `. The wave starts with zeros, with all
+//! lanes active, and keeps subnormal numbers.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +13,7 @@ use wavetrap_tests::assemble;
 
 use crate::wave_state::Bench;
 
-const FILES: [&str; 7] = [
+const FILES: &[&str] = &[
     include_str!("../../data/behaviour/divergence.txt"),
     include_str!("../../data/behaviour/matrices.txt"),
     include_str!("../../data/behaviour/scalar.txt"),
@@ -19,35 +21,45 @@ const FILES: [&str; 7] = [
     include_str!("../../data/behaviour/float.txt"),
     include_str!("../../data/behaviour/lanes.txt"),
     include_str!("../../data/behaviour/memory.txt"),
+    include_str!("../../data/behaviour/buffers.txt"),
+    include_str!("../../data/behaviour/float_atomics.txt"),
+    include_str!("../../data/behaviour/float_modes.txt"),
+    include_str!("../../data/behaviour/out_of_range.txt"),
 ];
 
 struct Case {
     isa: Isa,
+    options: Vec<&'static str>,
     source: &'static str,
     before: &'static str,
     after: &'static str,
 }
 
 fn cases() -> Vec<Case> {
-    let (mut cases, mut isa) = (Vec::new(), None);
+    let (mut cases, mut heading) = (Vec::new(), "");
     let lines = FILES.iter().flat_map(|file| file.lines());
     for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if let Some(heading) = line.strip_prefix('[') {
-            let target = heading.split([' ', ']']).next().unwrap().parse().unwrap();
-            isa = Some(match heading.contains("wave64") {
-                true => Isa::wave64(target),
-                false => Isa::new(target),
-            });
+        if line.starts_with('[') {
+            heading = line.trim_matches(['[', ']']);
             continue;
         }
         let (rest, after) = line.rsplit_once('|').unwrap();
         let (source, before) = rest.rsplit_once('|').unwrap();
-        cases.push(Case {
-            isa: isa.unwrap(),
-            source: source.trim(),
-            before,
-            after,
-        });
+        let (targets, options): (Vec<_>, Vec<_>) =
+            heading.split(' ').partition(|word| word.starts_with("gfx"));
+        assert!(!targets.is_empty(), "no target for {line}");
+        for target in targets.iter().map(|name| name.parse().unwrap()) {
+            cases.push(Case {
+                isa: match options.contains(&"wave64") {
+                    true => Isa::wave64(target),
+                    false => Isa::new(target),
+                },
+                options: options.clone(),
+                source: source.trim(),
+                before,
+                after,
+            });
+        }
     }
     cases
 }
@@ -59,7 +71,7 @@ impl Case {
 
     /// What is not as the case says.
     fn mistakes(&self) -> Vec<String> {
-        let mut bench = Bench::new(self.isa);
+        let mut bench = Bench::with_options(self.isa, &self.options);
         for fact in self.before.split_whitespace() {
             bench.establish(fact);
         }
@@ -86,7 +98,8 @@ fn instructions_give_the_manuals_results() {
     let mut failures = Vec::new();
     for case in cases() {
         for mistake in case.mistakes() {
-            failures.push(format!("{}: {}: {mistake}", case.isa.target(), case.source));
+            let (target, source, before) = (case.isa.target(), case.source, case.before);
+            failures.push(format!("{target}: {source} |{before}| {mistake}"));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));

@@ -8,6 +8,7 @@ mod encodings;
 mod instructions;
 mod kernels;
 mod lane_loops;
+mod launch;
 mod lds;
 mod memory;
 mod object_files;

@@ -60,15 +60,22 @@ fn register(name: &str) -> Option<Register> {
 }
 
 impl Bench {
-    pub fn new(isa: Isa) -> Self {
+    /// The options are `wave64`, which `isa` has already, `sramecc`, and `sgprs=16`.
+    pub fn with_options(isa: Isa, options: &[&str]) -> Self {
+        let sgprs = if options.contains(&"sgprs=16") {
+            16
+        } else {
+            100
+        };
         let agprs = if isa.target().has(Feature::Agprs) {
             8
         } else {
             0
         };
         let allocation = Allocation::smallest(isa)
+            .with_sram_ecc(options.contains(&"sramecc"))
             .with_vector_registers(40, agprs)
-            .and_then(|it| it.with_sgprs(100))
+            .and_then(|it| it.with_sgprs(sgprs))
             .and_then(|it| it.with_lds_bytes(1024));
         let mut bench = Self {
             isa,

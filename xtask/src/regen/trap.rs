@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use wavetrap::isa::Target;
-use wavetrap_spec::facts::{Facts, MACHINE, TRAP, Value};
+use wavetrap_spec::facts::{Fact, Facts, MACHINE, TRAP, Value};
 use wavetrap_spec::targets::TargetSet;
 
 use super::Page;
@@ -26,10 +26,18 @@ fn value(facts: &Facts, value: &Value, target: Target) -> Option<String> {
     match value {
         Value::Switch(set) => set.contains(target as usize).then(|| "holds".into()),
         Value::Number(numbers) => on(numbers, target).map(ToString::to_string),
+        Value::Numbers(lists) => words(on(lists, target)?.iter().map(u32::to_string).collect()),
+        Value::Choice(_, names) => on(names, target).cloned(),
         Value::Mask(masks) => on(masks, target).map(|mask| format!("{mask:#x}")),
         Value::Fields(paths) => words(on(paths, target)?.iter().filter(exists).cloned().collect()),
         Value::List(_, names) => words(on(names, target)?.clone()),
     }
+}
+
+fn sources(fact: &Fact) -> String {
+    let conflict = fact.conflict.as_ref().map(|it| format!("Conflict: {it}"));
+    let parts: Vec<_> = fact.source.iter().cloned().chain(conflict).collect();
+    parts.join(". ")
 }
 
 pub(super) fn pages() -> Result<Vec<Page>> {
@@ -44,11 +52,12 @@ pub(super) fn pages() -> Result<Vec<Page>> {
                 fact.doc.clone(),
                 by_target(all_targets(), |target| value(&spec, &fact.value, target)),
                 lower(fact.evidence),
+                sources(fact),
             ]
         });
         text += &format!(
             "\n## {title}\n\n{}",
-            table(&["rule", "value", "evidence"], rows)
+            table(&["rule", "value", "evidence", "source"], rows)
         );
         if !spec.hazards.is_empty() {
             let rows = spec.hazards.iter().map(|hazard| {

@@ -32,7 +32,7 @@ fn load_into<T: Integer>(context: &mut Context, op: &Op, words: usize) -> Step {
     Ok(())
 }
 
-/// Moves what a load has put in its destination's stand-in to LDS, lane after lane.
+/// Moves what a load has put in the spare rows to LDS, lane after lane.
 pub(super) fn deliver_to_lds(context: &mut Context, op: &Op, words: usize) {
     let first = context.lds_destination(op) as usize / 4;
     for lane in lanes_in(context.wave.active()) {
@@ -63,8 +63,9 @@ fn load_elements<T: Integer>(
 
 pub(super) fn load_half<T: Integer, const HALF: u32>(context: &mut Context, op: &Op) -> Step {
     let mask = 0xffff << (16 * HALF);
+    let kept = if context.d16_clears() { 0 } else { !mask };
     load_elements::<T>(context, op, |old, element| {
-        old & !mask | element << (16 * HALF) & mask
+        old & kept | element << (16 * HALF) & mask
     })
 }
 
@@ -75,6 +76,18 @@ pub(super) fn store<T: Integer>(context: &mut Context, op: &Op) -> Step {
         32 => context.for_each_batch(op, |context, batch| context.store_words(batch, row, words)),
         _ => store_elements::<T>(context, op, 0),
     }
+}
+
+/// Stores each lane's word of LDS, from where a load to LDS would have put it.
+pub(super) fn store_from_lds(context: &mut Context, op: &Op) -> Step {
+    let first = context.lds_destination(op) as usize / 4;
+    for lane in lanes_in(context.wave.active()) {
+        let word = context.common.lds.get(first + lane).copied();
+        context.wave.rows[row::SOURCES].0[lane] = word.unwrap_or(0);
+    }
+    context.for_each_batch(op, |context, batch| {
+        context.store_words(batch, row::SOURCES, 1)
+    })
 }
 
 pub(super) fn store_high<T: Integer>(context: &mut Context, op: &Op) -> Step {

@@ -4,7 +4,9 @@ use wavetrap_isa::Role;
 use wavetrap_isa::internal::Trait;
 
 use super::{smem, unsupported};
+use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
+use crate::fpu::{FloatMode, Fpu, Rounding};
 use crate::op::{Op, Place};
 use crate::plumbing::{Alu, Batch, Function, Space};
 use crate::simd::lanes_in;
@@ -25,9 +27,28 @@ fn data(context: &Context, op: &Op, words: usize, lane: usize) -> [u64; 2] {
     }
 }
 
-fn change(context: &Context, function: Function, [a, b]: [u64; 2]) -> impl Fn(u64) -> u64 + use<> {
-    let fpu = context.wave.fpu;
-    move |old| (function.one)(&mut Alu { fpu, ..Alu::PLAIN }, &[old, a, b, 0]).value
+/// The unit that works on the values in a space. It rounds to nearest even, and raises nothing.
+fn unit(context: &Context, op: &Op, space: Space) -> Alu {
+    let facts = context.wave.facts;
+    let mode = FloatMode {
+        ieee: facts.atomics_pass_signalling_nans,
+        min_max_denormals: facts.atomic_min_max_denormals,
+        saturate_f16: false,
+        ..context.wave.fpu.mode().rounding(Rounding::NearestEven)
+    };
+    Alu {
+        fpu: Fpu::new(mode),
+        atomic_denormals: match space {
+            Space::Memory => facts.memory_atomic_denormals,
+            Space::Lds if op.access_plan().in_lds => facts.lds_atomic_denormals,
+            Space::Lds => facts.flat_lds_atomic_denormals,
+        },
+        ..Alu::PLAIN
+    }
+}
+
+fn change(alu: Alu, function: Function, [a, b]: [u64; 2]) -> impl Fn(u64) -> u64 {
+    move |old| (function.one)(&mut { alu }, &[old, a, b, 0]).value
 }
 
 /// Where the old value goes: to the destination, or back into the data.
@@ -44,8 +65,12 @@ pub(crate) fn scalar(context: &mut Context, op: &Op) -> Step {
     let Some(function) = op.access_plan().function else {
         return unsupported(context, op);
     };
-    let (words, _) = smem::reach(context, op, 4 * function.words as u32, true)?;
-    let change = change(context, function, data(context, op, function.words, 0));
+    let (words, _) = smem::addressed_words::<1>(context, op, 4 * function.words as u32, true)?;
+    let change = change(
+        unit(context, op, Space::Memory),
+        function,
+        data(context, op, function.words, 0),
+    );
     let old = if words.len() == function.words {
         context.memory.update(words, change)
     } else {
@@ -67,8 +92,9 @@ pub(crate) fn vector(context: &mut Context, op: &Op) -> Step {
         return within_lds(context, op, function);
     }
     context.for_each_batch(op, |context, batch| {
+        let alu = unit(context, op, batch.space);
         for lane in lanes_in(batch.lanes) {
-            let change = change(context, function, data(context, op, function.words, lane));
+            let change = change(alu, function, data(context, op, function.words, lane));
             let old = update(context, batch, lane, function.words, change)?;
             if let Some(row) = returned(op).row() {
                 context.set_lane_value(row, function.words, lane, old);
@@ -85,14 +111,16 @@ fn update(
     words: usize,
     change: impl Fn(u64) -> u64,
 ) -> Result<u64, Stop> {
-    let address = batch.addresses[lane];
-    let is_in_range = batch.in_range[words - 1] >> lane & 1 == 1;
-    if batch.space == Space::Memory
-        && is_in_range
-        && batch.interleave == 4
-        && address.is_multiple_of(4)
-    {
-        let shared = context.reach(address, 4 * words as u32, Some(lane), true)?;
+    let (address, size) = (batch.addresses[lane], 4 * words as u32);
+    if !context.check_range(batch, lane, size) {
+        return Ok(0);
+    }
+    let is_contiguous = batch.interleave == 4;
+    if !address.is_multiple_of(if is_contiguous { size.into() } else { 4 }) {
+        return context.fail(FaultKind::Misaligned { address, lane });
+    }
+    if batch.space == Space::Memory && is_contiguous {
+        let shared = context.words_at(address, size, Some(lane), true)?;
         return Ok(context.memory.update(&shared[..words], change));
     }
     // No other thread sees LDS or scratch memory.
@@ -134,7 +162,7 @@ fn within_lds(context: &mut Context, op: &Op, function: Function) -> Step {
                 batch,
                 lane,
                 function.words,
-                change(context, function, [source, 0]),
+                change(unit(context, op, Space::Lds), function, [source, 0]),
             )?;
         }
         Ok(())

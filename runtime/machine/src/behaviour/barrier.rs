@@ -7,7 +7,7 @@ use crate::context::{Context, Step, Stop};
 use crate::op::Op;
 use crate::workgroup::Barrier;
 
-pub(super) fn meet(context: &mut Context, op: &Op) -> Step {
+pub(super) fn barrier(context: &mut Context, op: &Op) -> Step {
     context.stay(op);
     context.wave.state = State::AtBarrier;
     Err(Stop::Yield)
@@ -15,11 +15,11 @@ pub(super) fn meet(context: &mut Context, op: &Op) -> Step {
 
 /// The split barrier with an id. Other ids, and the handler's barrier outside it, do nothing.
 fn named(context: &Context, id: u64) -> Option<Barrier> {
-    match id as i16 {
-        -1 => Some(Barrier::Group),
-        -2 if context.wave.is_privileged() => Some(Barrier::Trap),
-        _ => None,
+    let (facts, id) = (context.wave.facts, Some(u32::from(id as u16)));
+    if id == facts.group_barrier_id {
+        return Some(Barrier::Group);
     }
+    (id == facts.trap_barrier_id && context.wave.is_privileged()).then_some(Barrier::Trap)
 }
 
 fn operand(context: &Context, op: &Op) -> Option<Barrier> {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{self, Greater, Less};
 
-use crate::fpu::{F16, Float};
+use crate::fpu::{Exceptions, F16, Float};
 use crate::plumbing::{Alu, Lane};
 
 pub(super) trait Comparable: Lane {
@@ -26,8 +26,16 @@ macro_rules! comparable {
 }
 
 comparable!(u16, i16, u32, i32, u64, i64 => Self, |value, _| value);
-comparable!(f32, f64 => Self, |value, alu| alu.fpu.input(value));
-comparable!(F16 => f64, |value, alu| alu.fpu.input(value).widen());
+comparable!(f32, f64 => Self, |value, alu| compared(alu, value));
+comparable!(F16 => f64, |value, alu| compared(alu, value).widen());
+
+/// With `clamp` a comparison signals: a quiet NaN is invalid too.
+#[inline(always)]
+fn compared<F: Float>(alu: &mut Alu, value: F) -> F {
+    alu.fpu
+        .raise(Exceptions::INVALID.when(alu.clamp && value.is_nan()));
+    alu.fpu.input(value)
+}
 
 #[inline(always)]
 fn order<T: Comparable>(alu: &mut Alu, a: T, b: T) -> Option<Ordering> {

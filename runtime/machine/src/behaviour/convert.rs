@@ -14,6 +14,12 @@ pub(super) fn widen_high_half(alu: &mut Alu, a: u32) -> f32 {
     resize(alu, F16::from_lane((a >> 16).into()))
 }
 
+/// It only moves the bits, so it flushes no denormal and quiets no NaN.
+#[inline(always)]
+pub(super) fn widen_bf16(a: u16) -> f32 {
+    f32::from_bits(u32::from(a) << 16)
+}
+
 #[inline(always)]
 pub(super) fn from_integer<I: Integer, F: Float>(alu: &mut Alu, a: I) -> F {
     alu.fpu.round(a.exact() as i64 as f64)
@@ -58,10 +64,11 @@ pub(super) fn normalize<F: Float, I: Integer>(alu: &mut Alu, a: F) -> I {
     truncate((unit * I::max_value().exact() as f64).round_ties_even())
 }
 
+/// The manuals name no rounding. Reports from hardware agree on nearest even.
 #[inline(always)]
 pub(super) fn insert_byte(alu: &mut Alu, a: f32, index: u32, word: u32) -> u32 {
     let mut bytes = word.to_le_bytes();
-    bytes[index as usize % 4] = to_integer(alu, a);
+    bytes[index as usize % 4] = truncate(alu.fpu.input(a).widen().round_ties_even());
     u32::from_le_bytes(bytes)
 }
 
@@ -71,14 +78,26 @@ fn side_by_side<T: Lane>([low, high]: [T; 2]) -> u32 {
 }
 
 #[inline(always)]
+fn pack_rounded<F: Float + Lane>(alu: &mut Alu, values: [f32; 2], rounding: Rounding) -> u32 {
+    let mode = alu.fpu.mode().rounding(rounding);
+    side_by_side::<F>(alu.fpu.under(mode, |fpu| values.map(|it| fpu.convert(it))))
+}
+
+/// Rounds to nearest even, whatever the mode says.
+#[inline(always)]
 pub(super) fn pack<F: Float + Lane>(alu: &mut Alu, a: f32, b: f32) -> u32 {
-    side_by_side::<F>([a, b].map(|it| resize(alu, it)))
+    pack_rounded::<F>(alu, [a, b], Rounding::NearestEven)
 }
 
 #[inline(always)]
 pub(super) fn pack_toward_zero(alu: &mut Alu, a: f32, b: f32) -> u32 {
-    let mode = alu.fpu.mode().rounding(Rounding::TowardZero);
-    side_by_side::<F16>(alu.fpu.under(mode, |fpu| [a, b].map(|it| fpu.convert(it))))
+    pack_rounded::<F16>(alu, [a, b], Rounding::TowardZero)
+}
+
+/// The mode flushes its sources, but it quiets no NaN.
+#[inline(always)]
+pub(super) fn pack_halves(alu: &mut Alu, a: F16, b: F16) -> u32 {
+    side_by_side([alu.fpu.input(a), alu.fpu.input(b)])
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::integer::Integer;
 use super::small::Element;
-use crate::fpu::Float;
+use crate::fpu::{Denormals, Float, FloatMode, Rounding};
 use crate::plumbing::Alu;
 
 /// The elements of `WIDTH` bits, from the lowest.
@@ -32,18 +32,36 @@ pub(super) fn mixed_signs<const WIDTH: u32>(alu: &mut Alu, a: u32, b: u32, c: i3
     i32::fitted(alu, sum + c.exact())
 }
 
-pub(super) fn floats<F: Float, Sum: Float>(alu: &mut Alu, a: u32, b: u32, c: Sum) -> Sum {
-    let value = |bits: i64| F::from_raw(bits as u64).widen();
-    let pairs = elements::<16, _>(a).zip(elements::<16, _>(b));
+/// The mode of a float dot product, which ignores the wave's rounding and denormal settings.
+fn dot_mode(alu: &Alu) -> FloatMode {
+    let denormals = if alu.flushes {
+        Denormals::FLUSH
+    } else {
+        Denormals::KEEP
+    };
     alu.fpu
-        .round(pairs.fold(c.widen(), |sum, (a, b)| sum + value(a) * value(b)))
+        .mode()
+        .rounding(Rounding::NearestEven)
+        .denormals(denormals)
 }
 
+pub(super) fn floats<F: Float, Sum: Float>(alu: &mut Alu, a: u32, b: u32, c: Sum) -> Sum {
+    alu.fpu.under(dot_mode(alu), |fpu| {
+        let mut sum = fpu.input(c).widen();
+        for (a, b) in elements::<16, _>(a).zip(elements::<16, _>(b)) {
+            let [a, b] = [a, b].map(|bits| fpu.input(F::from_raw(bits as u64)).widen());
+            sum += a * b;
+        }
+        fpu.round(sum)
+    })
+}
+
+/// Rounds to nearest even, and raises nothing.
 pub(super) fn small_floats<A: Element, B: Element>(alu: &mut Alu, a: u32, b: u32, c: f32) -> f32 {
     let (first, second) = (A::format(alu.unsigned_zero), B::format(alu.unsigned_zero));
     let pairs = elements::<8, _>(a).zip(elements::<8, _>(b));
     let products = pairs.map(|(a, b)| first.decode(a as u64) * second.decode(b as u64));
-    alu.fpu.round(products.sum::<f64>() + c.widen())
+    f32::nearest(products.sum::<f64>() + c.widen())
 }
 
 /// The low bit of each byte of `rounding` says whether a half goes up.

@@ -76,7 +76,8 @@ pub(super) fn multiply_add_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 
 #[inline(always)]
 pub(super) fn fma_legacy(alu: &mut Alu, a: f32, b: f32, c: f32) -> f32 {
     if has_zero_factor(alu, a, b) {
-        c
+        let addend = alu.fpu.input(c);
+        alu.fpu.output(addend)
     } else {
         fma(alu, a, b, c)
     }
@@ -179,7 +180,7 @@ pub(super) fn scale<F: Float, I: Integer>(alu: &mut Alu, a: F, power: I) -> F {
 
 /// Applies a function in double precision, and rounds.
 #[inline(always)]
-fn through<F: Float>(alu: &mut Alu, a: F, function: impl Fn(f64) -> f64) -> F {
+fn in_double_precision<F: Float>(alu: &mut Alu, a: F, function: impl Fn(f64) -> f64) -> F {
     let a = alu.fpu.input(a);
     let result = function(a.widen());
     if a.is_nan() {
@@ -196,47 +197,47 @@ fn through<F: Float>(alu: &mut Alu, a: F, function: impl Fn(f64) -> f64) -> F {
 
 #[inline(always)]
 pub(super) fn floor<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::floor)
+    in_double_precision(alu, a, f64::floor)
 }
 
 #[inline(always)]
 pub(super) fn ceil<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::ceil)
+    in_double_precision(alu, a, f64::ceil)
 }
 
 #[inline(always)]
 pub(super) fn trunc<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::trunc)
+    in_double_precision(alu, a, f64::trunc)
 }
 
 #[inline(always)]
 pub(super) fn round_even<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::round_ties_even)
+    in_double_precision(alu, a, f64::round_ties_even)
 }
 
 #[inline(always)]
 pub(super) fn exp2<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::exp2)
+    in_double_precision(alu, a, f64::exp2)
 }
 
 #[inline(always)]
 pub(super) fn log2<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::log2)
+    in_double_precision(alu, a, f64::log2)
 }
 
 #[inline(always)]
-pub(super) fn root<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::sqrt)
+pub(super) fn sqrt<F: Float>(alu: &mut Alu, a: F) -> F {
+    in_double_precision(alu, a, f64::sqrt)
 }
 
 #[inline(always)]
 pub(super) fn reciprocal<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, f64::recip)
+    in_double_precision(alu, a, f64::recip)
 }
 
 #[inline(always)]
-pub(super) fn reciprocal_root<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, |a| a.sqrt().recip())
+pub(super) fn rsqrt<F: Float>(alu: &mut Alu, a: F) -> F {
+    in_double_precision(alu, a, |a| a.sqrt().recip())
 }
 
 #[inline(always)]
@@ -251,7 +252,7 @@ pub(super) fn integer_reciprocal(alu: &mut Alu, a: f32) -> f32 {
 #[inline(always)]
 pub(super) fn fraction<F: Float>(alu: &mut Alu, a: F) -> F {
     let below_one = F::from_raw(F::nearest(1.0).raw() - 1).widen();
-    through(alu, a, |a| (a - a.floor()).clamp(0.0, below_one))
+    in_double_precision(alu, a, |a| (a - a.floor()).clamp(0.0, below_one))
 }
 
 /// The sine of an angle in turns. Half turns give an exact zero.
@@ -272,12 +273,12 @@ fn sine_of_turns(turns: f64) -> f64 {
 
 #[inline(always)]
 pub(super) fn sine<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, sine_of_turns)
+    in_double_precision(alu, a, sine_of_turns)
 }
 
 #[inline(always)]
 pub(super) fn cosine<F: Float>(alu: &mut Alu, a: F) -> F {
-    through(alu, a, |turns| {
+    in_double_precision(alu, a, |turns| {
         sine_of_turns(0.25 - (turns - turns.round()).abs())
     })
 }

@@ -1,164 +1,57 @@
 //! Buffer accesses that convert between a stored format and registers.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::registers::{Channel, Field, buffer_word3, tbuffer_format};
+use wavetrap_isa::registers::{Channel, buffer_word3, tbuffer_format};
 use wavetrap_isa::{Modifier, Role};
 
 use super::access::deliver_to_lds;
-use super::integer::Integer;
+use super::texel::Texel;
 use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
 use crate::facts::Mask;
-use crate::fpu::{F16, Float, Format, Overflow};
 use crate::op::Op;
+use crate::plumbing::is_unbound;
 use crate::simd::lanes_in;
 
-/// How a channel's bits stand for a number.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Normalized,
-    Scaled,
-    Integer,
-    Float,
+const CHANNELS: [Channel; 4] = [Channel::X, Channel::Y, Channel::Z, Channel::W];
+
+/// How an instruction converts between memory and its registers.
+struct Conversion {
+    texel: Texel,
+    /// What each register stands for.
+    selects: [Channel; 4],
 }
 
-struct Texel {
-    /// The bits of each channel, from the lowest. Absent channels have none.
-    widths: [u32; 4],
-    kind: Kind,
-    signed: bool,
-    /// What each register gets.
-    channels: [Option<Channel>; 4],
-}
-
-impl Texel {
-    /// The format that the instruction or else its descriptor names. The names spell the formats out.
-    fn of(context: &Context, op: &Op) -> Option<Self> {
-        use buffer_word3::{
-            DATA_FORMAT, DST_SEL_W, DST_SEL_X, DST_SEL_Y, DST_SEL_Z, FORMAT, NUM_FORMAT,
-        };
+impl Conversion {
+    /// The format that the instruction or else its descriptor names. A reserved one does not run.
+    fn of(context: &mut Context, op: &Op) -> Result<Self, Stop> {
+        use buffer_word3::{DST_SEL_W, DST_SEL_X, DST_SEL_Y, DST_SEL_Z};
         let (target, buffer) = (context.wave.target(), context.descriptor(op));
-        let (fields, word, channels): ([&Field; 3], _, _) =
-            match op.instruction.modifier(Modifier::Format) {
-                Some(format) => {
-                    let fields = [
-                        &tbuffer_format::DFMT,
-                        &tbuffer_format::NFMT,
-                        &tbuffer_format::FORMAT,
-                    ];
-                    (
-                        fields,
-                        format as u32,
-                        [Channel::X, Channel::Y, Channel::Z, Channel::W].map(Some),
-                    )
-                }
-                None => {
-                    let selects = [&DST_SEL_X, &DST_SEL_Y, &DST_SEL_Z, &DST_SEL_W];
-                    let channels = selects.map(|field| Channel::from_value(buffer.get(field)?));
-                    (
-                        [&DATA_FORMAT, &NUM_FORMAT, &FORMAT],
-                        buffer.words()[3],
-                        channels,
-                    )
-                }
-            };
-        let names = fields
-            .into_iter()
-            .filter_map(|field| field.value_name(target, field.get(target, word)?));
-        let mut parts = names.flat_map(|name| name.split('_')).rev();
-        let (kind, signed) = match parts.next()? {
-            name @ ("UNORM" | "SNORM") => (Kind::Normalized, name == "SNORM"),
-            name @ ("USCALED" | "SSCALED") => (Kind::Scaled, name == "SSCALED"),
-            name @ ("UINT" | "SINT") => (Kind::Integer, name == "SINT"),
-            "FLOAT" => (Kind::Float, true),
-            _ => return None,
-        };
-        let widths = [(); 4].map(|()| parts.next().map_or(Some(0), |width| width.parse().ok()));
-        let widths = [widths[0]?, widths[1]?, widths[2]?, widths[3]?];
-        let is_sound = widths[0] > 0 && (kind != Kind::Float || widths[0] > 8);
-        is_sound.then_some(Self {
-            widths,
-            kind,
-            signed,
-            channels,
-        })
-    }
-
-    /// Each of its words, with how many bytes it has there.
-    fn words(&self) -> impl Iterator<Item = (usize, u32)> + use<> {
-        let bytes = self.widths.iter().sum::<u32>() / 8;
-        (0..bytes.div_ceil(4)).map(move |word| (word as usize, (bytes - 4 * word).min(4)))
-    }
-
-    fn shift(&self, channel: usize) -> u32 {
-        self.widths[..channel].iter().sum()
-    }
-
-    fn largest(&self, width: u32) -> f64 {
-        (u32::MAX >> (32 - width + u32::from(self.signed))).into()
-    }
-
-    fn decode(&self, texel: u128, channel: usize) -> f64 {
-        let width = self.widths[channel];
-        let bits = ((texel >> self.shift(channel)) as u32).low_bits(width);
-        let number = if self.signed {
-            f64::from(bits.cast_signed().low_bits(width))
-        } else {
-            bits.into()
-        };
-        match (self.kind, width) {
-            (_, 0) => u8::from(channel == 3).into(),
-            (Kind::Normalized, _) => (number / self.largest(width)).max(-1.0),
-            (Kind::Scaled | Kind::Integer, _) => number,
-            (Kind::Float, 32) => f32::from_bits(bits).widen(),
-            // The narrower floats are halves with no sign and a shorter fraction.
-            (Kind::Float, _) => Format::F16.decode((bits << 15u32.saturating_sub(width)).into()),
-        }
-    }
-
-    fn encode(&self, value: f64, channel: usize) -> u128 {
-        let width = self.widths[channel];
-        let bits = match (self.kind, width) {
-            (_, 0) => 0,
-            (Kind::Float, 32) => f32::nearest(value).raw(),
-            (Kind::Float, 16) => F16::nearest(value).raw(),
-            (Kind::Float, _) => {
-                Format::F16.encode(value.max(0.0), Overflow::Saturate) >> (15 - width)
+        let (texel, selects) = match op.instruction.modifier(Modifier::Format) {
+            _ if is_unbound(buffer, context.wave.facts, true) => {
+                (Some(Texel::EMPTY), [Channel::Zero; 4])
             }
-            (kind, _) => {
-                let most = self.largest(width);
-                let (scale, beyond) = if kind == Kind::Normalized {
-                    (most, 0.0)
-                } else {
-                    (1.0, 1.0)
-                };
-                let least = if self.signed { -most - beyond } else { 0.0 };
-                (value * scale).round_ties_even().clamp(least, most) as i64 as u64
+            Some(format) => {
+                use tbuffer_format::{DFMT, FORMAT, NFMT};
+                let fields = [&FORMAT, &DFMT, &NFMT].map(|it| it.get(target, format as u32));
+                (Texel::of(target, fields), CHANNELS)
+            }
+            None => {
+                use buffer_word3::{DATA_FORMAT, FORMAT, NUM_FORMAT};
+                let fields = [&FORMAT, &DATA_FORMAT, &NUM_FORMAT].map(|it| buffer.get(it));
+                let selects = [&DST_SEL_X, &DST_SEL_Y, &DST_SEL_Z, &DST_SEL_W]
+                    .map(|field| buffer.get(field).and_then(Channel::from_value));
+                (
+                    Texel::of(target, fields),
+                    selects.map(|it| it.unwrap_or(Channel::Zero)),
+                )
             }
         };
-        u128::from(bits.low_bits(width)) << self.shift(channel)
-    }
-
-    fn to_register(&self, value: f64, width: u32) -> u32 {
-        match (self.kind, width) {
-            (Kind::Integer, _) => value as i64 as u32,
-            (_, 16) => F16::nearest(value).raw() as u32,
-            _ => f32::nearest(value).to_bits(),
+        match texel {
+            Some(texel) => Ok(Self { texel, selects }),
+            None => context.fail(FaultKind::Unsupported),
         }
     }
-
-    fn read_register(&self, bits: u32, width: u32) -> f64 {
-        match (self.kind, width) {
-            (Kind::Integer, _) if self.signed => bits.cast_signed().low_bits(width).into(),
-            (Kind::Integer, _) => bits.low_bits(width).into(),
-            (_, 16) => F16::from_raw(bits.low_bits(16).into()).widen(),
-            _ => f32::from_bits(bits).widen(),
-        }
-    }
-}
-
-fn texel(context: &mut Context, op: &Op) -> Result<Texel, Stop> {
-    Texel::of(context, op).map_or_else(|| context.fail(FaultKind::Unsupported), Ok)
 }
 
 /// The row and the bits of the `index`th of `count` values of `width` bits.
@@ -174,22 +67,28 @@ fn position(op: &Op, role: Role, index: usize, count: usize, width: u32) -> (usi
 }
 
 pub(super) fn load<const COUNT: usize, const WIDTH: u32>(context: &mut Context, op: &Op) -> Step {
-    let texel = texel(context, op)?;
+    let Conversion { texel, selects } = Conversion::of(context, op)?;
+    let (clears, truncates) = (context.d16_clears(), context.wave.facts.d16_truncates);
     context.for_each_batch(op, |context, batch| {
         for lane in lanes_in(batch.lanes) {
             let mut bits = 0;
-            for (word, size) in texel.words() {
-                bits |= u128::from(context.load_bytes(batch, lane, word, size)?) << (32 * word);
+            if context.check_range(batch, lane, texel.bytes()) {
+                for (word, size) in texel.words() {
+                    bits |= u128::from(context.load_bytes(batch, lane, word, size)?) << (32 * word);
+                }
             }
-            for (index, channel) in texel.channels.into_iter().enumerate().take(COUNT) {
-                let value = match channel {
-                    Some(Channel::One) => 1.0,
-                    Some(Channel::Zero) | None => 0.0,
-                    Some(channel) => texel.decode(bits, channel as usize - Channel::X as usize),
+            for word in (0..op.words(Role::Dst)).filter(|_| clears) {
+                context.wave.rows[op.row(Role::Dst) + word].0[lane] = 0;
+            }
+            for (index, select) in selects.into_iter().enumerate().take(COUNT) {
+                let value = match CHANNELS.iter().position(|it| *it == select) {
+                    Some(channel) => texel.read(bits, channel, WIDTH, truncates),
+                    None if select == Channel::One => texel.one(WIDTH),
+                    None => 0,
                 };
                 let (row, mask) = position(op, Role::Dst, index, COUNT, WIDTH);
                 let register = &mut context.wave.rows[row].0[lane];
-                *register = mask.replace(*register, texel.to_register(value, WIDTH));
+                *register = mask.replace(*register, value);
             }
         }
         Ok(())
@@ -200,18 +99,26 @@ pub(super) fn load<const COUNT: usize, const WIDTH: u32>(context: &mut Context, 
     Ok(())
 }
 
+/// Each channel is stored from the register that a load would put it in.
 pub(super) fn store<const COUNT: usize, const WIDTH: u32>(context: &mut Context, op: &Op) -> Step {
-    let texel = texel(context, op)?;
+    let Conversion { texel, selects } = Conversion::of(context, op)?;
+    let for_missing = context.wave.facts.format_stores_repeat_x.then_some(0);
+    let sources = CHANNELS.map(|channel| {
+        let index = selects.iter().position(|it| *it == channel)?;
+        let index = if index < COUNT { index } else { for_missing? };
+        Some(position(op, Role::Data0, index, COUNT, WIDTH))
+    });
     context.for_each_batch(op, |context, batch| {
         for lane in lanes_in(batch.lanes) {
-            let encode = |index| {
-                let (row, mask) = position(op, Role::Data0, index, COUNT, WIDTH);
-                texel.encode(
-                    texel.read_register(mask.get(context.wave.rows[row].0[lane]), WIDTH),
-                    index,
-                )
-            };
-            let bits: u128 = (0..COUNT).map(encode).sum();
+            if !context.check_range(batch, lane, texel.bytes()) {
+                continue;
+            }
+            let mut bits = 0;
+            for (channel, source) in sources.into_iter().enumerate() {
+                if let Some((row, mask)) = source {
+                    bits |= texel.write(mask.get(context.wave.rows[row].0[lane]), channel, WIDTH);
+                }
+            }
             for (word, size) in texel.words() {
                 context.store_bytes(batch, lane, word, size, (bits >> (32 * word)) as u32)?;
             }

@@ -2,6 +2,7 @@
 
 use num_traits::{AsPrimitive, PrimInt};
 
+use crate::facts::uniform::LONGEST_ADDRESS_SHIFT;
 use crate::plumbing::{Alu, Lane};
 
 /// Results are worked out exactly and then cut down, which the optimiser turns into narrow arithmetic.
@@ -113,8 +114,13 @@ pub(super) fn add_then_shift(a: u32, b: u32, count: u32) -> u32 {
 
 #[inline(always)]
 pub(super) fn shift_then_add<T: Integer>(a: T, count: u32, c: T) -> T {
-    let counts = if T::WIDTH == 64 { 8 } else { T::WIDTH };
-    T::wrapped((a << (count % counts) as usize).exact() + c.exact())
+    let count = match (T::WIDTH, count % 8) {
+        // The 64-bit form is made for addresses, and has only their shifts.
+        (64, short) if short > LONGEST_ADDRESS_SHIFT => 0,
+        (64, short) => short,
+        _ => count % T::WIDTH,
+    };
+    T::wrapped((a << count as usize).exact() + c.exact())
 }
 
 #[inline(always)]

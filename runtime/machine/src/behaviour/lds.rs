@@ -6,12 +6,11 @@ use wavetrap_isa::registers::Swizzle;
 use super::lanes::gather;
 use crate::context::{Context, Step};
 use crate::op::Op;
-use crate::plumbing::LDS_ADDRESS;
 use crate::simd::{lanes_in, widest};
 use crate::wave::vectors::{BLOCK, Row, row};
 
 /// Loads, stores or exchanges two elements, whose offsets count `STRIDE` elements each.
-pub(super) fn two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
+pub(super) fn read2_write2<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
     widest(
         context.wide,
         #[inline(always)]
@@ -51,7 +50,8 @@ fn move_two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
 /// Adds `STEP` to a counter for each active lane, and gives them all its old value.
 pub(super) fn count<const STEP: i32>(context: &mut Context, op: &Op) -> Step {
     let active = context.wave.active();
-    let address = (context.wave.m0() & LDS_ADDRESS) + op.access_plan().offset;
+    let address =
+        context.wave.facts.m0_lds_address.get(context.wave.m0()) + op.access_plan().offset;
     let old = context
         .common
         .lds
@@ -105,7 +105,7 @@ fn addressed_lanes(context: &Context, op: &Op) -> [usize; 64] {
     })
 }
 
-pub(super) fn pull<const FETCHES_INACTIVE: bool>(context: &mut Context, op: &Op) -> Step {
+pub(super) fn bpermute<const FETCHES_INACTIVE: bool>(context: &mut Context, op: &Op) -> Step {
     let (sources, active) = (addressed_lanes(context, op), context.wave.active());
     gather(context, op, Role::Data0, |lane| {
         Some(sources[lane]).filter(|source| FETCHES_INACTIVE || active >> source & 1 == 1)
@@ -113,7 +113,7 @@ pub(super) fn pull<const FETCHES_INACTIVE: bool>(context: &mut Context, op: &Op)
 }
 
 /// Of several lanes that push to one, the last wins.
-pub(super) fn push(context: &mut Context, op: &Op) -> Step {
+pub(super) fn permute(context: &mut Context, op: &Op) -> Step {
     let destinations = addressed_lanes(context, op);
     let mut sources = [None; 64];
     for lane in lanes_in(context.wave.active()) {

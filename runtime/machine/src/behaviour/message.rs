@@ -27,20 +27,20 @@ fn deliver(context: &mut Context, op: &Op) -> Result<Option<u64>, Stop> {
 }
 
 /// An answer comes in EXEC.
-pub(super) fn send(context: &mut Context, op: &Op) -> Step {
+pub(super) fn sendmsg(context: &mut Context, op: &Op) -> Step {
     if let Some(answer) = deliver(context, op)? {
         context.wave.set_exec(answer);
     }
     Ok(())
 }
 
-pub(super) fn send_and_halt(context: &mut Context, op: &Op) -> Step {
-    send(context, op)?;
+pub(super) fn sendmsghalt(context: &mut Context, op: &Op) -> Step {
+    sendmsg(context, op)?;
     context.wave.put(context.wave.facts.halt, 1);
     Err(Stop::Yield)
 }
 
-pub(super) fn ask(context: &mut Context, op: &Op) -> Step {
+pub(super) fn sendmsg_rtn(context: &mut Context, op: &Op) -> Step {
     let answer = deliver(context, op)?;
     context.write(op.place(Role::Dst), answer.unwrap_or(0));
     Ok(())

@@ -15,6 +15,7 @@ mod divergence;
 mod division;
 mod dot;
 mod float;
+mod float_atomic;
 mod formatted;
 mod hwreg;
 mod integer;
@@ -26,6 +27,7 @@ mod packing;
 mod relative;
 mod small;
 mod smem;
+mod texel;
 mod tile;
 mod transpose;
 mod wait;
@@ -55,6 +57,6 @@ pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
 
 wavetrap_codegen::dispatch! {
     vectorised: integer, bits, float, convert, compare, division;
-    lanewise: dot, cube, small;
+    lanewise: dot, cube, small, float_atomic;
     idle: wait;
 }

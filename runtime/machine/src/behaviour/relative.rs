@@ -4,7 +4,7 @@ use wavetrap_isa::Role;
 
 use crate::context::{Context, Step};
 use crate::op::{Op, Place};
-use crate::plumbing::{INDEX, INDEXED_OPERANDS, split_index};
+use crate::plumbing::split_index;
 use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::row;
 
@@ -43,11 +43,11 @@ pub(super) fn scalar_destination(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn scalar_split(context: &mut Context, op: &Op) -> Step {
-    copy(context, op, split_index(context.wave.m0()))
+    copy(context, op, split_index(context.wave))
 }
 
 pub(super) fn vector_swap(context: &mut Context, op: &Op) -> Step {
-    let [source, dst] = split_index(context.wave.m0()).map(|it| it as usize);
+    let [source, dst] = split_index(context.wave).map(|it| it as usize);
     let (source, dst) = (op.row(Role::Src0) + source, op.row(Role::Dst) + dst);
     let (active, wave) = (context.wave.active(), &mut *context.wave);
     if source.max(dst) < row::VGPRS + wave.allocation().vgprs() as usize {
@@ -60,14 +60,20 @@ pub(super) fn vector_swap(context: &mut Context, op: &Op) -> Step {
 
 pub(super) fn set_index(context: &mut Context, op: &Op) -> Step {
     let index = context.scalar(op, Role::Src0) as u32;
-    context.wave.set_m0(INDEX.replace(context.wave.m0(), index));
+    let m0 = context
+        .wave
+        .facts
+        .gpr_index
+        .replace(context.wave.m0(), index);
+    context.wave.set_m0(m0);
     Ok(())
 }
 
 pub(super) fn set_indexed_operands(context: &mut Context, op: &Op) -> Step {
+    let bits = context.wave.facts.gpr_indexed_operands;
     context
         .wave
-        .set_m0(INDEXED_OPERANDS.replace(context.wave.m0(), op.immediate()));
+        .set_m0(bits.replace(context.wave.m0(), op.immediate()));
     Ok(())
 }
 

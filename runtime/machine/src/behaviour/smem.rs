@@ -7,44 +7,71 @@ use wavetrap_isa::Role;
 use wavetrap_isa::registers::{buffer_word1, buffer_word2};
 
 use super::integer::{Integer, extend};
+use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
+use crate::facts::uniform::SCALAR_SCRATCH_UNIT;
 use crate::memory::canonical;
 use crate::op::{Op, Place};
 
 /// The words that an access reaches, without those beyond a buffer's end, and its first byte in them.
-pub(super) fn reach<'a>(
+/// The SGPR offset counts blocks of `SCALE` bytes.
+pub(super) fn addressed_words<'a, const SCALE: u32>(
     context: &mut Context<'a>,
     op: &Op,
     size: u32,
     write: bool,
 ) -> Result<(&'a [AtomicU32], u32), Stop> {
+    let facts = context.wave.facts;
+    let unit = size.min(4);
+    let aligned = |part: u64| part & !u64::from(unit - 1);
     let constant = i64::from(op.access_plan().offset as i32);
-    let offset = context
-        .scalar(op, Role::Soffset)
-        .wrapping_add_signed(constant);
-    let (base, room) = match op.place(Role::Rsrc) {
-        Place::None => (context.scalar(op, Role::Saddr), u64::MAX),
+    let offsets = [
+        context.scalar(op, Role::Soffset).wrapping_mul(SCALE.into()),
+        constant.cast_unsigned(),
+    ];
+    let each_aligned = aligned(offsets[0]).wrapping_add(aligned(offsets[1]));
+    let (base, offset, room) = match op.place(Role::Rsrc) {
+        Place::None => (context.scalar(op, Role::Saddr), each_aligned, u64::MAX),
+        _ if constant < 0 && facts.negative_scalar_buffer_offset_faults => {
+            return context.fail(FaultKind::NegativeOffset);
+        }
         _ => {
             let buffer = context.descriptor(op);
             let get = |field| u64::from(buffer.get(field).unwrap_or(0));
             let length = get(&buffer_word1::STRIDE).max(1) * get(&buffer_word2::NUM_RECORDS);
-            (canonical(buffer.base()), length.saturating_sub(offset))
+            let (offset, length) = match facts.aligns_scalar_buffer_offsets {
+                true => (each_aligned, aligned(length)),
+                false => (aligned(offsets[0].wrapping_add(offsets[1])), length),
+            };
+            (
+                canonical(buffer.base()),
+                offset,
+                length.saturating_sub(offset),
+            )
         }
     };
-    let unit = size.min(4);
-    let address = base.wrapping_add(offset) & !u64::from(unit - 1);
+    let address = aligned(base).wrapping_add(offset);
     let size = (room.min(size.into()) as u32).next_multiple_of(unit);
     let words = if size == 0 {
         &[]
     } else {
-        context.reach(address, size, None, write)?
+        context.words_at(address, size, None, write)?
     };
     Ok((&words[..size.div_ceil(4) as usize], address as u32 % 4))
 }
 
 pub(super) fn load<T: Integer>(context: &mut Context, op: &Op) -> Step {
+    load_scaled::<T, 1>(context, op)
+}
+
+pub(super) fn load_scratch(context: &mut Context, op: &Op) -> Step {
+    load_scaled::<u32, SCALAR_SCRATCH_UNIT>(context, op)
+}
+
+fn load_scaled<T: Integer, const SCALE: u32>(context: &mut Context, op: &Op) -> Step {
     let count = op.words(Role::Dst);
-    let (words, byte) = reach(context, op, (count * size_of::<T>()) as u32, false)?;
+    let (words, byte) =
+        addressed_words::<SCALE>(context, op, (count * size_of::<T>()) as u32, false)?;
     let Some(first) = op.place(Role::Dst).scalar() else {
         return Ok(());
     };
@@ -59,7 +86,15 @@ pub(super) fn load<T: Integer>(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn store(context: &mut Context, op: &Op) -> Step {
-    let (words, _) = reach(context, op, 4 * op.words(Role::Data0) as u32, true)?;
+    store_scaled::<1>(context, op)
+}
+
+pub(super) fn store_scratch(context: &mut Context, op: &Op) -> Step {
+    store_scaled::<SCALAR_SCRATCH_UNIT>(context, op)
+}
+
+fn store_scaled<const SCALE: u32>(context: &mut Context, op: &Op) -> Step {
+    let (words, _) = addressed_words::<SCALE>(context, op, 4 * op.words(Role::Data0) as u32, true)?;
     for (index, word) in words.iter().enumerate() {
         word.store(context.lane_word(op.place(Role::Data0), index, 0), Relaxed);
     }

@@ -38,8 +38,13 @@ pub(super) fn counter<const COUNTER: usize>(context: &mut Context, op: &Op) -> S
 
 pub(super) fn counter_and_lds<const COUNTER: usize>(context: &mut Context, op: &Op) -> Step {
     if context.watches_memory {
-        wait_for(context, Counter::ALL[COUNTER], op.immediate() >> 8);
-        wait_for(context, Counter::Ds, op.immediate());
+        let (facts, counts) = (context.wave.facts, op.immediate());
+        wait_for(
+            context,
+            Counter::ALL[COUNTER],
+            facts.paired_memory_count.get(counts),
+        );
+        wait_for(context, Counter::Ds, facts.paired_lds_count.get(counts));
     }
     Ok(())
 }

@@ -48,8 +48,7 @@ impl Exact {
         let mut terms = [self.normalised(), other.normalised()];
         terms.sort_by_key(|term| (term.significand != 0, term.exponent, term.significand));
         let [small, large] = terms;
-        let aligned =
-            shift_keeping_trace(small.significand, large.exponent.abs_diff(small.exponent));
+        let aligned = sticky_shift(small.significand, large.exponent.abs_diff(small.exponent));
         if large.negative == small.negative {
             return Self {
                 significand: large.significand + aligned,
@@ -88,7 +87,7 @@ impl Exact {
         let exponent = (number.exponent + leading_bit as i32).max(format.min_exponent());
         let dropped_bits = exponent - format.fraction_bits as i32 - number.exponent;
         // Two bits stay below the result: the half, and whether anything lies under it.
-        let extended = shift_keeping_trace(number.significand, dropped_bits as u32 - 2);
+        let extended = sticky_shift(number.significand, dropped_bits as u32 - 2);
         let (kept, rest) = (extended >> 2, extended & 3);
 
         let outward = match rounding {
@@ -115,7 +114,7 @@ impl Exact {
 }
 
 /// Shifts right, and sets the lowest bit if a one was lost.
-fn shift_keeping_trace(value: u128, distance: u32) -> u128 {
+fn sticky_shift(value: u128, distance: u32) -> u128 {
     let shifted = value.unbounded_shr(distance);
     shifted | u128::from(shifted.unbounded_shl(distance) != value)
 }

@@ -2,6 +2,8 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
+use crate::choices::{MinMaxDenormals, NanPair};
+
 /// Where a result that lies between two floats goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rounding {
@@ -56,6 +58,10 @@ pub(crate) struct FloatMode {
     pub(crate) dx10_clamp: bool,
     /// A result of 16 bits or fewer that overflows becomes the largest finite number.
     pub(crate) saturate_f16: bool,
+    /// The output multiplier acts whatever the other settings are.
+    pub(crate) omod_in_every_mode: bool,
+    pub(crate) nan_pair: NanPair,
+    pub(crate) min_max_denormals: MinMaxDenormals,
 }
 
 impl FloatMode {
@@ -68,6 +74,9 @@ impl FloatMode {
         ieee: true,
         dx10_clamp: true,
         saturate_f16: false,
+        omod_in_every_mode: false,
+        nan_pair: NanPair::First,
+        min_max_denormals: MinMaxDenormals::FlushSources,
     };
 
     /// Whether it is one that compilers ask for: the host's, with `f32` flushed or not.
@@ -118,6 +127,10 @@ impl Exceptions {
 
     pub(crate) const fn bits(self) -> u32 {
         self.0 as u32
+    }
+
+    pub(crate) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     /// These exceptions if the condition holds, and otherwise none.

@@ -4,6 +4,7 @@ use super::exact::Exact;
 use super::mode::{Denormals, Exceptions, FloatMode, Rounding};
 use super::number::Float;
 use super::small::Overflow;
+use crate::choices::{MinMaxDenormals, NanPair};
 
 /// The float unit as one instruction sees it.
 ///
@@ -29,12 +30,14 @@ impl Fpu {
         }
     }
 
-    /// A usual mode, in which `ieee` changes only what minimum and maximum do.
+    /// A usual mode, which takes from a wave's `own` only what minimum and maximum do.
     #[inline(always)]
-    pub(crate) const fn usual(denormals_single: Denormals, ieee: bool) -> Self {
+    pub(crate) const fn usual(denormals_single: Denormals, own: FloatMode) -> Self {
         Self::new(FloatMode {
             denormals_single,
-            ieee,
+            ieee: own.ieee,
+            nan_pair: own.nan_pair,
+            min_max_denormals: own.min_max_denormals,
             ..FloatMode::PLAIN
         })
     }
@@ -233,28 +236,45 @@ impl Fpu {
 
     #[inline(always)]
     fn choose<F: Float>(&mut self, a: F, b: F, first_wins: impl Fn(F, F) -> bool) -> F {
-        let (a, b) = (self.input(a), self.input(b));
-        let chosen = if self.mode.ieee && a.is_signalling() {
+        let flushed = (self.input(a), self.input(b));
+        let (compared, (a, b)) = match self.mode.min_max_denormals {
+            MinMaxDenormals::Keep => ((a, b), (a, b)),
+            MinMaxDenormals::FlushSources => (flushed, flushed),
+            MinMaxDenormals::FlushToCompare => (flushed, (a, b)),
+        };
+        let of_two_nans = match self.mode.nan_pair {
+            NanPair::First => a,
+            NanPair::Second => b,
+            NanPair::FirstQuieted => a.quieted(),
+        };
+        if self.mode.ieee && a.is_signalling() {
             a.quieted()
         } else if self.mode.ieee && b.is_signalling() {
             b.quieted()
-        } else if b.is_nan() || !a.is_nan() && first_wins(a, b) {
+        } else if a.is_nan() && b.is_nan() {
+            of_two_nans
+        } else if b.is_nan() || !a.is_nan() && first_wins(compared.0, compared.1) {
             a
         } else {
             b
-        };
-        self.output(chosen)
+        }
     }
 
     /// Applies the OMOD field: 1 doubles, 2 quadruples and 3 halves.
-    ///
-    /// Hardware ignores it in IEEE mode and where denormal results are kept.
     #[inline(always)]
     pub(crate) fn omod<F: Float>(&mut self, value: F, field: u32) -> F {
-        if field == 0 || self.mode.ieee || self.denormals::<F>().keep_outputs {
+        let suits_mode = !self.mode.ieee && !self.denormals::<F>().keep_outputs;
+        if field == 0 || !(suits_mode || self.mode.omod_in_every_mode) {
             return value;
         }
-        let scaled = self.scale(value, if field == 3 { -1 } else { field as i32 });
+        let power = if field == 3 { -1 } else { field as i32 };
+        let flushing = self.mode.denormals(Denormals::FLUSH);
+        let scaled = self.under(flushing, |fpu| fpu.scale(value, power));
+        if self.mode.omod_in_every_mode {
+            self.raised = self
+                .raised
+                .without(Exceptions::UNDERFLOW | Exceptions::INEXACT);
+        }
         if scaled.is_zero() {
             F::zero(false)
         } else {

@@ -81,7 +81,7 @@ impl Dispatch {
         };
         let launch = Launch {
             descriptor: kernel.descriptor,
-            allocation: allocation(&kernel.descriptor, object.target(), segment.lds_bytes)?,
+            allocation: allocation(&kernel.descriptor, object.target_id(), segment.lds_bytes)?,
             entry: base.wrapping_add(kernel.entry),
             packet: regions.add_read_only("the dispatch packet", &packet.to_bytes())?,
             queue,

@@ -6,21 +6,23 @@ use wavetrap_isa::registers::{
     compute_pgm_rsrc3 as rsrc3, kernarg_preload, kernel_code_properties as wants,
 };
 use wavetrap_isa::{Feature, RegisterFile, Target};
+use wavetrap_object::{Setting, TargetId};
 
 use super::grid::{coordinates, volume};
+use crate::choices::{LaunchValue, UserSgpr};
+use crate::facts::Facts;
 use crate::wave::scalars::Scalar;
 use crate::wave::vectors::row;
 use crate::{Allocation, AllocationError, Wave, Workgroup};
 
-/// Hardware that preloads arguments skips the code that would load them.
-const PRELOAD_PROLOGUE: u64 = 256;
-
-/// The registers and the LDS that a descriptor asks for.
+/// The registers and the LDS that a descriptor asks for. Code that runs with or without ECC gets it,
+/// since that is where D16 loads do less.
 pub(super) fn allocation(
     descriptor: &KernelDescriptor,
-    target: Target,
+    id: TargetId,
     lds_bytes: u32,
 ) -> Result<Allocation, AllocationError> {
+    let target = id.target;
     let (isa, total) = (descriptor.isa(target), descriptor.vgprs(target));
     let count = |field: &Field| field.count(isa, descriptor.compute_pgm_rsrc3());
     let vgprs = count(&rsrc3::ACCUM_OFFSET).unwrap_or(total).min(total);
@@ -28,15 +30,10 @@ pub(super) fn allocation(
     let sgprs = descriptor
         .sgprs(target)
         .filter(|_| smallest.facts().sgpr_granule < smallest.facts().sgprs);
+    let agprs = (total - vgprs).min(RegisterFile::Agpr.count(target).into());
     smallest
-        .with_vector_registers(
-            vgprs,
-            if target.has(Feature::UnifiedVgprs) {
-                total - vgprs
-            } else {
-                0
-            },
-        )?
+        .with_sram_ecc(id.sramecc != Setting::Off)
+        .with_vector_registers(vgprs, agprs)?
         .with_shared_vgprs(count(&rsrc3::SHARED_VGPR_CNT).unwrap_or(0))?
         .with_sgprs(sgprs.unwrap_or(0))?
         .with_lds_bytes(lds_bytes)
@@ -83,14 +80,10 @@ impl Launch {
     pub(super) fn workgroup(&self, block: [u32; 3], scratch: u64) -> Workgroup {
         let mut group = Workgroup::new(self.allocation, self.waves(block));
         let user_sgprs = self.user_sgprs(scratch);
-        let preloads =
-            kernarg_preload::LENGTH.get(self.target(), self.descriptor.kernarg_preload().into());
+        let prologue = self.allocation.facts().preload_prologue;
+        let skipped = prologue.filter(|_| self.preload(&kernarg_preload::LENGTH) > 0);
         for wave in &mut group.waves {
-            wave.pc = self.entry.wrapping_add(if preloads > Some(0) {
-                PRELOAD_PROLOGUE
-            } else {
-                0
-            });
+            wave.pc = self.entry.wrapping_add(skipped.map_or(0, u64::from));
             wave.sgprs_mut()
                 .iter_mut()
                 .zip(&user_sgprs)
@@ -102,64 +95,68 @@ impl Launch {
         group
     }
 
+    fn preload(&self, field: &Field) -> usize {
+        let value = field.get(self.target(), self.descriptor.kernarg_preload().into());
+        value.unwrap_or(0) as usize
+    }
+
     fn user_sgprs(&self, scratch: u64) -> Vec<u32> {
-        let (target, facts) = (self.target(), self.allocation.facts());
-        let flat_scratch = if facts.scratch_in_blocks {
-            [0, self.scratch_bytes]
-        } else {
-            words(scratch)
+        let all = self.allocation.facts().user_sgprs.iter();
+        all.flat_map(|&which| self.user_sgpr(which, scratch))
+            .collect()
+    }
+
+    /// The words of one kind of user SGPR, or none if the descriptor does not ask for it.
+    fn user_sgpr(&self, which: UserSgpr, scratch: u64) -> Vec<u32> {
+        let properties = self.descriptor.kernel_code_properties().into();
+        let offer = |field: &Field, words: &[u32]| match field.get(self.target(), properties) {
+            Some(1) => words.to_vec(),
+            _ => Vec::new(),
         };
-        let offered: [(&Field, &[u32]); 7] = [
-            (
+        match which {
+            UserSgpr::PrivateSegmentBuffer => offer(
                 &wants::ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER,
                 &self.scratch_buffer(scratch),
             ),
-            (&wants::ENABLE_SGPR_DISPATCH_PTR, &words(self.packet)),
-            (&wants::ENABLE_SGPR_QUEUE_PTR, &words(self.queue)),
-            (
+            UserSgpr::DispatchPtr => offer(&wants::ENABLE_SGPR_DISPATCH_PTR, &words(self.packet)),
+            UserSgpr::QueuePtr => offer(&wants::ENABLE_SGPR_QUEUE_PTR, &words(self.queue)),
+            UserSgpr::KernargSegmentPtr => offer(
                 &wants::ENABLE_SGPR_KERNARG_SEGMENT_PTR,
                 &words(self.arguments),
             ),
-            (&wants::ENABLE_SGPR_DISPATCH_ID, &words(0)),
-            (&wants::ENABLE_SGPR_FLAT_SCRATCH_INIT, &flat_scratch),
-            (
+            UserSgpr::DispatchId => offer(&wants::ENABLE_SGPR_DISPATCH_ID, &words(0)),
+            UserSgpr::FlatScratchInit => {
+                let value = match self.allocation.facts().scratch_block_bytes {
+                    Some(_) => [0, self.scratch_bytes],
+                    None => words(scratch),
+                };
+                offer(&wants::ENABLE_SGPR_FLAT_SCRATCH_INIT, &value)
+            }
+            UserSgpr::PrivateSegmentSize => offer(
                 &wants::ENABLE_SGPR_PRIVATE_SEGMENT_SIZE,
                 &[self.scratch_bytes],
             ),
-        ];
-        let properties = self.descriptor.kernel_code_properties().into();
-        let wanted = offered
-            .into_iter()
-            .filter(|(field, _)| field.get(target, properties) == Some(1));
-        let preload = |field: &Field| {
-            field
-                .get(target, self.descriptor.kernarg_preload().into())
-                .unwrap_or(0) as usize
-        };
-        let arguments = self
-            .argument_bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&word| u32::from_le_bytes(word));
-        let preloaded = arguments
-            .skip(preload(&kernarg_preload::OFFSET))
-            .take(preload(&kernarg_preload::LENGTH));
-        wanted
-            .flat_map(|(_, words)| words)
-            .copied()
-            .chain(preloaded)
-            .collect()
+            UserSgpr::PreloadedKernargs => {
+                let (arguments, _) = self.argument_bytes.as_chunks();
+                let preloaded = arguments
+                    .iter()
+                    .skip(self.preload(&kernarg_preload::OFFSET))
+                    .take(self.preload(&kernarg_preload::LENGTH));
+                preloaded.map(|&word| u32::from_le_bytes(word)).collect()
+            }
+        }
     }
 
     /// A descriptor that interleaves the lanes' words.
     fn scratch_buffer(&self, scratch: u64) -> [u32; 4] {
         let [low, high] = words(scratch);
-        let fields: [(&'static Field, u32); 8] = [
+        let format = buffer_word3::FORMAT.value_named(self.target(), "32_UINT");
+        let fields: [(&'static Field, u32); 9] = [
             (&buffer_word0::BASE_ADDRESS, low),
             (&buffer_word1::BASE_ADDRESS_HI, high),
             (&buffer_word1::SWIZZLE_ENABLE, 1),
             (&buffer_word2::NUM_RECORDS, u32::MAX),
+            (&buffer_word3::FORMAT, format.unwrap_or_default()),
             (&buffer_word3::ELEMENT_SIZE, 1),
             (
                 &buffer_word3::INDEX_STRIDE,
@@ -202,8 +199,11 @@ impl Launch {
     fn set_scratch(&self, wave: &mut Wave, scratch: u64) {
         let own = scratch + u64::from(self.wave_scratch_bytes()) * wave.index() as u64;
         wave.scratch_origin = scratch;
+        if !self.target().has(Feature::ArchitectedScratch) || self.rsrc2(&rsrc2::SCRATCH_EN) == 0 {
+            return;
+        }
+        wave.put(wave.facts.scratch_enabled, 1);
         match wave.facts.scratch_base {
-            _ if !self.target().has(Feature::ArchitectedScratch) => {}
             bits if bits.exists() => wave.put_wide(bits, own),
             _ => wave.scalars.set_pair(Scalar::FLAT_SCRATCH, own),
         }
@@ -217,10 +217,9 @@ impl Launch {
         for lane in 0..count {
             let ids = coordinates((first + lane) as u64, block);
             for (axis, id) in ids.into_iter().enumerate().take(axes) {
-                let (register, shift) = if wave.facts.packs_work_item_ids {
-                    (0, 10 * axis)
-                } else {
-                    (axis, 0)
+                let (register, shift) = match wave.facts.packed_work_item_id_bits {
+                    Some(bits) => (0, bits as usize * axis),
+                    None => (axis, 0),
                 };
                 wave.rows[row::VGPRS + register].0[lane] |= id << shift;
             }
@@ -228,56 +227,91 @@ impl Launch {
     }
 
     pub(super) fn system_sgprs(&self) -> SystemSgprs {
-        let enabled = [
-            &rsrc2::TGID_X_EN,
-            &rsrc2::TGID_Y_EN,
-            &rsrc2::TGID_Z_EN,
-            &rsrc2::TG_SIZE_EN,
-            &rsrc2::SCRATCH_EN,
-        ];
-        let mut enabled = enabled.map(|field| self.rsrc2(field) == 1);
-        enabled[4] &= !self.target().has(Feature::ArchitectedScratch);
+        let is_enabled = |value: &LaunchValue| {
+            let field = match value {
+                LaunchValue::GroupX => &rsrc2::TGID_X_EN,
+                LaunchValue::GroupY => &rsrc2::TGID_Y_EN,
+                LaunchValue::GroupZ => &rsrc2::TGID_Z_EN,
+                LaunchValue::GroupInfo => &rsrc2::TG_SIZE_EN,
+                LaunchValue::ScratchOffset => &rsrc2::SCRATCH_EN,
+                _ => return true,
+            };
+            self.rsrc2(field) == 1
+        };
+        let offered = self.allocation.facts().system_sgprs.iter().copied();
         SystemSgprs {
             first: self.rsrc2(&rsrc2::USER_SGPR) as usize,
-            enabled,
+            enabled: offered.filter(is_enabled).collect(),
+            has_yz: is_enabled(&LaunchValue::GroupY) || is_enabled(&LaunchValue::GroupZ),
+            has_z: is_enabled(&LaunchValue::GroupZ),
+            packet: self.packet,
             wave_scratch_bytes: self.wave_scratch_bytes(),
         }
     }
 }
 
-/// The registers that follow the user SGPRs, and that differ between workgroups.
+/// The SGPRs that follow the user's, and the TTMPs, which differ between workgroups.
 pub(super) struct SystemSgprs {
     first: usize,
-    /// Which it has of the three ids, the workgroup's size and the scratch offset.
-    enabled: [bool; 5],
+    enabled: Vec<LaunchValue>,
+    /// Whether the descriptor enables the workgroup's Y or Z.
+    has_yz: bool,
+    has_z: bool,
+    packet: u64,
     wave_scratch_bytes: u32,
 }
 
 impl SystemSgprs {
     pub(super) fn set(&self, group: &mut Workgroup, id: [u32; 3]) {
-        let count = group.waves.len() as u32;
+        let waves = group.waves.len() as u32;
         for (wave, index) in group.waves.iter_mut().zip(0..) {
-            if wave.facts.group_ids_in_ttmps {
-                let ttmps = wave.file_mut(RegisterFile::Ttmp);
-                ttmps[7..10].copy_from_slice(&[id[2] << 16 | id[1], index << 25, id[0]]);
+            let facts = wave.facts;
+            let fill = |registers: &mut [u32], first: usize, values: &[LaunchValue]| {
+                for (register, &value) in registers.iter_mut().skip(first).zip(values) {
+                    *register = self.value(facts, value, id, index, waves);
+                }
+            };
+            fill(wave.sgprs_mut(), self.first, &self.enabled);
+            if let Some(first) = facts.first_launch_ttmp {
+                fill(
+                    wave.file_mut(RegisterFile::Ttmp),
+                    first as usize,
+                    facts.launch_ttmps,
+                );
             }
-            let about_group = u32::from(index == 0) << 31 | index << 20 | count;
-            let values = [
-                id[0],
-                id[1],
-                id[2],
-                about_group,
-                index * self.wave_scratch_bytes,
-            ];
-            let values = values
-                .into_iter()
-                .zip(self.enabled)
-                .filter(|(_, is_enabled)| *is_enabled);
-            wave.sgprs_mut()
-                .iter_mut()
-                .skip(self.first)
-                .zip(values)
-                .for_each(|(sgpr, (value, _))| *sgpr = value);
+        }
+    }
+
+    /// What wave `index` of the `waves` in the workgroup `id` gets.
+    fn value(
+        &self,
+        facts: &Facts,
+        value: LaunchValue,
+        id: [u32; 3],
+        index: u32,
+        waves: u32,
+    ) -> u32 {
+        let [x, y, z] = id;
+        match value {
+            LaunchValue::GroupX => x,
+            LaunchValue::GroupY => y,
+            LaunchValue::GroupZ => z,
+            LaunchValue::GroupYz => {
+                facts.group_yz_y.place(if self.has_yz { y } else { 0 })
+                    | facts.group_yz_z.place(if self.has_z { z } else { 0 })
+            }
+            LaunchValue::GroupInfo => {
+                facts.group_info_waves.place(waves)
+                    | facts.group_info_wave_id.place(index)
+                    | facts.group_info_first_wave.place((index == 0).into())
+            }
+            LaunchValue::WaveId => index,
+            LaunchValue::WaveInfo => {
+                facts.wave_info_id.place(index) | facts.wave_info_has_yz.place(self.has_yz.into())
+            }
+            LaunchValue::ScratchOffset => index * self.wave_scratch_bytes,
+            LaunchValue::PacketLo => words(self.packet)[0],
+            LaunchValue::PacketHi => words(self.packet)[1],
         }
     }
 }

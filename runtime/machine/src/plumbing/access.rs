@@ -72,8 +72,10 @@ impl<'a> Context<'a> {
         self.with_batch(|context, batch| {
             let mut lanes = context.wave.active();
             while lanes != 0 {
-                lanes = context.aim(op, lanes, batch);
-                work(context, batch)?;
+                lanes = context.generate_addresses(op, lanes, batch);
+                if batch.lanes != 0 {
+                    work(context, batch)?;
+                }
             }
             Ok(())
         })
@@ -107,9 +109,14 @@ impl<'a> Context<'a> {
             window.load_words(self.wave, row, words);
             return Ok(());
         }
+        let is_whole = batch.space == Space::Lds && self.wave.facts.lds_loads_whole;
         for lane in lanes_in(batch.lanes) {
+            let reads_zero = is_whole && !batch.is_in_range(lane, 4 * words as u32);
             for word in 0..words {
-                self.wave.rows[row + word].0[lane] = self.load_bytes(batch, lane, word, 4)?;
+                self.wave.rows[row + word].0[lane] = match reads_zero {
+                    true => 0,
+                    false => self.load_bytes(batch, lane, word, 4)?,
+                };
             }
         }
         Ok(())
@@ -161,13 +168,28 @@ impl<'a> Context<'a> {
             .try_for_each(|lane| self.store_bytes(batch, lane, 0, size, values[lane]))
     }
 
+    /// Whether the first `bytes` bytes of a lane are in range. If not, the wave gets the flag for it.
+    #[inline]
+    pub(crate) fn check_range(&mut self, batch: &Batch, lane: usize, bytes: u32) -> bool {
+        let (is_in_range, flag) = (batch.is_in_range(lane, bytes), batch.out_of_range_flag);
+        if !is_in_range && flag.exists() && !self.wave.is(flag) {
+            self.wave.put(flag, 1);
+        }
+        is_in_range
+    }
+
+    /// Whether a load of 16 bits clears the other half of its register.
+    pub(crate) fn d16_clears(&self) -> bool {
+        self.wave.facts.ecc_d16_clears && self.wave.allocation().sram_ecc()
+    }
+
     pub(super) fn drops_stores(&self) -> bool {
         let (wave, facts) = (&*self.wave, self.wave.facts);
         wave.is(facts.xnack_error) && !wave.is(facts.allow_replay)
     }
 
     /// The words from `address` on, if there are `size` bytes there.
-    pub(crate) fn reach(
+    pub(crate) fn words_at(
         &mut self,
         address: u64,
         size: u32,
@@ -197,6 +219,9 @@ impl<'a> Context<'a> {
         word: usize,
         size: u32,
     ) -> Result<u32, Stop> {
+        if !self.check_range(batch, lane, 4 * word as u32 + size) {
+            return Ok(0);
+        }
         let mut value = 0;
         for (done, address, size) in batch.pieces(lane, word, size) {
             let whole = match batch.space {
@@ -206,7 +231,7 @@ impl<'a> Context<'a> {
                     .get(address as usize / 4)
                     .copied()
                     .unwrap_or(0),
-                Space::Memory => self.reach(address, size, Some(lane), false)?[0].load(Relaxed),
+                Space::Memory => self.words_at(address, size, Some(lane), false)?[0].load(Relaxed),
             };
             value |= (whole >> (8 * (address % 4)) & low_bytes(size)) << (8 * done);
         }
@@ -222,6 +247,11 @@ impl<'a> Context<'a> {
         size: u32,
         value: u32,
     ) -> Step {
+        // LDS ends on a word, so its own end drops just the bytes that are out of range.
+        let is_bytewise = batch.space == Space::Lds && self.wave.facts.lds_stores_bytes;
+        if !is_bytewise && !self.check_range(batch, lane, 4 * word as u32 + size) {
+            return Ok(());
+        }
         for (done, address, size) in batch.pieces(lane, word, size) {
             let shift = 8 * (address % 4);
             let (mask, bits) = (low_bytes(size) << shift, value >> (8 * done) << shift);
@@ -232,9 +262,11 @@ impl<'a> Context<'a> {
                     }
                 }
                 Space::Memory if self.drops_stores() => {}
-                Space::Memory => {
-                    put_bits(&self.reach(address, size, Some(lane), true)?[0], mask, bits)
-                }
+                Space::Memory => put_bits(
+                    &self.words_at(address, size, Some(lane), true)?[0],
+                    mask,
+                    bits,
+                ),
             }
         }
         Ok(())

@@ -1,15 +1,10 @@
-//! Works out where each lane of a memory instruction points.
+//! Address generation: where each lane of a memory instruction points.
 
-use wavetrap_isa::internal::Trait;
-use wavetrap_isa::registers::{
-    BoundsCheck, BufferDescriptor, buffer_word1, buffer_word2, buffer_word3,
-};
 use wavetrap_isa::{Encoding, Role};
 
 use super::batch::{Batch, Space};
 use crate::context::Context;
-use crate::memory::canonical;
-use crate::op::{Op, Place};
+use crate::op::Op;
 use crate::simd::{lanes_in, widest};
 use crate::wave::scalars::Scalar;
 use crate::wave::vectors::Row;
@@ -18,34 +13,31 @@ use crate::wave::vectors::Row;
 pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
 pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
 
-/// The bits of M0 that are an address in LDS.
-pub(crate) const LDS_ADDRESS: u32 = 0xffff;
-
 impl Context<'_> {
     /// Fills `batch` for the lanes that reach one space, and gives those that reach another.
-    pub(super) fn aim(&self, op: &Op, lanes: u64, batch: &mut Batch) -> u64 {
+    pub(super) fn generate_addresses(&self, op: &Op, lanes: u64, batch: &mut Batch) -> u64 {
         let plan = op.access_plan();
         batch.reset(lanes);
         match op.instruction.encoding() {
-            Encoding::Ds => self.aim_at_lds(op, plan.offset, batch),
-            Encoding::Mubuf | Encoding::Mtbuf => self.aim_at_buffer(op, batch),
+            Encoding::Ds => self.address_lds(op, plan.offset, batch),
+            Encoding::Mubuf | Encoding::Mtbuf => self.address_buffer(op, batch),
             Encoding::Scratch => {
                 let offset = (self.scalar(op, Role::Saddr) as u32).wrapping_add(plan.offset);
                 let own = self.address_row(op, 0);
-                self.aim_at_scratch(batch, |lane| own.0[lane].wrapping_add(offset));
+                self.address_scratch(batch, |lane| own.0[lane].wrapping_add(offset));
             }
             Encoding::Flat => {
-                self.aim_at_global(op, batch);
-                return self.split_flat(batch);
+                self.address_global(op, batch);
+                return self.split_flat(op, batch);
             }
-            _ => self.aim_at_global(op, batch),
+            _ => self.address_global(op, batch),
         }
         0
     }
 
     /// One word of each lane's address: zero if there is none, or the lane's own place.
     #[inline(always)]
-    fn address_row(&self, op: &Op, word: usize) -> &Row {
+    pub(super) fn address_row(&self, op: &Op, word: usize) -> &Row {
         static BY_LANE: Row = {
             let (mut row, mut lane) = (Row::ZERO, 0);
             while lane < row.0.len() {
@@ -61,10 +53,10 @@ impl Context<'_> {
         }
     }
 
-    pub(super) fn aim_at_lds(&self, op: &Op, mut offset: u32, batch: &mut Batch) {
+    pub(super) fn address_lds(&self, op: &Op, mut offset: u32, batch: &mut Batch) {
         batch.space = Space::Lds;
         if op.access_plan().by_lane {
-            offset += self.wave.m0() & LDS_ADDRESS;
+            offset += self.wave.facts.m0_lds_address.get(self.wave.m0());
         }
         let (own, lanes) = (self.address_row(op, 0), self.wave.lanes());
         widest(
@@ -76,24 +68,29 @@ impl Context<'_> {
                 }
             },
         );
-        if self.wave.facts.m0_bounds_lds {
-            let bound = u64::from(self.wave.m0());
-            batch.keep_in_range(|address, _, word| address + 4 * word < bound);
-        }
+        let is_bounded = self.wave.facts.m0_bounds_lds;
+        self.limit_to_lds(batch, if is_bounded { self.wave.m0() } else { u32::MAX });
+    }
+
+    /// Keeps the lanes within the workgroup's LDS, and to the words that start below `bound`.
+    fn limit_to_lds(&self, batch: &mut Batch, bound: u32) {
+        let size = self.wave.allocation().lds_bytes();
+        batch.limit(self.wave.lanes(), |_, address| {
+            let below_bound = bound.saturating_sub(address as u32).saturating_add(3) & !3;
+            size.saturating_sub(address as u32).min(below_bound)
+        });
     }
 
     /// Where a load that goes to LDS puts the first lane's data.
     pub(crate) fn lds_destination(&self, op: &Op) -> u32 {
-        let wide_lds = self.wave.facts.lds_size > LDS_ADDRESS + 1;
-        let base = if wide_lds {
-            self.wave.m0()
-        } else {
-            self.wave.m0() & LDS_ADDRESS
+        let bits = match op.instruction.encoding() {
+            Encoding::Mubuf => self.wave.facts.buffer_to_lds_address,
+            _ => self.wave.facts.global_to_lds_address,
         };
-        base.wrapping_add(op.access_plan().offset)
+        (self.wave.m0() & bits.0).wrapping_add(op.access_plan().offset)
     }
 
-    fn aim_at_global(&self, op: &Op, batch: &mut Batch) {
+    fn address_global(&self, op: &Op, batch: &mut Batch) {
         let offset = i64::from(op.access_plan().offset as i32);
         let base = self.scalar(op, Role::Saddr).wrapping_add_signed(offset);
         let (low, high) = (self.address_row(op, 0), self.address_row(op, 1));
@@ -111,10 +108,11 @@ impl Context<'_> {
     }
 
     /// Keeps the lanes that point into the same space as the first, and gives the others.
-    fn split_flat(&self, batch: &mut Batch) -> u64 {
-        let addresses = batch.addresses;
+    /// The space is that of the address without the instruction's offset.
+    fn split_flat(&self, op: &Op, batch: &mut Batch) -> u64 {
+        let (addresses, high) = (batch.addresses, self.address_row(op, 1));
         let aperture = |lane: usize| {
-            let upper = addresses[lane] >> 32 << 32;
+            let upper = u64::from(high.0[lane]) << 32;
             Some(upper).filter(|it| [SHARED_APERTURE, PRIVATE_APERTURE].contains(it))
         };
         let all = batch.lanes;
@@ -123,22 +121,24 @@ impl Context<'_> {
         batch.reset(same.map(|lane| 1 << lane).sum());
         match chosen {
             Some(SHARED_APERTURE) => {
+                let bits = self.wave.facts.flat_lds_address;
                 batch.space = Space::Lds;
-                batch.addresses = addresses.map(|address| (address as u32).into());
+                batch.addresses = addresses.map(|address| bits.get(address as u32).into());
+                self.limit_to_lds(batch, u32::MAX);
             }
-            Some(_) => self.aim_at_scratch(batch, |lane| addresses[lane] as u32),
+            Some(_) => self.address_scratch(batch, |lane| addresses[lane] as u32),
             None => {}
         }
         all & !batch.lanes
     }
 
     /// Scratch memory has the first word of every lane, then the second, and so on.
-    fn aim_at_scratch(&self, batch: &mut Batch, offset: impl Fn(usize) -> u32) {
+    fn address_scratch(&self, batch: &mut Batch, offset: impl Fn(usize) -> u32) {
         let wave = &*self.wave;
         let register = wave.scalars.pair(Scalar::FLAT_SCRATCH);
-        let base = match wave.facts.scratch_base {
-            _ if wave.facts.scratch_in_blocks => wave.scratch_origin + (register >> 32 << 8),
-            bits if bits.exists() => wave.get_wide(bits),
+        let base = match (wave.facts.scratch_base, wave.facts.scratch_block_bytes) {
+            (_, Some(block)) => wave.scratch_origin + (register >> 32) * u64::from(block),
+            (bits, None) if bits.exists() => wave.get_wide(bits),
             _ => register,
         };
         batch.interleave = 4 * wave.lanes() as u64;
@@ -147,119 +147,5 @@ impl Context<'_> {
             let within = offset / 4 * batch.interleave + 4 * lane as u64 + offset % 4;
             batch.addresses[lane] = base.wrapping_add(within);
         }
-    }
-
-    pub(crate) fn descriptor(&self, op: &Op) -> BufferDescriptor {
-        let first = op.place(Role::Rsrc).scalar();
-        let word = |word: usize| first.map_or(0, |it| self.wave.scalars.word(it.plus(word as u8)));
-        BufferDescriptor::new(self.wave.target(), std::array::from_fn(word))
-    }
-
-    fn aim_at_buffer(&self, op: &Op, batch: &mut Batch) {
-        let plan = op.access_plan();
-        let buffer = Buffer::new(self.descriptor(op), op.has(Trait::Formatted), plan.indexed);
-        let soffset = self.scalar(op, Role::Soffset) as u32;
-        let indices = if plan.indexed {
-            self.address_row(op, 0)
-        } else {
-            &Row::ZERO
-        };
-        let offsets = match op.place(Role::Addr) {
-            Place::None => &Row::ZERO,
-            _ => self.address_row(op, plan.indexed.into()),
-        };
-        let index =
-            |lane: usize| indices.0[lane].wrapping_add(lane as u32 * u32::from(buffer.adds_lane));
-        let offset = |lane: usize| offsets.0[lane].wrapping_add(plan.offset);
-        let base = buffer.base.wrapping_add(soffset.into());
-        batch.interleave = buffer.interleaved.map_or(4, |records| 4 * records);
-        widest(
-            self.wide,
-            #[inline(always)]
-            || {
-                let addresses = batch.addresses[..self.wave.lanes()].iter_mut().zip(0..64);
-                // Apart, the usual case is a loop of plain multiplications.
-                match buffer.interleaved {
-                    None => addresses.for_each(|(address, lane)| {
-                        let within = u64::from(index(lane)) * u64::from(buffer.stride as u32)
-                            + u64::from(offset(lane));
-                        *address = base.wrapping_add(within);
-                    }),
-                    Some(records) => addresses.for_each(|(address, lane)| {
-                        *address = base.wrapping_add(buffer.interleave(
-                            records,
-                            index(lane).into(),
-                            offset(lane).into(),
-                        ));
-                    }),
-                }
-            },
-        );
-        let Some(check) = buffer.check else {
-            return;
-        };
-        let (records, stride) = (buffer.records, buffer.stride);
-        let is_unindexed = !plan.indexed;
-        if check == BoundsCheck::Index && is_unindexed && records >= self.wave.lanes() as u64 {
-            return;
-        }
-        batch.keep_in_range(|_, lane, word| {
-            let (index, offset) = (u64::from(index(lane)), u64::from(offset(lane)) + 4 * word);
-            match check {
-                BoundsCheck::IndexAndOffset => index < records && offset < stride,
-                BoundsCheck::Index => index < records,
-                BoundsCheck::Empty => records > 0,
-                _ => offset < records,
-            }
-        });
-    }
-}
-
-/// What a descriptor says about addresses.
-struct Buffer {
-    base: u64,
-    stride: u64,
-    records: u64,
-    adds_lane: bool,
-    /// How many records have their words side by side.
-    interleaved: Option<u64>,
-    check: Option<BoundsCheck>,
-}
-
-impl Buffer {
-    fn new(descriptor: BufferDescriptor, is_formatted: bool, is_indexed: bool) -> Self {
-        let get = |field| u64::from(descriptor.get(field).unwrap_or_default());
-        let adds_lane = get(&buffer_word3::ADD_TID_ENABLE) != 0;
-        let mut stride = get(&buffer_word1::STRIDE);
-        if adds_lane && !is_formatted {
-            stride |= get(&buffer_word3::DATA_FORMAT) << 14;
-        }
-        let is_interleaved = get(&buffer_word1::SWIZZLE_ENABLE) != 0;
-        let check = match descriptor.get(&buffer_word3::OOB_SELECT) {
-            Some(select) => BoundsCheck::from_value(select).map(|it| {
-                if it == BoundsCheck::Raw && is_interleaved && stride > 0 {
-                    BoundsCheck::IndexAndOffset
-                } else {
-                    it
-                }
-            }),
-            None if adds_lane => None,
-            None if is_indexed && stride > 0 => Some(BoundsCheck::Index),
-            None => Some(BoundsCheck::Raw),
-        };
-        Self {
-            base: canonical(descriptor.base()),
-            stride,
-            records: get(&buffer_word2::NUM_RECORDS),
-            adds_lane,
-            interleaved: is_interleaved.then(|| 8 << get(&buffer_word3::INDEX_STRIDE)),
-            check,
-        }
-    }
-
-    #[inline(always)]
-    fn interleave(&self, records: u64, index: u64, offset: u64) -> u64 {
-        let (group, member) = (index & !(records - 1), index & (records - 1));
-        group * self.stride + (offset & !3) * records + 4 * member + offset % 4
     }
 }

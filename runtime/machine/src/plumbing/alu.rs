@@ -13,7 +13,6 @@ use super::source::{Merge, Source};
 use super::{scalar, vector};
 use crate::FaultKind;
 use crate::context::{Context, Step};
-use crate::facts::Facts;
 use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
 use crate::op::{Execute, Op, Place, Plan};
 use crate::wave::scalars::Scalar;
@@ -48,12 +47,14 @@ pub(super) struct Extras {
     pub(super) dpp: Option<Dpp>,
     /// The type of a float result.
     pub(super) float: Option<Element>,
+    /// Whether one call of the behaviour gives two such results, side by side.
+    pub(super) is_packed: bool,
     pub(super) omod: u32,
 }
 
 pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let instruction = op.instruction;
-    let (format, target) = (instruction.format(), instruction.isa().target());
+    let format = instruction.format();
     let dst = instruction.operand(Role::Dst);
     let value = dst.filter(|dst| dst.ty != Type::Mask);
     let flags = instruction
@@ -62,17 +63,21 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let is_scalar = !op.is_vector() || value.is_some_and(|it| Place::of(&it).row().is_none());
     let lanes = lanes(op);
     let pass = Pass::new(&sources(op, false), lanes);
+    let is_pairwise = op.has(Trait::Pairwise);
     let extras = Extras {
-        upper: op
-            .has(Trait::Pairwise)
-            .then(|| Pass::new(&sources(op, true), lanes)),
+        upper: is_pairwise.then(|| Pass::new(&sources(op, true), lanes)),
         dpp: Dpp::of(op),
         float: value.map(|dst| dst.ty.element()).filter(|it| it.is_float()),
-        omod: op.modifier(Modifier::Omod),
+        is_packed: !is_pairwise
+            && value.is_some_and(|it| [Type::F16x2, Type::Bf16x2].contains(&it.ty)),
+        omod: match op.has(Trait::IgnoresOmod) {
+            true => 0,
+            false => op.modifier(Modifier::Omod),
+        },
     };
     // Lane loops neither scale nor saturate, and they flush and clamp only single precision.
     let is_single = extras.float == Some(Element::F32);
-    if extras.omod != 0 || (lanes.flushes || lanes.alu.clamp) && !is_single {
+    if extras.omod != 0 || (lanes.alu.flushes || lanes.alu.clamp) && !is_single {
         function.all = None;
     }
     let is_simple =
@@ -87,7 +92,7 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
         dst_words: value.and_then(|it| it.register()).map_or(0, |it| it.words),
         flags: flags.as_ref().map_or(Place::None, Place::of),
         merge: match value {
-            Some(dst) if !is_scalar => Merge::new(op, &dst, Facts::of(target).keeps_other_half),
+            Some(dst) if !is_scalar => Merge::new(op, &dst, op.facts().keeps_other_half),
             _ => Merge::WHOLE,
         },
         pass,
@@ -113,16 +118,16 @@ fn lanes(op: &Op) -> Lanes {
     let negations = op.modifier(Modifier::NegLo);
     let target = op.instruction.isa().target();
     let alu = Alu {
-        clamp: op.modifier(Modifier::Clamp) != 0,
+        clamp: op.modifier(Modifier::Clamp) != 0 && !op.has(Trait::IgnoresClamp),
         table: op.modifier(Modifier::Bitop3) as u8,
         signed: Signed([negations & 1 != 0, negations & 2 != 0]),
         unsigned_zero: target.has(Feature::UnsignedZeroFp8),
+        flushes: op.has(Trait::Flushes),
         ..Alu::PLAIN
     };
     Lanes {
         inputs: [0; ARGS],
         output: 0,
-        flushes: op.has(Trait::Flushes),
         alu,
     }
 }
@@ -208,14 +213,14 @@ impl AluPlan {
         !self.uses_mode || fpu.is_usual()
     }
 
-    /// Moves the operand with `role` to the register that is `distance` further on.
-    pub(super) fn shift(&mut self, role: Role, distance: usize) {
+    /// Moves the operand with `role` to the vector registers that lie `distance` rows away.
+    pub(super) fn move_operand(&mut self, role: Role, distance: i16) {
         if role == Role::Dst {
-            self.dst = self.dst.after(distance);
+            self.dst = self.dst.moved(distance);
         }
         for source in self.passes().flat_map(|pass| &mut pass.sources) {
             if source.role == Some(role) {
-                source.place = source.place.after(distance);
+                source.place = source.place.moved(distance);
             }
         }
         self.connect();
@@ -224,8 +229,8 @@ impl AluPlan {
     /// The unit as this instruction sees it in a wave whose own is `fpu`.
     #[inline(always)]
     pub(super) fn unit(&self, fpu: Fpu) -> Alu {
-        let Lanes { flushes, alu, .. } = self.pass.lanes;
-        let fpu = match flushes {
+        let alu = self.pass.lanes.alu;
+        let fpu = match alu.flushes {
             true => fpu.with_mode(fpu.mode().denormals(Denormals::FLUSH)),
             false => fpu,
         };
@@ -234,24 +239,29 @@ impl AluPlan {
 
     /// Scales and clamps a float result.
     pub(super) fn finish(&self, alu: &mut Alu, value: u64) -> u64 {
-        fn finish<F: Float>(alu: &mut Alu, omod: u32, value: u64) -> u64 {
-            let scaled = alu.fpu.omod(F::from_raw(value), omod);
-            let result = if alu.clamp {
-                alu.fpu.clamp(scaled)
-            } else {
-                scaled
+        fn finish<F: Float>(alu: &mut Alu, extras: &Extras, value: u64) -> u64 {
+            let mut element = |bits: u64| {
+                let scaled = alu.fpu.omod(F::from_raw(bits), extras.omod);
+                let result = if alu.clamp {
+                    alu.fpu.clamp(scaled)
+                } else {
+                    scaled
+                };
+                result.raw()
             };
-            // Of two packed conversions, the other is left as it is.
-            value >> 1 >> (F::FORMAT.width() - 1) << 1 << (F::FORMAT.width() - 1) | result.raw()
+            match extras.is_packed {
+                true => element(value >> 16) << 16 | element(value),
+                false => element(value),
+            }
         }
         let Some(extras) = &self.extras else {
             return value;
         };
         match extras.float {
-            Some(Element::F16) => finish::<F16>(alu, extras.omod, value),
-            Some(Element::Bf16) => finish::<Bf16>(alu, extras.omod, value),
-            Some(Element::F32) => finish::<f32>(alu, extras.omod, value),
-            Some(Element::F64) => finish::<f64>(alu, extras.omod, value),
+            Some(Element::F16) => finish::<F16>(alu, extras, value),
+            Some(Element::Bf16) => finish::<Bf16>(alu, extras, value),
+            Some(Element::F32) => finish::<f32>(alu, extras, value),
+            Some(Element::F64) => finish::<f64>(alu, extras, value),
             _ => value,
         }
     }

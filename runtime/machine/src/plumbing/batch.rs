@@ -1,6 +1,6 @@
 //! Where the lanes of one access point.
 
-use crate::simd::lanes_in;
+use crate::facts::HwBits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Space {
@@ -8,16 +8,17 @@ pub(crate) enum Space {
     Lds,
 }
 
-/// The most words that one lane moves with their own range checks.
-const WORDS: usize = 4;
-
 /// The addresses of some lanes in one space.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch {
     pub(crate) space: Space,
     pub(crate) lanes: u64,
-    /// For each word, the lanes that are in range. The others read zero and write nothing.
-    pub(crate) in_range: [u64; WORDS],
+    /// How many bytes are in range for every lane. What is not reads zero and is not written.
+    least_room: u32,
+    /// How many bytes are in range for each lane, once [`Self::limit`] has narrowed them.
+    room: [u32; 64],
+    /// What an access that is out of range sets.
+    pub(super) out_of_range_flag: HwBits,
     /// The bytes from one word of a lane to its next.
     pub(crate) interleave: u64,
     pub(crate) addresses: [u64; 64],
@@ -28,7 +29,9 @@ impl Default for Batch {
         Self {
             space: Space::Memory,
             lanes: 0,
-            in_range: [0; WORDS],
+            least_room: u32::MAX,
+            room: [0; 64],
+            out_of_range_flag: HwBits::NONE,
             interleave: 4,
             addresses: [0; 64],
         }
@@ -38,25 +41,30 @@ impl Default for Batch {
 impl Batch {
     pub(crate) fn reset(&mut self, lanes: u64) {
         (self.space, self.lanes, self.interleave) = (Space::Memory, lanes, 4);
-        self.in_range = [lanes; WORDS];
+        (self.least_room, self.out_of_range_flag) = (u32::MAX, HwBits::NONE);
     }
 
-    /// Whether all its lanes have `words` words in range.
-    pub(super) fn is_in_range(&self, words: usize) -> bool {
-        self.in_range[(words - 1).min(WORDS - 1)] == self.lanes
+    /// Whether the first `bytes` bytes of every lane are in range.
+    pub(super) fn all_in_range(&self, bytes: u32) -> bool {
+        bytes <= self.least_room
     }
 
-    /// Narrows the lanes by a test of an address, a lane and a word.
-    pub(super) fn keep_in_range(&mut self, test: impl Fn(u64, usize, u64) -> bool) {
-        for lane in lanes_in(self.lanes) {
-            // A later word is never in range where an earlier one is not.
-            for word in (0..WORDS)
-                .rev()
-                .take_while(|&it| !test(self.addresses[lane], lane, it as u64))
-            {
-                self.in_range[word] &= !(1 << lane);
-            }
+    /// Whether the first `bytes` bytes of one lane are in range.
+    #[inline(always)]
+    pub(super) fn is_in_range(&self, lane: usize, bytes: u32) -> bool {
+        self.all_in_range(bytes) || bytes <= self.room[lane]
+    }
+
+    /// Gives each of a wave's `count` lanes as many bytes as `room` says for it and its address.
+    #[inline(always)]
+    pub(super) fn limit(&mut self, count: usize, room: impl Fn(usize, u64) -> u32) {
+        let mut least = u32::MAX;
+        for (lane, own) in self.room[..count].iter_mut().enumerate() {
+            *own = room(lane, self.addresses[lane]);
+            let inactive = (!self.lanes >> lane & 1) as u32;
+            least = least.min(*own | inactive.wrapping_neg());
         }
+        self.least_room = least;
     }
 
     /// The address of a lane's `byte`th byte.
@@ -68,7 +76,7 @@ impl Batch {
     }
 
     /// The one or two parts of an access that each lie within a word: the bytes before it, its address
-    /// and its size. An access that is out of range has none.
+    /// and its size.
     #[inline(always)]
     pub(super) fn pieces(
         &self,
@@ -76,11 +84,6 @@ impl Batch {
         word: usize,
         size: u32,
     ) -> impl Iterator<Item = (u32, u64, u32)> + use<> {
-        let size = if self.in_range[word.min(WORDS - 1)] >> lane & 1 == 1 {
-            size
-        } else {
-            0
-        };
         let address = |byte: u32| self.byte_address(lane, 4 * word as u64 + u64::from(byte));
         let first = size.min(4 - address(0) as u32 % 4);
         let pieces = [

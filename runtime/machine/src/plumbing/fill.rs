@@ -102,10 +102,17 @@ impl Filling {
 
 #[inline(never)]
 fn fill_slowly(context: &mut Context, source: &Source, is_high: bool, row: u16, block: usize) {
-    let shared = context.read(source.place);
+    let flushes = source.flushes || !context.wave.fpu.mode().denormals_wide.keep_inputs;
+    let shared = match context.read(source.place) {
+        bits if flushes && !source.wide && !source.is_mask => source.flush_half(bits as u32).into(),
+        bits => bits,
+    };
     let words = match source.place.row() {
         Some(own) => {
-            let words = context.wave.rows[own].block(block);
+            let mut words = *context.wave.rows[own].block(block);
+            if flushes {
+                words = words.map(|word| source.flush_half(word));
+            }
             words.map(|word| source.apply(word.into()) as u32)
         }
         None if source.is_mask => flags_of((shared >> (BLOCK * block)) as u32),

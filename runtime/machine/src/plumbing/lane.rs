@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::Wave;
+use crate::choices::AtomicDenormals;
 use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
 use crate::simd::Wide;
 use crate::wave::vectors::{BLOCK, Row, mask_of};
@@ -23,6 +24,10 @@ pub(crate) struct Alu {
     pub(crate) signed: Signed,
     /// Whether floats of eight bits have their earlier form.
     pub(crate) unsigned_zero: bool,
+    /// Whether denormals are flushed, whatever the mode says.
+    pub(crate) flushes: bool,
+    /// When a float atomic flushes denormals in the space that it addresses.
+    pub(crate) atomic_denormals: AtomicDenormals,
 }
 
 /// Which of the first two sources have signed elements.
@@ -37,6 +42,8 @@ impl Alu {
         table: 0,
         signed: Signed([false; 2]),
         unsigned_zero: false,
+        flushes: false,
+        atomic_denormals: AtomicDenormals::Keep,
     };
 }
 
@@ -232,8 +239,6 @@ pub(crate) struct Lanes {
     /// The first row of each argument.
     pub(crate) inputs: [u16; ARGS],
     pub(crate) output: u16,
-    /// Whether subnormal numbers are flushed, whatever the mode says.
-    pub(crate) flushes: bool,
     pub(crate) alu: Alu,
 }
 
@@ -251,7 +256,7 @@ impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
 
     #[inline(always)]
     pub(crate) fn run(self, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
-        let flushes = lanes.flushes || !wave.fpu.mode().denormals_single.keep_inputs;
+        let flushes = lanes.alu.flushes || !wave.fpu.mode().denormals_single.keep_inputs;
         if Pointer::HAS_SINGLE && flushes {
             Self::run_with(Denormals::FLUSH, function, wave, lanes)
         } else {
@@ -263,7 +268,7 @@ impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
     fn run_with(singles: Denormals, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
         // Being constants, the float mode and the clamp fold away.
         let alu = Alu {
-            fpu: Fpu::usual(singles, wave.fpu.mode().ieee),
+            fpu: Fpu::usual(singles, wave.fpu.mode()),
             clamp: false,
             ..lanes.alu
         };

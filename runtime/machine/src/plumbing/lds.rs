@@ -196,7 +196,7 @@ impl Context<'_> {
     ) -> Step {
         self.with_batch(|context, batch| {
             batch.reset(context.wave.active());
-            context.aim_at_lds(op, offset, batch);
+            context.address_lds(op, offset, batch);
             work(context, batch)
         })
     }

@@ -1,7 +1,7 @@
 //! What modifiers do to a source, and how a result is merged into its register.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Element, Encoding, Modifier, Operand, Role, Type};
+use wavetrap_isa::{Element, Encoding, Modifier, Operand, Role, Type, Value};
 
 use crate::fpu::{F16, Float};
 use crate::op::{Op, Place};
@@ -101,6 +101,8 @@ pub(super) struct Source {
     pub(super) wide: bool,
     /// Whether it is a bit for each lane.
     pub(super) is_mask: bool,
+    /// Whether a half that it widens is flushed, whatever the mode says.
+    pub(super) flushes: bool,
     /// The sign bits that an absolute value clears.
     pub(super) cleared: u64,
     /// The sign bits that negation flips.
@@ -125,6 +127,7 @@ impl Source {
             role: Some(operand.role),
             wide,
             is_mask: ty == Type::Mask,
+            flushes: op.has(Trait::Flushes),
             ..Self::default()
         };
         let mut signs = match (ty.is_half(), ty.element()) {
@@ -139,7 +142,14 @@ impl Source {
             bit(Modifier::OpSelHi) || !has_op_sel_hi,
         ];
         let negated = [bit(Modifier::NegLo), bit(Modifier::NegHi)];
-        let mut neg = operand.neg;
+        let (mut abs, mut neg) = (operand.abs, operand.neg);
+        let is_packed = matches!(ty, Type::F16x2 | Type::Bf16x2 | Type::B16x2);
+        let repeats =
+            ty == Type::F16Splat || (is_packed || ty.is_half()) && op.has(Trait::RepeatsInline);
+        if let (true, Value::Inline(constant)) = (repeats, operand.value) {
+            let half = constant.bits(ty.element()) & 0xffff;
+            source.place = Place::Constant(half << 16 | half);
+        }
         if op.has(Trait::Pairwise) {
             source.take_element(ty, uppers[usize::from(upper)]);
             signs = if is_pair_of_words(ty) {
@@ -151,26 +161,23 @@ impl Source {
         } else if op.has(Trait::Mixed) {
             source.take_mixed(operand, uppers);
             signs = 1 << 31;
-        } else if is_vop3p && matches!(ty, Type::F16x2 | Type::Bf16x2 | Type::B16x2) {
+        } else if is_vop3p && is_packed {
             source.select = Select::Halves(uppers);
             source.flipped = u64::from(negated[0]) << 15 | u64::from(negated[1]) << 31;
         } else if is_vop3p {
             neg |= negated[0] && ty == Type::F32;
+            abs |= negated[1] && ty == Type::F32 && op.has(Trait::NegHiIsAbs);
         } else {
             source.select = Self::selection(op, operand);
         }
-        source.cleared = if operand.abs { signs } else { 0 };
+        source.cleared = if abs { signs } else { 0 };
         source.flipped ^= if neg { signs } else { 0 };
         source
     }
 
     fn take_element(&mut self, ty: Type, upper: bool) {
         match self.place {
-            _ if !is_pair_of_words(ty) => {
-                let splat =
-                    ty == Type::F16Splat && matches!(self.place, Place::Constant(0..0x1_0000));
-                self.select = Select::Part(Part::half(upper && !splat), false);
-            }
+            _ if !is_pair_of_words(ty) => self.select = Select::Part(Part::half(upper), false),
             Place::Rows(row) => self.place = Place::Rows(row + u16::from(upper)),
             Place::Pair(scalar) => self.place = Place::Word(scalar.plus(upper.into())),
             Place::Constant(value) if upper => self.place = Place::Constant(value >> 32),
@@ -181,7 +188,7 @@ impl Source {
     fn take_mixed(&mut self, operand: &Operand, [upper, is_half]: [bool; 2]) {
         match operand.value {
             _ if is_half => self.select = Select::Widened(Part::half(upper)),
-            wavetrap_isa::Value::Inline(it) => self.place = Place::Constant(it.bits(Element::F32)),
+            Value::Inline(it) => self.place = Place::Constant(it.bits(Element::F32)),
             _ => {}
         }
     }
@@ -231,6 +238,15 @@ impl Source {
             kept: !(half(self.cleared) | extension),
             flipped: half(self.flipped),
         })
+    }
+
+    /// The word with a zero in place of a denormal half that the source widens.
+    pub(super) fn flush_half(&self, word: u32) -> u32 {
+        let Select::Widened(part) = self.select else {
+            return word;
+        };
+        let half = F16::from_raw(part.get(word, false).into());
+        (half.flushed().raw() as u32) << part.shift
     }
 
     /// What the behaviour gets for the bits in the register.

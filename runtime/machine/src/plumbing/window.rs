@@ -30,7 +30,10 @@ impl<'a> Context<'a> {
     where
         'a: 'b,
     {
-        if batch.space != Space::Memory || write && self.drops_stores() {
+        if batch.space != Space::Memory
+            || !batch.all_in_range(size as u32)
+            || write && self.drops_stores()
+        {
             return None;
         }
         let count = self.wave.lanes();
@@ -44,8 +47,7 @@ impl<'a> Context<'a> {
             .spread
             .checked_add((words as u64 - 1) * batch.interleave + unit as u64)?;
         let region = self.memory.region(survey.least)?;
-        if !(batch.is_in_range(words)
-            && survey.alignment >= unit
+        if !(survey.alignment >= unit
             && region.holds(survey.least, extent)
             && (region.writable || !write))
         {

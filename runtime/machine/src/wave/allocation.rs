@@ -16,16 +16,17 @@ pub struct AllocationError {
     most: u32,
 }
 
+/// Whole blocks, of which the last is cut short where it goes past the `most` that a wave can use.
 fn round_up(
     what: &'static str,
     asked: u32,
     granule: u32,
     most: u32,
 ) -> Result<u32, AllocationError> {
-    let rounded = asked
-        .checked_next_multiple_of(granule)
-        .filter(|&it| it <= most);
-    rounded.ok_or(AllocationError { what, asked, most })
+    if asked > most {
+        return Err(AllocationError { what, asked, most });
+    }
+    Ok(asked.next_multiple_of(granule).min(most))
 }
 
 /// What each wave of a workgroup has. Each count is one that hardware can allocate.
@@ -45,6 +46,7 @@ pub struct Allocation {
     shared_vgprs: u32,
     sgprs: u32,
     lds_bytes: u32,
+    sram_ecc: bool,
 }
 
 impl Allocation {
@@ -57,6 +59,7 @@ impl Allocation {
             shared_vgprs: 0,
             sgprs: Facts::of(isa.target()).sgpr_granule,
             lds_bytes: 0,
+            sram_ecc: false,
         };
         none.with_vector_registers(1, 0).unwrap_or(none)
     }
@@ -68,9 +71,9 @@ impl Allocation {
     /// With at least that many VGPRs and AGPRs.
     pub fn with_vector_registers(self, vgprs: u32, agprs: u32) -> Result<Self, AllocationError> {
         let target = self.isa.target();
-        let granule = match self.isa.wave_size() {
-            WaveSize::Wave32 => self.facts().vgpr_granule_wave32,
-            WaveSize::Wave64 => self.facts().vgpr_granule_wave64,
+        let granule = match (self.isa.wave_size(), self.facts().vgpr_granule_wave32) {
+            (WaveSize::Wave32, Some(granule)) => granule,
+            _ => self.facts().vgpr_granule_wave64,
         };
         let most = |file: RegisterFile| u32::from(file.count(target));
         let most_vgprs = most(RegisterFile::Vgpr) - self.shared_vgprs;
@@ -101,10 +104,12 @@ impl Allocation {
     /// With at least that many VGPRs that the halves of a wave64 share.
     pub fn with_shared_vgprs(self, count: u32) -> Result<Self, AllocationError> {
         let field = &lds_alloc::VGPR_SHARED_SIZE;
-        let granule = field.granule(self.isa).unwrap_or(1);
+        let unit = field.granule(self.isa).unwrap_or(1);
         let is_possible = self.facts().shared_vgprs && self.isa.wave_size() == WaveSize::Wave64;
         let room = u32::from(RegisterFile::Vgpr.count(self.isa.target())) - self.vgprs;
-        let most = room.min(field.max(self.isa.target()) * granule) * u32::from(is_possible);
+        let most = room.min(field.max(self.isa.target()) * unit) / unit * unit;
+        let most = if is_possible { most } else { 0 };
+        let granule = self.facts().shared_vgpr_granule.unwrap_or(unit);
         let shared_vgprs = round_up("shared VGPRs", count, granule, most)?;
         Ok(Self {
             shared_vgprs,
@@ -112,7 +117,7 @@ impl Allocation {
         })
     }
 
-    /// With at least that many scalar registers, counting VCC and its kin.
+    /// With at least that many scalar registers, counting VCC, XNACK_MASK and FLAT_SCRATCH.
     pub fn with_sgprs(self, count: u32) -> Result<Self, AllocationError> {
         let facts = self.facts();
         let sgprs = round_up("SGPRs", count.max(1), facts.sgpr_granule, facts.sgprs)?;
@@ -124,6 +129,17 @@ impl Allocation {
         let facts = self.facts();
         let lds_bytes = round_up("bytes of LDS", bytes, facts.lds_granule, facts.lds_size)?;
         Ok(Self { lds_bytes, ..self })
+    }
+
+    /// With the register files protected by ECC or not, where the target has it. It is off at first.
+    pub fn with_sram_ecc(self, is_on: bool) -> Self {
+        let sram_ecc = is_on && self.isa.target().has(Feature::Sramecc);
+        Self { sram_ecc, ..self }
+    }
+
+    /// Whether the register files are protected by ECC.
+    pub const fn sram_ecc(&self) -> bool {
+        self.sram_ecc
     }
 
     /// The processor and the wave size.
@@ -151,7 +167,7 @@ impl Allocation {
         self.shared_vgprs
     }
 
-    /// How many scalar registers the wave has, counting VCC and its kin.
+    /// How many scalar registers the wave has, counting VCC, XNACK_MASK and FLAT_SCRATCH.
     pub const fn sgprs(&self) -> u32 {
         self.sgprs
     }

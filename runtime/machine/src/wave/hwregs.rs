@@ -6,7 +6,7 @@ use wavetrap_isa::{Feature, WaveSize};
 use super::Wave;
 use crate::facts::{HwBits, Mask};
 use crate::fpu::{Denormals, FloatMode, Fpu, Rounding};
-use crate::op::Reach;
+use crate::op::Footprint;
 use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 impl Wave {
@@ -154,6 +154,9 @@ impl Wave {
             ieee: self.is(facts.ieee),
             dx10_clamp: self.is(facts.dx10_clamp) || !facts.dx10_clamp.exists(),
             saturate_f16: self.is(facts.saturate_f16),
+            omod_in_every_mode: facts.omod_in_every_mode,
+            nan_pair: facts.nan_pair,
+            min_max_denormals: facts.min_max_denormals,
         });
         self.fpu = if self.is(facts.exception_enables) {
             fpu.tracking()
@@ -168,6 +171,6 @@ impl Wave {
             self.allocation.vgprs()
         };
         let (agprs, sgprs) = (self.allocation.agprs(), self.allocation.sgprs());
-        self.limits = Reach::new(vgprs, agprs, sgprs, self.is_privileged());
+        self.limits = Footprint::new(vgprs, agprs, sgprs, self.is_privileged());
     }
 }

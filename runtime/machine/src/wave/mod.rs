@@ -13,7 +13,7 @@ use wavetrap_isa::{Isa, Target};
 
 use crate::facts::Facts;
 use crate::fpu::Fpu;
-use crate::op::Reach;
+use crate::op::Footprint;
 use scalars::Scalars;
 use vectors::Row;
 
@@ -44,8 +44,8 @@ pub struct Wave {
     pub(crate) rows: Vec<Row>,
     /// A bit for each of its lanes.
     pub(crate) all_lanes: u64,
-    /// What an instruction may use without special care.
-    pub(crate) limits: Reach,
+    /// What an instruction may use without taking the slow path.
+    pub(crate) limits: Footprint,
     /// The float unit as MODE has it.
     pub(crate) fpu: Fpu,
     pub(crate) facts: &'static Facts,
@@ -71,7 +71,7 @@ impl Wave {
             scalars: Scalars::new(allocation.sgprs()),
             rows: vec![Row::ZERO; vectors::rows_for(allocation)],
             all_lanes,
-            limits: Reach::default(),
+            limits: Footprint::default(),
             fpu: Fpu::PLAIN,
             facts: Facts::of(allocation.isa().target()),
             clock: 0,

@@ -4,6 +4,7 @@ use wavetrap_isa::internal::Shape;
 use wavetrap_isa::{Register, RegisterFile};
 
 use super::Wave;
+use crate::facts::uniform::{FLAT_SCRATCH_BELOW_END, VCC_BELOW_END, VCC_END, XNACK_MASK_BELOW_END};
 
 /// Where the files are in a wave's storage. The SGPRs come first.
 pub(crate) mod slot {
@@ -16,8 +17,6 @@ pub(crate) mod slot {
     pub(crate) const ZERO: u8 = 160;
     /// Sixteen words that nothing reads.
     pub(crate) const SINK: u8 = 192;
-    /// The end of VCC in the largest allocation.
-    pub(crate) const TOP: u8 = 108;
 }
 
 /// A scalar register, as an instruction finds it in any wave.
@@ -31,16 +30,16 @@ pub(crate) struct Scalar {
 impl Scalar {
     pub(crate) const EXEC: Self = Self::fixed(slot::EXEC);
     pub(crate) const ZERO: Self = Self::fixed(slot::ZERO);
-    pub(crate) const VCC: Self = Self::below_top(2);
-    pub(crate) const FLAT_SCRATCH: Self = Self::below_top(6);
+    pub(crate) const VCC: Self = Self::below_top(VCC_BELOW_END);
+    pub(crate) const FLAT_SCRATCH: Self = Self::below_top(FLAT_SCRATCH_BELOW_END);
 
     pub(crate) const fn fixed(index: u8) -> Self {
         Self { index, moves: 0 }
     }
 
-    const fn below_top(distance: u8) -> Self {
+    const fn below_top(distance: u32) -> Self {
         Self {
-            index: slot::TOP - distance,
+            index: (VCC_END - distance) as u8,
             moves: u8::MAX,
         }
     }
@@ -55,7 +54,7 @@ impl Scalar {
             RegisterFile::Tma => Self::fixed(slot::TMA),
             RegisterFile::M0 => Self::fixed(slot::M0),
             RegisterFile::Vcc => Self::VCC,
-            RegisterFile::XnackMask => Self::below_top(4),
+            RegisterFile::XnackMask => Self::below_top(XNACK_MASK_BELOW_END),
             RegisterFile::FlatScratch => Self::FLAT_SCRATCH,
             _ => return None,
         };
@@ -87,7 +86,7 @@ impl Scalars {
     pub(super) fn new(sgprs: u32) -> Self {
         Self {
             words: [0; 257],
-            drop: slot::TOP.saturating_sub(sgprs as u8),
+            drop: VCC_END.saturating_sub(sgprs) as u8,
         }
     }
 
@@ -127,7 +126,7 @@ impl Wave {
         &self.scalars.words[..self.allocation.sgprs() as usize]
     }
 
-    /// The same, to change.
+    /// Its allocated scalar registers, to change.
     pub fn sgprs_mut(&mut self) -> &mut [u32] {
         &mut self.scalars.words[..self.allocation.sgprs() as usize]
     }
@@ -143,7 +142,7 @@ impl Wave {
         Some(&self.scalars.words[self.scalar_range(register)?])
     }
 
-    /// The same, to change.
+    /// The words of a scalar register, to change.
     pub fn scalar_mut(&mut self, register: Register) -> Option<&mut [u32]> {
         let range = self.scalar_range(register)?;
         Some(&mut self.scalars.words[range])
@@ -154,7 +153,7 @@ impl Wave {
         self.scalar(self.whole(file)).unwrap_or_default()
     }
 
-    /// The same, to change.
+    /// The words of a whole file other than the SGPRs, to change.
     pub fn file_mut(&mut self, file: RegisterFile) -> &mut [u32] {
         self.scalar_mut(self.whole(file)).unwrap_or_default()
     }

@@ -4,11 +4,13 @@ use wavetrap_isa::RegisterFile;
 
 use super::scalars::{Scalar, slot};
 use super::{State, Wave};
-use crate::memory::canonical;
+use crate::facts::uniform::TRAP_ADDRESS_SHIFT;
+use crate::memory::{ADDRESS_MASK, canonical};
 
-/// Hwregs and messages give the handler's addresses without their low bits.
-const ADDRESS_SHIFT: u32 = 8;
-const ADDRESS_BITS: u64 = (1 << 48) - 1;
+/// TBA or TMA as hwregs and messages give it.
+const fn shortened(address: u64) -> u64 {
+    (address & ADDRESS_MASK) >> TRAP_ADDRESS_SHIFT
+}
 
 /// What entry into the handler says in TTMP1. Other causes are flags in hwregs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,11 +29,8 @@ impl Wave {
     pub fn install_handler(&mut self, base: u64, memory: u64) {
         self.scalars.set_pair(Scalar::fixed(slot::TBA), base);
         self.scalars.set_pair(Scalar::fixed(slot::TMA), memory);
-        self.put_wide(self.facts.trap_base, (base & ADDRESS_BITS) >> ADDRESS_SHIFT);
-        self.put_wide(
-            self.facts.trap_memory,
-            (memory & ADDRESS_BITS) >> ADDRESS_SHIFT,
-        );
+        self.put_wide(self.facts.trap_base, shortened(base));
+        self.put_wide(self.facts.trap_memory, shortened(memory));
         self.put(self.facts.trap_enabled, 1);
     }
 
@@ -42,7 +41,7 @@ impl Wave {
         } else {
             slot::TMA
         };
-        (self.scalars.pair(Scalar::fixed(index)) & ADDRESS_BITS) >> ADDRESS_SHIFT
+        shortened(self.scalars.pair(Scalar::fixed(index)))
     }
 
     /// Whether it is in the trap handler.
@@ -107,7 +106,7 @@ impl Wave {
                 facts.trap_id.place(id.into()) | facts.host_trap_mark.0
             }
         };
-        let back = self.pc & ADDRESS_BITS | u64::from(marks) << 32;
+        let back = self.pc & ADDRESS_MASK | u64::from(marks) << 32;
         self.scalars.set_pair(Scalar::fixed(slot::TTMP), back);
         self.start_in_handler(0);
     }

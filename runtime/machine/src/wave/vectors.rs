@@ -144,7 +144,7 @@ impl Wave {
         Some(&self.rows[row].0[..lanes])
     }
 
-    /// The same, to change.
+    /// A VGPR or an AGPR, lane by lane, to change.
     pub fn vector_mut(&mut self, file: RegisterFile, index: u32) -> Option<&mut [u32]> {
         let (row, lanes) = self.row_at(file, index)?;
         Some(&mut self.rows[row].0[..lanes])

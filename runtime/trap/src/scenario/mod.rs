@@ -176,12 +176,16 @@ impl Draw<'_> {
         } else {
             random.random_range(1..=256)
         };
+        let room = 256 - shared.next_multiple_of(16);
+        // Whole blocks of private VGPRs must leave room for the shared ones.
+        let most = if has_shared {
+            room - room % machine.vgpr_granule_wave64
+        } else {
+            room
+        };
         for (size, value) in [
             (Size::Waves, random.random_range(1..=4)),
-            (
-                Size::Vgprs,
-                4 * random.random_range(2..=(256 - shared.next_multiple_of(16)) / 4),
-            ),
+            (Size::Vgprs, most.min(4 * random.random_range(2..=room / 4))),
             (Size::Agprs, agprs),
             (Size::SharedVgprs, shared),
             (Size::Sgprs, random.random_range(1..=machine.sgprs)),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::op::{Op, Pace, Reach};
+use crate::op::{Footprint, Op, OpClass};
 
-/// Where a [`Stretch`] has got to.
+/// Where a [`BasicBlock`] has got to.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
     pub(crate) bytes: u32,
@@ -12,30 +12,30 @@ pub(crate) struct Progress {
 }
 
 #[derive(Default)]
-pub(crate) struct Stretch {
+pub(crate) struct BasicBlock {
     /// The instructions that are not idle, each with the progress once it has run.
     pub(crate) ops: Vec<(Arc<Op>, Progress)>,
     pub(crate) whole: Progress,
-    pub(crate) reach: Reach,
+    pub(crate) footprint: Footprint,
 }
 
-impl Stretch {
+impl BasicBlock {
     /// The most instructions that one has.
     pub(crate) const LONGEST: u32 = 64;
 
     /// `op_at` gives the instruction that is so many bytes from the start.
     pub(crate) fn new<'a>(op_at: impl Fn(u32) -> Option<&'a Arc<Op>>) -> Self {
-        let mut stretch = Self::default();
-        while stretch.whole.instructions < Self::LONGEST
-            && let Some(op) = op_at(stretch.whole.bytes).filter(|op| op.pace != Pace::Alone)
+        let mut block = Self::default();
+        while block.whole.instructions < Self::LONGEST
+            && let Some(op) = op_at(block.whole.bytes).filter(|op| op.class != OpClass::Control)
         {
-            stretch.whole.bytes += op.size as u32;
-            stretch.whole.instructions += 1;
-            stretch.reach = stretch.reach.union(op.reach);
-            if op.pace == Pace::Straight {
-                stretch.ops.push((op.clone(), stretch.whole));
+            block.whole.bytes += op.size as u32;
+            block.whole.instructions += 1;
+            block.footprint = block.footprint.union(op.footprint);
+            if op.class == OpClass::Data {
+                block.ops.push((op.clone(), block.whole));
             }
         }
-        stretch
+        block
     }
 }
