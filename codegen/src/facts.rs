@@ -49,7 +49,7 @@ fn facts(spec: &Facts) -> TokenStream {
         let (name, doc, basis) = (
             shouted(&fact.name),
             &fact.doc,
-            basis(fact.evidence, &fact.doc),
+            basis(fact.evidence, &fact.doc, fact.source.as_deref()),
         );
         quote! { #[doc = #doc] pub const #name: Basis = #basis; }
     });
@@ -91,9 +91,10 @@ fn facts(spec: &Facts) -> TokenStream {
     }
 }
 
-fn basis(evidence: Evidence, rule: &str) -> TokenStream {
+fn basis(evidence: Evidence, rule: &str, source: Option<&str>) -> TokenStream {
     let evidence = camel(&format!("{evidence:?}"));
-    quote! { Basis::new(Evidence::#evidence, #rule) }
+    let source = option(source.map(ToTokens::into_token_stream));
+    quote! { Basis::new(Evidence::#evidence, #rule, #source) }
 }
 
 fn find<T>(values: &[(TargetSet, T)], target: usize) -> Option<&T> {
@@ -197,7 +198,7 @@ fn buffer_formats(spec: &Facts) -> TokenStream {
 
 fn hazards(spec: &Facts) -> TokenStream {
     let hazards = spec.hazards.iter().map(|hazard| {
-        let (name, basis) = (&hazard.name, basis(hazard.evidence, &hazard.doc));
+        let (name, basis) = (&hazard.name, basis(hazard.evidence, &hazard.doc, None));
         let (first, then) = (camel(&hazard.first), camel(&hazard.then));
         let states = (0..spec.targets.targets.len()).map(|target| {
             hazard

@@ -16,6 +16,9 @@ pub const TRAP: &str = "trap.yaml";
 /// The value of a fact on a target that lacks what it describes.
 const NONE: &str = "none";
 
+const NO_SOURCE: &str = "this evidence needs a `source`: a manual and its section, or a file and \
+    its symbol; if there is none, write `evidence: inferred`";
+
 /// What a fact is. A target that is left out has the value `none`.
 #[derive(Clone, Debug)]
 pub enum Value {
@@ -45,6 +48,13 @@ pub enum Evidence {
     Documented,
     Measured,
     Inferred,
+}
+
+impl Evidence {
+    /// Whether it claims that somebody has written the fact down.
+    pub const fn needs_source(self) -> bool {
+        matches!(self, Self::Documented | Self::Measured)
+    }
 }
 
 /// One fact.
@@ -97,7 +107,6 @@ struct Row {
     evidence: Evidence,
     source: Option<String>,
     conflict: Option<String>,
-    on: Option<String>,
     holds: Option<PerTarget<bool>>,
     number: Option<PerTarget<Number>>,
     numbers: Option<PerTarget<String>>,
@@ -135,8 +144,6 @@ pub struct Facts {
     pub data_formats: Vec<(String, Vec<u32>)>,
     /// The number formats of buffers.
     pub number_formats: Vec<String>,
-    /// Whether a target that a fact does not name is an error.
-    is_strict: bool,
 }
 
 impl Facts {
@@ -165,12 +172,15 @@ impl Facts {
             hazards: file.hazards,
             data_formats: file.data_formats.0,
             number_formats: file.number_formats,
-            is_strict: source.path != TRAP.path,
         };
         for row in file.facts {
             let place = source.row(&row.name);
             if all.facts.iter().any(|fact| fact.name == row.name) {
                 problems.add(place.nth(1), "this fact is stated twice");
+            }
+            let is_cited = row.source.as_ref().is_some_and(|it| !it.trim().is_empty());
+            if row.evidence.needs_source() && !is_cited {
+                problems.add(source.row(&row.name), NO_SOURCE);
             }
             if let Some(value) = problems.check(place, all.value(&row)) {
                 all.facts.push(Fact {
@@ -189,9 +199,6 @@ impl Facts {
     fn value(&self, row: &Row) -> Result<Value, String> {
         let of = || row.of.clone().ok_or("name the enum with `of`");
         let mut values = Vec::new();
-        if let Some(on) = row.on.as_ref().filter(|_| !self.is_strict) {
-            values.push(Value::Switch(self.targets.set(on)?));
-        }
         if let Some(holds) = &row.holds {
             let holding = self.complete(holds)?.into_iter().filter(|it| *it.1);
             values.push(Value::Switch(union(holding.map(|it| it.0))));
@@ -226,7 +233,7 @@ impl Facts {
     fn complete<'a, T>(&self, values: &'a PerTarget<T>) -> Result<ByTarget<&'a T>, String> {
         let values = values.resolve(&self.targets)?;
         let missing = self.targets.all() - union(values.iter().map(|it| it.0));
-        if missing.is_empty() || !self.is_strict {
+        if missing.is_empty() {
             return Ok(values);
         }
         let missing = self.targets.describe(missing);
@@ -257,9 +264,6 @@ impl Facts {
                     numbers.extend(own.filter(|it| !it.0.is_empty()));
                 }
             }
-        }
-        if !self.is_strict {
-            numbers.push((self.targets.all() - union(numbers.iter().map(|it| it.0)), 0));
         }
         Ok(numbers)
     }
@@ -292,7 +296,7 @@ impl Facts {
     /// Fails unless `what`, which the targets `present` have, is on all of `wanted`.
     fn require(&self, what: &str, wanted: TargetSet, present: TargetSet) -> Result<(), String> {
         let missing = wanted - present;
-        if missing.is_empty() || !self.is_strict {
+        if missing.is_empty() {
             return Ok(());
         }
         let missing = self.targets.describe(missing);

@@ -98,6 +98,7 @@ facts:
   - { name: matrix_rows_alternate, holds: { gfx8-10 gfx12: false, gfx11: true }, evidence: documented, source: RDNA3 7.9, doc: "The rows of a matrix product go round the groups of 16 lanes, one to a register." }
   - { name: matrix_sums_keep_denormals, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: "CDNA3 7.3, CDNA4 7.4; CDNA2, table 25", doc: "A product of `f32` matrices obeys MODE's denormal field for its factors, but not for its addend or result. Elsewhere it does for all." }
   - { name: matrix_sums_saturate, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: CDNA3 and CDNA4 7.1.2, doc: "With FP16_OVFL, an `f32` or `i32` matrix product that overflows gives the largest number." }
+  - { name: fp8_saturates_infinity, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: CDNA3 7.2, doc: "With FP16_OVFL, a conversion to an 8-bit float makes the largest finite number of an infinity too." }
   - { name: permutes_within_halves, holds: { gfx8-9 gfx12: false, gfx10-11: true }, evidence: documented, source: "RDNA3 and RDNA4, LDS Lane-permute Ops", doc: "`ds_permute_b32` and `ds_bpermute_b32` treat a wave64 as two waves." }
 
   # Float atomics. They always round to nearest even, and raise no exception (CDNA3 9.2.1, RDNA4 chapter 13).

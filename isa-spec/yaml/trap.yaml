@@ -1,47 +1,76 @@
 # What the driver, the hardware, a debugger and a trap handler expect of each other.
-# machine.yaml explains the keys.
+# machine.yaml explains the keys. A finding prints the `doc` of the rule that it breaks, so each stands alone.
+# Linux's files are in drivers/gpu/drm/amd/amdkfd, ROCdbgapi's symbols in src/architecture.cpp, and ROCr's
+# trap_handler.s in runtime/hsa-runtime/core/runtime/trap_handler.
 
 facts:
-  # The handshake.
-  - { name: restore_entry, number: 4, evidence: sufficient, doc: "A restore starts this many bytes into the handler, with the save's reply in EXEC." }
-  - { name: first_wave, bits: "26", evidence: sufficient, doc: "The bit of the reply's high word that marks the wave which moves LDS." }
-  - { name: polls_for_reply, on: gfx8-9 rdna1, evidence: sufficient, doc: "The reply to a save message comes after any delay, and no counter covers it." }
-  - { name: software_barrier, bits: { gfx11: "30" }, evidence: documented, doc: The bit of TTMP1 that asks for a barrier at entry. }
-  - { name: software_wait, bits: { gfx11: "31" }, evidence: documented, doc: The bit of TTMP1 that makes the wave wait for a save request. }
-  - { name: may_lack_trap_enable, on: gfx1100 gfx1101 gfx1102, evidence: documented, doc: "A queue may run with TRAP_EN clear, and its waves may then stay privileged." }
-
-  # A wave's record: vector registers, SGPRs, hwregs, TTMPs, and in the first wave's LDS.
-  - { name: record, on: gfx8+, evidence: documented, doc: "A wave owns one record of the save area, which debuggers read by its layout." }
-  - { name: record_gap, number: { gfx8-9: 64 }, evidence: documented, doc: The spare bytes above each record. }
-  - { name: sgpr_block, number: { gfx10+: 512 }, evidence: documented, doc: "The bytes that the SGPRs take, where that is fixed." }
-  - { name: hwreg_block, number: 64, evidence: documented, doc: The bytes that the hwregs take. }
-  - { name: ttmp_block, number: 64, evidence: documented, doc: The bytes that the TTMPs take. }
-  - name: slots
-    of: slot
+  # The handshake of a save and a restore.
+  - { name: restore_entry, number: 4, evidence: sufficient, source: "Linux, L_JUMP_TO_RESTORE in cwsr_trap_handler_gfx9.asm", doc: "A restore starts this many bytes into the handler, with the reply to the save message in EXEC." }
+  - { name: first_wave, bits: "26", evidence: sufficient, source: "Linux, S_SAVE_SPI_INIT_FIRST_WAVE_MASK in cwsr_trap_handler_gfx9.asm", doc: "In the reply to the save message, this bit of EXEC_HI marks the one wave that moves LDS." }
+  - { name: polls_for_reply, holds: { gfx8-9 rdna1: true, rdna2 gfx11+: false }, evidence: sufficient, source: "Linux, L_SLEEP in cwsr_trap_handler_gfx10.asm", doc: "The reply to the save message comes after any delay, and no counter covers it." }
+  - { name: software_barrier, bits: { gfx8-10 gfx12: none, gfx11: "30" }, evidence: documented, source: "Linux, SW_SA_TRAP in cwsr_trap_handler_gfx10.asm", doc: This bit of TTMP1 asks the handler for a barrier at its entry. }
+  - { name: software_wait, bits: { gfx8-10 gfx12: none, gfx11: "31" }, evidence: documented, source: "Linux, SW_SA_TRAP in cwsr_trap_handler_gfx10.asm", doc: This bit of TTMP1 asks the handler to wait for a save request. }
+  - { name: awaits_save_when_halted, holds: { gfx8: false, gfx9+: true }, evidence: documented, source: "Linux, L_CHECK_SAVE in cwsr_trap_handler_gfx9.asm", doc: "A halted wave may enter the handler before its save request comes, and then waits for it." }
+  - name: may_lack_trap_enable
+    holds: { gfx1100 gfx1101 gfx1102: true, gfx8+ !gfx1100 !gfx1101 !gfx1102: false }
     evidence: documented
-    doc: What each word of the hwreg block holds.
+    source: "Linux, kfd_dbg_has_cwsr_workaround in kfd_debug.h, and trap_en in kfd_device_queue_manager.c"
+    doc: A queue may run with STATUS.TRAP_EN clear.
+  - name: ends_with_endpgm_saved
+    holds: { gfx8: false, gfx9+: true }
+    evidence: documented
+    source: 'Vega 4.1, RDNA4 5.2; Linux, commit "drm/amdkfd: Use S_ENDPGM_SAVED in trap handler"'
+    doc: "A saved wave ends with `s_endpgm_saved`. Plain `s_endpgm` ends it too, but performance counters then miss the save."
+  - name: cache_control
+    of: cache_control
+    choice: { gfx8-11: glc, gfx12: scope }
+    evidence: documented
+    source: Vega 7.1 and 8.1.10, RDNA3 4.1.1, RDNA4 4.1.1
+    doc: This modifier takes an access past the caches of the wave's own compute unit.
+
+  # A wave's record: its part of the save area.
+  - name: record_parts
+    of: part
+    list: vgprs agprs shared_vgprs sgprs hwregs ttmps lds
+    evidence: documented
+    source: "ROCdbgapi, cwsr_record_t::register_address"
+    doc: "Debuggers find a saved wave's state at fixed places in its record, whose parts lie in one order."
+  - { name: record_bounds, holds: true, evidence: inferred, source: "ROCdbgapi, control_stack_iterate, which finds the records side by side", doc: The first level writes no memory but the wave's own record. }
+  - { name: record_gap, number: { gfx8-9: 64, gfx10+: 0 }, evidence: documented, source: "ROCdbgapi, control_stack_iterate, which starts at gfx9", doc: This many spare bytes lie above each record. }
+  - { name: shared_vgpr_lanes, number: 32, evidence: documented, source: "ROCdbgapi, gfx10_architecture_t::cwsr_record_t::register_address", doc: A record has this many lanes of each shared VGPR. }
+  - { name: sgpr_block, number: { gfx8-9: none, gfx10+: 512 }, evidence: documented, source: "ROCdbgapi, gfx10_architecture_t::cwsr_record_t::sgpr_count", doc: The SGPRs take this many bytes of a record. Elsewhere they take as many as are allocated. }
+  - { name: hwreg_block, number: 64, evidence: documented, source: "ROCdbgapi, gfx9_architecture_t::cwsr_record_t::register_address", doc: The hwreg block takes this many bytes of a record. }
+  - { name: ttmp_block, number: 64, evidence: documented, source: "ROCdbgapi, gfx9_architecture_t::cwsr_record_t::register_address", doc: The TTMPs take this many bytes of a record. }
+  - name: hwreg_words
+    of: hwreg_word
+    evidence: documented
+    source: "ROCdbgapi, cwsr_record_t::register_address; Linux, L_SAVE_HWREG in cwsr_trap_handler_gfx8.asm and L_RESTORE_HWREG in cwsr_trap_handler_gfx12.asm"
+    doc: "The words of a record's hwreg block hold these, in this order."
     list:
-      gfx8: m0 pc_lo pc_hi exec_lo exec_hi state flags xnack_lo xnack_hi mode tba_lo tba_hi
-      gfx9: m0 pc_lo pc_hi exec_lo exec_hi state flags xnack_lo xnack_hi mode
-      rdna1: m0 pc_lo pc_hi exec_lo exec_hi state flags xnack_mask mode scratch_lo scratch_hi
-      rdna2 gfx11: m0 pc_lo pc_hi exec_lo exec_hi state flags unused mode scratch_lo scratch_hi
-      gfx12: m0 pc_lo pc_hi exec_lo exec_hi state flags unused mode scratch_lo scratch_hi user_flags trap_control status barrier
-  - name: shown_fields
+      gfx8: m0 pc_lo pc_hi exec_lo exec_hi status trapsts xnack_mask_lo xnack_mask_hi mode tba_lo tba_hi
+      gfx9: m0 pc_lo pc_hi exec_lo exec_hi status trapsts xnack_mask_lo xnack_mask_hi mode
+      rdna1: m0 pc_lo pc_hi exec_lo exec_hi status trapsts xnack_mask mode flat_scratch_lo flat_scratch_hi
+      rdna2 gfx11: m0 pc_lo pc_hi exec_lo exec_hi status trapsts unused mode flat_scratch_lo flat_scratch_hi
+      gfx12: m0 pc_lo pc_hi exec_lo exec_hi state_priv excp_flag_priv unused mode flat_scratch_lo flat_scratch_hi excp_flag_user trap_ctrl status barrier_state
+  - name: debugger_fields
     evidence: inferred
-    doc: The read-only fields that no restore needs, and that a record holds for a debugger.
-    fields: { gfx12: STATUS.TRAP_EN STATUS.WAVE64 }
+    source: "ROCdbgapi, gfx12_architecture_t::cwsr_record_t::register_address, which reads STATUS there"
+    doc: "A record holds these read-only fields for a debugger, though no restore needs them."
+    fields: { gfx8-11: none, gfx12: STATUS.TRAP_EN STATUS.WAVE64 }
 
   # What must survive, besides the SGPRs, vector registers, LDS, PC, EXEC and M0. The rest may be lost.
-  - { name: wave_state, on: gfx8+, evidence: sufficient, doc: "A wave's registers and its workgroup's LDS are the same after a save and a restore." }
-  - { name: kept_ttmps, bits: { gfx9+: "11:4 13" }, evidence: documented, doc: "The TTMPs that survive, a bit for each." }
-  - { name: kept_handler_address, on: gfx8, evidence: inferred, doc: "TBA and TMA are a wave's own registers, and a trap does not reload them." }
+  - { name: wave_state, holds: true, evidence: sufficient, source: "Linux, L_SAVE and L_RESTORE in cwsr_trap_handler_gfx9.asm", doc: "A wave's registers and its workgroup's LDS are the same after a save and a restore." }
+  - { name: kept_ttmps, bits: { gfx8: none, gfx9+: "11:4 13" }, evidence: documented, source: "Linux, L_SAVE in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm", doc: "The TTMPs with these numbers survive a save and a restore." }
+  - { name: kept_handler_address, holds: { gfx8: true, gfx9+: false }, evidence: inferred, source: "Linux, L_SAVE_HWREG in cwsr_trap_handler_gfx8.asm, which saves TBA", doc: "TBA and TMA are a wave's own registers, and a trap does not reload them." }
   - name: kept_registers
     evidence: sufficient
-    doc: "The hwregs that survive whole, each named by one of its fields."
+    source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx10.asm and cwsr_trap_handler_gfx12.asm"
+    doc: The hwregs that have these fields survive a save and a restore whole.
     fields: MODE.FP_ROUND EXCP_FLAG_USER.ALU TRAP_CTRL.ALU FLAT_SCRATCH_LO.DATA FLAT_SCRATCH_HI.DATA XNACK_MASK.MASK
   - name: kept_fields
     evidence: sufficient
-    doc: The fields of other hwregs that survive.
+    source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx10.asm and cwsr_trap_handler_gfx12.asm"
+    doc: These fields of hwregs survive a save and a restore.
     fields: >-
       STATUS.SCC STATUS.USER_PRIO STATUS.HALT STATUS.COND_DBG_USER STATUS.COND_DBG_SYS
       STATE_PRIV.SCC STATE_PRIV.USER_PRIO STATE_PRIV.HALT STATE_PRIV.COND_DBG_USER STATE_PRIV.COND_DBG_SYS
@@ -50,48 +79,89 @@ facts:
       TRAPSTS.WAVE_START TRAPSTS.WAVE_END TRAPSTS.TRAP_AFTER_INST
       EXCP_FLAG_PRIV.ADDR_WATCH EXCP_FLAG_PRIV.MEMVIOL EXCP_FLAG_PRIV.ILLEGAL_INST EXCP_FLAG_PRIV.WAVE_START
       EXCP_FLAG_PRIV.WAVE_END EXCP_FLAG_PRIV.TRAP_AFTER_INST EXCP_FLAG_PRIV.XNACK_ERROR
-  - { name: dropped_fields, fields: STATUS.SPI_PRIO STATUS.ECC_ERR STATE_PRIV.SYS_PRIO STATE_PRIV.POISON_ERR, evidence: documented, doc: The fields that a handler clears on purpose. }
-  - name: parked_fields
+  - name: dropped_fields
+    fields: STATUS.SPI_PRIO STATUS.ECC_ERR STATE_PRIV.SYS_PRIO STATE_PRIV.POISON_ERR
     evidence: documented
-    doc: "The fields that a handler clears while it runs. It keeps them side by side in a TTMP, and they survive."
-    fields: { gfx8-10: IB_STS.FIRST_REPLAY IB_STS.RCNT IB_STS.REPLAY_W64H, gfx12: SCHED_MODE.DEP_MODE }
-  - { name: parking_ttmp, number: { gfx8: 1, gfx9+ !cdna3+: 11, cdna3+: 13 }, evidence: documented, doc: That TTMP. It also gets the debugger's flag. }
-  - { name: parked_bits, bits: { gfx8: "31:27", gfx9: "31:26", rdna1: "31:24", gfx12: "27:26" }, evidence: documented, doc: "Its bits that they take, whose own values are lost." }
-  - { name: schedule_mode, fields: { gfx12: SCHED_MODE.DEP_MODE }, evidence: documented, doc: "The scheduling mode survives, and reaches the second level in TTMP1." }
-  - { name: late_events, on: gfx8+, evidence: inferred, doc: "A request that is raised while the handler runs stays pending, unless the handler overwrites its flag." }
-  - { name: barriers, on: gfx8+, evidence: needed, doc: "Waves enter and leave the handler in any order, and only a barrier holds them together." }
+    source: "Linux, L_SKIP_RESTORE in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm"
+    doc: "A handler clears the system's priority and the ECC flag on purpose."
+  - name: ib_sts_fields
+    evidence: documented
+    source: "Linux, save_and_clear_ib_sts in cwsr_trap_handler_gfx10.asm, L_SAVE in cwsr_trap_handler_gfx8.asm and L_SKIP_RESTORE in cwsr_trap_handler_gfx12.asm"
+    doc: "The replay state in IB_STS, or the scheduling mode, is clear while the handler runs. The handler saves it in a TTMP, and it survives."
+    fields: { gfx8-9 rdna1: IB_STS.FIRST_REPLAY IB_STS.RCNT IB_STS.REPLAY_W64H, rdna2 gfx11: none, gfx12: SCHED_MODE.DEP_MODE }
+  - name: ib_sts_ttmp
+    number: { gfx8: 1, gfx9+ !cdna3+: 11, cdna3+: 13 }
+    evidence: documented
+    source: "Linux, s_save_ib_sts in cwsr_trap_handler_gfx9.asm, L_SAVE in cwsr_trap_handler_gfx8.asm and TTMP11_SCHED_MODE_MASK in cwsr_trap_handler_gfx12.asm"
+    doc: "This TTMP takes the saved replay state or scheduling mode, and the flag that says a debugger is attached."
+  - name: ib_sts_bits
+    bits: { gfx8: "31:27", gfx9: "31:26", rdna1: "31:24", rdna2 gfx11: none, gfx12: "27:26" }
+    evidence: documented
+    source: "Linux, TTMP_SAVE_RCNT_FIRST_REPLAY_MASK in cwsr_trap_handler_gfx9.asm, and its counterparts in the other three sources"
+    doc: "The saved replay state or scheduling mode takes these bits of its TTMP, whose own values are lost."
+  - { name: schedule_mode, fields: { gfx8-11: none, gfx12: SCHED_MODE.DEP_MODE }, evidence: documented, source: "Linux, RELAXED_SCHEDULING_IN_TRAP in cwsr_trap_handler_gfx12.asm", doc: "The scheduling mode survives, and reaches the second level in TTMP1." }
+  - { name: late_events, holds: true, evidence: documented, source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx12.asm", doc: "A save request or a host trap can be raised while the handler runs, and the handler must not overwrite its flag." }
+  - { name: barriers, holds: true, evidence: needed, source: RDNA4 5.6.4, doc: "Waves enter and leave the handler in any order, and only a barrier holds them together." }
+  - { name: released_vgprs, holds: { gfx8-10: false, gfx11+: true }, evidence: documented, source: "Linux, L_HAVE_VGPRS in cwsr_trap_handler_gfx12.asm", doc: "A wave that has released its VGPRs cannot use them to save itself, and may simply end." }
+
+  # What holds for every entry into the handler.
+  - { name: handler_completes, holds: true, evidence: inferred, doc: "A handler runs only valid instructions on mapped memory, and in the end it leaves or ends the wave." }
+  - { name: saves_on_request, holds: true, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10", doc: "A wave that has a save request, and no cause that goes before it, must save its context." }
+  - { name: drops_privilege, holds: true, evidence: documented, source: "Linux, L_RETURN_WITHOUT_PRIV in cwsr_trap_handler_gfx10.asm", doc: "A wave gives up its privilege as it leaves the handler, unless STATUS.TRAP_EN is clear." }
 
   # Traps other than a save.
   - name: causes
     of: cause
     evidence: documented
-    doc: "Why a wave can trap. Each has its route, and its place to resume at."
+    source: "CDNA3 3.10, RDNA3 3.4.9, RDNA4 3.4.10; Linux, L_NOT_HALTED in cwsr_trap_handler_gfx9.asm, and SINGLE_STEP_MISSED_WORKAROUND"
+    doc: A wave can trap for each of these causes.
     list:
       gfx8: save abort debug_trap breakpoint memory_violation arithmetic
-      gfx9-10 !cdna3+: save abort debug_trap breakpoint host host_with_id memory_violation illegal_instruction arithmetic watch later_watch step
-      cdna3+: save abort debug_trap breakpoint host host_with_id memory_violation illegal_instruction arithmetic watch later_watch step wave_start wave_end
-      gfx11: save abort debug_trap breakpoint host host_with_id memory_violation illegal_instruction arithmetic watch later_watch step missed_step wave_start wave_end
-      gfx12: save abort debug_trap breakpoint host memory_violation illegal_instruction arithmetic watch later_watch step missed_step wave_start wave_end
-  - { name: saves_first, on: gfx8, evidence: documented, doc: "A save request goes before every other cause. Elsewhere it does so only in a halted wave." }
-  - { name: wave_start, fields: TRAPSTS.WAVE_START EXCP_FLAG_PRIV.WAVE_START, evidence: documented, doc: The wave has trapped as it started. }
-  - { name: wave_end, fields: TRAPSTS.WAVE_END EXCP_FLAG_PRIV.WAVE_END, evidence: documented, doc: The wave has trapped as it ended. }
-  - { name: wave_end_enable, fields: MODE.WAVE_END TRAP_CTRL.WAVE_END, evidence: documented, doc: It is to do so. }
-  - { name: watch_flags, fields: TRAPSTS.EXCP_ADDR_WATCH TRAPSTS.EXCP_HI EXCP_FLAG_PRIV.ADDR_WATCH, evidence: documented, doc: An access has met a watched address. }
-  - { name: watch_enable, fields: MODE.EXCP_EN_ADDR_WATCH TRAP_CTRL.ADDR_WATCH, evidence: documented, doc: That traps. }
-  - { name: halt_rewind, number: { gfx9+: 8 }, evidence: documented, doc: "With no second level, an exception halts the wave this many bytes before its PC." }
+      gfx9-10 !cdna3+: save abort debug_trap breakpoint host_trap host_trap_with_id memory_violation illegal_instruction arithmetic watch later_watch step
+      cdna3+: save abort debug_trap breakpoint host_trap host_trap_with_id memory_violation illegal_instruction arithmetic watch later_watch step wave_start wave_end
+      gfx11: save abort debug_trap breakpoint host_trap host_trap_with_id memory_violation illegal_instruction arithmetic watch later_watch step missed_step wave_start wave_end
+      gfx12: save abort debug_trap breakpoint host_trap memory_violation illegal_instruction arithmetic watch later_watch step missed_step wave_start wave_end
+  - { name: breakpoint_id, number: 1, evidence: documented, source: "LLVM, AMDGPUUsage, Trap Handler ABI; ROCdbgapi, trap_id_t", doc: A debugger's breakpoint is `s_trap` with this id. }
+  - { name: abort_id, number: 2, evidence: documented, source: "LLVM, AMDGPUUsage, Trap Handler ABI", doc: "`llvm.trap`, which aborts the kernel, is `s_trap` with this id." }
+  - { name: debug_trap_id, number: 3, evidence: documented, source: "LLVM, AMDGPUUsage, Trap Handler ABI", doc: "`llvm.debugtrap` is `s_trap` with this id." }
+  - { name: host_trap_id, number: 4, evidence: inferred, source: "CDNA3 3.10 lets the host give an id, and LLVM's Trap Handler ABI leaves this one free", doc: A host trap that has an id has this one. }
+  - { name: arithmetic_exceptions, number: 7, evidence: documented, source: "CDNA3 3.10.1, RDNA4 3.4.10", doc: "Arithmetic raises this many kinds of exception, which have the lowest flags and enables." }
+  - { name: wave_start, fields: { gfx8-10 !cdna3+: none, cdna3+ gfx11+: TRAPSTS.WAVE_START EXCP_FLAG_PRIV.WAVE_START }, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10; Linux, L_NOT_HALTED in cwsr_trap_handler_gfx9.asm", doc: A flag says that the wave has trapped before its first instruction. }
+  - { name: wave_end, fields: { gfx8-10 !cdna3+: none, cdna3+ gfx11+: TRAPSTS.WAVE_END EXCP_FLAG_PRIV.WAVE_END }, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10; Linux, L_NOT_HALTED in cwsr_trap_handler_gfx9.asm", doc: A flag says that the wave has trapped after its last instruction. }
+  - { name: wave_end_enable, fields: { gfx8-10: none, gfx11+: MODE.WAVE_END TRAP_CTRL.WAVE_END }, evidence: documented, source: "RDNA3 3.4.2, RDNA4 3.4.10", doc: An enable makes a wave trap as it ends. }
+  - { name: watch_flags, fields: TRAPSTS.EXCP_ADDR_WATCH TRAPSTS.EXCP_HI EXCP_FLAG_PRIV.ADDR_WATCH, evidence: documented, source: "CDNA3 3.10.1, RDNA4 3.4.10", doc: "Each watchpoint has a sticky flag, which an access to its address sets." }
+  - { name: watch_enable, fields: MODE.EXCP_EN_ADDR_WATCH TRAP_CTRL.ADDR_WATCH, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10", doc: One enable makes an access to any watched address trap. }
+  - { name: saves_first, holds: { gfx8: true, gfx9+: false }, evidence: documented, source: "Linux, L_SKIP_RESTORE in cwsr_trap_handler_gfx8.asm and cwsr_trap_handler_gfx9.asm", doc: "A save request goes before every other cause. Elsewhere it does so only in a halted wave." }
+  - { name: sticky_flags_hide_s_trap, holds: { gfx8: true, gfx9+: false }, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx8.asm", doc: "With no second level, a wave that has any exception flag set is taken to have trapped for that exception." }
+  - { name: trap_keeps_state, holds: true, evidence: sufficient, source: "Linux, L_EXIT_TRAP in cwsr_trap_handler_gfx9.asm", doc: "A trap that returns leaves the wave's registers as they were, but for the PC, the halt and what the handler owns." }
 
-  # Chaining. TMA points to the second level's address, its memory's address and the debugger's flag.
-  - { name: chaining, on: gfx8+, evidence: documented, doc: "The first level hands the second its PC, its STATUS, its memory and the debugger's flag in TTMPs." }
-  - { name: memory_ttmp, number: { gfx8: 10, gfx9+: 14 }, evidence: documented, doc: The pair of TTMPs that gets the address of the second level's memory. }
-  - { name: state_ttmp, number: { gfx9+: 12 }, evidence: documented, doc: "The TTMP that gets the register with SCC. Where there is none, that register is put back." }
-  - { name: debugger_flag, bits: { gfx9+: "23" }, evidence: documented, doc: The bit of the parking TTMP that says a debugger is attached. }
+  # Traps with no second level.
+  - { name: resumes_alone, holds: true, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx8.asm", doc: "With no second level, a wave goes on after its `s_trap`, and at the same instruction after a host trap. An exception halts it, except on gfx8." }
+  - { name: s_trap_bytes, number: 4, evidence: documented, source: "RDNA4 5.2; Linux, L_TRAP_CASE in cwsr_trap_handler_gfx9.asm", doc: "The PC that entry saves is that of the `s_trap`, so the next instruction is this many bytes on." }
+  - { name: halt_rewind, number: { gfx8: none, gfx9+: 8 }, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx9.asm", doc: "With no second level, an exception halts the wave this many bytes before its PC." }
+
+  # Chaining to the second level.
+  - { name: reaches_second_level, holds: true, evidence: documented, source: "Linux, L_FETCH_2ND_TRAP in cwsr_trap_handler_gfx9.asm", doc: "Every cause but a save request is handled: the first level jumps to the start of the second if there is one." }
+  - { name: chaining, holds: true, evidence: documented, source: "Linux, L_FETCH_2ND_TRAP in cwsr_trap_handler_gfx9.asm; ROCr, the ABI at the head of trap_handler.s", doc: "The second level gets the wave's PC and STATUS, its own TMA and the debugger's flag in fixed TTMPs, and the rest of the wave's state as it was." }
+  - { name: second_tba_offset, number: 0, evidence: documented, source: "Linux, kfd_process_set_trap_handler in kfd_process.c", doc: The second level's address lies this many bytes from where TMA points. }
+  - { name: second_tma_offset, number: 8, evidence: documented, source: "Linux, kfd_process_set_trap_handler in kfd_process.c", doc: The address of the second level's memory lies this many bytes from where TMA points. }
+  - { name: debugger_flag_offset, number: 16, evidence: documented, source: "Linux, kfd_process_set_trap_debug_flag in kfd_process.c", doc: The flag that says a debugger is attached lies this many bytes from where TMA points. }
+  - { name: second_tma_ttmp, number: { gfx8: 10, gfx9+: 14 }, evidence: documented, source: "ROCr, the ABI at the head of trap_handler.s; Linux, L_SKIP_RESTORE in cwsr_trap_handler_gfx8.asm", doc: The second level finds the address of its memory in the pair of TTMPs that starts at this one. }
+  - { name: status_ttmp, number: { gfx8: none, gfx9+: 12 }, evidence: documented, source: "ROCr, the ABI at the head of trap_handler.s; Linux, L_SKIP_RESTORE in cwsr_trap_handler_gfx8.asm", doc: "The second level finds STATUS, or STATE_PRIV, in this TTMP. Elsewhere the first level puts the register back." }
+  - { name: saves_ib_sts_at_entry, holds: { gfx8: false, gfx9+: true }, evidence: documented, source: "Linux, L_FETCH_2ND_TRAP in cwsr_trap_handler_gfx9.asm; ROCr, .exit_trap in trap_handler.s", doc: "The replay state or scheduling mode is saved for every trap, and whichever level leaves puts it back. Elsewhere only a save touches it." }
+  - { name: debugger_flag, bits: { gfx8: none, gfx9+: "23" }, evidence: documented, source: "Linux, TTMP_DEBUG_TRAP_ENABLED_MASK in cwsr_trap_handler_gfx9.asm", doc: "This bit of TTMP11, or of TTMP13, tells the second level that a debugger is attached." }
+
+  # What a second level does.
+  - { name: stops_wave, holds: true, evidence: documented, source: "ROCr, .send_interrupt and .halt_wave in trap_handler.s", doc: "For a fault, an abort or a breakpoint, the second level halts the wave and interrupts the host." }
+  - { name: ignores_debug_trap, holds: true, evidence: documented, source: "LLVM, AMDGPUUsage, Trap Handler ABI", doc: "With no debugger attached, `llvm.debugtrap` does nothing." }
+  - { name: resumes_after_second_level, holds: true, evidence: documented, source: "ROCr, trap_entry in trap_handler.s", doc: "The second level moves the PC past an `s_trap`, and leaves it alone for any other cause." }
 
   # Waiting.
-  - { name: waits, on: gfx8+, evidence: documented, doc: "A result arrives when its counter says so. Scalar loads and messages return in any order." }
-  - { name: load_counter, of: counter, list: { gfx8-11: vm, gfx12: load }, evidence: documented, doc: What counts vector loads. }
-  - { name: store_counter, of: counter, list: { gfx8-9: vm, gfx10-11: vs, gfx12: store }, evidence: documented, doc: What counts vector stores. }
-  - { name: lds_counter, of: counter, list: { gfx8-11: lgkm, gfx12: ds }, evidence: documented, doc: What counts LDS accesses. }
-  - { name: scalar_counter, of: counter, list: { gfx8-11: lgkm, gfx12: km }, evidence: documented, doc: What counts scalar accesses and messages. }
+  - { name: waits, holds: true, evidence: documented, source: "Vega 4.4, RDNA3 5.6, RDNA4 5.7.1", doc: "A result arrives when its counter says so. Scalar loads and messages return in any order." }
+  - { name: load_counter, of: counter, list: { gfx8-11: vm, gfx12: load }, evidence: documented, source: "Vega 4.4, RDNA4 5.7.1", doc: This counter counts vector loads. }
+  - { name: store_counter, of: counter, list: { gfx8-9: vm, gfx10-11: vs, gfx12: store }, evidence: documented, source: "Vega 4.4, RDNA3 5.6, RDNA4 5.7.1", doc: This counter counts vector stores. }
+  - { name: lds_counter, of: counter, list: { gfx8-11: lgkm, gfx12: ds }, evidence: documented, source: "Vega 4.4, RDNA4 5.7.1", doc: This counter counts LDS accesses. }
+  - { name: scalar_counter, of: counter, list: { gfx8-11: lgkm, gfx12: km }, evidence: documented, source: "Vega 4.4, RDNA4 5.7.1", doc: This counter counts scalar accesses and messages. }
 
 # `states` instructions must lie between `first` and `then` when they touch the same register.
 hazards:

@@ -92,12 +92,18 @@ pub struct Basis {
     pub evidence: Evidence,
     /// The rule in words.
     pub rule: &'static str,
+    /// Where to read of it: a manual and its section, or a file and its symbol.
+    pub source: Option<&'static str>,
 }
 
 impl Basis {
     #[doc(hidden)]
-    pub const fn new(evidence: Evidence, rule: &'static str) -> Self {
-        Self { evidence, rule }
+    pub const fn new(evidence: Evidence, rule: &'static str, source: Option<&'static str>) -> Self {
+        Self {
+            evidence,
+            rule,
+            source,
+        }
     }
 }
 

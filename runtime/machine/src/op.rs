@@ -226,8 +226,8 @@ impl Op {
     }
 
     pub(crate) fn accesses_memory(&self) -> bool {
-        let encodings = self.facts().memory_encodings;
-        encodings.contains(&self.instruction.encoding())
+        let unit = self.instruction.encoding().unit();
+        matches!(unit, Unit::Smem | Unit::Lds | Unit::Vmem)
     }
 
     #[inline(always)]

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Finding;
-use crate::finding::{explains, split_id};
+use crate::finding::{Finding, explains, split_id};
 
 const HEADING: &str = "wavetrap baseline";
 const VERSION: &str = "1";

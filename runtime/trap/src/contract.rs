@@ -1,41 +1,31 @@
 //! What the spec asks of a handler on one target.
 
-use wavetrap_isa::Target;
-use wavetrap_isa::registers::{Counter, Layout};
+use wavetrap_isa::registers::Layout;
+use wavetrap_isa::{Modifier, Target, Type};
+use wavetrap_machine::Wave;
+use wavetrap_machine::internal::uniform::ADDRESS_BITS;
 use wavetrap_machine::internal::{Facts as MachineFacts, HwBits, Mask};
-use wavetrap_machine::{Basis, Evidence, Wave};
 
-use crate::case::Cause;
-use crate::record::Slot;
-use crate::watch::{After, Before, Hazard};
+use crate::facts::{CacheControl, Cause, Facts};
 
-wavetrap_codegen::trap_facts!();
+/// The bits of an address's high word that are not copies of its highest.
+pub(crate) const ADDRESS_HI_MASK: u32 = (1 << (ADDRESS_BITS - u32::BITS)) - 1;
 
-/// The bits of a PC's high word that are an address.
-pub(crate) const PC_HIGH: u32 = 0xffff;
-
-/// The size of `s_trap`.
-pub(crate) const TRAP_SIZE: u32 = 4;
-
-/// Where TMA's memory has the second level's address, its memory's address and the debugger's flag.
-pub(crate) mod tma {
-    pub(crate) const HANDLER: u32 = 0;
-    pub(crate) const MEMORY: u32 = 8;
-    pub(crate) const DEBUGGER: u32 = 16;
-}
+/// A field of a hwreg: the register's id, and the field's bits.
+pub(crate) type HwField = (u8, Mask);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contract {
     pub(crate) target: Target,
     pub(crate) machine: &'static MachineFacts,
     pub(crate) trap: &'static Facts,
-    /// Each hwreg that survives in part, with those bits.
+    /// Each hwreg that survives at least in part, with the bits that do.
     pub(crate) kept: Vec<(u8, u32)>,
 }
 
-/// The register that holds the first of some fields.
-pub(crate) fn register_of(fields: HwBits) -> u8 {
-    fields.0.first().map_or(0, |(id, _)| *id)
+/// The first of some fields that the spec gives every target which asks for them.
+pub(crate) fn first_field(fields: HwBits) -> HwField {
+    *fields.0.first().expect("the target has such a field")
 }
 
 /// Sets all the bits of some fields, or clears them.
@@ -50,12 +40,10 @@ impl Contract {
         let trap = Facts::of(target);
         let kept = Layout::on(target).filter_map(|layout| {
             let id = layout.hwreg(target)?;
-            let whole = if trap.kept_registers.within(id) != 0 {
-                layout.defined_bits(target)
-            } else {
-                0
-            };
-            let bits = whole | trap.kept_fields.within(id) | trap.parked_fields.within(id);
+            let mut bits = trap.kept_fields.within(id) | trap.ib_sts_fields.within(id);
+            if trap.kept_registers.within(id) != 0 {
+                bits |= layout.defined_bits(target);
+            }
             (bits != 0).then_some((id, bits))
         });
         Self {
@@ -66,61 +54,89 @@ impl Contract {
         }
     }
 
-    /// The hwreg with SCC and HALT.
-    pub(crate) fn state_register(&self) -> u8 {
-        register_of(self.machine.scc)
+    /// The hwreg with SCC and HALT: STATUS, or STATE_PRIV where that exists.
+    pub(crate) fn status_register(&self) -> u8 {
+        first_field(self.machine.scc).0
     }
 
-    /// The hwreg with the requests and the causes that cannot be masked.
-    pub(crate) fn flag_register(&self) -> u8 {
-        register_of(self.machine.save_request)
+    /// The hwreg with the save request: TRAPSTS, or EXCP_FLAG_PRIV where that exists.
+    pub(crate) fn trapsts_register(&self) -> u8 {
+        first_field(self.machine.save_request).0
     }
 
+    /// The bits of a hwreg that survive, which may be none.
     pub(crate) fn kept_bits(&self, register: u8) -> u32 {
-        self.kept
-            .iter()
-            .find(|(id, _)| *id == register)
-            .map_or(0, |(_, bits)| *bits)
+        let own = self.kept.iter().find(|(id, _)| *id == register);
+        own.map_or(0, |(_, bits)| *bits)
     }
 
     pub(crate) fn kept_ttmps(&self) -> impl Iterator<Item = u8> + use<> {
         let kept = self.trap.kept_ttmps.0;
-        (0..16).filter(move |index| kept >> index & 1 == 1)
+        (0..u32::BITS as u8).filter(move |index| kept >> index & 1 == 1)
     }
 
     /// The flags that always mean a trap.
     pub(crate) fn unmaskable(&self) -> [HwBits; 5] {
-        let (machine, trap) = (self.machine, self.trap);
         [
-            machine.memory_violation,
-            machine.illegal_instruction,
-            machine.stepped,
-            trap.wave_start,
-            trap.wave_end,
+            self.machine.memory_violation,
+            self.machine.illegal_instruction,
+            self.machine.stepped,
+            self.trap.wave_start,
+            self.trap.wave_end,
         ]
     }
 
-    /// Each parked field, with its bits in the parking TTMP.
-    pub(crate) fn parked(&self) -> impl Iterator<Item = ((u8, Mask), Mask)> + use<> {
-        self.trap.parked_fields.0.iter().scan(
-            self.trap.parked_bits.shift(),
-            |shift, &(id, mask)| {
-                let parked = Mask(mask.get(u32::MAX) << *shift);
-                *shift += mask.0.count_ones();
-                Some(((id, mask), parked))
-            },
-        )
+    /// Each field that a handler saves as it does IB_STS, with the bits of the TTMP that take it.
+    pub(crate) fn ib_sts_places(&self) -> impl Iterator<Item = (HwField, Mask)> + use<> {
+        let fields = self.trap.ib_sts_fields.0.iter();
+        fields.scan(self.trap.ib_sts_bits.shift(), |shift, &(id, mask)| {
+            let place = Mask(mask.get(u32::MAX) << *shift);
+            *shift += mask.0.count_ones();
+            Some(((id, mask), place))
+        })
     }
 
-    /// The parked fields of a wave, as the parking TTMP has them.
-    pub(crate) fn park(&self, wave: &Wave) -> u32 {
-        self.parked()
-            .map(|((id, mask), parked)| parked.place(mask.get(wave.hwreg(id))))
+    /// A wave's replay state or scheduling mode, as a handler saves it in a TTMP.
+    pub(crate) fn saved_ib_sts(&self, wave: &Wave) -> u32 {
+        self.ib_sts_places()
+            .map(|((id, mask), place)| place.place(mask.get(wave.hwreg(id))))
             .sum()
     }
 
     /// Whether barriers are split into a signal and a wait.
     pub(crate) fn has_split_barriers(&self) -> bool {
         self.machine.group_barrier_complete.exists()
+    }
+
+    /// The modifier, and its value, with which an access reaches memory that other units see.
+    pub(crate) fn coherence(&self) -> (Modifier, i32) {
+        match self.trap.cache_control {
+            CacheControl::Glc => (Modifier::Glc, 1),
+            CacheControl::Scope => {
+                let mut scopes = Type::Scope.choices(self.target);
+                let system = scopes.find(|it| it.name == "SCOPE_SYS");
+                let system = system.expect("a target with scopes has the system's");
+                (Modifier::Scope, system.value.into())
+            }
+        }
+    }
+
+    /// The id of the `s_trap` that a cause is, if it is one.
+    pub(crate) fn s_trap_id(&self, cause: Cause) -> Option<u8> {
+        match cause {
+            Cause::Abort => Some(self.trap.abort_id as u8),
+            Cause::DebugTrap => Some(self.trap.debug_trap_id as u8),
+            Cause::Breakpoint => Some(self.trap.breakpoint_id as u8),
+            _ => None,
+        }
+    }
+
+    /// The id of the host trap that a cause is, if it is one.
+    pub(crate) fn host_trap_id(&self, cause: Cause) -> Option<u8> {
+        match cause {
+            Cause::HostTrap => Some(0),
+            Cause::HostTrapWithId => Some(self.trap.host_trap_id as u8),
+            _ => None,
+        }
     }
 }

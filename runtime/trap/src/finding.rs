@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use wavetrap_isa::RegisterFile;
 use wavetrap_machine::{Basis, Wave};
 
-use crate::contract::basis;
+use crate::case::Case;
+use crate::facts::{Part, basis};
+use crate::handler::Level;
 use crate::location::{Difference, Location};
-use crate::{Case, Level, Part, Scenario};
+use crate::scenario::Scenario;
 
 /// What sort of fault a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,22 +60,28 @@ impl Kind {
         }
     }
 
+    /// The rule that such a fault breaks, unless its symptom names a closer one.
     const fn basis(self) -> Basis {
         match self {
-            Self::Lost | Self::Unsaved | Self::Fault | Self::Hang | Self::Hazard => {
-                basis::WAVE_STATE
-            }
-            Self::Layout | Self::StrayWrite => basis::RECORD,
+            Self::Lost | Self::Unsaved | Self::Hazard => basis::WAVE_STATE,
+            Self::Fault | Self::Hang => basis::HANDLER_COMPLETES,
+            Self::Layout => basis::RECORD_PARTS,
+            Self::StrayWrite => basis::RECORD_BOUNDS,
             Self::Deadlock => basis::BARRIERS,
             Self::Unwaited => basis::WAITS,
             Self::LostRequest => basis::LATE_EVENTS,
-            Self::Route => basis::CAUSES,
+            Self::Route => basis::REACHES_SECOND_LEVEL,
             Self::Chaining => basis::CHAINING,
         }
     }
+
+    /// Whether a condition such as VSKIP, where a fault needs one, explains it better than its own rule.
+    const fn is_explained_by_conditions(self) -> bool {
+        matches!(self, Self::Lost | Self::Unsaved | Self::Fault | Self::Hang)
+    }
 }
 
-/// An instruction that has a part in a finding.
+/// An instruction that has a role in a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Site {
@@ -80,7 +89,7 @@ pub struct Site {
     pub level: Level,
     /// Its offset there, in bytes.
     pub offset: usize,
-    /// Its part, such as "last written by".
+    /// Its role in the finding, such as "last written by".
     pub role: &'static str,
 }
 
@@ -95,9 +104,9 @@ pub struct Finding {
     pub kind: Kind,
     /// What happens.
     pub message: String,
-    /// The value that a word should have, and the one that it has.
+    /// The value that a word of state should have, and the one that it has.
     pub values: Option<[u32; 2]>,
-    /// The part of the record that has that word, if one does.
+    /// The part of the record that has the word which is wrong, if one does.
     pub part: Option<Part>,
     /// The wave that shows it.
     pub wave: usize,
@@ -105,7 +114,7 @@ pub struct Finding {
     pub sites: Vec<Site>,
     /// The rule of the model that it rests on.
     pub basis: Basis,
-    /// The case.
+    /// The smallest case that shows it.
     pub case: Case,
     /// The scenarios in which it showed.
     pub scenarios: BTreeSet<Scenario>,
@@ -146,9 +155,8 @@ impl Symptom {
         }
     }
 
-    /// `predicate` follows the word's name in the message.
+    /// A symptom of one word, whose message is the word's name and then `predicate`.
     pub(crate) fn about(kind: Kind, difference: Difference, wave: &Wave, predicate: &str) -> Self {
-        use wavetrap_isa::RegisterFile::{Tba, Tma};
         let message = format!("{} {predicate}", difference.name(wave));
         let mut symptom = Self::new(
             kind,
@@ -156,8 +164,12 @@ impl Symptom {
             wave.index(),
             message,
         );
-        (symptom.difference, symptom.part) = (Some(difference), difference.location.part(wave));
-        if matches!(difference.location, Location::Scalar(Tba | Tma, _)) {
+        symptom.difference = Some(difference);
+        symptom.part = difference.location.part(wave);
+        if matches!(
+            difference.location,
+            Location::Scalar(RegisterFile::Tba | RegisterFile::Tma, _)
+        ) {
             symptom.basis = basis::KEPT_HANDLER_ADDRESS;
         }
         symptom
@@ -166,6 +178,11 @@ impl Symptom {
     pub(crate) fn at(mut self, site: Option<Site>) -> Self {
         self.sites.extend(site);
         self
+    }
+
+    /// Names the rule that it breaks.
+    pub(crate) fn against(self, basis: Basis) -> Self {
+        Self { basis, ..self }
     }
 
     /// The start of its finding's id.
@@ -179,6 +196,8 @@ impl Symptom {
 
     pub(crate) fn into_finding(self, conditions: &BTreeSet<String>, case: Case) -> Finding {
         let conditions: Vec<_> = conditions.iter().map(String::as_str).collect();
+        let of_condition = case.conditions.iter().find_map(|it| it.basis());
+        let of_condition = of_condition.filter(|_| self.kind.is_explained_by_conditions());
         Finding {
             id: if conditions.is_empty() {
                 self.key()
@@ -191,11 +210,7 @@ impl Symptom {
             part: self.part,
             wave: self.wave,
             sites: self.sites,
-            basis: case
-                .twists
-                .iter()
-                .find_map(|twist| twist.basis())
-                .unwrap_or(self.basis),
+            basis: of_condition.unwrap_or(self.basis),
             case,
             scenarios: BTreeSet::new(),
             occurrences: 0,

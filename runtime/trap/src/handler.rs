@@ -3,6 +3,7 @@
 use wavetrap_isa::{Instruction, Invalid, Target, decode};
 
 use crate::builtin;
+use crate::facts::Facts;
 
 /// Which of the two handlers of a wave is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,10 +18,10 @@ pub enum Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InvalidHandler {
-    /// There are none.
+    /// There are no bytes.
     #[error("the handler is empty")]
     Empty,
-    /// There are more than [`Handler::SIZE_LIMIT`].
+    /// There are more bytes than [`Handler::SIZE_LIMIT`].
     #[error("the handler has {0} bytes, and the limit is {limit}", limit = Handler::SIZE_LIMIT)]
     TooLarge(usize),
     /// Code that can be reached is no instruction.
@@ -41,6 +42,17 @@ pub enum InvalidHandler {
         "the instruction at offset {0:#x} leads outside the handler; the code is cut short or damaged"
     )]
     LeadsOutside(usize),
+}
+
+/// A handler that is for another target than the one that it is to work with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the handler is for {found}, and must be for {expected}")]
+#[non_exhaustive]
+pub struct WrongTarget {
+    /// The target that it must have.
+    pub expected: Target,
+    /// The target that it has.
+    pub found: Target,
 }
 
 /// Machine code for one target.
@@ -86,6 +98,15 @@ impl Handler {
         self.target
     }
 
+    pub(crate) fn require_target(&self, expected: Target) -> Result<(), WrongTarget> {
+        let found = self.target;
+        if found == expected {
+            Ok(())
+        } else {
+            Err(WrongTarget { expected, found })
+        }
+    }
+
     /// Its machine code.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
@@ -98,7 +119,8 @@ impl Handler {
 
     /// Its instructions with their offsets, without the padding at its end.
     pub fn instructions(&self) -> Vec<(usize, Instruction)> {
-        let (mut found, mut offset) = (Vec::new(), 0);
+        let mut found = Vec::new();
+        let mut offset = 0;
         while offset < self.bytes.len() {
             let instruction = self.instruction_at(offset);
             found.extend(instruction.map(|it| (offset, it)));
@@ -116,7 +138,7 @@ impl Handler {
     /// Checks that all the code which direct branches reach from the entries of `level` is there, and decodes.
     pub fn validate(&self, level: Level) -> Result<(), InvalidHandler> {
         use wavetrap_isa::Flow::{Branch, End, Indirect, Return};
-        let restore = crate::contract::Facts::of(self.target).restore_entry as usize;
+        let restore = Facts::of(self.target).restore_entry as usize;
         let mut pending = if level == Level::First {
             vec![(0, restore), (0, 0)]
         } else {

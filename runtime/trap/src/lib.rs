@@ -12,30 +12,37 @@
 //! assert!(report.findings.is_empty());
 //! ```
 
+// The modules read in this order, and each uses only earlier ones: facts, random, contract, location, record,
+// builtin, handler, coverage, case, populate, scenario, finding, baseline, watch, driver, harness, check, preempt.
 mod baseline;
 mod builtin;
 mod case;
 mod check;
 mod contract;
+mod coverage;
 mod driver;
+mod facts;
 mod finding;
 mod handler;
+mod harness;
 mod location;
 mod populate;
 mod preempt;
+mod random;
 mod record;
 mod scenario;
-mod trial;
 mod watch;
 
 pub use baseline::{Baseline, BaselineEntry, InvalidBaseline};
 pub use case::{Case, InvalidCase};
-pub use check::{Check, Coverage, Report, ScenarioReport, Visits};
-pub use driver::{Phase, Step};
+pub use check::{Check, Report, ScenarioReport};
+pub use coverage::{Coverage, Visits};
+pub use driver::step::{Phase, Step};
+pub use facts::Part;
 pub use finding::{Finding, Kind, Site};
-pub use handler::{Handler, InvalidHandler, Level};
+pub use handler::{Handler, InvalidHandler, Level, WrongTarget};
 pub use preempt::{Change, PreemptError, Preempted, run_preempted};
-pub use record::{Part, Record, SavedWave, ShortRecord};
+pub use record::{Record, SavedWave, ShortRecord};
 pub use scenario::{Scenario, UnknownScenario};
 
 /// What the model leaves out. A handler that passes may still be wrong in these.

@@ -10,9 +10,12 @@ use wavetrap_isa::RegisterFile;
 use wavetrap_machine::kernel::{Dispatch, Job, KernelFault, Statistics};
 use wavetrap_machine::{Code, MapError, State, Surroundings};
 
-use crate::Handler;
-use crate::driver::{Area, BASE, Driver, Program, Subject, area};
+use crate::driver::area::{self, Area};
+use crate::driver::program::{Program, TBA};
+use crate::driver::round_trip::{self, GroupUnderTest};
+use crate::driver::scheduler::Driver;
 use crate::finding::Symptom;
+use crate::handler::Handler;
 use crate::location::Location;
 
 /// Where the first thread's save area ends, and how far below it the next one's does.
@@ -95,14 +98,16 @@ pub fn run_preempted(
     }
     let size = AREA_SIZE * dispatch.threads() as u64;
     dispatch.memory_mut().map(AREA_TOP - size, size + 4096)?;
-    area::map_trap_memory(
+    let program = Program::new(handler, &Handler::built_in_second_level(handler.target()));
+    area::map_tma(
+        &program.contract,
         dispatch.memory_mut(),
-        area::trap_memory(false),
+        area::tma(false),
         false,
         false,
     )?;
     let preempter = Preempter {
-        program: Program::new(handler, &Handler::built_in_second_level(handler.target())),
+        program,
         code: dispatch.code().iter().collect(),
         dispatch,
         every: every.get(),
@@ -144,23 +149,23 @@ struct History {
 
 impl Preempter<'_> {
     fn run(&self, job: Job<'_, History>) -> Result<(), PreemptError> {
-        let mut subject = Subject::new(job.group.clone(), area::trap_memory(false));
+        let mut tested = GroupUnderTest::new(job.group.clone(), area::tma(false));
         let history = job.state;
-        let budget = job.budget.saturating_mul(subject.group.waves.len() as u64);
-        let start = subject.group.instructions_run() - history.handler_instructions;
-        while subject.group.instructions_run() - history.handler_instructions - start < budget {
+        let budget = job.budget.saturating_mul(tested.group.waves.len() as u64);
+        let start = tested.group.instructions_run() - history.handler_instructions;
+        while tested.group.instructions_run() - history.handler_instructions - start < budget {
             let limit = self.dispatch.step_limit();
             let mut around = Surroundings {
                 code: &self.code,
                 memory: self.dispatch.memory(),
                 host: &mut *job.host,
             };
-            let turns = subject
+            let turns = tested
                 .group
                 .check_progress(limit.saturating_add(history.handler_instructions), limit)
                 .and_then(|()| {
-                    (0..subject.group.waves.len()).try_for_each(|wave| {
-                        subject
+                    (0..tested.group.waves.len()).try_for_each(|wave| {
+                        tested
                             .group
                             .run_wave(wave, &mut around, self.every)
                             .map(drop)
@@ -172,28 +177,28 @@ impl Preempter<'_> {
                     history.first_change.take(),
                 )
             })?;
-            if subject.group.has_ended() {
+            if tested.group.has_ended() {
                 self.record(history);
                 break;
             }
             history.preemptions += 1;
             let preemption = history.preemptions;
-            let before = subject.group.instructions_run();
-            let outcome = self.preempt(&mut subject, job.thread, preemption);
+            let before = tested.group.instructions_run();
+            let outcome = self.preempt(&mut tested, job.thread, preemption);
             let describe = |symptom: Symptom| Change {
                 group: job.id,
                 preemption,
                 wave: symptom.wave,
-                offset: subject.expected.waves[symptom.wave]
+                offset: tested.expected.waves[symptom.wave]
                     .pc
                     .wrapping_sub(self.dispatch.entry()) as i64,
                 message: symptom.message,
             };
             let changed = outcome.map_err(|symptom| PreemptError::Handler(describe(*symptom)))?;
             history.first_change = history.first_change.take().or(changed.map(describe));
-            history.handler_instructions += subject.group.instructions_run() - before;
+            history.handler_instructions += tested.group.instructions_run() - before;
         }
-        *job.group = subject.group;
+        *job.group = tested.group;
         Ok(())
     }
 
@@ -220,14 +225,16 @@ impl Preempter<'_> {
     /// Saves and restores the workgroup, and gives a change that the kernel could notice.
     fn preempt(
         &self,
-        subject: &mut Subject,
+        tested: &mut GroupUnderTest,
         thread: usize,
         seed: u64,
     ) -> Result<Option<Symptom>, Box<Symptom>> {
-        let (contract, group) = (&self.program.contract, &mut subject.group);
+        let contract = &self.program.contract;
+        let group = &mut tested.group;
         let stays = |wave: &wavetrap_machine::Wave| {
             wave.state != State::Ended && !wave.is(contract.machine.no_vgprs)
         };
+        // If every wave is about to end, none moves LDS and any may be the first.
         let first = group.waves.iter().position(stays).unwrap_or(0);
         let area = Area::new(
             contract,
@@ -237,9 +244,9 @@ impl Preempter<'_> {
             AREA_TOP - AREA_SIZE * thread as u64,
         );
         for wave in &mut group.waves {
-            wave.install_handler(BASE, subject.trap_memory);
+            wave.install_handler(TBA, tested.tma);
         }
-        subject.expected.reset_to(group);
+        tested.expected.reset_to(group);
         area.fill(self.dispatch.memory());
         let mut driver = Driver::new(
             &self.program,
@@ -249,10 +256,10 @@ impl Preempter<'_> {
             seed,
             false,
         );
-        driver.save(subject)?;
-        driver.restore(subject)?;
+        round_trip::save(&mut driver, tested)?;
+        round_trip::restore(&mut driver, tested)?;
         // The kernel's own faults are to be reported, not handled.
-        for wave in &mut subject.group.waves {
+        for wave in &mut tested.group.waves {
             wave.put(contract.machine.trap_enabled, 0);
         }
         let is_hidden = |it: &Symptom| {

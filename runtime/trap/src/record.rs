@@ -3,116 +3,11 @@
 use std::ops::Range;
 
 use wavetrap_isa::RegisterFile;
-use wavetrap_isa::registers::{
-    EXCP_FLAG_USER, FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, Layout, MODE, STATUS, TRAP_CTRL, XNACK_MASK,
-};
 use wavetrap_machine::{Allocation, Wave, Workgroup};
 
-use crate::contract::{Contract, Facts};
+use crate::contract::Contract;
+use crate::facts::{Facts, HwregWord, Part};
 use crate::location::Location;
-
-/// What a word of the hwreg block holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slot {
-    M0,
-    PcLo,
-    PcHi,
-    ExecLo,
-    ExecHi,
-    State,
-    Flags,
-    XnackLo,
-    XnackHi,
-    XnackMask,
-    Mode,
-    TbaLo,
-    TbaHi,
-    ScratchLo,
-    ScratchHi,
-    UserFlags,
-    TrapControl,
-    Status,
-    Barrier,
-    Unused,
-}
-
-impl Slot {
-    pub(crate) fn location(self, contract: &Contract) -> Option<Location> {
-        let hwreg = |layout: &Layout| layout.hwreg(contract.target).map(Location::Hwreg);
-        let second = |first| u8::from(self != first);
-        match self {
-            Self::M0 => Some(Location::Scalar(RegisterFile::M0, 0)),
-            Self::PcLo | Self::PcHi => Some(Location::Pc(second(Self::PcLo))),
-            Self::ExecLo | Self::ExecHi => {
-                Some(Location::Scalar(RegisterFile::Exec, second(Self::ExecLo)))
-            }
-            Self::XnackLo | Self::XnackHi => Some(Location::Scalar(
-                RegisterFile::XnackMask,
-                second(Self::XnackLo),
-            )),
-            Self::TbaLo | Self::TbaHi => {
-                Some(Location::Scalar(RegisterFile::Tba, second(Self::TbaLo)))
-            }
-            Self::State => Some(Location::Hwreg(contract.state_register())),
-            Self::Flags => Some(Location::Hwreg(contract.flag_register())),
-            Self::XnackMask => hwreg(&XNACK_MASK),
-            Self::Mode => hwreg(&MODE),
-            Self::ScratchLo => hwreg(&FLAT_SCRATCH_LO),
-            Self::ScratchHi => hwreg(&FLAT_SCRATCH_HI),
-            Self::UserFlags => hwreg(&EXCP_FLAG_USER),
-            Self::TrapControl => hwreg(&TRAP_CTRL),
-            Self::Status => hwreg(&STATUS),
-            Self::Barrier => Some(Location::BarrierSignals),
-            Self::Unused => None,
-        }
-    }
-}
-
-/// A part of a [`Record`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Part {
-    /// The VGPRs, register by register and then lane by lane.
-    Vgprs,
-    /// The AGPRs, likewise.
-    Agprs,
-    /// The shared VGPRs, of 32 lanes each.
-    SharedVgprs,
-    /// The SGPRs, with VCC among the last.
-    Sgprs,
-    /// M0, the PC, EXEC and the hwregs.
-    Hwregs,
-    /// The TTMPs.
-    Ttmps,
-    /// The workgroup's LDS, in its first wave's record only.
-    Lds,
-}
-
-impl Part {
-    /// Every part, by rising address.
-    pub const ALL: &'static [Self] = &[
-        Self::Vgprs,
-        Self::Agprs,
-        Self::SharedVgprs,
-        Self::Sgprs,
-        Self::Hwregs,
-        Self::Ttmps,
-        Self::Lds,
-    ];
-
-    /// Its name in lower case.
-    pub const fn name(self) -> &'static str {
-        [
-            "vgprs",
-            "agprs",
-            "shared-vgprs",
-            "sgprs",
-            "hwregs",
-            "ttmps",
-            "lds",
-        ][self as usize]
-    }
-}
 
 /// Fewer bytes than a record has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -152,9 +47,6 @@ pub struct Record {
     is_first: bool,
 }
 
-/// The lanes of a shared VGPR.
-pub(crate) const SHARED_LANES: u32 = 32;
-
 impl Record {
     /// The record of a wave with this allocation. The first of a workgroup has its LDS too.
     pub const fn new(allocation: Allocation, is_first: bool) -> Self {
@@ -164,14 +56,19 @@ impl Record {
         }
     }
 
+    fn facts(&self) -> &'static Facts {
+        Facts::of(self.allocation.isa().target())
+    }
+
     fn size_of(&self, part: Part) -> usize {
-        let (allocation, facts) = (self.allocation, Facts::of(self.allocation.isa().target()));
+        let allocation = self.allocation;
+        let facts = self.facts();
         let row = 4 * allocation.lanes() as u32;
         let bytes = match part {
             Part::Vgprs => allocation.vgprs() * row,
             Part::Agprs => allocation.agprs() * row,
-            Part::SharedVgprs => allocation.shared_vgprs() * 4 * SHARED_LANES,
-            Part::Sgprs => facts.sgpr_block.max(4 * allocation.sgprs()),
+            Part::SharedVgprs => allocation.shared_vgprs() * 4 * facts.shared_vgpr_lanes,
+            Part::Sgprs => facts.sgpr_block.unwrap_or(4 * allocation.sgprs()),
             Part::Hwregs => facts.hwreg_block,
             Part::Ttmps => facts.ttmp_block,
             Part::Lds => allocation.lds_bytes() * u32::from(self.is_first),
@@ -181,21 +78,25 @@ impl Record {
 
     /// The bytes of one part.
     pub fn range(&self, part: Part) -> Range<usize> {
-        let start = Part::ALL[..part as usize]
+        let earlier = self
+            .facts()
+            .record_parts
             .iter()
-            .map(|&earlier| self.size_of(earlier))
-            .sum();
+            .take_while(|&&it| it != part);
+        let start = earlier.map(|&it| self.size_of(it)).sum();
         start..start + self.size_of(part)
     }
 
     /// How many bytes it has.
     pub fn size(&self) -> usize {
-        self.range(Part::Lds).end
+        let parts = self.facts().record_parts.iter();
+        parts.map(|&it| self.size_of(it)).sum()
     }
 
-    /// The word that holds a location, if one does.
-    pub(crate) fn word_of(&self, contract: &Contract, location: Location) -> Option<usize> {
-        let (vgprs, lanes) = (self.allocation.vgprs(), self.allocation.lanes());
+    /// The index of the word that holds a location, if one does.
+    pub(crate) fn word_of(&self, location: Location) -> Option<usize> {
+        let vgprs = self.allocation.vgprs();
+        let lanes = self.allocation.lanes();
         let (part, word) = match location {
             Location::Vector {
                 file: RegisterFile::Agpr,
@@ -205,23 +106,27 @@ impl Record {
             Location::Vector { index, lane, .. } if index < vgprs => {
                 (Part::Vgprs, index as usize * lanes + lane)
             }
-            Location::Vector { index, lane, .. } => (
-                Part::SharedVgprs,
-                ((index - vgprs) * SHARED_LANES) as usize + lane,
-            ),
+            Location::Vector { index, lane, .. } => {
+                let row = (index - vgprs) * self.facts().shared_vgpr_lanes;
+                (Part::SharedVgprs, row as usize + lane)
+            }
             Location::Sgpr(index) => (Part::Sgprs, index.into()),
             Location::Scalar(RegisterFile::Ttmp, index) => (Part::Ttmps, index.into()),
             Location::Lds(word) => (Part::Lds, word),
             _ => (
                 Part::Hwregs,
-                contract
-                    .trap
-                    .slots
-                    .iter()
-                    .position(|it| it.location(contract) == Some(location))?,
+                self.hwreg_locations().position(|it| it == Some(location))?,
             ),
         };
-        Some(self.range(part).start / 4 + word).filter(|word| 4 * word < self.size())
+        let bytes = self.range(part);
+        (4 * word < bytes.len()).then_some(bytes.start / 4 + word)
+    }
+
+    /// The state that each word of the hwreg block is for.
+    fn hwreg_locations(&self) -> impl Iterator<Item = Option<Location>> {
+        let target = self.allocation.isa().target();
+        let words = self.facts().hwreg_words.iter();
+        words.map(move |&word| Location::of_hwreg_word(word, target))
     }
 
     /// The state in `bytes`, which start at the record's lowest address.
@@ -249,47 +154,50 @@ impl Record {
 
     /// Sets a wave's registers from the record's words, and gives the barrier's count of signals.
     pub(crate) fn load(&self, contract: &Contract, words: &[u32], wave: &mut Wave) -> u32 {
-        let mut rest = words;
-        for file in [RegisterFile::Vgpr, RegisterFile::Agpr] {
-            let mut index = 0;
-            while let Some(lanes) = wave.vector_mut(file, index) {
-                let (own, later) = rest.split_at(lanes.len());
-                lanes.copy_from_slice(own);
-                (rest, index) = (later, index + 1);
+        let vgprs = self.allocation.vgprs();
+        for (part, file, first) in [
+            (Part::Vgprs, RegisterFile::Vgpr, 0),
+            (Part::SharedVgprs, RegisterFile::Vgpr, vgprs),
+            (Part::Agprs, RegisterFile::Agpr, 0),
+        ] {
+            let mut rest = self.part(words, part);
+            for index in first.. {
+                let Some(lanes) = wave.vector_mut(file, index) else {
+                    break;
+                };
+                let Some(saved) = rest.split_off(..lanes.len()) else {
+                    break;
+                };
+                lanes.copy_from_slice(saved);
             }
         }
-        wave.sgprs_mut()
-            .copy_from_slice(&rest[..self.allocation.sgprs() as usize]);
+        let sgprs = &self.part(words, Part::Sgprs)[..self.allocation.sgprs() as usize];
+        wave.sgprs_mut().copy_from_slice(sgprs);
 
-        let (hwregs, ttmps) = (
-            self.part(words, Part::Hwregs),
-            self.part(words, Part::Ttmps),
-        );
-        let slot = |wanted| {
-            contract
-                .trap
-                .slots
-                .iter()
-                .position(|&it| it == wanted)
-                .map_or(0, |index| hwregs[index])
-        };
-        for (slot, &value) in contract.trap.slots.iter().zip(hwregs) {
-            if let Some(location) = slot.location(contract) {
+        let hwregs = self.part(words, Part::Hwregs);
+        for (location, &value) in self.hwreg_locations().zip(hwregs) {
+            if let Some(location) = location {
                 location.write(wave, value);
             }
         }
-        for index in contract.kept_ttmps() {
-            wave.file_mut(RegisterFile::Ttmp)[usize::from(index)] = ttmps[usize::from(index)];
+        let ttmps = self.part(words, Part::Ttmps);
+        for index in contract.kept_ttmps().map(usize::from) {
+            wave.file_mut(RegisterFile::Ttmp)[index] = ttmps[index];
         }
-        // TTMP1 is saved as the PC's high word.
-        let parking = if contract.trap.parking_ttmp == 1 {
-            slot(Slot::PcHi)
-        } else {
-            ttmps[contract.trap.parking_ttmp as usize]
+        let hwreg_word = |wanted| {
+            let mut words = contract.trap.hwreg_words.iter().zip(hwregs);
+            words.find_map(|(&word, &value)| (word == wanted).then_some(value))
         };
-        for ((id, mask), parked) in contract.parked() {
-            wave.overwrite(id, mask.place(parked.get(parking)), mask.0);
+        // TTMP1 is saved as the PC's high word.
+        let saved_ib_sts = match (contract.trap.ib_sts_ttmp, hwreg_word(HwregWord::PcHi)) {
+            (1, Some(pc_hi)) => pc_hi,
+            (index, _) => ttmps[index as usize],
+        };
+        for ((id, mask), place) in contract.ib_sts_places() {
+            wave.overwrite(id, mask.place(place.get(saved_ib_sts)), mask.0);
         }
-        contract.machine.barrier_signals.get(slot(Slot::Barrier))
+        // A barrier that is not split keeps no count of signals.
+        let barrier = hwreg_word(HwregWord::BarrierState);
+        barrier.map_or(0, |state| contract.machine.barrier_signals.get(state))
     }
 }

@@ -61,6 +61,20 @@ fn a_finding_can_be_replayed_as_it_says() {
 }
 
 #[test]
+fn a_finding_cites_its_rule_and_names_the_allocated_sizes() {
+    let advances = ("s_and_b32 ttmp2, ttmp1, 0x1000000", 0, "s_cmp_lg_u32 0, 0");
+    let folder = Folder::with(&[("h.h", &header(&[advances]))]);
+    let args = "check h.h --array gfx9 --scenarios traps --shard 1/3";
+    let report = folder.wavetrap(&format!("{args} --json")).exits(1).json();
+    let finding = &report["handlers"][0]["findings"][0];
+    let text = |key: &str| finding[key].as_str().unwrap();
+    assert!(text("rule").starts_with("With no second level, a wave goes on"));
+    assert!(text("rule_source").contains("L_NO_NEXT_TRAP"));
+    assert!(text("case").contains("vgprs=4,") && text("configuration").contains(" 4 VGPRs"));
+    folder.wavetrap(args).prints("source  Linux, L_NO_NEXT_TRAP");
+}
+
+#[test]
 fn a_finding_in_source_names_its_line() {
     let source = listing(&gfx900(&[LOSES_M0]));
     let folder = Folder::with(&[("h.s", &source)]);

@@ -25,7 +25,10 @@ fn missed(fault: &'static str) -> Option<String> {
     *broken = patched(broken, &Vec::from_iter(edits.lines().map(edit)));
 
     let is_found = |findings: &[Finding]| findings.iter().any(|it| it.id.contains(expected));
-    let check = Check::new(&levels[0]).second_level(&levels[1]).cases(64);
+    let check = Check::new(&levels[0])
+        .second_level(&levels[1])
+        .unwrap()
+        .cases(64);
     let findings = check.run_while(|_, findings| !is_found(findings)).findings;
     let ids: Vec<_> = findings.iter().map(|it| &it.id).collect();
     (!is_found(&findings)).then(|| format!("{heading}: {ids:?}"))

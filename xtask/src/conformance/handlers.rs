@@ -48,13 +48,13 @@ pub(super) fn run() -> Result<()> {
         expect(
             name,
             "restored by the built-in handler",
-            ids(&ordinary(Check::new(handler).restored_by(&own).cases(200))),
+            ids(&ordinary(Check::new(handler).restored_by(&own)?.cases(200))),
             BTreeSet::new(),
         )?;
         expect(
             name,
             "saved by the built-in handler",
-            ids(&ordinary(Check::new(&own).restored_by(handler).cases(200))),
+            ids(&ordinary(Check::new(&own).restored_by(handler)?.cases(200))),
             always,
         )?;
 

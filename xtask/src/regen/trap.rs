@@ -42,7 +42,8 @@ fn sources(fact: &Fact) -> String {
 
 pub(super) fn pages() -> Result<Vec<Page>> {
     let mut text = String::from(
-        "# The model's rules\n\n[The hardware model](../model.md) explains the kinds of evidence.\n",
+        "# The model's rules\n\n[The hardware model](../model.md#evidence) explains the kinds of evidence and the \
+         sources, and [the glossary](../glossary.md)\nthe terms. A target that a value leaves out lacks the thing.\n",
     );
     let lower = |evidence| format!("{evidence:?}").to_lowercase();
     for (title, source) in [("Saving, restoring and chaining", TRAP), ("Waves", MACHINE)] {

@@ -97,6 +97,7 @@ pub(crate) fn finding(subject: &Subject, finding: &Finding, is_known: bool) -> V
         "occurrences": finding.occurrences,
         "rule": finding.basis.rule,
         "evidence": finding.basis.evidence.name(),
+        "rule_source": finding.basis.source,
         "replay": subject.replay_command(&finding.case),
     })
 }

@@ -29,9 +29,9 @@ pub(crate) struct Subject {
     arguments: Vec<String>,
 }
 
-fn handler_of(piece: &Piece, level: Level) -> Result<Handler> {
-    let handler = Handler::new(piece.isa.target(), piece.bytes.clone())
-        .and_then(|it| it.validate(level).map(|()| it));
+fn handler_of(piece: &Piece, target: Target, level: Level) -> Result<Handler> {
+    let handler =
+        Handler::new(target, piece.bytes.clone()).and_then(|it| it.validate(level).map(|()| it));
     handler.with_context(|| piece.name.clone())
 }
 
@@ -78,8 +78,8 @@ impl SubjectArgs {
         };
         Ok(Subject {
             handlers: [
-                handler_of(&first, Level::First)?,
-                handler_of(&second, Level::Second)?,
+                handler_of(&first, target, Level::First)?,
+                handler_of(&second, target, Level::Second)?,
             ],
             arguments: self.arguments(&first),
             pieces: [first, second],
@@ -93,7 +93,14 @@ impl SubjectArgs {
             ..options.code.target
         });
         options.source.syntax = None;
-        options.read_one(path, input)
+        let piece = options.read_one(path, input)?;
+        let found = piece.isa.target();
+        anyhow::ensure!(
+            found == target,
+            "the second level {} is for {found}, and the first level for {target}; choose a first level with `--array` or `--target`",
+            piece.name
+        );
+        Ok(piece)
     }
 
     fn arguments(&self, piece: &Piece) -> Vec<String> {
@@ -155,7 +162,8 @@ impl Subject {
     }
 
     pub(crate) fn check(&self) -> Check<'_> {
-        Check::new(&self.handlers[0]).second_level(&self.handlers[1])
+        let check = Check::new(&self.handlers[0]).second_level(&self.handlers[1]);
+        check.expect("both levels are loaded for one target")
     }
 
     pub(crate) fn instruction(&self, level: Level, offset: usize) -> Option<Instruction> {

@@ -57,6 +57,7 @@ pub(super) fn details(subject: &Subject, finding: &Finding) -> Vec<(&'static str
         "rule",
         format!("{} [{}]", finding.basis.rule, finding.basis.evidence.name()),
     ));
+    lines.extend(finding.basis.source.map(|it| ("source", it.into())));
     lines.push(("replay", subject.replay_command(&finding.case)));
     lines
 }

@@ -2,14 +2,8 @@
 //!
 //! They move one register at a time, and are written to be read, not to be fast.
 
-/// Writes the same typed code for each of several families of targets.
-macro_rules! on {
-    ($writer:expr, $($family:ident)|+, |$asm:ident| $code:expr) => {{
-        $($writer.asm.on::<wavetrap_typed::targets::$family>(|$asm| { $code; });)+
-    }};
-}
-
 mod entry;
+mod families;
 mod restore;
 mod rows;
 mod save;
@@ -21,21 +15,21 @@ use wavetrap_isa::Target;
 use writer::Writer;
 
 pub(crate) fn first_level(target: Target) -> Vec<u8> {
-    let mut writer = Writer::new(target);
-    let [entry, save, restore] = [(); 3].map(|()| writer.asm.label());
-    writer.asm.s_branch(entry);
-    writer.asm.s_branch(restore);
-    writer.asm.bind(entry);
-    writer.route(save);
-    writer.asm.bind(save);
-    writer.save();
-    writer.asm.bind(restore);
-    writer.restore();
-    writer.finish()
+    let mut out = Writer::new(target);
+    let [entry, save, restore] = [(); 3].map(|()| out.asm.label());
+    out.asm.s_branch(entry);
+    out.asm.s_branch(restore);
+    out.asm.bind(entry);
+    entry::route(&mut out, save);
+    out.asm.bind(save);
+    save::save(&mut out);
+    out.asm.bind(restore);
+    restore::restore(&mut out);
+    out.finish()
 }
 
 pub(crate) fn second_level(target: Target) -> Vec<u8> {
-    let mut writer = Writer::new(target);
-    writer.second_level();
-    writer.finish()
+    let mut out = Writer::new(target);
+    second_level::handle(&mut out);
+    out.finish()
 }

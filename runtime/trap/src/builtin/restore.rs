@@ -4,101 +4,114 @@ use wavetrap_isa::Register;
 use wavetrap_typed::operands::hw;
 use wavetrap_typed::{inline, s, ttmp};
 
-use super::rows::Direction;
+use super::families::on;
+use super::rows::{self, Direction};
+use super::save::{continue_sgprs, start_sgprs};
 use super::writer::{IS_FIRST, PC, RECORD, SPARE, TEMP, Word, Writer, coherent, numbered};
-use crate::contract::PC_HIGH;
+use crate::contract::{ADDRESS_HI_MASK, Contract};
 use crate::location::Location;
-use crate::record::Slot;
 
-impl Writer {
-    pub(super) fn restore(&mut self) {
-        self.asm.s_setreg_imm32_b32(hw::MODE, 0);
-        self.take_reply();
-        self.describe_record();
-        self.move_lds(Direction::Restore);
-        self.move_vectors(Direction::Restore);
-        self.move_first_vgpr(Direction::Restore);
-        self.restore_sgprs();
-        self.restore_hwregs();
-        for index in self.contract.kept_ttmps().map(u32::from) {
-            self.fetch(numbered(index), self.contract.trap.hwreg_block / 4 + index);
-        }
-        if self.hands_over_copies() {
-            self.wait();
-        }
-        self.unpark();
-        self.asm.s_and_b32(PC.hi(), PC.hi(), PC_HIGH);
-        self.put_state_back(0);
-        // No wave may run on LDS, or signal a barrier, that the first has yet to restore.
-        self.barrier();
-        self.asm.s_rfe_b64(PC);
-    }
+pub(super) fn restore(out: &mut Writer) {
+    out.asm.s_setreg_imm32_b32(hw::MODE, 0);
+    out.take_reply();
+    rows::describe_record(out);
+    rows::move_lds(out, Direction::Restore);
+    rows::move_vectors(out, Direction::Restore);
+    rows::move_first_vgpr(out, Direction::Restore);
+    restore_sgprs(out);
+    restore_hwregs(out);
+    restore_ttmps(out);
+    out.restore_ib_sts();
+    out.asm.s_and_b32(PC.hi(), PC.hi(), ADDRESS_HI_MASK);
+    out.put_status_back(0);
+    // No wave may run on LDS, or signal a barrier, that the first has yet to restore.
+    out.barrier();
+    out.asm.s_rfe_b64(PC);
+}
 
-    /// Starts to load the `index`th word at `address`.
-    fn fetch(&mut self, to: Word, index: u32) {
-        let target = self.target();
-        coherent(self.asm.s_load_dword(to, self.address, 4 * index), target);
-    }
+/// Starts to load the `index`th word at `Writer::address`.
+fn fetch(out: &mut Writer, to: Word, index: u32) {
+    coherent(
+        out.asm.s_load_dword(to, out.address, 4 * index),
+        &out.contract,
+    );
+}
 
-    fn find_hwregs(&mut self) {
-        let address = self.address;
-        self.hwreg_offset(address);
-        self.asm.s_add_u32(address.lo(), address.lo(), RECORD.lo());
-        self.asm.s_addc_u32(address.hi(), RECORD.hi(), 0);
-    }
+/// Puts the hwreg block's address in `Writer::address`.
+fn find_hwregs(out: &mut Writer) {
+    let address = out.address;
+    out.hwreg_offset(address);
+    out.asm.s_add_u32(address.lo(), address.lo(), RECORD.lo());
+    out.asm.s_addc_u32(address.hi(), RECORD.hi(), 0);
+}
 
-    fn restore_sgprs(&mut self) {
-        let target = self.target();
-        self.find_hwregs();
-        self.start_sgprs();
-        let again = self.asm.here();
-        coherent(self.asm.s_load_dwordx4(ttmp![0:3], self.address, 0), target);
-        self.wait();
-        self.asm.s_movreld_b64(s![0:1], ttmp![0:1]);
-        self.asm.s_movreld_b64(s![2:3], ttmp![2:3]);
-        self.continue_sgprs(again);
-    }
+fn restore_sgprs(out: &mut Writer) {
+    find_hwregs(out);
+    start_sgprs(out);
+    let again = out.asm.here();
+    coherent(
+        out.asm.s_load_dwordx4(ttmp![0:3], out.address, 0),
+        &out.contract,
+    );
+    out.wait();
+    out.asm.s_movreld_b64(s![0:1], ttmp![0:1]);
+    out.asm.s_movreld_b64(s![2:3], ttmp![2:3]);
+    continue_sgprs(out, again);
+}
 
-    fn restore_hwregs(&mut self) {
-        let machine = self.contract.machine;
-        self.find_hwregs();
-        for (index, slot) in (0..).zip(self.contract.trap.slots) {
-            let Some(location) = slot
-                .location(&self.contract)
-                .filter(|_| *slot != Slot::Status)
-            else {
-                continue;
-            };
-            let to = match location {
-                _ if *slot == Slot::State => self.state,
-                Location::Pc(word) => [PC.lo(), PC.hi()][usize::from(word)],
-                _ => TEMP,
-            };
-            self.fetch(to, index);
-            self.wait();
-            match location {
-                Location::Scalar(file, word) => {
-                    self.asm.s_mov_b32(Register::new(file, word, 1), TEMP);
-                }
-                // A request that has come since the launch must stay.
-                Location::Hwreg(id) if *slot != Slot::State => {
-                    self.set_bits(
-                        id,
-                        !(machine.save_request.within(id) | machine.host_trap.within(id)),
-                        TEMP,
-                        SPARE.lo(),
-                    );
-                }
-                Location::BarrierSignals => self.repeat_signals(),
-                _ => {}
+fn restore_hwregs(out: &mut Writer) {
+    let Contract {
+        machine,
+        trap,
+        target,
+        ..
+    } = out.contract;
+    let status = out.contract.status_register();
+    find_hwregs(out);
+    for (index, &word) in (0..).zip(trap.hwreg_words) {
+        let Some(location) = Location::of_hwreg_word(word, target) else {
+            continue;
+        };
+        let to = match location {
+            // A hwreg with nothing to restore is in the record only for a debugger.
+            Location::Hwreg(id) if out.contract.kept_bits(id) == 0 => continue,
+            Location::Hwreg(id) if id == status => out.status,
+            Location::Pc(word) => [PC.lo(), PC.hi()][usize::from(word)],
+            _ => TEMP,
+        };
+        fetch(out, to, index);
+        out.wait();
+        match location {
+            Location::Scalar(file, word) => {
+                out.asm.s_mov_b32(Register::new(file, word, 1), TEMP);
             }
+            Location::Hwreg(id) if id != status => {
+                // A request that has come since the launch must stay.
+                let requests = machine.save_request.within(id) | machine.host_trap.within(id);
+                out.set_bits(id, !requests, TEMP, SPARE.lo());
+            }
+            Location::BarrierSignals => repeat_signals(out),
+            _ => {}
         }
     }
+}
 
-    /// Has the first wave signal the barrier as often as the state in `TEMP` says.
-    fn repeat_signals(&mut self) {
-        let signals = self.contract.machine.barrier_signals;
-        on!(self, Gfx12Plus, |asm| {
+fn restore_ttmps(out: &mut Writer) {
+    let trap = out.contract.trap;
+    for index in out.contract.kept_ttmps().map(u32::from) {
+        fetch(out, numbered(index), trap.hwreg_block / 4 + index);
+    }
+    if trap.kept_ttmps.0 != 0 {
+        out.wait();
+    }
+}
+
+/// Has the first wave signal the barrier as often as the barrier's state in `TEMP` says.
+fn repeat_signals(out: &mut Writer) {
+    let signals = out.contract.machine.barrier_signals;
+    on! { out, |asm|
+        Gfx8To11 => (),
+        Gfx12 => {
             let done = asm.label();
             asm.s_cmp_eq_u32(IS_FIRST, 0);
             asm.s_cbranch_scc1(done);
@@ -109,6 +122,6 @@ impl Writer {
             asm.s_barrier_signal(inline!(-1));
             asm.s_branch(again);
             asm.bind(done)
-        });
+        },
     }
 }

@@ -3,201 +3,212 @@
 use wavetrap_isa::registers::Message;
 use wavetrap_isa::{Arg, Opcode, Register, RegisterFile};
 use wavetrap_typed::operands::{EXEC, M0, hw};
-use wavetrap_typed::{inline, s, ttmp, v};
+use wavetrap_typed::{Label, inline, s, ttmp, v};
 
-use super::rows::Direction;
+use super::families::on;
+use super::rows::{self, Direction};
 use super::writer::{PC, SPARE, TEMP, Writer, coherent, numbered};
-use crate::contract::PC_HIGH;
+use crate::contract::{ADDRESS_HI_MASK, Contract, first_field};
 use crate::location::Location;
-use crate::record::Slot;
 
 /// How many SGPRs move at a time.
-pub(super) const SGPR_STEP: u32 = 4;
+const SGPR_STEP: u32 = 4;
 
-impl Writer {
-    /// Without them, scalars go through the lanes of v0.
-    fn has_scalar_stores(&self) -> bool {
-        Opcode::SStoreDword.mnemonic(self.target()).is_some()
+/// Whether the target has scalar stores. Without them, scalars go through the lanes of v0.
+fn has_scalar_stores(out: &Writer) -> bool {
+    Opcode::SStoreDword.mnemonic(out.target()).is_some()
+}
+
+/// Stores a scalar as the `index`th word at `Writer::address`, at the latest with the next `flush`.
+fn put(out: &mut Writer, index: u32, value: Register) {
+    let address = out.address;
+    on! { out, |asm|
+        Gfx8To9 | Rdna1 => asm.s_store_dword(value, address, 4 * index).glc(),
+        Rdna2 | Gfx11To12 => asm.v_writelane_b32(v![0], value, Arg::from(index)),
     }
+}
 
-    /// Stores a scalar as the `index`th word at `address`, at the latest with the next `flush`.
-    fn put(&mut self, index: u32, value: Register) {
-        let address = self.address;
-        on!(self, Gfx8To9 | Rdna1, |asm| asm
-            .s_store_dword(value, address, 4 * index)
-            .glc());
-        on!(self, Rdna2 | Gfx11Plus, |asm| asm.v_writelane_b32(
-            v![0],
-            value,
-            Arg::from(index)
-        ));
+/// Stores the first `words` words that `put` has gathered in v0.
+fn flush(out: &mut Writer, words: u32) {
+    if !has_scalar_stores(out) {
+        out.pause_after_vector_read();
     }
-
-    fn flush(&mut self, words: u32) {
-        let (address, target) = (self.address, self.target());
-        if !self.has_scalar_stores() {
-            self.pause_after_vector_read();
-        }
-        on!(self, Rdna2 | Gfx11Plus, |asm| {
+    on! { out, |asm|
+        Gfx8To9 | Rdna1 => (),
+        Rdna2 | Gfx11To12 => {
             asm.s_bfm_b64(EXEC, words, 0);
-            coherent(asm.global_store_dword_addtid(v![0], address), target)
-        });
+            coherent(asm.global_store_dword_addtid(v![0], out.address), &out.contract)
+        },
     }
+}
 
-    pub(super) fn save(&mut self) {
-        let (machine, end) = (self.contract.machine, self.asm.label());
-        // Such a wave has only its end left to run.
-        self.branch_if_set(machine.no_vgprs, end);
-        self.asm.s_and_b32(PC.hi(), PC.hi(), PC_HIGH);
-        if !self.hands_over_copies() {
-            self.park();
-        }
-        self.ask_for_record();
-        if !self.has_scalar_stores() {
-            self.free_first_vgpr();
-        }
-        self.save_ttmps();
-        self.save_hwregs();
-        self.save_sgprs();
-
-        // No vector instruction may be skipped or indexed.
-        self.asm.s_setreg_imm32_b32(hw::MODE, 0);
-        self.describe_record();
-        if self.has_scalar_stores() {
-            self.move_first_vgpr(Direction::Save);
-        }
-        self.move_vectors(Direction::Save);
-        // LDS is settled once all waves are here. None may end before all have read the barrier's state, either.
-        self.barrier();
-        self.move_lds(Direction::Save);
-        self.wait();
-        on!(self, Gfx9Plus, |asm| asm.s_endpgm_saved());
-        self.asm.bind(end);
-        if machine.no_vgprs.exists() || !self.hands_over_copies() {
-            self.asm.s_endpgm();
-        }
+pub(super) fn save(out: &mut Writer) {
+    let Contract { machine, trap, .. } = out.contract;
+    let end = out.asm.label();
+    // A wave that has released its VGPRs has only its end left to run.
+    out.branch_if_set(machine.no_vgprs, end);
+    out.asm.s_and_b32(PC.hi(), PC.hi(), ADDRESS_HI_MASK);
+    if !trap.saves_ib_sts_at_entry {
+        out.save_and_clear_ib_sts();
     }
+    ask_for_record(out);
+    free_first_vgpr(out);
+    save_ttmps(out);
+    save_hwregs(out);
+    save_sgprs(out);
 
-    /// Leaves the wave's EXEC in `SPARE`, and SPI's reply in EXEC.
-    fn ask_for_record(&mut self) {
-        let request = self.bits(self.contract.machine.save_request.0[0]);
-        self.asm.s_setreg_imm32_b32(request, 0);
-        self.asm.s_mov_b64(SPARE, EXEC);
-        self.asm.s_mov_b64(EXEC, 0);
-        on!(self, Gfx8To10, |asm| asm.s_sendmsg(Message::Savewave));
-        on!(self, Gfx11Plus, |asm| asm
-            .s_sendmsg_rtn_b64(EXEC, Message::RtnSaveWave));
-        if !self.contract.trap.polls_for_reply {
-            return self.wait();
-        }
-        // Both words count, since the low one of an address may be zero.
-        let poll = self.asm.here();
-        self.asm.s_sleep(2);
-        self.asm.s_cmp_eq_u64(EXEC, 0);
-        self.asm.s_cbranch_scc1(poll);
+    // No vector instruction may be skipped or indexed.
+    out.asm.s_setreg_imm32_b32(hw::MODE, 0);
+    rows::describe_record(out);
+    if has_scalar_stores(out) {
+        rows::move_first_vgpr(out, Direction::Save);
     }
+    rows::move_vectors(out, Direction::Save);
+    // LDS is settled once all waves are here. None may end before all have read the barrier's state, either.
+    out.barrier();
+    rows::move_lds(out, Direction::Save);
+    out.wait();
+    if trap.ends_with_endpgm_saved {
+        out.asm.s_endpgm_saved();
+    }
+    out.asm.bind(end);
+    if machine.no_vgprs.exists() || !trap.ends_with_endpgm_saved {
+        out.asm.s_endpgm();
+    }
+}
 
-    /// Saves v0 with no register to spare: SCC carries the first wave's flag meanwhile.
-    fn free_first_vgpr(&mut self) {
-        let (address, target, first_wave) =
-            (self.address, self.target(), self.contract.trap.first_wave);
-        on!(self, Rdna2 | Gfx11Plus, |asm| {
+/// Leaves the wave's EXEC in `SPARE`, and SPI's reply in EXEC.
+fn ask_for_record(out: &mut Writer) {
+    let request = out.bits(first_field(out.contract.machine.save_request));
+    out.asm.s_setreg_imm32_b32(request, 0);
+    out.asm.s_mov_b64(SPARE, EXEC);
+    out.asm.s_mov_b64(EXEC, 0);
+    on! { out, |asm|
+        Gfx8To10 => asm.s_sendmsg(Message::Savewave),
+        Gfx11To12 => asm.s_sendmsg_rtn_b64(EXEC, Message::RtnSaveWave),
+    }
+    if !out.contract.trap.polls_for_reply {
+        return out.wait();
+    }
+    // Both words count, since the low one of an address may be zero.
+    let poll = out.asm.here();
+    out.asm.s_sleep(2);
+    out.asm.s_cmp_eq_u64(EXEC, 0);
+    out.asm.s_cbranch_scc1(poll);
+}
+
+/// Saves v0 where scalars go through it. With no register to spare, SCC carries the first wave's flag meanwhile.
+fn free_first_vgpr(out: &mut Writer) {
+    let address = out.address;
+    let first_wave = out.contract.trap.first_wave;
+    on! { out, |asm|
+        Gfx8To9 | Rdna1 => (),
+        Rdna2 | Gfx11To12 => {
             asm.s_mov_b32(address.lo(), EXEC.lo());
-            asm.s_and_b32(address.hi(), EXEC.hi(), PC_HIGH);
+            asm.s_and_b32(address.hi(), EXEC.hi(), ADDRESS_HI_MASK);
             asm.s_bitcmp1_b32(EXEC.hi(), first_wave.shift());
             asm.s_mov_b64(EXEC, -1);
-            coherent(asm.global_store_dword_addtid(v![0], address), target);
+            coherent(asm.global_store_dword_addtid(v![0], address), &out.contract);
             asm.s_mov_b32(EXEC.lo(), 0);
             asm.s_cselect_b32(EXEC.hi(), first_wave.0, 0);
             asm.s_or_b64(EXEC, EXEC, address)
-        });
+        },
     }
+}
 
-    /// Leaves the hwreg block's address in `address`.
-    fn save_ttmps(&mut self) {
-        let address = self.address;
-        self.hwreg_offset(address);
-        self.asm.s_add_u32(address.lo(), address.lo(), EXEC.lo());
-        self.asm.s_addc_u32(address.hi(), EXEC.hi(), 0);
-        self.asm.s_and_b32(address.hi(), address.hi(), PC_HIGH);
-        for index in self.contract.kept_ttmps().map(u32::from) {
-            self.put(
-                self.contract.trap.hwreg_block / 4 + index,
-                numbered::<1>(index).register(),
-            );
-        }
-        self.pause_after_vector_read();
-        self.take_reply();
+/// Saves the TTMPs that survive, and leaves the hwreg block's address in `Writer::address`.
+fn save_ttmps(out: &mut Writer) {
+    let address = out.address;
+    out.hwreg_offset(address);
+    out.asm.s_add_u32(address.lo(), address.lo(), EXEC.lo());
+    out.asm.s_addc_u32(address.hi(), EXEC.hi(), 0);
+    out.asm
+        .s_and_b32(address.hi(), address.hi(), ADDRESS_HI_MASK);
+    let first = out.contract.trap.hwreg_block / 4;
+    for index in out.contract.kept_ttmps().map(u32::from) {
+        put(out, first + index, numbered::<1>(index).register());
     }
+    out.pause_after_vector_read();
+    out.take_reply();
+}
 
-    fn save_hwregs(&mut self) {
-        let (machine, trap) = (self.contract.machine, self.contract.trap);
-        if self.contract.has_split_barriers() {
-            // A peer may signal until it has trapped too.
-            let completion = machine.group_barrier_complete;
-            self.barrier();
-            self.get(TEMP, completion);
-            self.asm.s_lshl_b32(TEMP, TEMP, completion.0[0].1.shift());
-            self.asm.s_or_b32(self.state, self.state, TEMP);
-        }
-        for (index, slot) in (0..).zip(trap.slots) {
-            let value = match slot.location(&self.contract) {
-                _ if *slot == Slot::State => self.state.register(),
-                Some(Location::Pc(word)) => [PC.lo(), PC.hi()][usize::from(word)].register(),
-                Some(Location::Scalar(RegisterFile::Exec, word)) => {
-                    [SPARE.lo(), SPARE.hi()][usize::from(word)].register()
+fn save_hwregs(out: &mut Writer) {
+    let Contract {
+        machine,
+        trap,
+        target,
+        ..
+    } = out.contract;
+    if out.contract.has_split_barriers() {
+        // A peer may signal until it has trapped too.
+        let completion = machine.group_barrier_complete;
+        out.barrier();
+        out.get(TEMP, completion);
+        out.asm
+            .s_lshl_b32(TEMP, TEMP, first_field(completion).1.shift());
+        out.asm.s_or_b32(out.status, out.status, TEMP);
+    }
+    for (index, &word) in (0..).zip(trap.hwreg_words) {
+        let value = match Location::of_hwreg_word(word, target) {
+            Some(Location::Pc(word)) => [PC.lo(), PC.hi()][usize::from(word)].register(),
+            Some(Location::Scalar(RegisterFile::Exec, word)) => {
+                [SPARE.lo(), SPARE.hi()][usize::from(word)].register()
+            }
+            // A scalar store cannot take M0.
+            Some(Location::Scalar(RegisterFile::M0, _)) => {
+                out.asm.s_mov_b32(TEMP, M0);
+                TEMP.register()
+            }
+            Some(Location::Scalar(file, word)) => Register::new(file, word, 1),
+            Some(Location::Hwreg(id)) if id == out.contract.status_register() => {
+                out.status.register()
+            }
+            Some(Location::Hwreg(id)) => {
+                out.get_whole(TEMP, id);
+                TEMP.register()
+            }
+            Some(Location::BarrierSignals) => {
+                on! { out, |asm|
+                    Gfx8To11 => (),
+                    Gfx12 => asm.s_get_barrier_state(TEMP, inline!(-1)),
                 }
-                // A scalar store cannot take M0.
-                Some(Location::Scalar(RegisterFile::M0, _)) => {
-                    self.asm.s_mov_b32(TEMP, M0);
-                    TEMP.register()
-                }
-                Some(Location::Scalar(file, word)) => Register::new(file, word, 1),
-                Some(Location::Hwreg(id)) => {
-                    self.get_whole(TEMP, id);
-                    TEMP.register()
-                }
-                Some(Location::BarrierSignals) => {
-                    on!(self, Gfx12Plus, |asm| asm
-                        .s_get_barrier_state(TEMP, inline!(-1)));
-                    self.wait();
-                    TEMP.register()
-                }
-                _ => continue,
-            };
-            self.put(index, value);
-        }
-        self.flush((trap.hwreg_block + trap.ttmp_block) / 4);
+                out.wait();
+                TEMP.register()
+            }
+            _ => continue,
+        };
+        put(out, index, value);
     }
+    flush(out, (trap.hwreg_block + trap.ttmp_block) / 4);
+}
 
-    /// Moves `address` from the hwreg block to the SGPRs, and sets M0 and `TEMP` to count them.
-    pub(super) fn start_sgprs(&mut self) {
-        let address = self.address;
-        self.sgpr_bytes(TEMP);
-        self.asm.s_sub_u32(address.lo(), address.lo(), TEMP);
-        self.asm.s_subb_u32(address.hi(), address.hi(), 0);
-        self.asm.s_mov_b32(M0, 0);
-        self.sgpr_count(TEMP);
-    }
+/// Moves `Writer::address` from the hwreg block to the SGPRs, and sets M0 and `TEMP` to count them.
+pub(super) fn start_sgprs(out: &mut Writer) {
+    let address = out.address;
+    out.sgpr_bytes(TEMP);
+    out.asm.s_sub_u32(address.lo(), address.lo(), TEMP);
+    out.asm.s_subb_u32(address.hi(), address.hi(), 0);
+    out.asm.s_mov_b32(M0, 0);
+    out.sgpr_count(TEMP);
+}
 
-    /// Goes on to the next SGPRs, if there are any.
-    pub(super) fn continue_sgprs(&mut self, again: wavetrap_typed::Label) {
-        self.add_to(self.address, 4 * SGPR_STEP as i32);
-        self.asm.s_add_u32(M0, M0, SGPR_STEP);
-        self.asm.s_cmp_lt_u32(M0, TEMP);
-        self.asm.s_cbranch_scc1(again);
-    }
+/// Goes on to the next SGPRs, if there are any.
+pub(super) fn continue_sgprs(out: &mut Writer, again: Label) {
+    out.add_to(out.address, 4 * SGPR_STEP as i32);
+    out.asm.s_add_u32(M0, M0, SGPR_STEP);
+    out.asm.s_cmp_lt_u32(M0, TEMP);
+    out.asm.s_cbranch_scc1(again);
+}
 
-    /// VCC and its kin are among them.
-    fn save_sgprs(&mut self) {
-        self.start_sgprs();
-        let again = self.asm.here();
-        self.asm.s_movrels_b64(ttmp![0:1], s![0:1]);
-        self.asm.s_movrels_b64(ttmp![2:3], s![2:3]);
-        for index in 0..SGPR_STEP {
-            self.put(index, numbered::<1>(index).register());
-        }
-        self.flush(SGPR_STEP);
-        self.continue_sgprs(again);
+/// Saves the SGPRs, and with them VCC, XNACK_MASK and FLAT_SCRATCH where they lie at the top.
+fn save_sgprs(out: &mut Writer) {
+    start_sgprs(out);
+    let again = out.asm.here();
+    out.asm.s_movrels_b64(ttmp![0:1], s![0:1]);
+    out.asm.s_movrels_b64(ttmp![2:3], s![2:3]);
+    for index in 0..SGPR_STEP {
+        put(out, index, numbered::<1>(index).register());
     }
+    flush(out, SGPR_STEP);
+    continue_sgprs(out, again);
 }

@@ -3,57 +3,55 @@
 use wavetrap_isa::registers::Message;
 use wavetrap_typed::operands::{EXEC, M0};
 
+use super::entry::{branch_on_exceptions, branch_on_host_trap, copy_status, halt, leave_trap};
+use super::families::on;
 use super::writer::{PC, SPARE, Writer};
-use crate::case::Cause;
-use crate::contract::TRAP_SIZE;
+use crate::contract::Contract;
 
-impl Writer {
-    pub(super) fn second_level(&mut self) {
-        let (machine, trap) = (self.contract.machine, self.contract.trap);
-        let [classify, stop, leave] = [(); 3].map(|()| self.asm.label());
-        if !self.hands_over_copies() {
-            self.pause_after_setreg();
-            self.copy_state();
-        }
-        self.branch_on_host_trap(classify);
-        self.asm.s_and_b32(SPARE.lo(), PC.hi(), machine.trap_id.0);
-        self.asm.s_cbranch_scc0(classify);
-        self.add_to(PC, TRAP_SIZE as i32);
-        // A debug trap means nothing unless a debugger is attached.
-        self.asm.s_cmp_lg_u32(
-            SPARE.lo(),
-            machine
-                .trap_id
-                .place(Cause::DebugTrap.instruction_id().unwrap_or(0).into()),
-        );
-        self.asm.s_cbranch_scc1(stop);
-        if trap.debugger_flag.0 != 0 {
-            self.branch_if_any(self.parking(), trap.debugger_flag.0, stop);
-        }
-
-        self.asm.bind(classify);
-        if let Some(&flag) = machine.host_trap.0.first() {
-            let flag = self.bits(flag);
-            self.asm.s_setreg_imm32_b32(flag, 0);
-            self.pause_after_setreg();
-        }
-        self.branch_on_exceptions(stop);
-        self.asm.s_branch(leave);
-
-        self.asm.bind(stop);
-        self.interrupt();
-        self.halt();
-        self.asm.bind(leave);
-        self.leave_trap();
+pub(super) fn handle(out: &mut Writer) {
+    let Contract { machine, trap, .. } = out.contract;
+    let [classify, stop, leave] = [(); 3].map(|()| out.asm.label());
+    if trap.status_ttmp.is_none() {
+        out.pause_after_setreg();
+        copy_status(out);
+    }
+    branch_on_host_trap(out, classify);
+    out.asm.s_and_b32(SPARE.lo(), PC.hi(), machine.trap_id.0);
+    out.asm.s_cbranch_scc0(classify);
+    out.add_to(PC, trap.s_trap_bytes as i32);
+    // A debug trap means nothing unless a debugger is attached.
+    out.asm
+        .s_cmp_lg_u32(SPARE.lo(), machine.trap_id.place(trap.debug_trap_id));
+    out.asm.s_cbranch_scc1(stop);
+    if trap.debugger_flag.0 != 0 {
+        out.branch_if_any(out.ib_sts_ttmp(), trap.debugger_flag.0, stop);
     }
 
-    /// Sends the host the queue's doorbell.
-    fn interrupt(&mut self) {
-        /// The bit of EXEC that the answer clears.
-        const UNANSWERED: u32 = 31;
-        let (doorbell, kept) = (self.address.lo(), SPARE);
-        on!(self, Gfx8, |asm| asm.s_mov_b32(doorbell, 0));
-        on!(self, Gfx9To10, |asm| {
+    out.asm.bind(classify);
+    if let Some(&flag) = machine.host_trap.0.first() {
+        let flag = out.bits(flag);
+        out.asm.s_setreg_imm32_b32(flag, 0);
+        out.pause_after_setreg();
+    }
+    branch_on_exceptions(out, stop);
+    out.asm.s_branch(leave);
+
+    out.asm.bind(stop);
+    interrupt(out);
+    halt(out);
+    out.asm.bind(leave);
+    leave_trap(out);
+}
+
+/// Sends the host the queue's doorbell.
+fn interrupt(out: &mut Writer) {
+    /// The bit of EXEC that the answer clears.
+    const UNANSWERED: u32 = 31;
+    let doorbell = out.address.lo();
+    let kept = SPARE;
+    on! { out, |asm|
+        Gfx8 => asm.s_mov_b32(doorbell, 0),
+        Gfx9To10 => {
             asm.s_mov_b64(kept, EXEC);
             asm.s_bitset1_b32(EXEC.lo(), UNANSWERED);
             asm.s_sendmsg(Message::GetDoorbell);
@@ -62,16 +60,16 @@ impl Writer {
             asm.s_cbranch_scc1(poll);
             asm.s_mov_b32(doorbell, EXEC.lo());
             asm.s_mov_b64(EXEC, kept)
-        });
-        on!(self, Gfx11Plus, |asm| {
+        },
+        Gfx11To12 => {
             asm.s_sendmsg_rtn_b32(doorbell, Message::RtnGetDoorbell);
             asm.s_waitcnt(0)
-        });
-        self.asm.s_mov_b32(kept.lo(), M0);
-        self.asm.s_mov_b32(M0, doorbell);
-        self.pause_after_m0();
-        self.asm.s_sendmsg(Message::Interrupt);
-        self.wait();
-        self.asm.s_mov_b32(M0, kept.lo());
+        },
     }
+    out.asm.s_mov_b32(kept.lo(), M0);
+    out.asm.s_mov_b32(M0, doorbell);
+    out.pause_after_m0();
+    out.asm.s_sendmsg(Message::Interrupt);
+    out.wait();
+    out.asm.s_mov_b32(M0, kept.lo());
 }

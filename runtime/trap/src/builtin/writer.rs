@@ -1,35 +1,36 @@
 //! The registers that the handlers use, and the steps that their parts share.
 
 use wavetrap_isa::registers::{Field, gpr_alloc, hwreg, lds_alloc};
-use wavetrap_isa::{Feature, Isa, Modifier, Opcode, Target};
+use wavetrap_isa::{Feature, Isa, Target};
 use wavetrap_machine::internal::{HwBits, Mask};
 use wavetrap_typed::operands::{EXEC, Tuple, VCC, files::Ttmp};
 use wavetrap_typed::targets::AnyTarget;
-use wavetrap_typed::{Asm, Label, Modifiers, ttmp};
+use wavetrap_typed::{Asm, Label, Modifiers, inline, ttmp};
 
-use crate::contract::{Contract, PC_HIGH};
-use crate::record::SHARED_LANES;
+use super::families::on;
+use crate::contract::{ADDRESS_HI_MASK, Contract, HwField, first_field};
 
 pub(super) type Word = Tuple<Ttmp, 1>;
 pub(super) type Pair = Tuple<Ttmp, 2>;
 
-// These are free at entry, besides `Writer::state` and `Writer::address`.
+// These TTMPs are free at entry, besides `Writer::status` and `Writer::address`.
 pub(super) const PC: Pair = ttmp![0:1];
 pub(super) const SPARE: Pair = ttmp![2:3];
 
-// These are free while the TTMPs that survive are in the record.
+// These TTMPs are free while those that survive are in the record.
 pub(super) const IS_FIRST: Word = ttmp![4];
 pub(super) const TEMP: Word = ttmp![5];
 pub(super) const RECORD: Pair = ttmp![6:7];
 
-/// The value of `scope` that reaches memory.
-const SYSTEM_SCOPE: i64 = 3;
+/// Where STATUS is copied to on a target whose second level gets no copy.
+const SPARE_STATUS: Word = ttmp![8];
 
 pub(super) struct Writer {
     pub(super) asm: Asm<AnyTarget>,
     pub(super) contract: Contract,
-    /// The register with SCC and HALT, as the wave had it.
-    pub(super) state: Word,
+    /// The copy of STATUS, or of STATE_PRIV, as the wave had it.
+    pub(super) status: Word,
+    /// The pair that addresses memory, and that in the end takes the second level's TMA.
     pub(super) address: Pair,
 }
 
@@ -39,11 +40,9 @@ pub(super) fn numbered<const N: u8>(index: u32) -> Tuple<Ttmp, N> {
 }
 
 /// Has an access go past the caches.
-pub(super) fn coherent(access: Modifiers<'_>, target: Target) {
-    match Opcode::SWaitKmcnt.mnemonic(target) {
-        Some(_) => access.with(Modifier::Scope, SYSTEM_SCOPE),
-        None => access.glc(),
-    };
+pub(super) fn coherent(access: Modifiers<'_>, contract: &Contract) {
+    let (modifier, value) = contract.coherence();
+    access.with(modifier, value);
 }
 
 impl Writer {
@@ -52,13 +51,8 @@ impl Writer {
         let trap = contract.trap;
         Self {
             asm: Asm::for_isa(target).expect("every target is one of them"),
-            // Where the second level gets no copy, any free register will do.
-            state: numbered(if trap.state_ttmp == 0 {
-                8
-            } else {
-                trap.state_ttmp
-            }),
-            address: numbered(trap.memory_ttmp),
+            status: trap.status_ttmp.map_or(SPARE_STATUS, numbered),
+            address: numbered(trap.second_tma_ttmp),
             contract,
         }
     }
@@ -74,7 +68,7 @@ impl Writer {
     }
 
     /// The operand that names adjacent bits of a hwreg.
-    pub(super) fn bits(&self, (id, mask): (u8, Mask)) -> u32 {
+    pub(super) fn bits(&self, (id, mask): HwField) -> u32 {
         let place = |field: &Field, value| Mask(field.mask(self.target())).place(value);
         place(&hwreg::ID, id.into())
             | place(&hwreg::OFFSET, mask.shift())
@@ -88,7 +82,7 @@ impl Writer {
 
     /// Reads the first of some fields.
     pub(super) fn get(&mut self, to: Word, fields: HwBits) {
-        let bits = self.bits(fields.0[0]);
+        let bits = self.bits(first_field(fields));
         self.asm.s_getreg_b32(to, bits);
     }
 
@@ -105,30 +99,43 @@ impl Writer {
     }
 
     pub(super) fn pause_after_setreg(&mut self) {
-        on!(self, Gfx8To9, |asm| asm.s_nop(1));
+        on! { self, |asm|
+            Gfx8To9 => asm.s_nop(1),
+            Gfx10To12 => (),
+        }
     }
 
     pub(super) fn pause_after_m0(&mut self) {
-        on!(self, Gfx8To9, |asm| asm.s_nop(0));
+        on! { self, |asm|
+            Gfx8To9 => asm.s_nop(0),
+            Gfx10To12 => (),
+        }
     }
 
     /// Lets vector instructions finish reading scalar registers that are about to change.
     pub(super) fn pause_after_vector_read(&mut self) {
-        on!(self, Gfx12Plus, |asm| asm.s_nop(7));
+        on! { self, |asm|
+            Gfx8To11 => (),
+            Gfx12 => asm.s_nop(7),
+        }
     }
 
     pub(super) fn wait(&mut self) {
-        on!(self, Gfx8To11, |asm| asm.s_waitcnt(0));
-        on!(self, Gfx12Plus, |asm| asm.s_wait_idle());
+        on! { self, |asm|
+            Gfx8To11 => asm.s_waitcnt(0),
+            Gfx12 => asm.s_wait_idle(),
+        }
     }
 
     /// Waits until every wave of the workgroup is here.
     pub(super) fn barrier(&mut self) {
-        on!(self, Gfx8To11, |asm| asm.s_barrier());
-        on!(self, Gfx12Plus, |asm| {
-            asm.s_barrier_signal(wavetrap_typed::inline!(-2));
-            asm.s_barrier_wait(-2)
-        });
+        on! { self, |asm|
+            Gfx8To11 => asm.s_barrier(),
+            Gfx12 => {
+                asm.s_barrier_signal(inline!(-2));
+                asm.s_barrier_wait(-2)
+            },
+        }
     }
 
     /// Branches if `word` has any bit of `mask`. It changes the first spare register.
@@ -154,10 +161,8 @@ impl Writer {
     /// Reads how many things an allocation field stands for, each counted as `unit`.
     pub(super) fn count(&mut self, to: Word, field: &'static Field, unit: u32) {
         let isa = Isa::wave64(self.target());
-        let (least, granule) = (
-            field.count(isa, 0).unwrap_or(0),
-            field.granule(isa).unwrap_or(0),
-        );
+        let blocks = field.count(isa, 0).zip(field.granule(isa));
+        let (least, granule) = blocks.expect("the field counts blocks on this target");
         self.asm.s_getreg_b32(to, field);
         self.asm.s_mul_i32(to, to, granule * unit);
         if least > 0 {
@@ -171,21 +176,22 @@ impl Writer {
 
     pub(super) fn sgpr_count(&mut self, to: Word) {
         match self.contract.trap.sgpr_block {
-            0 => self.count(to, &gpr_alloc::SGPR_SIZE, 1),
-            _ => drop(self.asm.s_mov_b32(to, self.contract.machine.sgprs)),
+            None => self.count(to, &gpr_alloc::SGPR_SIZE, 1),
+            Some(_) => drop(self.asm.s_mov_b32(to, self.contract.machine.sgprs)),
         }
     }
 
     pub(super) fn sgpr_bytes(&mut self, to: Word) {
         match self.contract.trap.sgpr_block {
-            0 => self.count(to, &gpr_alloc::SGPR_SIZE, 4),
-            bytes => drop(self.asm.s_mov_b32(to, bytes)),
+            None => self.count(to, &gpr_alloc::SGPR_SIZE, 4),
+            Some(bytes) => drop(self.asm.s_mov_b32(to, bytes)),
         }
     }
 
     /// Puts the offset of the hwreg block in the low word of `to`, and changes its high word.
     pub(super) fn hwreg_offset(&mut self, to: Pair) {
-        let (target, sum, term) = (self.target(), to.lo(), to.hi());
+        let target = self.target();
+        let [sum, term] = [to.lo(), to.hi()];
         let files = if target.has(Feature::Agprs) && !target.has(Feature::UnifiedVgprs) {
             2
         } else {
@@ -201,7 +207,8 @@ impl Writer {
             self.asm.s_lshl_b32(sum, sum, term);
         }
         if self.has_shared_vgprs() {
-            self.count(term, &lds_alloc::VGPR_SHARED_SIZE, 4 * SHARED_LANES);
+            let row_bytes = 4 * self.contract.trap.shared_vgpr_lanes;
+            self.count(term, &lds_alloc::VGPR_SHARED_SIZE, row_bytes);
             self.asm.s_add_u32(sum, sum, term);
         }
         self.sgpr_bytes(term);
@@ -211,53 +218,52 @@ impl Writer {
     /// Takes the record's address and the first wave's flag from the reply in EXEC.
     pub(super) fn take_reply(&mut self) {
         self.asm.s_mov_b32(RECORD.lo(), EXEC.lo());
-        self.asm.s_and_b32(RECORD.hi(), EXEC.hi(), PC_HIGH);
+        self.asm.s_and_b32(RECORD.hi(), EXEC.hi(), ADDRESS_HI_MASK);
         self.asm
             .s_and_b32(IS_FIRST, EXEC.hi(), self.contract.trap.first_wave.0);
     }
 
-    pub(super) fn parking(&self) -> Word {
-        numbered(self.contract.trap.parking_ttmp)
+    pub(super) fn ib_sts_ttmp(&self) -> Word {
+        numbered(self.contract.trap.ib_sts_ttmp)
     }
 
-    /// Moves the fields that must be clear while the handler runs into their TTMP.
-    pub(super) fn park(&mut self) {
-        let (parking, Some(&(id, _))) =
-            (self.parking(), self.contract.trap.parked_fields.0.first())
-        else {
+    /// Moves the replay state or the scheduling mode, which must be clear while the handler runs, into a TTMP.
+    pub(super) fn save_and_clear_ib_sts(&mut self) {
+        let Some(&(id, _)) = self.contract.trap.ib_sts_fields.0.first() else {
             return;
         };
+        let ttmp = self.ib_sts_ttmp();
         self.asm
-            .s_andn2_b32(parking, parking, self.contract.trap.parked_bits.0);
-        for (field, parked) in self.contract.parked() {
+            .s_andn2_b32(ttmp, ttmp, self.contract.trap.ib_sts_bits.0);
+        for (field, place) in self.contract.ib_sts_places() {
             let field = self.bits(field);
             self.asm.s_getreg_b32(SPARE.lo(), field);
-            self.asm.s_lshl_b32(SPARE.lo(), SPARE.lo(), parked.shift());
-            self.asm.s_or_b32(parking, parking, SPARE.lo());
+            self.asm.s_lshl_b32(SPARE.lo(), SPARE.lo(), place.shift());
+            self.asm.s_or_b32(ttmp, ttmp, SPARE.lo());
         }
         let whole = self.bits((id, Mask(u32::MAX)));
         self.asm.s_setreg_imm32_b32(whole, 0);
     }
 
-    pub(super) fn unpark(&mut self) {
-        let parking = self.parking();
-        for (field, parked) in self.contract.parked() {
+    pub(super) fn restore_ib_sts(&mut self) {
+        let ttmp = self.ib_sts_ttmp();
+        for (field, place) in self.contract.ib_sts_places() {
             let field = self.bits(field);
-            self.asm.s_lshr_b32(SPARE.lo(), parking, parked.shift());
+            self.asm.s_lshr_b32(SPARE.lo(), ttmp, place.shift());
             self.asm.s_setreg_b32(field, SPARE.lo());
             self.pause_after_setreg();
         }
     }
 
-    /// Puts back the register with SCC, from bit `first` up. Nothing after this may change SCC.
-    pub(super) fn put_state_back(&mut self, first: u32) {
+    /// Puts back STATUS, or STATE_PRIV, from bit `first` up. Nothing after this may change SCC.
+    pub(super) fn put_status_back(&mut self, first: u32) {
         // Hardware works EXECZ and VCCZ out only when those registers are written.
         self.asm.s_mov_b64(EXEC, EXEC);
         self.asm.s_mov_b64(VCC, VCC);
-        let bits = self.bits((self.contract.state_register(), Mask(u32::MAX << first)));
+        let bits = self.bits((self.contract.status_register(), Mask(u32::MAX << first)));
         if first > 0 {
-            self.asm.s_lshr_b32(self.state, self.state, first);
+            self.asm.s_lshr_b32(self.status, self.status, first);
         }
-        self.asm.s_setreg_b32(bits, self.state);
+        self.asm.s_setreg_b32(bits, self.status);
     }
 }

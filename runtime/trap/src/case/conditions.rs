@@ -1,137 +1,70 @@
 //! The ways in which a case can be unusual.
 
+use strum::{EnumString, IntoStaticStr};
 use wavetrap_machine::Basis;
 use wavetrap_machine::internal::basis as machine;
 
-use crate::contract::basis as trap;
+use crate::facts::basis as trap;
 
-macro_rules! named {
-    ($(#[$doc:meta])* $name:ident { $($(#[$own:meta])* $variant:ident = $text:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum $name {
-            $($(#[$own])* $variant,)*
-        }
-
-        impl $name {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
-
-            pub(crate) const fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text,)*
-                }
-            }
-
-            pub(crate) fn named(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|it| it.name() == name)
-            }
-        }
-    };
+/// Something about the state that a case starts in. One that concerns a single wave holds for the
+/// first wave, and for others at random.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Condition {
+    Wave64,
+    /// The wave is halted, and has the flags that would send a running wave to the second level.
+    Halted,
+    /// Every wave is halted, and enters the handler before the save request comes.
+    EarlyEntry,
+    Vskip,
+    GprIndexing,
+    ScheduleMode,
+    EmptyExec,
+    XnackError,
+    AllowReplay,
+    /// The last wave has released its VGPRs.
+    ReleasedVgprs,
+    /// The last wave has ended.
+    EndedWave,
+    /// Some waves have arrived at the workgroup's barrier, or have signalled it.
+    AtBarrier,
+    BarrierComplete,
+    StarvedFirstWave,
+    StarvedPeer,
+    /// TMA points into the upper half of the address space.
+    UpperTma,
+    /// Moving the PC carries into its high word.
+    PcAtBoundary,
+    TrapsDisabled,
+    SoftwareBarrier,
+    SoftwareWait,
+    SecondLevel,
+    Debugger,
 }
 
-named! {
-    /// Something about the state that a case starts in. It holds for the first wave, and for others at random.
-    Twist {
-        Wave64 = "wave64",
-        /// It also has the flags that would send a running wave to the second level.
-        Halted = "halted",
-        /// Every wave is halted, and enters the handler before the save request comes.
-        EarlyEntry = "early-entry",
-        Vskip = "vskip",
-        GprIndexing = "gpr-indexing",
-        ScheduleMode = "schedule-mode",
-        EmptyExec = "empty-exec",
-        XnackError = "xnack-error",
-        AllowReplay = "allow-replay",
-        /// It holds for the last wave.
-        ReleasedVgprs = "released-vgprs",
-        /// It holds for the last wave.
-        EndedWave = "ended-wave",
-        /// Some waves have arrived at the workgroup's barrier, or have signalled it.
-        AtBarrier = "at-barrier",
-        BarrierComplete = "barrier-complete",
-        StarvedFirst = "starved-first-wave",
-        StarvedPeer = "starved-peer",
-        UpperTma = "upper-tma",
-        /// Moving the PC carries into its high word.
-        PcAtBoundary = "pc-at-boundary",
-        TrapsDisabled = "traps-disabled",
-        SoftwareBarrier = "software-barrier",
-        SoftwareWait = "software-wait",
-        SecondLevel = "second-level",
-        Debugger = "debugger",
-    }
+/// What can happen while the handler runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
+pub(crate) enum LateEvent {
+    #[strum(serialize = "late-save-request")]
+    SaveRequest,
+    #[strum(serialize = "late-host-trap")]
+    HostTrap,
+    /// A peer that has not trapped completes the barrier.
+    #[strum(serialize = "late-signal")]
+    Signal,
 }
 
-named! {
-    /// Why a wave traps.
-    Cause {
-        Save = "save",
-        Abort = "abort",
-        DebugTrap = "debug-trap",
-        Breakpoint = "breakpoint",
-        Host = "host-trap",
-        HostWithId = "host-trap-with-id",
-        MemoryViolation = "memory-violation",
-        IllegalInstruction = "illegal-instruction",
-        Arithmetic = "arithmetic",
-        Watch = "watch",
-        /// A watched address other than the first.
-        LaterWatch = "later-watch",
-        Step = "step",
-        /// A step whose flag hardware has dropped for a save request.
-        MissedStep = "missed-step",
-        WaveStart = "wave-start",
-        WaveEnd = "wave-end",
-    }
-}
-
-named! {
-    /// What can happen while the handler runs.
-    Event {
-        SaveRequest = "late-save-request",
-        HostTrap = "late-host-trap",
-        /// A peer that has not trapped completes the barrier.
-        Signal = "late-signal",
-    }
-}
-
-impl Twist {
-    /// The rule of the model that makes it matter.
+impl Condition {
+    /// The rule of the model by which the condition can break a save.
     pub(crate) const fn basis(self) -> Option<Basis> {
         Some(match self {
             Self::Vskip => machine::VSKIP,
             Self::GprIndexing => machine::GPR_INDEXING,
             Self::XnackError => machine::XNACK_ERROR,
-            Self::ReleasedVgprs => machine::NO_VGPRS,
+            Self::ReleasedVgprs => trap::RELEASED_VGPRS,
             Self::ScheduleMode => trap::SCHEDULE_MODE,
-            Self::StarvedFirst | Self::StarvedPeer | Self::AtBarrier => trap::BARRIERS,
+            Self::StarvedFirstWave | Self::StarvedPeer | Self::AtBarrier => trap::BARRIERS,
             _ => return None,
         })
-    }
-}
-
-impl Cause {
-    /// The id of the `s_trap` that it is, as LLVM and ROCm use them.
-    pub(crate) const fn instruction_id(self) -> Option<u8> {
-        match self {
-            Self::Abort => Some(2),
-            Self::DebugTrap => Some(3),
-            Self::Breakpoint => Some(7),
-            _ => None,
-        }
-    }
-
-    pub(crate) const fn host_id(self) -> Option<u8> {
-        match self {
-            Self::Host => Some(0),
-            Self::HostWithId => Some(4),
-            _ => None,
-        }
-    }
-
-    /// Whether entry reports it in TTMP1, which has room for one cause.
-    pub(crate) const fn has_id(self) -> bool {
-        self.instruction_id().is_some() || self.host_id().is_some()
     }
 }

@@ -1,6 +1,7 @@
 //! One run of a handler, described in full.
 
 mod conditions;
+mod size;
 mod text;
 
 use std::collections::BTreeSet;
@@ -8,51 +9,11 @@ use std::collections::BTreeSet;
 use wavetrap_isa::{Feature, Isa, Target};
 use wavetrap_machine::{Allocation, AllocationError};
 
-pub(crate) use conditions::{Cause, Event, Twist};
+pub(crate) use conditions::{Condition, LateEvent};
+pub(crate) use size::Size;
 pub use text::InvalidCase;
 
-use crate::Part;
-
-/// A size of a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Size {
-    Waves,
-    Lds,
-    Vgprs,
-    Agprs,
-    SharedVgprs,
-    Sgprs,
-}
-
-impl Size {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Waves,
-        Self::Lds,
-        Self::Vgprs,
-        Self::Agprs,
-        Self::SharedVgprs,
-        Self::Sgprs,
-    ];
-
-    pub(crate) const fn name(self) -> &'static str {
-        ["waves", "lds", "vgprs", "agprs", "shared-vgprs", "sgprs"][self as usize]
-    }
-
-    /// Its value in the plain case, which has some of everything and no corner.
-    pub(crate) const fn plain(self) -> u32 {
-        [2, 5120, 32, 16, 0, 48][self as usize]
-    }
-
-    /// Values that a case might do with, from the least.
-    pub(crate) const fn smaller(self) -> &'static [u32] {
-        match self {
-            Self::Waves => &[1, 2],
-            Self::Lds => &[0, 512, 1024],
-            Self::Vgprs | Self::Agprs | Self::SharedVgprs => &[0, 4, 8, 16],
-            Self::Sgprs => &[16, 32],
-        }
-    }
-}
+use crate::facts::{Cause, Part};
 
 /// A workgroup, its state, and what happens to it. Its text, which `wavetrap replay` takes, says all.
 ///
@@ -63,17 +24,17 @@ impl Size {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
-    /// Decides the values and the order in which waves run.
+    /// What decides the values, and the order in which waves run.
     pub(crate) seed: u64,
-    /// What is asked for. Hardware rounds it up, and ignores what the target lacks.
+    /// The sizes that are asked for. Hardware rounds them up, and ignores what the target lacks.
     pub(crate) sizes: [u32; Size::ALL.len()],
-    pub(crate) twists: BTreeSet<Twist>,
-    /// With none, the wave is simply saved.
+    pub(crate) conditions: BTreeSet<Condition>,
+    /// Why the wave traps. With no cause, the workgroup is simply saved.
     pub(crate) causes: BTreeSet<Cause>,
     /// The part of the first wave's record, and the byte in it, that lies on a multiple of 4 GiB.
     pub(crate) boundary: Option<(Part, u32)>,
     /// What happens when the first wave first reaches an offset of the handler.
-    pub(crate) event: Option<(Event, u32)>,
+    pub(crate) event: Option<(LateEvent, u32)>,
 }
 
 /// Two waves with some of everything, in no unusual state.
@@ -87,8 +48,8 @@ impl Case {
     pub(crate) fn plain(seed: u64) -> Self {
         Self {
             seed,
-            sizes: Size::ALL.map(Size::plain),
-            twists: BTreeSet::new(),
+            sizes: std::array::from_fn(|index| Size::ALL[index].plain()),
+            conditions: BTreeSet::new(),
             causes: BTreeSet::new(),
             boundary: None,
             event: None,
@@ -103,16 +64,20 @@ impl Case {
     /// How many waves it has.
     pub fn waves(&self) -> usize {
         // Peers would be saved, or not, by a route of their own.
-        if self.causes.is_empty() || self.event.is_some_and(|(event, _)| event == Event::Signal) {
+        if self.causes.is_empty()
+            || self
+                .event
+                .is_some_and(|(event, _)| event == LateEvent::Signal)
+        {
             self.size(Size::Waves) as usize
         } else {
             1
         }
     }
 
-    /// What each of them has on `target`.
+    /// What each of its waves has on `target`.
     pub fn allocation(&self, target: Target) -> Result<Allocation, AllocationError> {
-        let isa = if self.has(Twist::Wave64) {
+        let isa = if self.has(Condition::Wave64) {
             Isa::wave64(target)
         } else {
             Isa::new(target)
@@ -129,12 +94,31 @@ impl Case {
             .with_lds_bytes(self.size(Size::Lds))
     }
 
+    /// The same run, described by the sizes that `target` allocates and not by those that were asked for.
+    pub(crate) fn as_allocated(&self, target: Target) -> Self {
+        let mut case = self.clone();
+        let Ok(allocation) = self.allocation(target) else {
+            return case;
+        };
+        for &size in Size::ALL {
+            // The plain value goes first, since a case's text leaves it out.
+            let values = [size.plain(), size.allocated(allocation, self.waves())];
+            let mut candidates = values.into_iter().map(|it| case.clone().sized(size, it));
+            let is_same =
+                |it: &Self| it.allocation(target) == Ok(allocation) && it.waves() == self.waves();
+            if let Some(same) = candidates.find(is_same) {
+                case = same;
+            }
+        }
+        case
+    }
+
     pub(crate) fn size(&self, size: Size) -> u32 {
         self.sizes[size as usize]
     }
 
-    pub(crate) fn has(&self, twist: Twist) -> bool {
-        self.twists.contains(&twist)
+    pub(crate) fn has(&self, condition: Condition) -> bool {
+        self.conditions.contains(&condition)
     }
 
     pub(crate) fn sized(mut self, size: Size, value: u32) -> Self {
@@ -142,37 +126,27 @@ impl Case {
         self
     }
 
-    pub(crate) fn with(mut self, twists: impl IntoIterator<Item = Twist>) -> Self {
-        self.twists.extend(twists);
+    pub(crate) fn with(mut self, conditions: impl IntoIterator<Item = Condition>) -> Self {
+        self.conditions.extend(conditions);
         self
     }
 
+    /// The names of its conditions and its causes.
+    fn flag_names(&self) -> impl Iterator<Item = &'static str> {
+        let conditions = self.conditions.iter().map(Into::into);
+        conditions.chain(self.causes.iter().map(Into::into))
+    }
+
     /// How it departs from the plain case, in the words of a finding's id.
-    pub(crate) fn conditions(&self) -> BTreeSet<String> {
-        let sizes = Size::ALL
-            .into_iter()
-            .filter(|&size| self.size(size) != size.plain())
-            .map(|size| match size {
-                Size::SharedVgprs => size.name().into(),
-                Size::Lds if self.size(size) < size.plain() => "less-lds".into(),
-                _ if self.size(size) < size.plain() => format!("fewer-{}", size.name()),
-                _ => format!("more-{}", size.name()),
-            });
-        let boundary = self.boundary.map(|it| {
-            if it == (Part::Vgprs, 0) {
-                "on-boundary"
-            } else {
-                "across-boundary"
-            }
+    pub(crate) fn condition_names(&self) -> BTreeSet<String> {
+        let sizes = Size::ALL.iter();
+        let sizes = sizes.filter_map(|&size| size.condition_name(self.size(size)));
+        let boundary = self.boundary.map(|it| match it {
+            (Part::Vgprs, 0) => "on-boundary",
+            _ => "across-boundary",
         });
-        let causes = self.causes.iter().map(|it| it.name());
-        let names = self
-            .twists
-            .iter()
-            .map(|it| it.name())
-            .chain(causes)
-            .chain(boundary)
-            .chain(self.event.map(|(it, _)| it.name()));
+        let event = self.event.map(|(event, _)| event.into());
+        let names = self.flag_names().chain(boundary).chain(event);
         names.map(String::from).chain(sizes).collect()
     }
 }

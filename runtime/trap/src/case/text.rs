@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Case, Cause, Event, Size, Twist};
-use crate::Part;
+use super::{Case, Size};
+use crate::facts::Part;
 
 /// The most waves of a workgroup.
 const WAVE_LIMIT: u32 = 32;
@@ -16,25 +16,19 @@ pub struct InvalidCase(String);
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for size in Size::ALL
-            .into_iter()
-            .filter(|&size| self.size(size) != size.plain())
-        {
-            write!(f, "{}={},", size.name(), self.size(size))?;
+        for &size in Size::ALL {
+            if self.size(size) != size.plain() {
+                write!(f, "{}={},", size.name(), self.size(size))?;
+            }
         }
-        for name in self
-            .twists
-            .iter()
-            .map(|it| it.name())
-            .chain(self.causes.iter().map(|it| it.name()))
-        {
+        for name in self.flag_names() {
             write!(f, "{name},")?;
         }
         if let Some((part, offset)) = self.boundary {
             write!(f, "boundary={}+{offset},", part.name())?;
         }
         if let Some((event, offset)) = self.event {
-            write!(f, "{}={offset},", event.name())?;
+            write!(f, "{}={offset},", <&str>::from(event))?;
         }
         write!(f, "seed={}", self.seed)
     }
@@ -43,25 +37,20 @@ impl fmt::Display for Case {
 impl Case {
     fn add(&mut self, item: &str) -> Option<()> {
         match item.split_once('=') {
-            None => match Twist::named(item) {
-                Some(twist) => self.twists.extend([twist]),
-                None => self.causes.extend([Cause::named(item)?]),
+            None => match item.parse().ok() {
+                Some(condition) => _ = self.conditions.insert(condition),
+                None => _ = self.causes.insert(item.parse().ok()?),
             },
             Some(("seed", seed)) => self.seed = seed.parse().ok()?,
             Some(("boundary", place)) => {
                 let (name, offset) = place.split_once('+')?;
                 let part = *Part::ALL.iter().find(|part| part.name() == name)?;
-                self.boundary = Some((
-                    part,
-                    offset
-                        .parse()
-                        .ok()
-                        .filter(|it: &u32| it.is_multiple_of(4))?,
-                ));
+                let offset: u32 = offset.parse().ok()?;
+                self.boundary = Some(offset.is_multiple_of(4).then_some((part, offset))?);
             }
-            Some((name, value)) => match Size::ALL.into_iter().find(|size| size.name() == name) {
+            Some((name, value)) => match name.parse::<Size>().ok() {
                 Some(size) => self.sizes[size as usize] = value.parse().ok()?,
-                None => self.event = Some((Event::named(name)?, value.parse().ok()?)),
+                None => self.event = Some((name.parse().ok()?, value.parse().ok()?)),
             },
         }
         (1..=WAVE_LIMIT)

@@ -1,23 +1,27 @@
 //! Reruns a case step by step, to find the instruction behind a symptom.
 
+use crate::case::Case;
 use crate::driver::area::word_at;
-use crate::finding::Symptom;
+use crate::driver::step::{Phase, Step};
+use crate::finding::{Kind, Site, Symptom};
+use crate::harness::Harness;
 use crate::location::{Difference, Location};
-use crate::trial::Bench;
-use crate::{Case, Kind, Phase, Site, Step};
 
-pub(super) fn blame(bench: &Bench, case: &Case, symptom: &mut Symptom) {
+pub(super) fn blame(harness: &Harness, case: &Case, symptom: &mut Symptom) {
     let sites = match symptom.difference {
-        Some(difference) => writers(bench, case, symptom, difference),
-        None if symptom.kind == Kind::Hang => Vec::from_iter(last_loop(bench, case, symptom.wave)),
+        Some(difference) => writers(harness, case, symptom, difference),
+        None if symptom.kind == Kind::Hang => {
+            Vec::from_iter(last_loop(harness, case, symptom.wave))
+        }
         None => return,
     };
     symptom.sites.extend(sites);
 }
 
-fn last_loop(bench: &Bench, case: &Case, wave: usize) -> Option<Site> {
-    let (mut previous, mut branch) = (None::<Site>, None);
-    bench.run(
+fn last_loop(harness: &Harness, case: &Case, wave: usize) -> Option<Site> {
+    let mut previous = None::<Site>;
+    let mut branch = None;
+    harness.run(
         case,
         Some(&mut |step: Step| {
             if step.wave == wave {
@@ -42,14 +46,14 @@ struct History {
     stored: Option<u32>,
     /// The first instruction that changed the word before it was restored.
     overwriter: Option<Site>,
-    /// The last that changed its place in the record, and one that had overwritten the word by then.
+    /// The last instruction that changed its place in the record, and one that had overwritten the word by then.
     storer: Option<(Site, Option<Site>)>,
-    /// The last that changed the word in the latest phase.
+    /// The last instruction that changed the word in the latest phase.
     writer: Option<Site>,
 }
 
 fn writers(
-    bench: &Bench,
+    harness: &Harness,
     case: &Case,
     symptom: &Symptom,
     Difference {
@@ -59,15 +63,15 @@ fn writers(
         ..
     }: Difference,
 ) -> Vec<Site> {
-    let (contract, wave) = (&bench.program.contract, symptom.wave);
+    let wave = symptom.wave;
     let mut history = History::default();
-    bench.run(
+    harness.run(
         case,
         Some(&mut |step: Step| {
             let value = location.read(step.group, wave) & mask;
             let stored = step
                 .area
-                .address_of(contract, wave, location)
+                .address_of(wave, location)
                 .and_then(|it| word_at(step.memory, it));
             if history.phase.replace(step.phase) != Some(step.phase) {
                 history.writer = None;
@@ -82,7 +86,8 @@ fn writers(
                     .overwriter
                     .or(Some(step.site).filter(|_| step.phase == Phase::Save));
             }
-            (history.value, history.stored) = (value, stored);
+            history.value = value;
+            history.stored = stored;
         }),
     );
     let is_saved_wrongly = symptom.kind != Kind::LostRequest

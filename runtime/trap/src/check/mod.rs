@@ -1,18 +1,19 @@
 //! Runs scenarios on a handler, and merges what they show into findings.
 
 mod blame;
-mod coverage;
 mod shrink;
 
 use rayon::prelude::*;
 use wavetrap_machine::AllocationError;
 
-pub use coverage::{Coverage, Visits};
-
-use crate::driver::Program;
-use crate::finding::{Symptom, explains};
-use crate::trial::{Bench, Trial};
-use crate::{Case, Finding, Handler, Kind, Scenario, Step};
+use crate::case::Case;
+use crate::coverage::{Coverage, Visits};
+use crate::driver::program::Program;
+use crate::driver::step::Step;
+use crate::finding::{Finding, Kind, Symptom, explains};
+use crate::handler::{Handler, WrongTarget};
+use crate::harness::{Harness, Run};
+use crate::scenario::Scenario;
 
 /// How many cases run side by side before their results are merged, in order.
 const BATCH: usize = 64;
@@ -102,20 +103,28 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// Another second level, for the same target.
-    pub fn second_level(self, second_level: &Handler) -> Self {
-        Self {
+    /// Chains to another second level than the built-in one.
+    ///
+    /// # Errors
+    /// If it is for another target than the handler.
+    pub fn second_level(self, second_level: &Handler) -> Result<Self, WrongTarget> {
+        second_level.require_target(self.handler.target())?;
+        Ok(Self {
             second_level: second_level.clone(),
             ..self
-        }
+        })
     }
 
-    /// Has another handler for the same target restore what this one saves. No coverage is counted.
-    pub fn restored_by(self, restorer: &'a Handler) -> Self {
-        Self {
+    /// Has another handler restore what this one saves. No coverage is counted.
+    ///
+    /// # Errors
+    /// If it is for another target than the handler.
+    pub fn restored_by(self, restorer: &'a Handler) -> Result<Self, WrongTarget> {
+        restorer.require_target(self.handler.target())?;
+        Ok(Self {
             restorer: Some(restorer),
             ..self
-        }
+        })
     }
 
     /// Whether to check waits, hazards, stray writes and the saved layout. That is the default.
@@ -126,9 +135,9 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn bench(&self) -> Bench {
+    fn harness(&self) -> Harness {
         let load = |handler| Program::new(handler, &self.second_level);
-        Bench {
+        Harness {
             program: load(self.handler),
             restorer: self.restorer.map(load),
             is_watching: self.is_watching,
@@ -140,17 +149,25 @@ impl<'a> Check<'a> {
         self.run_while(|_, _| true)
     }
 
-    /// The same, but after each batch `go_on` gets the progress and the findings so far, and may end the check.
+    /// Runs it on all cores. After each batch of cases `go_on` gets the progress and the findings so far, and may end the check.
     pub fn run_while(&self, mut go_on: impl FnMut(&ScenarioReport, &[Finding]) -> bool) -> Report {
-        let bench = self.bench();
-        let words = bench.program.words();
-        let (mut visits, mut findings) = (vec![Visits::default(); words[0] + words[1]], Vec::new());
-        let (mut scenarios, mut is_cut_short, mut is_ended) = (Vec::new(), false, false);
+        let harness = self.harness();
+        let words = harness.program.words();
+        let mut visits = vec![Visits::default(); words[0] + words[1]];
+        let mut findings = Vec::new();
+        let mut scenarios = Vec::new();
+        let mut is_cut_short = false;
+        let mut is_ended = false;
         for &scenario in Scenario::ALL
             .iter()
             .filter(|it| self.scenarios.contains(it))
         {
-            let all = scenario.cases(&bench.program.contract, self.handler, self.cases, self.seed);
+            let all = scenario.cases(
+                &harness.program.contract,
+                self.handler,
+                self.cases,
+                self.seed,
+            );
             let mut cases = all.skip(self.shard.0).step_by(self.shard.1).peekable();
             let mut report = ScenarioReport {
                 scenario,
@@ -159,19 +176,21 @@ impl<'a> Check<'a> {
             };
             while !is_ended && cases.peek().is_some() {
                 let batch: Vec<_> = cases.by_ref().take(BATCH).collect();
-                let trials: Vec<_> = batch.par_iter().map(|case| bench.run(case, None)).collect();
-                for (case, trial) in batch.iter().zip(&trials) {
-                    (report.cases, report.instructions) =
-                        (report.cases + 1, report.instructions + trial.instructions);
-                    Visits::merge(&mut visits, &trial.visits);
-                    trial
-                        .symptoms
-                        .iter()
-                        .for_each(|symptom| file(&bench, &mut findings, scenario, case, symptom));
+                let runs: Vec<_> = batch
+                    .par_iter()
+                    .map(|case| harness.run(case, None))
+                    .collect();
+                for (case, run) in batch.iter().zip(&runs) {
+                    report.cases += 1;
+                    report.instructions += run.instructions;
+                    Visits::merge(&mut visits, &run.visits);
+                    for symptom in &run.symptoms {
+                        file(&harness, &mut findings, scenario, case, symptom);
+                    }
                 }
                 is_ended = !go_on(&report, &findings) || findings.len() >= Self::FINDING_LIMIT;
                 is_cut_short |= is_ended;
-                if mostly_hang(&trials) && cases.peek().is_some() {
+                if mostly_hang(&runs) && cases.peek().is_some() {
                     is_cut_short = true;
                     break;
                 }
@@ -194,39 +213,40 @@ impl<'a> Check<'a> {
         mut observer: impl FnMut(Step<'_>),
     ) -> Result<Vec<Finding>, AllocationError> {
         case.allocation(self.handler.target())?;
-        let bench = self.bench();
-        let findings = bench
+        let harness = self.harness();
+        let findings = harness
             .run(case, Some(&mut observer))
             .symptoms
             .into_iter()
             .map(|mut symptom| {
-                blame::blame(&bench, case, &mut symptom);
+                blame::blame(&harness, case, &mut symptom);
                 Finding {
                     occurrences: 1,
-                    ..symptom.into_finding(&case.conditions(), case.clone())
+                    ..symptom.into_finding(&case.condition_names(), case.clone())
                 }
             });
         Ok(findings.collect())
     }
 }
 
-/// Hangs are slow, and more of them would tell nothing new.
-fn mostly_hang(trials: &[Trial]) -> bool {
-    let hangs = trials
+/// Whether most runs hang. Hangs are slow, and more of them would tell nothing new.
+fn mostly_hang(runs: &[Run]) -> bool {
+    let hangs = runs
         .iter()
-        .filter(|trial| trial.symptoms.iter().any(|it| it.kind == Kind::Hang));
-    2 * hangs.count() > trials.len()
+        .filter(|run| run.symptoms.iter().any(|it| it.kind == Kind::Hang));
+    2 * hangs.count() > runs.len()
 }
 
 /// Counts a symptom under the finding that explains it, which may be a new one.
 fn file(
-    bench: &Bench,
+    harness: &Harness,
     findings: &mut Vec<Finding>,
     scenario: Scenario,
     case: &Case,
     symptom: &Symptom,
 ) {
-    let (key, conditions) = (symptom.key(), case.conditions());
+    let key = symptom.key();
+    let conditions = case.condition_names();
     let holds = |needed: &str| {
         conditions.contains(needed) || (needed == shrink::ANY_TRAP && !case.causes.is_empty())
     };
@@ -234,7 +254,7 @@ fn file(
         .iter()
         .position(|known| explains(&known.id, &key, holds));
     if index.is_none() && findings.len() < Check::FINDING_LIMIT {
-        let new = shrink::shrink(bench, case, symptom);
+        let new = shrink::shrink(harness, case, symptom);
         index = findings
             .iter()
             .position(|known| known.id == new.id)

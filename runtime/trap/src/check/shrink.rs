@@ -1,16 +1,16 @@
 //! Finds which of a case's conditions a symptom needs, and the smallest case that shows it.
 
 use super::blame::blame;
-use crate::Finding;
 use crate::case::{Case, Size};
-use crate::finding::Symptom;
-use crate::trial::Bench;
+use crate::facts::Cause;
+use crate::finding::{Finding, Kind, Symptom};
+use crate::harness::Harness;
 
 /// How many seeds a simpler case is tried with, since some symptoms need luck.
 const SEEDS: u64 = 4;
 
 struct Shrinker<'a> {
-    bench: &'a Bench,
+    harness: &'a Harness,
     case: Case,
     symptom: Symptom,
 }
@@ -22,7 +22,7 @@ impl Shrinker<'_> {
             return false;
         }
         // A hang needs no luck, and takes long.
-        let seeds = if self.symptom.kind == crate::Kind::Hang {
+        let seeds = if self.symptom.kind == Kind::Hang {
             1
         } else {
             SEEDS
@@ -33,7 +33,7 @@ impl Shrinker<'_> {
                 ..candidate.clone()
             };
             let symptom = self
-                .bench
+                .harness
                 .run(&case, None)
                 .symptoms
                 .into_iter()
@@ -55,35 +55,36 @@ impl Shrinker<'_> {
     fn simplify(&mut self) -> bool {
         let mut has_changed =
             self.without(|case| case.event = None) | self.without(|case| case.boundary = None);
-        for size in Size::ALL {
+        for &size in Size::ALL {
             has_changed |= self.attempt(self.case.clone().sized(size, size.plain()));
         }
         for cause in self.case.causes.clone() {
             has_changed |= self.without(|case| case.causes.retain(|&it| it != cause));
         }
-        for twist in self.case.twists.clone().into_iter().rev() {
-            has_changed |= self.without(|case| case.twists.retain(|&it| it != twist));
+        for condition in self.case.conditions.clone().into_iter().rev() {
+            has_changed |= self.without(|case| case.conditions.retain(|&it| it != condition));
         }
         has_changed
     }
 
     /// Whether the symptom shows whatever the cause of the trap is, as far as two unlike causes can tell.
     fn needs_no_particular_cause(&self) -> bool {
-        use crate::case::Cause::{Breakpoint, MemoryViolation};
         self.case.causes.len() == 1
-            && [Breakpoint, MemoryViolation].into_iter().all(|cause| {
-                let mut other = Self {
-                    case: self.case.clone(),
-                    symptom: self.symptom.clone(),
-                    ..*self
-                };
-                other.case.causes.contains(&cause)
-                    || other.without(|case| case.causes = [cause].into())
-            })
+            && [Cause::Breakpoint, Cause::MemoryViolation]
+                .into_iter()
+                .all(|cause| {
+                    let mut other = Self {
+                        case: self.case.clone(),
+                        symptom: self.symptom.clone(),
+                        ..*self
+                    };
+                    other.case.causes.contains(&cause)
+                        || other.without(|case| case.causes = [cause].into())
+                })
     }
 
     fn reduce_sizes(&mut self) {
-        for size in Size::ALL {
+        for &size in Size::ALL {
             let most = self.case.size(size);
             let mut smaller = size.smaller().iter().take_while(|&&value| value < most);
             smaller.any(|&value| self.attempt(self.case.clone().sized(size, value)));
@@ -94,22 +95,21 @@ impl Shrinker<'_> {
 /// The condition of every case that has a cause.
 pub(super) const ANY_TRAP: &str = "trap";
 
-pub(super) fn shrink(bench: &Bench, case: &Case, symptom: &Symptom) -> Finding {
+pub(super) fn shrink(harness: &Harness, case: &Case, symptom: &Symptom) -> Finding {
     let mut shrinker = Shrinker {
-        bench,
+        harness,
         case: case.clone(),
         symptom: symptom.clone(),
     };
     while shrinker.simplify() {}
-    let mut conditions = shrinker.case.conditions();
+    let mut conditions = shrinker.case.condition_names();
     if shrinker.needs_no_particular_cause() {
-        conditions.retain(|name| crate::case::Cause::named(name).is_none());
+        conditions.retain(|name| name.parse::<Cause>().is_err());
         conditions.insert(ANY_TRAP.into());
     }
     shrinker.reduce_sizes();
-    let Shrinker {
-        case, mut symptom, ..
-    } = shrinker;
-    blame(bench, &case, &mut symptom);
+    let mut symptom = shrinker.symptom;
+    let case = shrinker.case.as_allocated(harness.program.contract.target);
+    blame(harness, &case, &mut symptom);
     symptom.into_finding(&conditions, case)
 }

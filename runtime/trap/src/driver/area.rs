@@ -1,47 +1,53 @@
 //! The memory that the driver sets up: the save area, and what TMA points to.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use wavetrap_machine::internal::canonical;
+use wavetrap_machine::internal::uniform::ADDRESS_BITS;
 use wavetrap_machine::{Allocation, MapError, Memory};
 
-use super::program::{BASE, SECOND_BASE};
-use crate::contract::{Contract, tma};
+use super::program::{SECOND_TBA, TBA};
+use crate::contract::{ADDRESS_HI_MASK, Contract};
+use crate::facts::Part;
 use crate::location::Location;
-use crate::{Part, Record};
+use crate::record::Record;
 
 /// Memory on each side of the records. Linux's handlers may read a little past one, and drop what they get.
 const MARGIN: u64 = 4096;
 
 /// The second level's memory.
-pub(crate) const SECOND_MEMORY: u64 = BASE + (1 << 24);
-const SECOND_MEMORY_SIZE: u64 = 0x1000;
+pub(crate) const SECOND_TMA: u64 = TBA + (1 << 24);
+const SECOND_TMA_SIZE: u64 = 0x1000;
 
-/// The address that TMA holds.
-pub(crate) const fn trap_memory(is_upper: bool) -> u64 {
-    canonical((BASE + (1 << 20) + 0x1800) | (is_upper as u64) << 47)
+/// The address that the first level's TMA holds, in the lower half of the address space or the upper.
+pub(crate) const fn tma(is_upper: bool) -> u64 {
+    canonical((TBA + (1 << 20) + 0x1800) | (is_upper as u64) << (ADDRESS_BITS - 1))
 }
 
 /// Maps what TMA points to, and the second level's memory.
-pub(crate) fn map_trap_memory(
+pub(crate) fn map_tma(
+    contract: &Contract,
     memory: &mut Memory,
-    address: u64,
+    tma: u64,
     has_second_level: bool,
     has_debugger: bool,
 ) -> Result<(), MapError> {
-    memory.map(address, 0x100)?;
-    memory.map(SECOND_MEMORY, SECOND_MEMORY_SIZE)?;
+    memory.map(tma, 0x100)?;
+    memory.map(SECOND_TMA, SECOND_TMA_SIZE)?;
+    let trap = contract.trap;
+    let second_tba = if has_second_level { SECOND_TBA } else { 0 };
     let words = [
+        (tma + u64::from(trap.second_tba_offset), second_tba),
+        (tma + u64::from(trap.second_tma_offset), SECOND_TMA),
         (
-            address + u64::from(tma::HANDLER),
-            if has_second_level { SECOND_BASE } else { 0 },
+            tma + u64::from(trap.debugger_flag_offset),
+            has_debugger.into(),
         ),
-        (address + u64::from(tma::MEMORY), SECOND_MEMORY),
-        (address + u64::from(tma::DEBUGGER), has_debugger.into()),
         // A runtime keeps pointers to its sample buffers there. These lead to buffers with no room.
-        (SECOND_MEMORY, SECOND_MEMORY + 0x100),
-        (SECOND_MEMORY + 8, SECOND_MEMORY + 0x100),
+        (SECOND_TMA, SECOND_TMA + 0x100),
+        (SECOND_TMA + 8, SECOND_TMA + 0x100),
     ];
     for (address, value) in words {
         let _just_mapped = memory.write(address, &value.to_le_bytes());
@@ -102,7 +108,7 @@ impl Area {
     /// What SPI answers a wave's save message with.
     pub(crate) fn reply(&self, contract: &Contract, wave: usize, noise: u32) -> u64 {
         // The bits between the address and the flag mean nothing.
-        let noise = noise & (contract.trap.first_wave.0 - 1) & !0xffff;
+        let noise = noise & (contract.trap.first_wave.0 - 1) & !ADDRESS_HI_MASK;
         let high = noise | contract.trap.first_wave.place((wave == self.first).into());
         self.records[wave].start | u64::from(high) << 32
     }
@@ -112,12 +118,15 @@ impl Area {
         (address as u32).wrapping_mul(0x9e37_79b1) ^ 0x5bd1_e995
     }
 
+    fn words<'a>(&self, memory: &'a Memory, wave: usize) -> &'a [AtomicU32] {
+        let words = memory.words(self.records[wave].start, self.record(wave).size() / 4);
+        words.expect("the save area is mapped")
+    }
+
     pub(crate) fn fill(&self, memory: &Memory) {
-        for record in &self.records {
-            let words = memory
-                .words(record.start, (record.end - record.start) as usize / 4)
-                .unwrap_or_default();
-            for (word, address) in words.iter().zip(record.clone().step_by(4)) {
+        for (wave, record) in self.records.iter().enumerate() {
+            let addresses = record.clone().step_by(4);
+            for (word, address) in self.words(memory, wave).iter().zip(addresses) {
                 word.store(Self::filler(address), Relaxed);
             }
         }
@@ -125,25 +134,17 @@ impl Area {
 
     /// The words of a wave's record.
     pub(crate) fn read(&self, memory: &Memory, wave: usize) -> Vec<u32> {
-        let words = memory
-            .words(self.records[wave].start, self.record(wave).size() / 4)
-            .unwrap_or_default();
-        words.iter().map(|word| word.load(Relaxed)).collect()
+        let words = self.words(memory, wave).iter();
+        words.map(|word| word.load(Relaxed)).collect()
     }
 
     /// The address at which a wave's record has a word of its state. The first wave's has LDS for all.
-    pub(crate) fn address_of(
-        &self,
-        contract: &Contract,
-        wave: usize,
-        location: Location,
-    ) -> Option<u64> {
-        let owner = if matches!(location, Location::Lds(_)) {
-            self.first
-        } else {
-            wave
+    pub(crate) fn address_of(&self, wave: usize, location: Location) -> Option<u64> {
+        let owner = match location {
+            Location::Lds(_) => self.first,
+            _ => wave,
         };
-        Some(self.records[owner].start + 4 * self.record(owner).word_of(contract, location)? as u64)
+        Some(self.records[owner].start + 4 * self.record(owner).word_of(location)? as u64)
     }
 }
 

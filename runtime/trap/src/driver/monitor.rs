@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use wavetrap_isa::registers::{Counter, Message};
 use wavetrap_isa::{Instruction, Isa};
-use wavetrap_machine::internal::basis;
 use wavetrap_machine::{Access, Host, Wave};
 
-use super::{Phase, Program};
-use crate::finding::Symptom;
+use super::program::Program;
+use super::step::Phase;
+use crate::coverage::Visits;
+use crate::facts::{Hazard, basis};
+use crate::finding::{Kind, Site, Symptom};
+use crate::handler::Level;
 use crate::watch::{Outstanding, Profile, Recent};
-use crate::{Kind, Level, Site, Visits};
 
 /// What the queue's doorbell is said to be.
 const DOORBELL: u64 = 0x2a;
@@ -33,13 +35,17 @@ pub(crate) struct Tracked<'a> {
 }
 
 impl Tracked<'_> {
+    pub(super) fn new(record: Range<u64>, reply: u64) -> Self {
+        Self {
+            record,
+            reply,
+            ..Self::default()
+        }
+    }
+
     /// Forgets all but where the wave is saved.
     pub(super) fn restart(&mut self) {
-        *self = Self {
-            record: self.record.clone(),
-            reply: self.reply,
-            ..Self::default()
-        };
+        *self = Self::new(self.record.clone(), self.reply);
     }
 }
 
@@ -47,7 +53,7 @@ pub(crate) struct Monitor<'a> {
     pub(crate) program: &'a Program,
     profiles: &'a [Option<Profile>],
     pub(crate) phase: Phase,
-    is_watching: bool,
+    pub(super) is_watching: bool,
     pub(crate) waves: Vec<Tracked<'a>>,
     pub(crate) visits: Vec<Visits>,
     pub(crate) symptoms: Vec<Symptom>,
@@ -75,7 +81,8 @@ impl<'a> Monitor<'a> {
 
     /// Goes on with another handler, whose coverage is not counted.
     pub(crate) fn switch_to(&mut self, program: &'a Program, isa: Isa) {
-        (self.program, self.profiles) = (program, program.profiles(isa));
+        self.program = program;
+        self.profiles = program.profiles(isa);
         self.visits = vec![Visits::default(); self.profiles.len()];
     }
 
@@ -122,7 +129,7 @@ impl<'a> Monitor<'a> {
     }
 
     #[cold]
-    fn hazard(&mut self, wave: usize, hazard: &crate::watch::Hazard, first: usize, then: usize) {
+    fn hazard(&mut self, wave: usize, hazard: &Hazard, first: usize, then: usize) {
         let states = hazard.states[self.program.contract.target as usize];
         let message = format!(
             "`{}` needs {states} wait state(s) after `{}`",
@@ -139,10 +146,7 @@ impl<'a> Monitor<'a> {
             self.program.site_of_index(first, "started by"),
             self.program.site_of_index(then, "met by"),
         ];
-        self.report(Symptom {
-            basis: hazard.basis,
-            ..symptom
-        });
+        self.report(symptom.against(hazard.basis));
     }
 
     #[cold]
@@ -154,13 +158,8 @@ impl<'a> Monitor<'a> {
             wave,
             "a vector instruction runs in a wave that has released its VGPRs",
         );
-        self.report(
-            Symptom {
-                basis: basis::NO_VGPRS,
-                ..symptom
-            }
-            .at(self.last_site(wave, "at")),
-        );
+        let symptom = symptom.against(basis::RELEASED_VGPRS);
+        self.report(symptom.at(self.last_site(wave, "at")));
     }
 
     #[cold]
@@ -205,7 +204,8 @@ impl Host for Monitor<'_> {
     }
 
     fn executing(&mut self, wave: &Wave, instruction: &Instruction) {
-        let (number, index) = (wave.index(), self.program.index(wave.pc));
+        let number = wave.index();
+        let index = self.program.index(wave.pc);
         let own = &mut self.waves[number];
         if let Some((last, next)) = own.last.replace((index, index + instruction.size() / 4)) {
             self.visits[last].leave(index != next);
@@ -215,10 +215,8 @@ impl Host for Monitor<'_> {
             return;
         };
         let is_misuse = own.has_released_vgprs && profile.is_vector;
-        let (producer, hazard) = (
-            own.outstanding.execute(profile, index),
-            own.recent.execute(profile, index),
-        );
+        let producer = own.outstanding.execute(profile, index);
+        let hazard = own.recent.execute(profile, index);
         if is_misuse {
             self.uses_released_vgprs(number);
         }

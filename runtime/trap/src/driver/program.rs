@@ -6,16 +6,18 @@ use wavetrap_isa::{Isa, decode};
 use wavetrap_machine::Code;
 
 use crate::contract::Contract;
+use crate::finding::Site;
+use crate::handler::{Handler, Level};
 use crate::watch::Profile;
-use crate::{Handler, Level, Site};
 
-/// Where the first level is. The second follows it.
-pub(crate) const BASE: u64 = 0x7f00_0000_0000;
+/// The first level's address.
+pub(crate) const TBA: u64 = 0x7f00_0000_0000;
 
 /// The bytes from the first level to the second. The gap keeps one from running on into the other.
 const SPACING: u64 = 2 * Handler::SIZE_LIMIT as u64;
 
-pub(crate) const SECOND_BASE: u64 = BASE + SPACING;
+/// The second level's address.
+pub(crate) const SECOND_TBA: u64 = TBA + SPACING;
 
 pub(crate) struct Program {
     pub(crate) contract: Contract,
@@ -30,8 +32,8 @@ impl Program {
         Self {
             contract: Contract::of(target),
             code: [
-                Code::new(target, BASE, first.bytes()),
-                Code::new(target, SECOND_BASE, second.bytes()),
+                Code::new(target, TBA, first.bytes()),
+                Code::new(target, SECOND_TBA, second.bytes()),
             ],
             profiles: Default::default(),
         }
@@ -66,9 +68,9 @@ impl Program {
     /// Where the instruction at `pc`, which must be in one of the levels, is among the profiles.
     #[inline]
     pub(crate) fn index(&self, pc: u64) -> usize {
-        match pc.checked_sub(SECOND_BASE) {
+        match pc.checked_sub(SECOND_TBA) {
             Some(offset) => self.words()[0] + offset as usize / 4,
-            None => (pc - BASE) as usize / 4,
+            None => (pc - TBA) as usize / 4,
         }
     }
 

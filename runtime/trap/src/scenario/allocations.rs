@@ -2,11 +2,12 @@
 
 use wavetrap_isa::Feature;
 
-use super::Draw;
-use crate::case::{Case, Size, Twist};
+use super::draw::Draw;
+use crate::case::{Case, Condition, Size};
 
 pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
-    let (target, machine) = (draw.target(), draw.contract.machine);
+    let target = draw.target();
+    let machine = draw.contract.machine;
     let granule = machine.lds_granule;
     let agprs: &[u32] = if target.has(Feature::UnifiedVgprs) {
         &[0, 4, 8, 12, 256]
@@ -61,7 +62,7 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
             cases.push(
                 draw.plain()
                     .with(wave_size)
-                    .with([Twist::ReleasedVgprs])
+                    .with([Condition::ReleasedVgprs])
                     .sized(Size::Waves, waves),
             );
         }

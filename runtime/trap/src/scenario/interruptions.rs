@@ -1,15 +1,16 @@
 //! Something that happens at each instruction of the handler in turn.
 
-use super::Draw;
-use crate::Handler;
-use crate::case::{Case, Cause, Event, Size, Twist};
+use super::draw::Draw;
+use crate::case::{Case, Condition, LateEvent, Size};
+use crate::facts::Cause;
+use crate::handler::Handler;
 
 pub(super) fn cases(draw: &mut Draw, handler: &Handler) -> Vec<Case> {
     let contract = draw.contract;
     let events = [
-        (Event::SaveRequest, true),
-        (Event::HostTrap, contract.machine.host_trap.exists()),
-        (Event::Signal, contract.has_split_barriers()),
+        (LateEvent::SaveRequest, true),
+        (LateEvent::HostTrap, contract.machine.host_trap.exists()),
+        (LateEvent::Signal, contract.has_split_barriers()),
     ];
     let mut cases = Vec::new();
     for (offset, _) in handler.instructions() {
@@ -20,7 +21,7 @@ pub(super) fn cases(draw: &mut Draw, handler: &Handler) -> Vec<Case> {
                     .with(wave_size)
                     .sized(Size::Vgprs, 8)
                     .sized(Size::Lds, 512);
-                let small = if event == Event::Signal {
+                let small = if event == LateEvent::Signal {
                     small
                 } else {
                     small.sized(Size::Waves, 1)
@@ -33,11 +34,11 @@ pub(super) fn cases(draw: &mut Draw, handler: &Handler) -> Vec<Case> {
         }
     }
     // A trap that returns must not undo what happens meanwhile either.
-    let returning = [Event::SaveRequest, Event::Signal]
+    let returning = [LateEvent::SaveRequest, LateEvent::Signal]
         .into_iter()
         .filter(|event| events.contains(&(*event, true)));
     for (event, second_level) in
-        returning.flat_map(|event| [(event, None), (event, Some(Twist::SecondLevel))])
+        returning.flat_map(|event| [(event, None), (event, Some(Condition::SecondLevel))])
     {
         for (offset, _) in handler.instructions() {
             let small = draw

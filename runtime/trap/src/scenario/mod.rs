@@ -1,6 +1,7 @@
 //! The families of cases that a check runs.
 
 mod allocations;
+mod draw;
 mod interruptions;
 mod states;
 mod traps;
@@ -8,13 +9,11 @@ mod traps;
 use std::fmt;
 use std::str::FromStr;
 
-use rand::{Rng, RngCore};
-use wavetrap_isa::{Feature, Target};
-
-use crate::Handler;
-use crate::case::{Case, Size, Twist};
+use crate::case::Case;
 use crate::contract::Contract;
-use crate::populate::{Random, Stream};
+use crate::handler::Handler;
+use crate::random::Stream;
+use draw::Draw;
 
 /// A family of cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,16 +57,16 @@ impl Scenario {
 
     /// Its name in lower case.
     pub const fn name(self) -> &'static str {
-        [
-            "ordinary",
-            "allocations",
-            "modes",
-            "addresses",
-            "xnack",
-            "barriers",
-            "interruptions",
-            "traps",
-        ][self as usize]
+        match self {
+            Self::Ordinary => "ordinary",
+            Self::Allocations => "allocations",
+            Self::Modes => "modes",
+            Self::Addresses => "addresses",
+            Self::Xnack => "xnack",
+            Self::Barriers => "barriers",
+            Self::Interruptions => "interruptions",
+            Self::Traps => "traps",
+        }
     }
 
     /// Its cases. `count` says how many `Ordinary` draws; others that draw take an eighth as many.
@@ -100,7 +99,7 @@ impl Scenario {
                 .into_iter()
                 .cycle()
                 .take(count)
-                .map(move |twists| draw.modest().with(twists)),
+                .map(move |conditions| draw.modest().with(conditions)),
         )
     }
 }
@@ -119,80 +118,5 @@ impl FromStr for Scenario {
             .iter()
             .find(|it| it.name().eq_ignore_ascii_case(name.trim()));
         found.copied().ok_or_else(|| UnknownScenario(name.into()))
-    }
-}
-
-/// Draws cases for one target.
-struct Draw<'a> {
-    contract: &'a Contract,
-    random: Random,
-}
-
-impl Draw<'_> {
-    fn target(&self) -> Target {
-        self.contract.target
-    }
-
-    fn plain(&mut self) -> Case {
-        Case::plain(self.random.next_u32().into())
-    }
-
-    /// The twists that give each wave size.
-    fn wave_sizes(&self) -> Vec<Option<Twist>> {
-        if self.target().has(Feature::Wave32) {
-            vec![None, Some(Twist::Wave64)]
-        } else {
-            vec![None]
-        }
-    }
-
-    fn any_wave_size(&mut self) -> Case {
-        let is_wave64 = self.target().has(Feature::Wave32) && self.random.random();
-        self.plain().with(is_wave64.then_some(Twist::Wave64))
-    }
-
-    /// The plain sizes, with two to four waves of either size.
-    fn modest(&mut self) -> Case {
-        self.any_wave_size()
-            .sized(Size::Waves, self.random.random_range(2..=4))
-    }
-
-    fn ordinary(&mut self) -> Case {
-        let (mut case, machine) = (self.any_wave_size(), self.contract.machine);
-        let random = &mut self.random;
-        let has_shared = machine.shared_vgprs && case.has(Twist::Wave64) && random.random();
-        let shared: u32 = if has_shared {
-            8 * random.random_range(1..=15)
-        } else {
-            0
-        };
-        let lds = if random.random_ratio(1, 4) {
-            0
-        } else {
-            random.random_range(1..=machine.lds_size)
-        };
-        let agprs = if random.random_ratio(1, 4) {
-            0
-        } else {
-            random.random_range(1..=256)
-        };
-        let room = 256 - shared.next_multiple_of(16);
-        // Whole blocks of private VGPRs must leave room for the shared ones.
-        let most = if has_shared {
-            room - room % machine.vgpr_granule_wave64
-        } else {
-            room
-        };
-        for (size, value) in [
-            (Size::Waves, random.random_range(1..=4)),
-            (Size::Vgprs, most.min(4 * random.random_range(2..=room / 4))),
-            (Size::Agprs, agprs),
-            (Size::SharedVgprs, shared),
-            (Size::Sgprs, random.random_range(1..=machine.sgprs)),
-            (Size::Lds, lds),
-        ] {
-            case = case.sized(size, value);
-        }
-        case.with(random.random_ratio(1, 4).then_some(Twist::Halted))
     }
 }

@@ -2,28 +2,28 @@
 
 use wavetrap_isa::Feature;
 
-use super::Draw;
-use crate::Record;
-use crate::case::Twist::{self, *};
+use super::draw::Draw;
+use crate::case::Condition::{self, *};
 use crate::case::{Case, Size};
 use crate::contract::Contract;
-use crate::record::Part;
+use crate::facts::Part;
+use crate::record::Record;
 
-/// The sets of twists that apply.
-fn applying<const N: usize>(variants: [(bool, &[Twist]); N]) -> Vec<Vec<Twist>> {
+/// The sets of conditions that apply.
+fn applying<const N: usize>(variants: [(bool, &[Condition]); N]) -> Vec<Vec<Condition>> {
     variants
         .into_iter()
         .filter(|(applies, _)| *applies)
-        .map(|(_, twists)| twists.to_vec())
+        .map(|(_, conditions)| conditions.to_vec())
         .collect()
 }
 
-pub(super) fn modes(Contract { machine, trap, .. }: &Contract) -> Vec<Vec<Twist>> {
+pub(super) fn modes(Contract { machine, trap, .. }: &Contract) -> Vec<Vec<Condition>> {
     applying([
         (true, &[EmptyExec]),
         // A halted wave may be single-stepping, and have any flag set.
         (true, &[Halted]),
-        (!trap.saves_first, &[EarlyEntry]),
+        (trap.awaits_save_when_halted, &[EarlyEntry]),
         (machine.vskip.exists(), &[Vskip]),
         (machine.gpr_indexing.exists(), &[GprIndexing]),
         (trap.schedule_mode.exists(), &[ScheduleMode]),
@@ -33,7 +33,7 @@ pub(super) fn modes(Contract { machine, trap, .. }: &Contract) -> Vec<Vec<Twist>
     ])
 }
 
-pub(super) fn barriers(contract: &Contract) -> Vec<Vec<Twist>> {
+pub(super) fn barriers(contract: &Contract) -> Vec<Vec<Condition>> {
     let states = applying([
         (true, &[]),
         (true, &[AtBarrier]),
@@ -42,7 +42,7 @@ pub(super) fn barriers(contract: &Contract) -> Vec<Vec<Twist>> {
         (contract.has_split_barriers(), &[BarrierComplete]),
         (contract.has_split_barriers(), &[BarrierComplete, AtBarrier]),
     ]);
-    let schedules = [None, Some(StarvedFirst), Some(StarvedPeer)];
+    let schedules = [None, Some(StarvedFirstWave), Some(StarvedPeer)];
     states
         .iter()
         .flat_map(|state| schedules.map(|schedule| state.iter().copied().chain(schedule).collect()))
@@ -73,7 +73,8 @@ pub(super) fn addresses(draw: &mut Draw) -> Vec<Case> {
 }
 
 pub(super) fn xnack(draw: &mut Draw) -> Vec<Case> {
-    let (target, machine) = (draw.target(), draw.contract.machine);
+    let target = draw.target();
+    let machine = draw.contract.machine;
     let sizes: [&[(Size, u32)]; 8] = [
         &[],
         &[(Size::Waves, 1), (Size::Lds, 0)],
@@ -105,7 +106,7 @@ pub(super) fn xnack(draw: &mut Draw) -> Vec<Case> {
                     .fold(case, |case, &(size, value)| case.sized(size, value)),
             );
         }
-        for twist in [
+        for condition in [
             Some(Halted),
             machine.allow_replay.exists().then_some(AllowReplay),
             machine.gpr_indexing.exists().then_some(GprIndexing),
@@ -113,7 +114,7 @@ pub(super) fn xnack(draw: &mut Draw) -> Vec<Case> {
         .into_iter()
         .flatten()
         {
-            cases.push(draw.plain().with(wave_size).with([XnackError, twist]));
+            cases.push(draw.plain().with(wave_size).with([XnackError, condition]));
         }
     }
     cases.retain(|case| case.allocation(target).is_ok());

@@ -1,24 +1,33 @@
 //! Every cause of a trap, alone and with each other.
 
-use super::Draw;
-use crate::case::{Case, Cause, Size, Twist};
+use super::draw::Draw;
+use crate::case::{Case, Condition, Size};
+use crate::facts::Cause;
 
 pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
-    let trap = draw.contract.trap;
+    let contract = draw.contract;
+    let trap = contract.trap;
+    // TTMP1 has room for the id of only one cause.
+    let has_id = |cause| {
+        contract
+            .s_trap_id(cause)
+            .or(contract.host_trap_id(cause))
+            .is_some()
+    };
     let mut sets = Vec::new();
     for (index, &first) in trap.causes.iter().enumerate() {
         for &second in &trap.causes[index..] {
             let is_missed_alone =
                 [first, second].contains(&Cause::MissedStep) && first != Cause::Save;
-            if !is_missed_alone && (first == second || !first.has_id() || !second.has_id()) {
+            if !is_missed_alone && (first == second || !has_id(first) || !has_id(second)) {
                 sets.push([first, second]);
             }
         }
     }
-    let levels: [&[Twist]; 3] = [
+    let levels: [&[Condition]; 3] = [
         &[],
-        &[Twist::SecondLevel],
-        &[Twist::SecondLevel, Twist::Debugger],
+        &[Condition::SecondLevel],
+        &[Condition::SecondLevel, Condition::Debugger],
     ];
     let mut cases = Vec::new();
     for (causes, level) in sets
@@ -28,23 +37,23 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
         let is_single = causes[0] == causes[1];
         let reaches_halted_waves = causes
             .iter()
-            .all(|cause| *cause == Cause::Save || cause.host_id().is_some());
+            .all(|&cause| cause == Cause::Save || contract.host_trap_id(cause).is_some());
         let variants = [
             (true, None),
-            (is_single, Some(Twist::PcAtBoundary)),
-            (is_single && trap.state_ttmp != 0, Some(Twist::UpperTma)),
+            (is_single, Some(Condition::PcAtBoundary)),
+            (is_single, Some(Condition::UpperTma)),
             (
                 is_single && trap.schedule_mode.exists(),
-                Some(Twist::ScheduleMode),
+                Some(Condition::ScheduleMode),
             ),
-            (is_single, Some(Twist::EmptyExec)),
-            (reaches_halted_waves, Some(Twist::Halted)),
+            (is_single, Some(Condition::EmptyExec)),
+            (reaches_halted_waves, Some(Condition::Halted)),
         ];
-        for (_, twist) in variants.into_iter().filter(|(applies, _)| *applies) {
+        for (_, condition) in variants.into_iter().filter(|(applies, _)| *applies) {
             let case = draw
                 .any_wave_size()
                 .with(level.iter().copied())
-                .with(twist)
+                .with(condition)
                 .sized(Size::Vgprs, 8)
                 .sized(Size::Lds, 0);
             cases.push(Case {
@@ -54,6 +63,6 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
         }
     }
     // What one cause shows then explains the pairs that have it.
-    cases.sort_by_key(|case| (case.causes.len(), case.twists.len()));
+    cases.sort_by_key(|case| (case.causes.len(), case.conditions.len()));
     cases
 }

@@ -3,44 +3,11 @@
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::registers::hwreg;
 use wavetrap_isa::{Encoding, Opcode, RegisterFile, Role, Target};
-use wavetrap_machine::Basis;
 
 use super::registers::Registers;
 use super::{Profile, immediate};
-use crate::contract::{Contract, HAZARDS, register_of};
-
-/// What the first instruction of a hazard does.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Before {
-    SetsHwreg,
-    SetsMode,
-    SetsFlags,
-    ScalarWritesM0,
-    VectorWritesScalar,
-    VectorReadsScalar,
-}
-
-/// What the second does.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum After {
-    UsesHwreg,
-    RunsVector,
-    Returns,
-    MovesRelative,
-    SendsMessage,
-    MemoryReadsScalar,
-    SelectsLane,
-    ScalarWrites,
-}
-
-#[derive(Debug)]
-pub(crate) struct Hazard {
-    pub(crate) name: &'static str,
-    pub(crate) basis: Basis,
-    pub(crate) first: Before,
-    pub(crate) then: After,
-    pub(crate) states: [u8; Target::ALL.len()],
-}
+use crate::contract::Contract;
+use crate::facts::{After, Before, HAZARDS, Hazard};
 
 /// The registers, a bit for each, through which an instruction takes part in a hazard.
 #[derive(Clone, Copy, Debug)]
@@ -98,8 +65,15 @@ impl Profile {
         )) & self.hwreg(contract.target);
         match what {
             Before::SetsHwreg => sets,
-            Before::SetsMode => sets & 1 << register_of(contract.machine.vskip),
-            Before::SetsFlags => sets & 1 << contract.flag_register(),
+            Before::SetsMode => {
+                sets & contract
+                    .machine
+                    .vskip
+                    .0
+                    .first()
+                    .map_or(0, |(id, _)| 1 << id)
+            }
+            Before::SetsFlags => sets & 1 << contract.trapsts_register(),
             Before::ScalarWritesM0 => any(!self.is_vector
                 && self
                     .instruction

@@ -6,7 +6,7 @@ mod waits;
 
 use wavetrap_isa::{Flow, Instruction, Opcode, Role};
 
-pub(crate) use hazards::{After, Before, Hazard, Recent};
+pub(crate) use hazards::Recent;
 pub(crate) use waits::Outstanding;
 
 use crate::contract::Contract;

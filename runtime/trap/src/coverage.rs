@@ -2,7 +2,7 @@
 
 use wavetrap_isa::{Flow, Instruction};
 
-use crate::Handler;
+use crate::handler::Handler;
 
 /// What has been seen of one instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Visits {
 pub struct Coverage(Vec<(usize, Instruction, Visits)>);
 
 impl Coverage {
-    /// `visits` has an entry for each word.
+    /// The coverage that `visits`, with an entry for each word of `handler`, stands for.
     pub(crate) fn new(handler: &Handler, visits: &[Visits]) -> Self {
         Self(
             handler

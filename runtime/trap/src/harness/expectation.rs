@@ -1,9 +1,12 @@
 //! What a handler may do with a wave that has trapped for some causes.
 
+use std::fmt;
+
 use wavetrap_machine::{TrapCause, Wave};
 
-use crate::case::{Case, Cause, Event, Twist};
-use crate::contract::{Contract, TRAP_SIZE, fill};
+use crate::case::{Case, Condition, LateEvent};
+use crate::contract::{Contract, fill};
+use crate::facts::Cause;
 
 /// How a wave comes back from a trap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,12 +16,15 @@ pub(super) struct Resumption {
     pub(super) halts: bool,
 }
 
+impl fmt::Display for Resumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = if self.halts { "halts" } else { "resumes" };
+        write!(f, "{verb} at PC{:+}", self.distance)
+    }
+}
+
 const STAY: Resumption = Resumption {
     distance: 0,
-    halts: false,
-};
-const ADVANCE: Resumption = Resumption {
-    distance: TRAP_SIZE as i64,
     halts: false,
 };
 
@@ -41,27 +47,38 @@ impl Expectation<'_> {
             .filter(|&cause| cause != Cause::Save)
     }
 
-    fn is_instruction(&self) -> bool {
-        self.others().any(|cause| cause.instruction_id().is_some())
+    fn s_trap_id(&self) -> Option<u8> {
+        self.others().find_map(|it| self.contract.s_trap_id(it))
+    }
+
+    fn is_host_trap(&self, cause: Cause) -> bool {
+        self.contract.host_trap_id(cause).is_some()
+    }
+
+    /// How a wave goes on after its `s_trap`.
+    fn advance(&self) -> Resumption {
+        Resumption {
+            distance: self.contract.trap.s_trap_bytes.into(),
+            halts: false,
+        }
     }
 
     /// Sets the flags and the enables of the causes.
     pub(super) fn raise(&self, wave: &mut Wave) {
-        let (machine, trap) = (self.contract.machine, self.contract.trap);
-        if self.case.has(Twist::PcAtBoundary) {
-            wave.pc = wave.pc >> 32 << 32
-                | u64::from(if self.is_instruction() {
-                    TRAP_SIZE.wrapping_neg()
-                } else {
-                    TRAP_SIZE
-                });
+        let Contract { machine, trap, .. } = self.contract;
+        if self.case.has(Condition::PcAtBoundary) {
+            // An `s_trap` moves the PC up, and an exception moves it down.
+            let low_word = match self.s_trap_id() {
+                Some(_) => trap.s_trap_bytes.wrapping_neg(),
+                None => trap.s_trap_bytes,
+            };
+            wave.pc = wave.pc >> 32 << 32 | u64::from(low_word);
         }
-        if trap.saves_first {
-            // There, a flag that is only sticky reads as an exception.
+        if trap.sticky_flags_hide_s_trap {
             fill(wave, machine.exceptions, false);
         }
         for &cause in &self.case.causes {
-            let exception = 1 << (self.case.seed % 7);
+            let exception = 1 << (self.case.seed % u64::from(trap.arithmetic_exceptions));
             let (fields, value): (&[_], u32) = match cause {
                 Cause::MemoryViolation => (&[machine.memory_violation], 1),
                 Cause::IllegalInstruction => (&[machine.illegal_instruction], 1),
@@ -89,18 +106,17 @@ impl Expectation<'_> {
         if self.has(Cause::Save) {
             wave.request_save();
         }
-        if let Some(id) = self.others().find_map(Cause::host_id) {
+        if let Some(id) = self.others().find_map(|it| self.contract.host_trap_id(it)) {
             wave.request_host_trap(id);
             return TrapCause::Host(id);
         }
-        self.others()
-            .find_map(Cause::instruction_id)
+        self.s_trap_id()
             .map_or(TrapCause::Flags, TrapCause::Instruction)
     }
 
     /// Whether entry shows a host trap only by a mark, which a first level need not look for.
-    fn is_faint(&self, cause: Cause) -> bool {
-        cause == Cause::Host && self.contract.machine.host_trap_mark.0 != 0
+    fn is_only_marked_in_ttmp1(&self, cause: Cause) -> bool {
+        cause == Cause::HostTrap && self.contract.machine.host_trap_mark.0 != 0
     }
 
     /// Whether the wave may be saved at once. A halted one may also wait for the request.
@@ -109,10 +125,13 @@ impl Expectation<'_> {
             || self
                 .case
                 .event
-                .is_some_and(|(it, _)| it == Event::SaveRequest)
-            || self.case.has(Twist::Halted);
+                .is_some_and(|(it, _)| it == LateEvent::SaveRequest)
+            || self.case.has(Condition::Halted);
         is_due
-            && (self.contract.trap.saves_first || self.others().all(|cause| self.is_faint(cause)))
+            && (self.contract.trap.saves_first
+                || self
+                    .others()
+                    .all(|cause| self.is_only_marked_in_ttmp1(cause)))
     }
 
     pub(super) fn must_save(&self) -> bool {
@@ -121,14 +140,17 @@ impl Expectation<'_> {
 
     /// What the first level may do by itself: whatever suits one of the causes.
     pub(super) fn without_second_level(&self) -> Vec<Resumption> {
-        let rewind = i64::from(self.contract.trap.halt_rewind);
         let suiting = |cause: Cause| match cause {
-            _ if cause.instruction_id().is_some() => ADVANCE,
-            _ if cause.host_id().is_some() => STAY,
-            _ => Resumption {
-                distance: -rewind,
-                halts: rewind > 0,
-            },
+            _ if self.contract.s_trap_id(cause).is_some() => self.advance(),
+            _ if self.is_host_trap(cause) => STAY,
+            _ => self
+                .contract
+                .trap
+                .halt_rewind
+                .map_or(STAY, |rewind| Resumption {
+                    distance: -i64::from(rewind),
+                    halts: true,
+                }),
         };
         self.others().map(suiting).collect()
     }
@@ -136,18 +158,18 @@ impl Expectation<'_> {
     /// Whether a second level must stop the wave and tell the host.
     pub(super) fn must_stop(&self) -> bool {
         let has_debugger =
-            self.case.has(Twist::Debugger) && self.contract.trap.debugger_flag.0 != 0;
+            self.case.has(Condition::Debugger) && self.contract.trap.debugger_flag.0 != 0;
         self.others()
-            .any(|cause| cause.host_id().is_none() && (cause != Cause::DebugTrap || has_debugger))
+            .any(|cause| !self.is_host_trap(cause) && (cause != Cause::DebugTrap || has_debugger))
     }
 
-    /// Whether it must let the wave go on.
+    /// Whether a second level must let the wave go on.
     pub(super) fn must_resume(&self) -> bool {
         !self.must_stop() && self.has(Cause::DebugTrap)
     }
 
     /// Where a wave goes on after the second level.
     pub(super) fn after_second_level(&self) -> Resumption {
-        if self.is_instruction() { ADVANCE } else { STAY }
+        self.s_trap_id().map_or(STAY, |_| self.advance())
     }
 }
