@@ -13,10 +13,37 @@ pub fn gfx900(edits: &[Edit]) -> Handler {
     patched(&Handler::built_in(Target::Gfx900), edits)
 }
 
-fn header(edits: &[Edit]) -> String {
+pub fn header(edits: &[Edit]) -> String {
     let gfx11 = Handler::built_in(Target::Gfx1100);
     c_array::write("cwsr_trap_gfx9_hex", gfx900(edits).bytes()).unwrap()
         + &c_array::write("cwsr_trap_gfx11_hex", gfx11.bytes()).unwrap()
+}
+
+fn header_of(name: &str) -> String {
+    c_array::write(&format!("cwsr_trap_{name}_hex"), gfx900(&[]).bytes()).unwrap()
+}
+
+#[test]
+fn an_unknown_array_is_named_and_the_rest_are_checked() {
+    let text = header(&[]) + &header_of("gfx19");
+    let run = wavetrap(&format!("check - {QUICK} --json"), &text);
+    let report = run.exits(2).says("gfx19 is not checked").json();
+    assert_eq!(report["verdict"], "incomplete");
+    assert_eq!(report["not_checked"][0]["name"], "gfx19");
+    assert_eq!(report["handlers"][1]["verdict"], "pass");
+
+    wavetrap(&format!("check - {QUICK} --skip gfx19"), &text).exits(0);
+    let run = wavetrap(&format!("check - {QUICK} --target gfx906"), &text);
+    assert!(!run.exits(0).stdout.contains("gfx19"));
+    wavetrap(
+        &format!("check - {QUICK}"),
+        header(&[LOSES_LDS]) + &header_of("gfx19"),
+    )
+    .exits(1);
+    wavetrap("disasm -", &text)
+        .exits(2)
+        .prints("for gfx1100")
+        .says("gfx19 is left out");
 }
 
 #[test]
@@ -158,7 +185,30 @@ fn bad_input_is_refused_with_its_cause() {
         ("-", &whole[..500], "line 20"),
         ("-", &whole[..495], "cwsr_trap_gfx9_hex"),
         ("-", &cut, "cut short"),
-        ("-", &whole.replace("gfx9_hex", "mine_hex"), "--target"),
+        ("-", &whole.replace("gfx", "mine"), "--target"),
+        ("- --target gfx1030", &whole, "there are gfx9, gfx11"),
+        ("- --target gfx908", &whole, "no array is for gfx908"),
+        ("- --skip gfx12", &whole, "among gfx9, gfx11"),
+        (
+            "- --target gfx900 --array mine",
+            "s_endpgm",
+            "among gfx8, gfx9",
+        ),
+        (
+            "- --target gfx1200",
+            &header_of("gfx12_1_0"),
+            "no array is for",
+        ),
+        (
+            "- --target gfx950",
+            &header_of("gfx9_4_3"),
+            "no array is for",
+        ),
+        (
+            "--target gfx900 --second-level -",
+            &whole.replace("cwsr_trap_", "my_"),
+            "any of",
+        ),
         ("- --array gfx09", &whole, "did you mean `gfx9`"),
         (
             "- --target gfx900",

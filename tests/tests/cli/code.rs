@@ -1,8 +1,5 @@
 //! `asm`, `disasm`, `reg` and `targets`.
 
-use std::io::Read;
-use std::process::Stdio;
-
 use wavetrap_tests::{Folder, Run, bytes_of, command, wavetrap};
 
 const WORDS: [u32; 3] = [0xbe80_00ff, 0x1234_5678, 0xbf81_0000];
@@ -38,28 +35,6 @@ fn disasm_has_llvms_options() {
     disasm("--show-encoding").prints("; encoding: [0xff,0xff,0x82,0xbf]");
     wavetrap("disasm - --target gfx1030 --wave64", "7d840100").prints("v_cmp_eq_u32_e32 vcc, ");
     wavetrap("disasm -", "bf810000").refuses("--target");
-}
-
-#[test]
-fn a_closed_pipe_ends_a_listing_quietly() {
-    let folder = Folder::with(&[("long", &bytes_of(&[0xbf81_0000; 1 << 18]))]);
-    let mut disasm = command();
-    disasm
-        .args(["disasm", "--target", "gfx900"])
-        .arg(folder.path().join("long"));
-    let mut child = disasm
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child
-        .stdout
-        .take()
-        .unwrap()
-        .read_exact(&mut [0; 16])
-        .unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
 
 #[test]
@@ -133,43 +108,37 @@ fn shells_get_completions() {
         .prints("--write-baseline");
 }
 
-/// An offload bundle with `TEXT` for two targets.
-fn bundle() -> Vec<u8> {
-    const SPACING: usize = 4096;
-    let mut table = [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &2u64.to_le_bytes()].concat();
-    let mut objects = Vec::new();
-    for target in ["gfx900", "gfx1030"] {
-        let object = wavetrap(&format!("asm - --target {target} --emit obj"), TEXT).bytes;
-        let id = format!("hipv4-amdgcn-amd-amdhsa--{target}");
-        let numbers = [SPACING + objects.len(), object.len(), id.len()];
-        table.extend(numbers.map(|it| (it as u64).to_le_bytes()).as_flattened());
-        table.extend(id.bytes());
-        objects.extend(object);
-        objects.resize(objects.len().next_multiple_of(SPACING), 0);
+#[test]
+fn reg_reads_values_as_dumps_print_them() {
+    for (text, value, note) in [
+        ("00012461", 0x12461, "read as hexadecimal"),
+        ("80000000", 0x8000_0000_u32, "write 0x4c4b400"),
+        ("0001A461", 0x1a461, ""),
+        ("00000007", 7, ""),
+        ("12461", 12461, "read as decimal"),
+        ("0x12461", 0x12461, ""),
+        ("0b11", 3, "read as binary"),
+    ] {
+        let run = wavetrap(
+            &format!("reg ixSQ_WAVE_STATUS: {text} --target gfx900 --json"),
+            "",
+        );
+        assert_eq!(run.json()["value"], value, "{text}");
+        assert_eq!(
+            run.exits(0).says(note).stderr.is_empty(),
+            note.is_empty(),
+            "{text}"
+        );
     }
-    table.resize(SPACING, 0);
-    [table, objects].concat()
 }
 
 #[test]
-fn disasm_opens_plain_and_compressed_bundles() {
-    let plain = bundle();
-    let mut packed = Vec::new();
-    let mut encoder = flate2::read::ZlibEncoder::new(&plain[..], Default::default());
-    encoder.read_to_end(&mut packed).unwrap();
-    let sizes = bytes_of(&[24 + packed.len() as u32, plain.len() as u32, 0, 0]);
-    let compressed = [&b"CCOB\x02\0\0\0"[..], &sizes, &packed].concat();
-    for file in [&plain, &compressed] {
-        assert_eq!(
-            wavetrap("disasm -", file)
-                .exits(0)
-                .stdout
-                .matches(TEXT)
-                .count(),
-            2
-        );
-        wavetrap("disasm - --target gfx1030", file).prints("for gfx1030");
-        wavetrap("disasm - --target gfx906", file).refuses("gfx1030, gfx900");
-        wavetrap("disasm -", &file[..file.len() / 2]).exits(2);
-    }
+fn a_dump_may_have_addresses_text_and_colours() {
+    let dump = "\x1b[34m0x1000\x1b[m:\t0xbe8000ff\t0x12345678\r\n0x1008:\t0xbf810000\r\n";
+    assert_eq!(
+        wavetrap("disasm - --target gfx900", dump).exits(0).stdout,
+        TEXT
+    );
+    wavetrap("disasm - --target gfx900", "bf800000; bf810000").refuses("line 1");
+    wavetrap("disasm - --target gfx900 --format words", "# none").refuses("no code");
 }

@@ -33,6 +33,16 @@ fn folder() -> Folder {
 }
 
 #[test]
+fn the_header_is_the_one_input_that_may_be_rewritten() {
+    let folder = folder();
+    folder
+        .wavetrap(&format!("header kfd -o {GFX9}"))
+        .refuses("overwrite the input");
+    folder.wavetrap(&format!("header kfd -o {HEADER}")).exits(0);
+    assert_eq!([folder.text(GFX9), folder.text(HEADER)], [SOURCE, BUILT]);
+}
+
+#[test]
 fn the_header_keeps_its_text_and_its_unknown_arrays() {
     let folder = folder();
     folder.write(HEADER, BUILT.replace("0xbf8e0002", "0x0"));
@@ -69,7 +79,7 @@ fn a_new_header_has_the_chips_that_its_sources_know() {
 #[test]
 fn one_new_instruction_is_one_line_of_drift() {
     let folder = folder();
-    folder.wavetrap("header kfd --check").exits(0);
+    folder.wavetrap("header kfd --check --skip other").exits(0);
     folder.write(GFX9, SOURCE.replace("SAVE:", "SAVE:\n  s_nop 1\n  s_nop 2"));
     for command in [
         "header kfd --check".into(),
@@ -89,6 +99,26 @@ fn one_new_instruction_is_one_line_of_drift() {
             "{changes:?}"
         );
     }
+}
+
+#[test]
+fn an_array_that_cannot_be_rebuilt_is_not_in_step() {
+    let folder = folder();
+    folder
+        .wavetrap("header kfd --check")
+        .refuses("no recipe")
+        .prints("1 of 2");
+    folder.write(HEADER, BUILT.replace("other", "gfx11"));
+    folder
+        .wavetrap("header kfd --check")
+        .refuses("cwsr_trap_handler_gfx10.asm is missing");
+}
+
+#[test]
+fn a_source_gives_only_the_array_that_is_asked_for() {
+    let check = |options| folder().wavetrap(&format!("check {GFX9} {options}"));
+    check("--array arcturos --target gfx908").refuses("did you mean `arcturus`");
+    check("--target gfx1030").refuses("it gives gfx9, arcturus");
 }
 
 #[test]

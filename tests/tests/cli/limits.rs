@@ -47,6 +47,12 @@ fn a_bundle_that_claims_to_be_huge() {
 }
 
 #[test]
+fn a_dump_that_claims_to_be_huge() {
+    let dump = "00000000: bf800000\n*\nfffffffff0: bf810000";
+    capped("disasm - --target gfx900", dump).refuses("64 MiB");
+}
+
+#[test]
 fn a_buffer_that_is_too_large() {
     capped("run - --grid 1 --block 1 --arg out:x:0x10000000000", "").refuses("at most 4 GiB");
 }

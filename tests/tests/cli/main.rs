@@ -3,8 +3,12 @@
 mod asm;
 mod check;
 mod code;
+mod containers;
+mod diff;
 mod header;
 mod limits;
 mod manual;
+mod outputs;
 mod reports;
 mod run;
+mod status;

@@ -4,10 +4,10 @@ use wavetrap_tests::{Folder, bytes_of};
 
 use crate::check::{LOSES_LDS, gfx900};
 
-const RUN: &str =
+pub const RUN: &str =
     "run k.o --grid 128 --block 64 --arg inout:in:result --arg out:count:4 --arg i32:-1";
 
-fn folder() -> Folder {
+pub fn folder() -> Folder {
     let folder = Folder::with(&[
         ("k.s", &include_str!("../../data/reverse.s")),
         ("in", &bytes_of(&Vec::from_iter(1..=128))),
@@ -73,6 +73,7 @@ fn wrong_options_are_refused() {
         ("--block 64", "--block 128", "64"),
         ("k.o", "k.o --kernel revers", "reverse"),
         ("k.o", "k.s", "k.s"),
+        ("i32:-1", "f32:1e50", "not a value that `f32` can hold"),
     ] {
         folder.wavetrap(&RUN.replace(old, new)).refuses(reason);
     }

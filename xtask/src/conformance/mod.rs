@@ -1,10 +1,13 @@
 //! Comparisons with outside programs and data.
 
 mod assembler;
+mod containers;
+mod dumps;
 mod encodings;
 mod handlers;
 mod kernels;
 mod llvm_tests;
+mod newest_linux;
 mod objects;
 mod registers;
 mod rocsparse;
@@ -30,9 +33,12 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("rocsparse", rocsparse::run),
     ("assembler", assembler::run),
     ("objects", objects::run),
+    ("containers", containers::run),
+    ("dumps", dumps::run),
     ("registers", registers::run),
     ("sp3", sp3::run),
     ("handlers", handlers::run),
+    ("newest-linux", newest_linux::run),
     ("kernels", kernels::run),
     ("triton", triton::run),
 ];
