@@ -18,7 +18,7 @@ pub(crate) fn machine() -> Result<TokenStream, Problems> {
 
 pub(crate) fn trap() -> Result<TokenStream, Problems> {
     let spec = Facts::load(facts::TRAP)?;
-    Ok(TokenStream::from_iter([facts(&spec), hazards(&spec)]))
+    Ok(facts(&spec))
 }
 
 fn facts(spec: &Facts) -> TokenStream {
@@ -194,28 +194,4 @@ fn buffer_formats(spec: &Facts) -> TokenStream {
             #unified
         }
     }
-}
-
-fn hazards(spec: &Facts) -> TokenStream {
-    let hazards = spec.hazards.iter().map(|hazard| {
-        let (name, basis) = (&hazard.name, basis(hazard.evidence, &hazard.doc, None));
-        let (first, then) = (camel(&hazard.first), camel(&hazard.then));
-        let states = (0..spec.targets.targets.len()).map(|target| {
-            hazard
-                .states
-                .on(&spec.targets, target)
-                .copied()
-                .unwrap_or(0)
-        });
-        quote! {
-            Hazard {
-                name: #name,
-                basis: #basis,
-                first: Before::#first,
-                then: After::#then,
-                states: [#(#states),*],
-            }
-        }
-    });
-    quote! { pub(crate) static HAZARDS: &[Hazard] = &[#(#hazards),*]; }
 }

@@ -2,8 +2,11 @@
 //!
 //! The macros name private items of the crates that invoke them, and are of no use elsewhere.
 
+mod conditions;
 mod dispatch;
+mod effects;
 mod facts;
+mod hazards;
 mod instructions;
 mod registers;
 mod targets;
@@ -73,6 +76,18 @@ pub fn vocabulary(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn instructions(input: TokenStream) -> TokenStream {
     expand(input, instructions::emit)
+}
+
+/// The classes of instructions, their unnamed effects, and what they wait for.
+#[proc_macro]
+pub fn effects(input: TokenStream) -> TokenStream {
+    expand(input, effects::emit)
+}
+
+/// The hazards, and the counters that instructions take.
+#[proc_macro]
+pub fn hazards(input: TokenStream) -> TokenStream {
+    expand(input, hazards::emit)
 }
 
 /// The typed layer: targets, operands, a method for each mnemonic, and register types.

@@ -74,24 +74,6 @@ pub struct Fact {
     pub value: Value,
 }
 
-/// Two instructions that must not be close.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Hazard {
-    /// Its name.
-    pub name: String,
-    /// What the first does.
-    pub first: String,
-    /// What the second does.
-    pub then: String,
-    /// How many wait states must lie between them.
-    pub states: PerTarget<u8>,
-    /// How well founded it is.
-    pub evidence: Evidence,
-    /// The rule in words.
-    pub doc: String,
-}
-
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a number, a name or `none`")]
 enum Number {
@@ -122,8 +104,6 @@ struct Row {
 struct File {
     facts: Vec<Row>,
     #[serde(default)]
-    hazards: Vec<Hazard>,
-    #[serde(default)]
     data_formats: Pairs<Vec<u32>>,
     #[serde(default)]
     number_formats: Vec<String>,
@@ -138,8 +118,6 @@ pub struct Facts {
     pub registers: Registers,
     /// The facts, in the file's order.
     pub facts: Vec<Fact>,
-    /// The hazards.
-    pub hazards: Vec<Hazard>,
     /// The bits of each channel of each data format of buffers.
     pub data_formats: Vec<(String, Vec<u32>)>,
     /// The number formats of buffers.
@@ -162,14 +140,10 @@ impl Facts {
         let Some(file) = source.parse::<File>(&mut problems) else {
             return Err(problems);
         };
-        for hazard in &file.hazards {
-            problems.check(source.row(&hazard.name), hazard.states.resolve(&targets));
-        }
         let mut all = Self {
             targets,
             registers,
             facts: Vec::new(),
-            hazards: file.hazards,
             data_formats: file.data_formats.0,
             number_formats: file.number_formats,
         };

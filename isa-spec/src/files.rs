@@ -47,6 +47,8 @@ files! {
     "registers/program.yaml",
     "registers/descriptors.yaml",
     "registers/immediates.yaml",
+    "effects.yaml",
+    "hazards.yaml",
     "machine.yaml",
     "trap.yaml",
 }

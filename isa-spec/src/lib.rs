@@ -14,7 +14,9 @@ mod problem;
 mod source;
 mod validate;
 
+pub mod effects;
 pub mod facts;
+pub mod hazards;
 pub mod instructions;
 pub mod registers;
 pub mod targets;

@@ -67,6 +67,21 @@ impl Problems {
         result.map_err(|message| self.add(place, message)).ok()
     }
 
+    /// Records the error of a row that has no name, at the first line that has `text`.
+    pub(crate) fn check_text<T>(
+        &mut self,
+        source: Source<'_>,
+        text: &str,
+        result: Result<T, String>,
+    ) -> Option<T> {
+        let record = |message| {
+            let line = source.text.lines().position(|line| line.contains(text));
+            let line = line.map(|index| index + 1);
+            self.at_line(source.path, line, format!("`{text}`: {message}"));
+        };
+        result.map_err(record).ok()
+    }
+
     /// Gives `value` if nothing was recorded.
     pub fn finish<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() {

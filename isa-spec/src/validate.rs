@@ -1,7 +1,9 @@
 //! Loads every topic of the spec.
 
+use crate::effects::Effects;
 use crate::facts::{self, Facts};
 use crate::files::Files;
+use crate::hazards::Hazards;
 use crate::instructions::InstructionSet;
 use crate::problem::Problems;
 
@@ -11,8 +13,9 @@ use crate::problem::Problems;
 pub fn validate(files: &Files) -> Result<InstructionSet<'_>, Problems> {
     let set = InstructionSet::read(files)?;
     set.expand()?;
+    let hazards = Hazards::read(files, Effects::read(files, set)?)?;
     Facts::read(files, facts::MACHINE)?;
     Facts::read(files, facts::TRAP)?;
     files.check_all_read()?;
-    Ok(set)
+    Ok(hazards.reader.set)
 }

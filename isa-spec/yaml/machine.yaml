@@ -41,7 +41,7 @@ facts:
   - { name: aperture_bases, fields: { gfx8 gfx12: none, gfx9-11: SH_MEM_BASES.PRIVATE_BASE SH_MEM_BASES.SHARED_BASE }, evidence: documented, source: RDNA3 11.2, doc: "A hwreg holds bits 63:48 of the flat addresses of scratch memory and of LDS." }
   - { name: clock, fields: { gfx8-9 rdna1: none, rdna2 gfx11+: SHADER_CYCLES.CYCLES SHADER_CYCLES_LO.DATA }, evidence: inferred, source: RDNA3 3.4.10, doc: "A hwreg is a clock, which in the model counts instructions." }
 
-  # Split barriers and waits.
+  # Split barriers.
   - { name: group_barrier_id, number: { gfx8-11: none, gfx12: 0xffff }, evidence: documented, source: RDNA4 5.6.2, doc: "The workgroup's split barrier has the id -1, of which 16 bits count." }
   - { name: trap_barrier_id, number: { gfx8-11: none, gfx12: 0xfffe }, evidence: documented, source: RDNA4 5.6.2, doc: "The trap handler's split barrier has the id -2, of which 16 bits count." }
   - { name: group_barrier_complete, fields: { gfx8-11: none, gfx12: STATE_PRIV.BARRIER_COMPLETE }, evidence: documented, source: RDNA4 3.4.2, doc: A flag says that the workgroup's barrier has completed since the wave last waited. }
@@ -49,8 +49,6 @@ facts:
   - { name: barrier_valid, bits: { gfx8-11: none, gfx12: "0" }, evidence: documented, source: "RDNA4, S_GET_BARRIER_STATE", doc: "`s_get_barrier_state` says in this bit that the barrier exists." }
   - { name: barrier_members, bits: { gfx8-11: none, gfx12: "10:4" }, evidence: documented, source: "RDNA4, S_GET_BARRIER_STATE", doc: "`s_get_barrier_state` says in these bits how many waves take part." }
   - { name: barrier_signals, bits: { gfx8-11: none, gfx12: "22:16" }, evidence: sufficient, source: "RDNA4, S_GET_BARRIER_STATE", doc: "`s_get_barrier_state` says in these bits how many waves have signalled." }
-  - { name: paired_memory_count, bits: { gfx8-11: none, gfx12: "13:8" }, evidence: documented, source: "RDNA4, S_WAIT_LOADCNT_DSCNT", doc: "`s_wait_loadcnt_dscnt` and `s_wait_storecnt_dscnt` have their count of loads or stores in these bits." }
-  - { name: paired_lds_count, bits: { gfx8-11: none, gfx12: "5:0" }, evidence: documented, source: "RDNA4, S_WAIT_LOADCNT_DSCNT", doc: "`s_wait_loadcnt_dscnt` and `s_wait_storecnt_dscnt` have their count of LDS accesses in these bits." }
 
   # Indexed registers.
   - { name: gpr_indexing, fields: { gfx8-9: MODE.GPR_IDX_EN, gfx10+: none }, evidence: needed, source: CDNA3 6.6, doc: "While GPR_IDX_EN is set, M0 indexes the operands of vector arithmetic, `v_readlane_b32` included." }
@@ -98,7 +96,7 @@ facts:
   - { name: matrix_rows_alternate, holds: { gfx8-10 gfx12: false, gfx11: true }, evidence: documented, source: RDNA3 7.9, doc: "The rows of a matrix product go round the groups of 16 lanes, one to a register." }
   - { name: matrix_sums_keep_denormals, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: "CDNA3 7.3, CDNA4 7.4; CDNA2, table 25", doc: "A product of `f32` matrices obeys MODE's denormal field for its factors, but not for its addend or result. Elsewhere it does for all." }
   - { name: matrix_sums_saturate, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: CDNA3 and CDNA4 7.1.2, doc: "With FP16_OVFL, an `f32` or `i32` matrix product that overflows gives the largest number." }
-  - { name: fp8_saturates_infinity, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: CDNA3 7.2, doc: "With FP16_OVFL, a conversion to an 8-bit float makes the largest finite number of an infinity too." }
+  - { name: fp8_saturates_infinity, holds: { gfx8+ !cdna3+: false, cdna3+: true }, evidence: documented, source: "CDNA3, FP16_OVFL rule of the FP8 conversions", doc: "With FP16_OVFL, a conversion to an 8-bit float makes the largest finite number of an infinity too." }
   - { name: permutes_within_halves, holds: { gfx8-9 gfx12: false, gfx10-11: true }, evidence: documented, source: "RDNA3 and RDNA4, LDS Lane-permute Ops", doc: "`ds_permute_b32` and `ds_bpermute_b32` treat a wave64 as two waves." }
 
   # Float atomics. They always round to nearest even, and raise no exception (CDNA3 9.2.1, RDNA4 chapter 13).

@@ -100,6 +100,7 @@ facts:
     source: "Linux, TTMP_SAVE_RCNT_FIRST_REPLAY_MASK in cwsr_trap_handler_gfx9.asm, and its counterparts in the other three sources"
     doc: "The saved replay state or scheduling mode takes these bits of its TTMP, whose own values are lost."
   - { name: schedule_mode, fields: { gfx8-11: none, gfx12: SCHED_MODE.DEP_MODE }, evidence: documented, source: "Linux, RELAXED_SCHEDULING_IN_TRAP in cwsr_trap_handler_gfx12.asm", doc: "The scheduling mode survives, and reaches the second level in TTMP1." }
+  - { name: expert_scheduling, number: { gfx8-11: none, gfx12: 2 }, evidence: documented, source: "LLVM, SIInsertWaitcnts::setSchedulingMode", doc: "With this scheduling mode, hardware leaves the dependences between vector arithmetic and memory instructions to software." }
   - { name: late_events, holds: true, evidence: documented, source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx12.asm", doc: "A save request or a host trap can be raised while the handler runs, and the handler must not overwrite its flag." }
   - { name: barriers, holds: true, evidence: needed, source: RDNA4 5.6.4, doc: "Waves enter and leave the handler in any order, and only a barrier holds them together." }
   - { name: released_vgprs, holds: { gfx8-10: false, gfx11+: true }, evidence: documented, source: "Linux, L_HAVE_VGPRS in cwsr_trap_handler_gfx12.asm", doc: "A wave that has released its VGPRs cannot use them to save itself, and may simply end." }
@@ -158,18 +159,3 @@ facts:
 
   # Waiting.
   - { name: waits, holds: true, evidence: documented, source: "Vega 4.4, RDNA3 5.6, RDNA4 5.7.1", doc: "A result arrives when its counter says so. Scalar loads and messages return in any order." }
-  - { name: load_counter, of: counter, list: { gfx8-11: vm, gfx12: load }, evidence: documented, source: "Vega 4.4, RDNA4 5.7.1", doc: This counter counts vector loads. }
-  - { name: store_counter, of: counter, list: { gfx8-9: vm, gfx10-11: vs, gfx12: store }, evidence: documented, source: "Vega 4.4, RDNA3 5.6, RDNA4 5.7.1", doc: This counter counts vector stores. }
-  - { name: lds_counter, of: counter, list: { gfx8-11: lgkm, gfx12: ds }, evidence: documented, source: "Vega 4.4, RDNA4 5.7.1", doc: This counter counts LDS accesses. }
-  - { name: scalar_counter, of: counter, list: { gfx8-11: lgkm, gfx12: km }, evidence: documented, source: "Vega 4.4, RDNA4 5.7.1", doc: This counter counts scalar accesses and messages. }
-
-# `states` instructions must lie between `first` and `then` when they touch the same register.
-hazards:
-  - { name: hwreg-after-setreg, first: sets_hwreg, then: uses_hwreg, states: { gfx8-9: 2 }, evidence: documented, doc: A hwreg cannot be read or written right after `s_setreg`. }
-  - { name: vector-after-mode, first: sets_mode, then: runs_vector, states: { gfx8-9: 2 }, evidence: documented, doc: VSKIP takes a while to act. }
-  - { name: return-after-flags, first: sets_flags, then: returns, states: { gfx8-9: 1 }, evidence: documented, doc: "`s_rfe` cannot follow a write to TRAPSTS." }
-  - { name: movrel-after-m0, first: scalar_writes_m0, then: moves_relative, states: { gfx9: 1 }, evidence: documented, doc: "`s_movrel` does not see an M0 that was just written." }
-  - { name: message-after-m0, first: scalar_writes_m0, then: sends_message, states: { gfx8-9: 1 }, evidence: documented, doc: "`s_sendmsg` does not see an M0 that was just written." }
-  - { name: memory-after-vector-write, first: vector_writes_scalar, then: memory_reads_scalar, states: { gfx8-9: 5 }, evidence: documented, doc: A vector memory instruction does not see an SGPR that the vector unit just wrote. }
-  - { name: lane-after-vector-write, first: vector_writes_scalar, then: selects_lane, states: { gfx8-9: 4 }, evidence: documented, doc: A lane cannot be chosen by an SGPR that the vector unit just wrote. }
-  - { name: write-after-vector-read, first: vector_reads_scalar, then: scalar_writes, states: { gfx12: 8 }, evidence: inferred, doc: Scalar arithmetic cannot write an SGPR that the vector unit is still reading. }

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `isa` | always | Targets, registers, the decoder and the untyped encoder. It is `no_std`. |
 //! | `typed` | `typed` | Encoders and registers that are checked at compile time. It is `no_std`. |
+//! | `hazards` | `hazards` | The rules about waits and wait states, applied to any code. It is `no_std`. |
 //! | `asm` | `asm` | Text: the printer, and the LLVM-syntax and SP3 assemblers. |
 //! | `object` | `object` | Code objects and offload bundles. |
 //! | `machine` | `machine` | The interpreter, and the dispatch of kernels. |
@@ -23,6 +24,8 @@
 
 #[cfg(feature = "asm")]
 pub use wavetrap_asm as asm;
+#[cfg(feature = "hazards")]
+pub use wavetrap_hazards as hazards;
 pub use wavetrap_isa as isa;
 #[cfg(feature = "machine")]
 pub use wavetrap_machine as machine;

@@ -85,27 +85,27 @@ groups:
   - format: sopp
     args: imm:bits16
     rows:
-      - { name: s_waitcnt, op: { gfx8-10: 12, gfx11+: 9 }, args: imm:waitcnt, run: wait::counters }
+      - { name: s_waitcnt, op: { gfx8-10: 12, gfx11+: 9 }, args: imm:waitcnt, run: wait::nothing }
       - { name: s_waitcnt_depctr, op: { gfx10: 35, gfx11+: 8 }, renamed: { gfx12: s_wait_alu }, args: imm:depctr, run: wait::nothing }
-      - { name: s_wait_idle, op: { gfx10: 34, gfx11+: 10 }, args: "", run: wait::idle }
+      - { name: s_wait_idle, op: { gfx10: 34, gfx11+: 10 }, args: "", run: wait::nothing }
       - { name: s_wait_event, op: { gfx11+: 11 }, run: wait::nothing }
-      - { name: s_wait_loadcnt, op: { gfx12: 64 }, run: wait::counter<LOAD> }
-      - { name: s_wait_storecnt, op: { gfx12: 65 }, run: wait::counter<STORE> }
-      - { name: s_wait_samplecnt, op: { gfx12: 66 }, run: wait::counter<SAMPLE> }
-      - { name: s_wait_bvhcnt, op: { gfx12: 67 }, run: wait::counter<BVH> }
-      - { name: s_wait_expcnt, op: { gfx12: 68 }, run: wait::counter<EXP> }
-      - { name: s_wait_dscnt, op: { gfx12: 70 }, run: wait::counter<DS> }
-      - { name: s_wait_kmcnt, op: { gfx12: 71 }, run: wait::counter<KM> }
-      - { name: s_wait_loadcnt_dscnt, op: { gfx12: 72 }, run: wait::counter_and_lds<LOAD> }
-      - { name: s_wait_storecnt_dscnt, op: { gfx12: 73 }, run: wait::counter_and_lds<STORE> }
+      - { name: s_wait_loadcnt, op: { gfx12: 64 }, run: wait::nothing }
+      - { name: s_wait_storecnt, op: { gfx12: 65 }, run: wait::nothing }
+      - { name: s_wait_samplecnt, op: { gfx12: 66 }, run: wait::nothing }
+      - { name: s_wait_bvhcnt, op: { gfx12: 67 }, run: wait::nothing }
+      - { name: s_wait_expcnt, op: { gfx12: 68 }, run: wait::nothing }
+      - { name: s_wait_dscnt, op: { gfx12: 70 }, run: wait::nothing }
+      - { name: s_wait_kmcnt, op: { gfx12: 71 }, run: wait::nothing }
+      - { name: s_wait_loadcnt_dscnt, op: { gfx12: 72 }, run: wait::nothing }
+      - { name: s_wait_storecnt_dscnt, op: { gfx12: 73 }, run: wait::nothing }
 
   - format: sopk
     args: { gfx10: src0:b32 imm:simm16, gfx11: src0:b32:null imm:simm16 }
     rows:
-      - { name: s_waitcnt_vscnt, op: { gfx10: 23, gfx11: 24 }, run: wait::counter<VS> }
-      - { name: s_waitcnt_vmcnt, op: { gfx10: 24, gfx11: 25 }, run: wait::counter<VM> }
-      - { name: s_waitcnt_expcnt, op: { gfx10: 25, gfx11: 26 }, run: wait::counter<EXP> }
-      - { name: s_waitcnt_lgkmcnt, op: { gfx10: 26, gfx11: 27 }, run: wait::counter<LGKM> }
+      - { name: s_waitcnt_vscnt, op: { gfx10: 23, gfx11: 24 }, run: wait::nothing }
+      - { name: s_waitcnt_vmcnt, op: { gfx10: 24, gfx11: 25 }, run: wait::nothing }
+      - { name: s_waitcnt_expcnt, op: { gfx10: 25, gfx11: 26 }, run: wait::nothing }
+      - { name: s_waitcnt_lgkmcnt, op: { gfx10: 26, gfx11: 27 }, run: wait::nothing }
 
   - format: sop1
     args: src0:b32:barrier

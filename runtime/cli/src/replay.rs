@@ -36,7 +36,7 @@ pub(crate) struct Args {
 
 /// What an instruction has written: scalar registers whole, and of a vector register its first lane.
 fn results(instruction: &Instruction, wave: &Wave) -> String {
-    let results = instruction.writes().filter_map(|register| {
+    let results = instruction.direct_writes().filter_map(|register| {
         let words = match register.file {
             RegisterFile::Scc => return Some(format!("scc={}", u8::from(wave.scc))),
             file if file.is_vector() => {

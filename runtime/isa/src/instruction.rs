@@ -136,13 +136,15 @@ impl Instruction {
         modifiers.map(|field| (field.modifier, self.value_of(field)))
     }
 
-    /// The registers that it reads, named or not, in both halves of a pair.
-    pub fn reads(&self) -> impl Iterator<Item = Register> + use<> {
+    /// The registers that its operands and its row say it reads, in both halves of a pair.
+    #[doc(hidden)]
+    pub fn direct_reads(&self) -> impl Iterator<Item = Register> + use<> {
         self.accesses(Access::Write, |format| format.reads)
     }
 
-    /// The registers that it writes, named or not, in both halves of a pair.
-    pub fn writes(&self) -> impl Iterator<Item = Register> + use<> {
+    /// The registers that its operands and its row say it writes, in both halves of a pair.
+    #[doc(hidden)]
+    pub fn direct_writes(&self) -> impl Iterator<Item = Register> + use<> {
         self.accesses(Access::Read, |format| format.writes)
     }
 

@@ -35,12 +35,15 @@ mod mnemonic;
 
 mod instruction;
 
+mod effects;
+
 mod decode;
 
 mod encode;
 
 pub use constant::{Element, InlineConstant};
 pub use decode::{Decoder, Invalid, InvalidReason, decode};
+pub use effects::{AddressSpace, HwregBits, InstructionClass};
 pub use encode::{Arg, ArgValue, Culprit, EncodeError, Half, Problem, Request};
 pub use format::Suffix;
 pub use instruction::Instruction;
@@ -56,6 +59,9 @@ pub use vocabulary::{Encoding, Flow, Modifier, Role, Type, Unit};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::decode::decode_leniently;
+    pub use crate::effects::condition::{
+        Condition, FileRange, Operands, Quantity, QuantityOrigin, Selection,
+    };
     pub use crate::encode::inline_for_integer;
     pub use crate::fields::{ModifierField, OperandField};
     pub use crate::form::Form;

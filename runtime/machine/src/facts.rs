@@ -1,6 +1,6 @@
 //! What the spec says about waves.
 
-use wavetrap_isa::{Encoding, Target};
+use wavetrap_isa::Target;
 
 use crate::choices::{
     AtomicDenormals, LaunchValue, MinMaxDenormals, NanPair, NumberFormat, UserSgpr,

@@ -1,7 +1,7 @@
 //! What lies outside a workgroup: the receiver of its messages, and whoever watches it.
 
 use wavetrap_isa::Instruction;
-use wavetrap_isa::registers::{Counter, Message};
+use wavetrap_isa::registers::Message;
 
 use crate::Wave;
 
@@ -29,7 +29,7 @@ pub trait Host {
         false
     }
 
-    /// Whether [`Self::accessing`] and [`Self::waiting`] are to be called.
+    /// Whether [`Self::accessing`] is to be called.
     fn watches_memory(&self) -> bool {
         false
     }
@@ -39,9 +39,6 @@ pub trait Host {
 
     /// The instruction is about to access memory other than LDS.
     fn accessing(&mut self, _wave: &Wave, _access: Access) {}
-
-    /// The instruction waits until `counter` is at most `count`.
-    fn waiting(&mut self, _wave: &Wave, _counter: Counter, _count: u32) {}
 }
 
 /// A host that answers nothing and watches nothing.

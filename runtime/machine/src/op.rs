@@ -1,7 +1,7 @@
 //! An instruction with all that can be worked out before it runs.
 
 use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Instruction, Modifier, Operand, RegisterFile, Role, Value};
+use wavetrap_isa::{Instruction, Modifier, Operand, RegisterFile, Role, Unit, Value};
 
 use crate::behaviour::{self, Behaviour};
 use crate::context::{Context, Step};
@@ -298,8 +298,8 @@ fn footprint(instruction: &Instruction) -> Footprint {
     }
     let end = |file| {
         let own = instruction
-            .reads()
-            .chain(instruction.writes())
+            .direct_reads()
+            .chain(instruction.direct_writes())
             .filter(|it| it.file == file);
         own.map(|it| u32::from(it.index) + u32::from(it.words))
             .max()

@@ -2,7 +2,6 @@
 
 use strum::{EnumString, IntoStaticStr};
 use wavetrap_isa::Target;
-use wavetrap_isa::registers::Counter;
 use wavetrap_machine::internal::{HwBits, Mask};
 use wavetrap_machine::{Basis, Evidence};
 
@@ -108,37 +107,4 @@ impl Part {
             Self::Lds => "lds",
         }
     }
-}
-
-/// What the first instruction of a hazard does.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Before {
-    SetsHwreg,
-    SetsMode,
-    SetsFlags,
-    ScalarWritesM0,
-    VectorWritesScalar,
-    VectorReadsScalar,
-}
-
-/// What the second does.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum After {
-    UsesHwreg,
-    RunsVector,
-    Returns,
-    MovesRelative,
-    SendsMessage,
-    MemoryReadsScalar,
-    SelectsLane,
-    ScalarWrites,
-}
-
-#[derive(Debug)]
-pub(crate) struct Hazard {
-    pub(crate) name: &'static str,
-    pub(crate) basis: Basis,
-    pub(crate) first: Before,
-    pub(crate) then: After,
-    pub(crate) states: [u8; Target::ALL.len()],
 }

@@ -31,7 +31,6 @@ mod preempt;
 mod random;
 mod record;
 mod scenario;
-mod watch;
 
 pub use baseline::{Baseline, BaselineEntry, InvalidBaseline};
 pub use case::{Case, InvalidCase};

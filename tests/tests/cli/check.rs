@@ -98,7 +98,9 @@ fn a_finding_cites_its_rule_and_names_the_allocated_sizes() {
     assert!(text("rule").starts_with("With no second level, a wave goes on"));
     assert!(text("rule_source").contains("L_NO_NEXT_TRAP"));
     assert!(text("case").contains("vgprs=4,") && text("configuration").contains(" 4 VGPRs"));
-    folder.wavetrap(args).prints("source  Linux, L_NO_NEXT_TRAP");
+    folder
+        .wavetrap(args)
+        .prints("source  Linux, L_NO_NEXT_TRAP");
 }
 
 #[test]

@@ -32,8 +32,13 @@ fn every_processor_has_one() {
 fn a_handler_for_another_target_is_refused() {
     let handler = Handler::built_in(Target::Gfx1030);
     let second_level = Handler::built_in_second_level(Target::Gfx900);
-    let error = Check::new(&handler).second_level(&second_level).unwrap_err();
-    assert_eq!(error.to_string(), "the handler is for gfx900, and must be for gfx1030");
+    let error = Check::new(&handler)
+        .second_level(&second_level)
+        .unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "the handler is for gfx900, and must be for gfx1030"
+    );
     let restorer = Handler::built_in(Target::Gfx1100);
     assert!(Check::new(&handler).restored_by(&restorer).is_err());
 }

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use wavetrap::asm::Assembler;
 use wavetrap::isa::registers::{FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, STATE_PRIV, STATUS};
 use wavetrap::isa::{Feature, Isa, RegisterFile, Target};
-use wavetrap::machine::kernel::{Dispatch, Grid};
+use wavetrap::machine::kernel::{Dispatch, Grid, Job};
 use wavetrap::machine::{Allocation, Wave};
 use wavetrap::object::CodeObject;
 
@@ -43,7 +43,7 @@ fn launch(target: Target, settings: &str, directives: &[&str]) -> Vec<Wave> {
     let grid = Grid::new([256, 3, 4], [128, 1, 1]).unwrap();
     let dispatch = Dispatch::new(&CodeObject::parse(&file).unwrap(), "k", grid, &[]).unwrap();
     let waves = Mutex::new(Vec::new());
-    let run = dispatch.run_with(|job| {
+    let run = dispatch.run_with(|job: Job<()>| {
         if job.id == [1, 2, 3] {
             waves.lock().unwrap().clone_from(&job.group.waves);
         }

@@ -1,6 +1,7 @@
 //! Rewrites, or checks, every committed file that derives from the spec.
 
 mod behaviour;
+mod hazards;
 mod instructions;
 mod registers;
 mod table;
@@ -28,6 +29,7 @@ pub(crate) fn run(check: bool) -> Result<()> {
         registers::pages()?,
         behaviour::pages()?,
         trap::pages()?,
+        hazards::pages()?,
     ];
     let mut stale = Vec::new();
     for page in pages.into_iter().flatten() {

@@ -1,6 +1,7 @@
 //! Markdown tables, and cells that differ between targets.
 
 use wavetrap::isa::{Target, TargetSet};
+use wavetrap_spec::registers::ByTarget;
 
 pub(super) fn table<R: AsRef<[String]>>(
     heading: &[&str],
@@ -55,4 +56,10 @@ pub(super) fn by_target(among: TargetSet, value: impl Fn(Target) -> Option<Strin
 
 pub(super) fn all_targets() -> TargetSet {
     Target::ALL.iter().copied().collect()
+}
+
+/// The value that the spec gives `target`.
+pub(super) fn on<T>(values: &ByTarget<T>, target: Target) -> Option<&T> {
+    let own = values.iter().find(|(set, _)| set.contains(target as usize));
+    own.map(|(_, value)| value)
 }

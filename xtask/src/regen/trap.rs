@@ -3,17 +3,9 @@
 use anyhow::Result;
 use wavetrap::isa::Target;
 use wavetrap_spec::facts::{Fact, Facts, MACHINE, TRAP, Value};
-use wavetrap_spec::targets::TargetSet;
 
 use super::Page;
-use super::table::{all_targets, by_target, table};
-
-fn on<T>(values: &[(TargetSet, T)], target: Target) -> Option<&T> {
-    values
-        .iter()
-        .find(|(set, _)| set.contains(target as usize))
-        .map(|(_, value)| value)
-}
+use super::table::{all_targets, by_target, on, table};
 
 fn value(facts: &Facts, value: &Value, target: Target) -> Option<String> {
     let words = |words: Vec<String>| Some(words.join(", ")).filter(|it| !it.is_empty());
@@ -60,26 +52,6 @@ pub(super) fn pages() -> Result<Vec<Page>> {
             "\n## {title}\n\n{}",
             table(&["rule", "value", "evidence", "source"], rows)
         );
-        if !spec.hazards.is_empty() {
-            let rows = spec.hazards.iter().map(|hazard| {
-                let states = by_target(all_targets(), |target| {
-                    hazard
-                        .states
-                        .on(&spec.targets, target as usize)
-                        .map(ToString::to_string)
-                });
-                [
-                    hazard.name.clone(),
-                    hazard.doc.clone(),
-                    states,
-                    lower(hazard.evidence),
-                ]
-            });
-            text += &format!(
-                "\n## Hazards\n\n{}",
-                table(&["name", "rule", "wait states", "evidence"], rows)
-            );
-        }
     }
     Ok(vec![Page {
         name: "rules.md",

@@ -204,3 +204,57 @@ fn a_file_that_nothing_reads_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_fact_needs_a_value_for_every_target_and_a_source() {
+    let file = "trap.yaml";
+    let text = text_of(file) + "  - { name: it, holds: true, evidence: inferred, doc: Text. }\n";
+    assert_eq!(problems(&FILES.with(file, text.clone())), []);
+    for (value, expected) in [
+        ("holds: { gfx9+: true }", "no value for gfx8"),
+        ("number: { gfx8-11: 4 }", "no value for gfx12"),
+        (
+            r#"bits: { gfx8-10: none, gfx12: "3" }"#,
+            "no value for gfx11",
+        ),
+        ("fields: MODE.IEEE", "no MODE.IEEE on gfx12"),
+        ("number: GPR_ALLOC.SGPR_SIZE", "SGPR_SIZE on gfx10"),
+    ] {
+        refuses(file, &text, "holds: true", value, expected);
+    }
+    for evidence in ["documented", "measured", "documented, source: ' '"] {
+        refuses(file, &text, "inferred", evidence, "needs a `source`");
+    }
+}
+
+#[test]
+fn faulty_effects_and_hazards() {
+    for (file, old, new, expected) in [
+        (
+            "effects.yaml",
+            "is: s_setvskip",
+            "is: s_setskip",
+            "did you mean `s_setvskip`",
+        ),
+        (
+            "effects.yaml",
+            "sets: MODE.VSKIP",
+            "sets: MODE.SKIP",
+            "did you mean",
+        ),
+        (
+            "hazards.yaml",
+            "first: s_setprio",
+            "first: s_setprior",
+            "did you mean `s_setprio`",
+        ),
+        (
+            "hazards.yaml",
+            "name: getreg-after-setprio",
+            "name: getreg-after-sethalt",
+            "another row",
+        ),
+    ] {
+        refuses(file, &text_of(file), old, new, expected);
+    }
+}

@@ -41,7 +41,6 @@ use crate::op::{Execute, Op};
 use crate::plumbing::{Function, LaneFunction, Loop};
 use small::{Bf6, Bf8, Fp4, Fp6, Fp8};
 use tile::{Iu4, Iu8, Mixed, Xf32};
-use wait::{BVH, DS, EXP, KM, LGKM, LOAD, SAMPLE, STORE, VM, VS};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Behaviour {

@@ -23,7 +23,7 @@ pub(super) fn copy_status(out: &mut Writer) {
 /// Goes to `save`, or to the second level, or handles the trap.
 pub(super) fn route(out: &mut Writer, save: Label) {
     let Contract { machine, trap, .. } = out.contract;
-    let [halted, await_request, chain] = [(); 3].map(|()| out.asm.label());
+    let [halted, await_request, other_trap] = [(); 3].map(|()| out.asm.label());
     copy_status(out);
     if trap.saves_ib_sts_at_entry {
         out.save_and_clear_ib_sts();
@@ -44,13 +44,13 @@ pub(super) fn route(out: &mut Writer, save: Label) {
         out.asm.s_bitcmp1_b32(PC.hi(), trap.software_wait.shift());
         out.asm.s_cbranch_scc1(await_request);
     }
-    out.branch_if_any(PC.hi(), machine.trap_id.0, chain);
-    out.branch_if_set(machine.host_trap, chain);
+    out.branch_if_any(PC.hi(), machine.trap_id.0, other_trap);
+    out.branch_if_set(machine.host_trap, other_trap);
     // A halted wave's other flags have been handled before.
     out.branch_if_set(machine.halt, halted);
-    branch_on_exceptions(out, chain);
+    branch_on_exceptions(out, other_trap);
     out.branch_if_set(machine.save_request, save);
-    out.asm.bind(chain);
+    out.asm.bind(other_trap);
     chain(out);
 
     out.asm.bind(halted);
@@ -97,10 +97,7 @@ fn read_tma(out: &mut Writer) {
             asm.s_getreg_b32(address.lo(), hw::TMA_LO);
             asm.s_getreg_b32(address.hi(), hw::TMA_HI)
         },
-        Gfx11To12 => {
-            asm.s_sendmsg_rtn_b64(address, Message::RtnGetTma);
-            asm.s_waitcnt(0)
-        },
+        Gfx11To12 => asm.s_sendmsg_rtn_b64(address, Message::RtnGetTma),
     }
     // A hwreg or a message gives it without its low bits, and without the copies of its highest.
     let unused_bits = u64::BITS - ADDRESS_BITS;
@@ -126,7 +123,6 @@ fn chain(out: &mut Writer) {
                 .s_load_dword(SPARE.lo(), address, trap.debugger_flag_offset),
             &out.contract,
         );
-        out.wait();
         out.asm
             .s_lshl_b32(SPARE.lo(), SPARE.lo(), trap.debugger_flag.shift());
         out.asm.s_andn2_b32(ttmp, ttmp, trap.debugger_flag.0);
@@ -146,15 +142,19 @@ fn chain(out: &mut Writer) {
             .s_load_dwordx2(address, address, trap.second_tma_offset),
         &out.contract,
     );
-    out.wait();
     out.asm.s_cmp_eq_u64(SPARE, 0);
     out.asm.s_cbranch_scc1(alone);
-    if trap.status_ttmp.is_none() {
-        out.put_status_back(0);
-    }
+    hand_over(out);
     out.asm.s_setpc_b64(SPARE);
     out.asm.bind(alone);
     handle_alone(out);
+}
+
+/// The first level's last steps before it jumps to the second.
+pub(super) fn hand_over(out: &mut Writer) {
+    if out.contract.trap.status_ttmp.is_none() {
+        out.put_status_back(0);
+    }
 }
 
 /// Branches if the host has raised the trap.

@@ -1,6 +1,7 @@
 //! The project's own handlers: one program for every target, steered by the spec.
 //!
-//! They move one register at a time, and are written to be read, not to be fast.
+//! They move one register at a time, and are written to be read, not to be fast. Their waits and
+//! wait states come from the spec's rules.
 
 mod entry;
 mod families;
@@ -10,9 +11,16 @@ mod save;
 mod second_level;
 mod writer;
 
+use wavetrap_hazards::{Entry, Given};
 use wavetrap_isa::Target;
 
 use writer::Writer;
+
+/// A trap interrupts any code, in any scheduling mode.
+const TRAP_ENTRY: Entry = Entry {
+    offset: 0,
+    given: &[Given::UnknownCode, Given::ExpertScheduling],
+};
 
 pub(crate) fn first_level(target: Target) -> Vec<u8> {
     let mut out = Writer::new(target);
@@ -25,11 +33,21 @@ pub(crate) fn first_level(target: Target) -> Vec<u8> {
     save::save(&mut out);
     out.asm.bind(restore);
     restore::restore(&mut out);
-    out.finish()
+    let restore_entry = Entry {
+        offset: out.contract.trap.restore_entry as usize,
+        given: &[],
+    };
+    out.finish(&[TRAP_ENTRY, restore_entry])
 }
 
 pub(crate) fn second_level(target: Target) -> Vec<u8> {
-    let mut out = Writer::new(target);
+    // The rules must see how the first level ends, so its last steps are written too and then cut off.
+    let [handover, mut out] = [(); 2].map(|()| {
+        let mut out = Writer::new(target);
+        entry::hand_over(&mut out);
+        out
+    });
     second_level::handle(&mut out);
-    out.finish()
+    let start = handover.finish(&[TRAP_ENTRY]).len();
+    out.finish(&[TRAP_ENTRY]).split_off(start)
 }

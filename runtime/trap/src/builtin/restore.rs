@@ -53,7 +53,6 @@ fn restore_sgprs(out: &mut Writer) {
         out.asm.s_load_dwordx4(ttmp![0:3], out.address, 0),
         &out.contract,
     );
-    out.wait();
     out.asm.s_movreld_b64(s![0:1], ttmp![0:1]);
     out.asm.s_movreld_b64(s![2:3], ttmp![2:3]);
     continue_sgprs(out, again);
@@ -80,7 +79,6 @@ fn restore_hwregs(out: &mut Writer) {
             _ => TEMP,
         };
         fetch(out, to, index);
-        out.wait();
         match location {
             Location::Scalar(file, word) => {
                 out.asm.s_mov_b32(Register::new(file, word, 1), TEMP);
@@ -100,9 +98,6 @@ fn restore_ttmps(out: &mut Writer) {
     let trap = out.contract.trap;
     for index in out.contract.kept_ttmps().map(u32::from) {
         fetch(out, numbered(index), trap.hwreg_block / 4 + index);
-    }
-    if trap.kept_ttmps.0 != 0 {
-        out.wait();
     }
 }
 

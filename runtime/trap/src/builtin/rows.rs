@@ -113,7 +113,6 @@ fn load_row(out: &mut Writer) {
         &out.contract,
     );
     out.asm.s_add_u32(OFFSET, OFFSET, ROW_BYTES);
-    out.wait();
 }
 
 /// Moves rows until `INDEX` reaches `END`. `copy` moves one between v0 and its own place, and advances `INDEX`.
@@ -241,8 +240,6 @@ pub(super) fn move_lds(out: &mut Writer, direction: Direction) {
             Direction::Save => out.asm.ds_read_b32(v![0], v![1]),
             Direction::Restore => out.asm.ds_write_b32(v![1], v![0]),
         };
-        out.wait();
-        out.pause_after_vector_read();
         out.asm.s_add_u32(INDEX, INDEX, ROW_BYTES);
     });
     out.asm.bind(done);

@@ -30,9 +30,6 @@ fn put(out: &mut Writer, index: u32, value: Register) {
 
 /// Stores the first `words` words that `put` has gathered in v0.
 fn flush(out: &mut Writer, words: u32) {
-    if !has_scalar_stores(out) {
-        out.pause_after_vector_read();
-    }
     on! { out, |asm|
         Gfx8To9 | Rdna1 => (),
         Rdna2 | Gfx11To12 => {
@@ -67,7 +64,7 @@ pub(super) fn save(out: &mut Writer) {
     // LDS is settled once all waves are here. None may end before all have read the barrier's state, either.
     out.barrier();
     rows::move_lds(out, Direction::Save);
-    out.wait();
+    out.wait_for_all();
     if trap.ends_with_endpgm_saved {
         out.asm.s_endpgm_saved();
     }
@@ -88,7 +85,7 @@ fn ask_for_record(out: &mut Writer) {
         Gfx11To12 => asm.s_sendmsg_rtn_b64(EXEC, Message::RtnSaveWave),
     }
     if !out.contract.trap.polls_for_reply {
-        return out.wait();
+        return;
     }
     // Both words count, since the low one of an address may be zero.
     let poll = out.asm.here();
@@ -128,7 +125,6 @@ fn save_ttmps(out: &mut Writer) {
     for index in out.contract.kept_ttmps().map(u32::from) {
         put(out, first + index, numbered::<1>(index).register());
     }
-    out.pause_after_vector_read();
     out.take_reply();
 }
 
@@ -172,7 +168,6 @@ fn save_hwregs(out: &mut Writer) {
                     Gfx8To11 => (),
                     Gfx12 => asm.s_get_barrier_state(TEMP, inline!(-1)),
                 }
-                out.wait();
                 TEMP.register()
             }
             _ => continue,

@@ -12,7 +12,6 @@ pub(super) fn handle(out: &mut Writer) {
     let Contract { machine, trap, .. } = out.contract;
     let [classify, stop, leave] = [(); 3].map(|()| out.asm.label());
     if trap.status_ttmp.is_none() {
-        out.pause_after_setreg();
         copy_status(out);
     }
     branch_on_host_trap(out, classify);
@@ -31,7 +30,6 @@ pub(super) fn handle(out: &mut Writer) {
     if let Some(&flag) = machine.host_trap.0.first() {
         let flag = out.bits(flag);
         out.asm.s_setreg_imm32_b32(flag, 0);
-        out.pause_after_setreg();
     }
     branch_on_exceptions(out, stop);
     out.asm.s_branch(leave);
@@ -61,15 +59,10 @@ fn interrupt(out: &mut Writer) {
             asm.s_mov_b32(doorbell, EXEC.lo());
             asm.s_mov_b64(EXEC, kept)
         },
-        Gfx11To12 => {
-            asm.s_sendmsg_rtn_b32(doorbell, Message::RtnGetDoorbell);
-            asm.s_waitcnt(0)
-        },
+        Gfx11To12 => asm.s_sendmsg_rtn_b32(doorbell, Message::RtnGetDoorbell),
     }
     out.asm.s_mov_b32(kept.lo(), M0);
     out.asm.s_mov_b32(M0, doorbell);
-    out.pause_after_m0();
     out.asm.s_sendmsg(Message::Interrupt);
-    out.wait();
     out.asm.s_mov_b32(M0, kept.lo());
 }

@@ -1,5 +1,6 @@
 //! The registers that the handlers use, and the steps that their parts share.
 
+use wavetrap_hazards::{Assumptions, Entry, Listing};
 use wavetrap_isa::registers::{Field, gpr_alloc, hwreg, lds_alloc};
 use wavetrap_isa::{Feature, Isa, Target};
 use wavetrap_machine::internal::{HwBits, Mask};
@@ -57,10 +58,17 @@ impl Writer {
         }
     }
 
-    pub(super) fn finish(mut self) -> Vec<u8> {
-        self.asm
-            .finish()
-            .expect("the tests assemble the handlers for every target")
+    /// The code, with the waits and wait states that the spec's rules ask for on any path from `entries`.
+    pub(super) fn finish(mut self, entries: &[Entry]) -> Vec<u8> {
+        const TESTED: &str = "the tests assemble the handlers for every target";
+        let target = self.target();
+        let mut code = self.asm.finish().expect(TESTED);
+        // One handler serves both wave sizes, and some rules apply to only one.
+        for isa in [Isa::new(target), Isa::wave64(target)] {
+            let listing = Listing::new(isa, Assumptions::for_target(target), &code);
+            code = listing.mended(entries).expect(TESTED);
+        }
+        code
     }
 
     pub(super) fn target(&self) -> Target {
@@ -94,33 +102,11 @@ impl Writer {
             let bits = self.bits((id, run));
             self.asm.s_lshr_b32(scratch, from, run.shift());
             self.asm.s_setreg_b32(bits, scratch);
-            self.pause_after_setreg();
         }
     }
 
-    pub(super) fn pause_after_setreg(&mut self) {
-        on! { self, |asm|
-            Gfx8To9 => asm.s_nop(1),
-            Gfx10To12 => (),
-        }
-    }
-
-    pub(super) fn pause_after_m0(&mut self) {
-        on! { self, |asm|
-            Gfx8To9 => asm.s_nop(0),
-            Gfx10To12 => (),
-        }
-    }
-
-    /// Lets vector instructions finish reading scalar registers that are about to change.
-    pub(super) fn pause_after_vector_read(&mut self) {
-        on! { self, |asm|
-            Gfx8To11 => (),
-            Gfx12 => asm.s_nop(7),
-        }
-    }
-
-    pub(super) fn wait(&mut self) {
+    /// Waits for stores too, which no rule asks for since they have no result.
+    pub(super) fn wait_for_all(&mut self) {
         on! { self, |asm|
             Gfx8To11 => asm.s_waitcnt(0),
             Gfx12 => asm.s_wait_idle(),
@@ -251,7 +237,6 @@ impl Writer {
             let field = self.bits(field);
             self.asm.s_lshr_b32(SPARE.lo(), ttmp, place.shift());
             self.asm.s_setreg_b32(field, SPARE.lo());
-            self.pause_after_setreg();
         }
     }
 

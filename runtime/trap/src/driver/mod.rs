@@ -6,3 +6,4 @@ pub(crate) mod program;
 pub(crate) mod round_trip;
 pub(crate) mod scheduler;
 pub(crate) mod step;
+mod watcher;

@@ -2,24 +2,27 @@
 
 use std::ops::Range;
 
-use wavetrap_isa::registers::{Counter, Message};
+use object_pool::Reusable;
+use wavetrap_hazards::{Given, Rule, Violation, ViolationKind};
+use wavetrap_isa::registers::Message;
 use wavetrap_isa::{Instruction, Isa};
-use wavetrap_machine::{Access, Host, Wave};
+use wavetrap_machine::{Access, Basis, Evidence, Host, Wave};
 
 use super::program::Program;
 use super::step::Phase;
+use super::watcher::{State, Watcher};
+use crate::contract::Contract;
 use crate::coverage::Visits;
-use crate::facts::{Hazard, basis};
+use crate::facts::basis;
 use crate::finding::{Kind, Site, Symptom};
 use crate::handler::Level;
-use crate::watch::{Outstanding, Profile, Recent};
 
 /// What the queue's doorbell is said to be.
 const DOORBELL: u64 = 0x2a;
 
 /// What is known of one wave.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tracked<'a> {
+pub(crate) struct Tracked {
     pub(crate) record: Range<u64>,
     /// The answer to its save message.
     pub(crate) reply: u64,
@@ -30,11 +33,11 @@ pub(crate) struct Tracked<'a> {
     pub(super) has_released_vgprs: bool,
     /// The instruction that it ran last, and the one after that.
     last: Option<(usize, usize)>,
-    outstanding: Outstanding<'a>,
-    recent: Recent,
+    /// What it has left unfinished, once it has run an instruction.
+    state: Option<State>,
 }
 
-impl Tracked<'_> {
+impl Tracked {
     pub(super) fn new(record: Range<u64>, reply: u64) -> Self {
         Self {
             record,
@@ -51,39 +54,69 @@ impl Tracked<'_> {
 
 pub(crate) struct Monitor<'a> {
     pub(crate) program: &'a Program,
-    profiles: &'a [Option<Profile>],
+    /// Absent when only the round trip is checked.
+    watcher: Option<Reusable<'a, Watcher>>,
     pub(crate) phase: Phase,
-    pub(super) is_watching: bool,
-    pub(crate) waves: Vec<Tracked<'a>>,
+    pub(crate) waves: Vec<Tracked>,
     pub(crate) visits: Vec<Visits>,
     pub(crate) symptoms: Vec<Symptom>,
+    /// The rules that are known to be broken, each with its two instructions.
+    reported: Vec<(&'static Rule, Option<usize>, usize)>,
+}
+
+fn no_visits(program: &Program) -> Vec<Visits> {
+    vec![Visits::default(); program.words().iter().sum()]
+}
+
+fn basis_of(rule: &Rule) -> Basis {
+    let evidence = match rule.is_caution {
+        true => Evidence::Inferred,
+        false => Evidence::Documented,
+    };
+    Basis::new(evidence, rule.text, Some(rule.source))
+}
+
+/// What the rules need to know of a wave that enters the handler.
+fn given(contract: &Contract, phase: Phase, wave: &Wave) -> impl Iterator<Item = Given> {
+    let allocation = wave.allocation();
+    let mode = wave.get(contract.trap.schedule_mode);
+    let facts = [
+        (phase != Phase::Restore).then_some(Given::UnknownCode),
+        (contract.trap.expert_scheduling == Some(mode)).then_some(Given::ExpertScheduling),
+        Some(Given::LastVgpr((allocation.vgprs() - 1) as u8)),
+        Some(Given::VccSgprs((allocation.sgprs() - 2) as u8)),
+    ];
+    facts.into_iter().flatten()
 }
 
 impl<'a> Monitor<'a> {
     pub(crate) fn new(
         program: &'a Program,
         isa: Isa,
-        waves: Vec<Tracked<'a>>,
+        waves: Vec<Tracked>,
         is_watching: bool,
     ) -> Self {
-        let profiles = program.profiles(isa);
-        let visits = vec![Visits::default(); profiles.len()];
         Self {
             program,
-            profiles,
+            watcher: is_watching.then(|| program.watcher(isa)),
             phase: Phase::Save,
-            is_watching,
             waves,
-            visits,
+            visits: no_visits(program),
             symptoms: Vec::new(),
+            reported: Vec::new(),
         }
     }
 
-    /// Goes on with another handler, whose coverage is not counted.
+    /// Goes on with another handler, whose coverage is not counted. A new phase must follow.
     pub(crate) fn switch_to(&mut self, program: &'a Program, isa: Isa) {
         self.program = program;
-        self.profiles = program.profiles(isa);
-        self.visits = vec![Visits::default(); self.profiles.len()];
+        self.watcher = self.is_watching().then(|| program.watcher(isa));
+        self.visits = no_visits(program);
+        self.reported.clear();
+    }
+
+    pub(super) fn is_watching(&self) -> bool {
+        self.watcher.is_some()
     }
 
     /// Keeps the first symptom of each kind and subject.
@@ -100,53 +133,79 @@ impl<'a> Monitor<'a> {
             .map(|(index, _)| self.program.site_of_index(index, role))
     }
 
-    fn mnemonic(&self, index: usize) -> &'static str {
-        self.profiles[index]
-            .as_ref()
-            .map_or("", |it| it.instruction.mnemonic().name())
-    }
-
     /// Checks that a wave which has left has nothing outstanding.
     pub(super) fn leave(&mut self, wave: usize) {
-        if let (Some(producer), Some((consumer, _))) = (
-            self.waves[wave].outstanding.unfinished(),
-            self.waves[wave].last,
-        ) {
-            self.unwaited(wave, producer, consumer);
+        let Tracked { state, last, .. } = self.waves[wave];
+        if let (Some(watcher), Some(state), Some((consumer, _))) = (&self.watcher, state, last)
+            && let Some(producer) = watcher.unfinished(state)
+        {
+            let symptom = self.unwaited(watcher, wave, producer, consumer);
+            self.report(symptom);
         }
     }
 
     #[cold]
-    fn unwaited(&mut self, wave: usize, producer: usize, consumer: usize) {
-        let (first, then) = (self.mnemonic(producer), self.mnemonic(consumer));
+    fn report_violations(&mut self, wave: usize, violations: &[Violation]) {
+        for violation in violations {
+            let pair = (violation.rule, violation.producer, violation.consumer);
+            if self.reported.contains(&pair) {
+                continue;
+            }
+            self.reported.push(pair);
+            let Some(watcher) = &self.watcher else {
+                return;
+            };
+            let symptom = match (violation.kind, violation.producer) {
+                (ViolationKind::Unwaited(_), Some(producer)) => {
+                    self.unwaited(watcher, wave, producer, violation.consumer)
+                }
+                _ => self.hazard(watcher, wave, violation),
+            };
+            self.report(symptom.against(basis_of(violation.rule)));
+        }
+    }
+
+    fn unwaited(
+        &self,
+        watcher: &Watcher,
+        wave: usize,
+        producer: usize,
+        consumer: usize,
+    ) -> Symptom {
+        let (first, then) = (watcher.mnemonic(producer), watcher.mnemonic(consumer));
         let message = format!("`{then}` runs before a wait has covered `{first}`");
         let mut symptom = Symptom::new(Kind::Unwaited, format!("{first}/{then}"), wave, message);
         symptom.sites = vec![
             self.program.site_of_index(producer, "issued by"),
             self.program.site_of_index(consumer, "needed by"),
         ];
-        self.report(symptom);
+        symptom
     }
 
-    #[cold]
-    fn hazard(&mut self, wave: usize, hazard: &Hazard, first: usize, then: usize) {
-        let states = hazard.states[self.program.contract.target as usize];
-        let message = format!(
-            "`{}` needs {states} wait state(s) after `{}`",
-            self.mnemonic(then),
-            self.mnemonic(first)
-        );
-        let mut symptom = Symptom::new(
-            Kind::Hazard,
-            format!("{}/{}", hazard.name, self.mnemonic(then)),
-            wave,
-            message,
-        );
-        symptom.sites = vec![
-            self.program.site_of_index(first, "started by"),
-            self.program.site_of_index(then, "met by"),
+    fn hazard(&self, watcher: &Watcher, wave: usize, violation: &Violation) -> Symptom {
+        let then = watcher.mnemonic(violation.consumer);
+        let first = violation.producer.map(|it| watcher.mnemonic(it));
+        let mut message = match (violation.kind, first) {
+            (ViolationKind::TooClose { needed, .. }, Some(first)) => {
+                format!("`{then}` needs {needed} wait state(s) after `{first}`")
+            }
+            (_, Some(first)) => format!("nothing guards `{then}` against `{first}`"),
+            (_, None) => format!("hardware may get `{then}` wrong here"),
+        };
+        if violation.rule.is_caution {
+            message += "; the rule is in no manual, and rests on a compiler's caution alone";
+        }
+        let subject = format!("{}/{then}", violation.rule.name);
+        let mut symptom = Symptom::new(Kind::Hazard, subject, wave, message);
+        let sites = [
+            (violation.origin, "prepared by"),
+            (violation.producer, "started by"),
+            (Some(violation.consumer), "met by"),
         ];
-        self.report(symptom.against(hazard.basis));
+        let site =
+            |(index, role): (Option<usize>, _)| Some(self.program.site_of_index(index?, role));
+        symptom.sites = sites.into_iter().filter_map(site).collect();
+        symptom
     }
 
     #[cold]
@@ -200,7 +259,7 @@ impl Host for Monitor<'_> {
     }
 
     fn watches_memory(&self) -> bool {
-        self.is_watching
+        self.is_watching()
     }
 
     fn executing(&mut self, wave: &Wave, instruction: &Instruction) {
@@ -211,20 +270,19 @@ impl Host for Monitor<'_> {
             self.visits[last].leave(index != next);
         }
         self.visits[index].arrive();
-        let Some(profile) = self.profiles[index].as_ref().filter(|_| self.is_watching) else {
+        let Some(watcher) = &mut self.watcher else {
             return;
         };
-        let is_misuse = own.has_released_vgprs && profile.is_vector;
-        let producer = own.outstanding.execute(profile, index);
-        let hazard = own.recent.execute(profile, index);
+        let start = || watcher.start(given(&self.program.contract, self.phase, wave));
+        let state = own.state.get_or_insert_with(start);
+        let violations = watcher.execute(state, index, instruction);
+        let is_misuse = own.has_released_vgprs && !instruction.encoding().is_scalar();
+        if !violations.is_empty() {
+            let violations = violations.to_vec();
+            self.report_violations(number, &violations);
+        }
         if is_misuse {
             self.uses_released_vgprs(number);
-        }
-        if let Some(producer) = producer {
-            self.unwaited(number, producer, index);
-        }
-        if let Some((hazard, first)) = hazard {
-            self.hazard(number, hazard, first, index);
         }
     }
 
@@ -257,9 +315,5 @@ impl Host for Monitor<'_> {
             };
             self.report(self.stray_write(wave.index(), outside));
         }
-    }
-
-    fn waiting(&mut self, wave: &Wave, counter: Counter, count: u32) {
-        self.waves[wave.index()].outstanding.wait(counter, count);
     }
 }

@@ -1,14 +1,13 @@
 //! Both levels of a handler, loaded and ready to be watched.
 
-use std::sync::OnceLock;
-
-use wavetrap_isa::{Isa, decode};
+use object_pool::{Pool, Reusable};
+use wavetrap_isa::Isa;
 use wavetrap_machine::Code;
 
+use super::watcher::Watcher;
 use crate::contract::Contract;
 use crate::finding::Site;
 use crate::handler::{Handler, Level};
-use crate::watch::Profile;
 
 /// The first level's address.
 pub(crate) const TBA: u64 = 0x7f00_0000_0000;
@@ -22,8 +21,8 @@ pub(crate) const SECOND_TBA: u64 = TBA + SPACING;
 pub(crate) struct Program {
     pub(crate) contract: Contract,
     pub(crate) code: [Code; 2],
-    /// For each wave size, a place for each word of the first level and then of the second.
-    profiles: [OnceLock<Vec<Option<Profile>>>; 2],
+    /// For each wave size, the watchers that no thread is using.
+    watchers: [Pool<Watcher>; 2],
 }
 
 impl Program {
@@ -35,7 +34,7 @@ impl Program {
                 Code::new(target, TBA, first.bytes()),
                 Code::new(target, SECOND_TBA, second.bytes()),
             ],
-            profiles: Default::default(),
+            watchers: [(); 2].map(|()| Pool::from_vec(Vec::new())),
         }
     }
 
@@ -46,17 +45,11 @@ impl Program {
             .map(|code| code.bytes().len().div_ceil(4))
     }
 
-    pub(crate) fn profiles(&self, isa: Isa) -> &[Option<Profile>] {
-        self.profiles[isa.wave_size() as usize].get_or_init(|| {
-            let starts = self.code.iter().flat_map(|code| {
-                (0..code.bytes().len())
-                    .step_by(4)
-                    .map(|offset| &code.bytes()[offset..])
-            });
-            starts
-                .map(|bytes| Some(Profile::new(&self.contract, decode(isa, bytes).ok()?)))
-                .collect()
-        })
+    pub(super) fn watcher(&self, isa: Isa) -> Reusable<'_, Watcher> {
+        let pool = &self.watchers[isa.wave_size() as usize];
+        let mut watcher = pool.pull(|| Watcher::new(isa, &self.code));
+        watcher.trim();
+        watcher
     }
 
     pub(crate) fn level_of(&self, pc: u64) -> Option<Level> {
@@ -65,7 +58,7 @@ impl Program {
             .find(|&level| self.code[level as usize].contains(pc))
     }
 
-    /// Where the instruction at `pc`, which must be in one of the levels, is among the profiles.
+    /// The place of `pc`, which must be in one of the levels, among the words of both.
     #[inline]
     pub(crate) fn index(&self, pc: u64) -> usize {
         match pc.checked_sub(SECOND_TBA) {

@@ -220,7 +220,7 @@ pub(crate) fn restore(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outco
         tested.group.waves[*index].state == State::Ended
             && tested.expected.waves[*index].state != State::Ended
     };
-    (0..subject.group.waves.len())
+    (0..tested.group.waves.len())
         .find(has_vanished)
         .map_or(Ok(()), |index| {
             let symptom = Symptom::new(
@@ -307,7 +307,7 @@ pub(crate) fn restore_and_check_layout(
     tested: &mut GroupUnderTest,
 ) -> Outcome {
     restore(driver, tested)?;
-    if driver.monitor.is_watching {
+    if driver.monitor.is_watching() {
         for wave in 0..tested.expected.waves.len() {
             if tested.expected.waves[wave].state != State::Ended {
                 check_layout(driver, &tested.expected, &mut tested.group, wave);

@@ -1,0 +1,274 @@
+//! Finds sequences of instructions that hardware gets wrong.
+
+use alloc::vec::Vec;
+
+use wavetrap_isa::{Instruction, Modifier, Opcode, Role};
+
+use crate::profile::{Distance, Limits, Part, Profile, Stage};
+use crate::register_set::RegisterSet;
+use crate::rules::{HAZARDS, Hazard, Relation};
+use crate::violation::{Violation, ViolationKind};
+
+/// A hazard of which some steps have been taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Started {
+    stage: Stage,
+    /// The registers that all its steps have in common.
+    registers: RegisterSet,
+    limits: Limits,
+    /// What has passed since its window began, counted only where it has a limit.
+    passed: Distance,
+    /// The instructions that took its first step and its latest.
+    origin: Option<usize>,
+    latest: Option<usize>,
+    /// The latest of those, where the hazard has a relation to test.
+    instruction: Option<Instruction>,
+    /// A bit for each counter that must still reach zero for that instruction to be done.
+    counters: u16,
+}
+
+impl Started {
+    fn hazard(&self) -> &'static Hazard {
+        &HAZARDS[self.stage.hazard]
+    }
+
+    fn is_over(&self) -> bool {
+        let (limits, passed) = (self.limits, self.passed);
+        let is_reached = |limit: Option<u8>, passed| limit.is_some_and(|limit| passed >= limit);
+        self.registers.is_empty()
+            || is_reached(limits.states, passed.states)
+            || is_reached(limits.valus, passed.valus)
+            || is_reached(limits.trans, passed.trans)
+    }
+
+    fn pass(&mut self, length: Distance) {
+        let add = |limit: Option<u8>, passed: u8, more| match limit {
+            Some(_) => passed.saturating_add(more),
+            None => passed,
+        };
+        self.passed = Distance {
+            states: add(self.limits.states, self.passed.states, length.states),
+            valus: add(self.limits.valus, self.passed.valus, length.valus),
+            trans: add(self.limits.trans, self.passed.trans, length.trans),
+        };
+    }
+
+    /// Whether it reports all that `other` would, for the registers that they share.
+    fn outlasts(&self, other: &Self) -> bool {
+        let kind = |it: &Self| (it.stage, it.limits, it.counters, it.instruction);
+        kind(self) == kind(other)
+            && self.passed.states <= other.passed.states
+            && self.passed.valus <= other.passed.valus
+            && self.passed.trans <= other.passed.trans
+    }
+
+    fn is_followed_by(&self, part: &Part) -> bool {
+        (self.stage.hazard, self.stage.step + 1) == (part.stage.hazard, part.stage.step)
+            && self.registers.overlaps(&part.registers)
+    }
+
+    fn is_completed_by(&self, part: &Part, consumer: &Instruction) -> bool {
+        let hazard = self.hazard();
+        let allowance = hazard.shortened_by.as_ref().and_then(|it| it.of(consumer));
+        self.is_followed_by(part)
+            && allowance.is_none_or(|valus| u32::from(self.passed.valus) < valus)
+            && (hazard.relation.zip(self.instruction))
+                .is_none_or(|(relation, latest)| self.relates(relation, &latest, part, consumer))
+    }
+
+    fn relates(
+        &self,
+        relation: Relation,
+        latest: &Instruction,
+        part: &Part,
+        consumer: &Instruction,
+    ) -> bool {
+        let dst = latest.operand(Role::Dst).and_then(|it| it.register());
+        let result = RegisterSet::of(latest.isa().target(), dst);
+        let offsets = |it: &Instruction| {
+            let operands = [Role::Soffset, Role::Offset].map(|role| it.operand(role));
+            (operands, it.modifier(Modifier::Offset))
+        };
+        match relation {
+            Relation::SameRange => result == part.registers,
+            Relation::OtherRange => result != part.registers,
+            Relation::OtherOpcode => latest.opcode() != consumer.opcode(),
+            Relation::SameAddress => offsets(latest) == offsets(consumer),
+            Relation::ReadsBoth => {
+                result.overlaps(&part.registers)
+                    && (self.registers - result).overlaps(&part.registers)
+            }
+        }
+    }
+
+    /// The sequence after an instruction has taken its next step.
+    fn advanced(mut self, part: &Part, profile: &Profile, place: usize) -> Self {
+        let hazard = &HAZARDS[part.stage.hazard];
+        if let Some(limits) = part.limits {
+            (self.limits, self.passed) = (limits, Distance::default());
+        }
+        let counters = profile.work.iter().map(|it| 1 << it.counter as u16);
+        Self {
+            stage: part.stage,
+            registers: self.registers & part.registers,
+            latest: Some(place),
+            instruction: hazard.relation.map(|_| profile.instruction),
+            counters: counters
+                .filter(|_| hazard.until_done)
+                .fold(0, |all, it| all | it),
+            ..self
+        }
+    }
+
+    fn at_first_step(hazard: usize, registers: RegisterSet, origin: Option<usize>) -> Self {
+        Self {
+            stage: Stage { hazard, step: 0 },
+            registers,
+            limits: Limits::default(),
+            passed: Distance::default(),
+            origin,
+            latest: None,
+            instruction: None,
+            counters: 0,
+        }
+    }
+
+    fn violation(&self, consumer: usize) -> Violation {
+        let hazard = self.hazard();
+        let is_clause =
+            (hazard.steps.iter().flat_map(|it| &it.window)).any(|it| it.clause.is_some());
+        let kind = match self.limits.states.filter(|_| !is_clause) {
+            Some(needed) => ViolationKind::TooClose {
+                needed,
+                missing: needed - self.passed.states,
+            },
+            None => ViolationKind::Unguarded,
+        };
+        Violation {
+            rule: &hazard.rule,
+            kind,
+            origin: self.origin.filter(|_| self.origin != self.latest),
+            producer: self.latest,
+            consumer,
+        }
+    }
+}
+
+/// The hazards that one wave has started and that are not over.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sequences {
+    started: Vec<Started>,
+    /// The last instructions, if they are a run that can undo a step, and how many they are.
+    run: Option<(Opcode, u8)>,
+}
+
+impl Sequences {
+    /// Takes a hazard's first step as given.
+    pub(crate) fn assume(&mut self, hazard: usize, registers: RegisterSet) {
+        self.add(Started::at_first_step(hazard, registers, None));
+    }
+
+    pub(crate) fn execute(&mut self, profile: &Profile, place: usize, found: &mut Vec<Violation>) {
+        self.complete(profile, place, found);
+        let new = self.steps_taken(profile, place);
+        self.undo(profile);
+        for started in &mut self.started {
+            started.pass(profile.length);
+        }
+        self.started.retain(|started| !started.is_over());
+        for started in new.into_iter().filter(|it| !it.is_over()) {
+            self.add(started);
+        }
+    }
+
+    /// Reports the hazards that an instruction is the last step of, and goes on as if they were mended.
+    fn complete(&mut self, profile: &Profile, place: usize, found: &mut Vec<Violation>) {
+        for part in &profile.completes {
+            if part.stage.step == 0 {
+                let alone = Started::at_first_step(part.stage.hazard, part.registers, None);
+                found.push(alone.violation(place));
+            }
+            self.started.retain(|started| {
+                let is_broken = started.is_completed_by(part, &profile.instruction);
+                found.extend(is_broken.then(|| started.violation(place)));
+                !is_broken || started.latest.is_none()
+            });
+        }
+    }
+
+    fn steps_taken(&self, profile: &Profile, place: usize) -> Vec<Started> {
+        let mut new: Vec<Started> = Vec::new();
+        for part in &profile.takes {
+            let Stage { hazard, step } = part.stage;
+            if step == 0 {
+                let first = Started::at_first_step(hazard, part.registers, Some(place));
+                new.push(first.advanced(part, profile, place));
+                continue;
+            }
+            let own = new.last().copied();
+            let own = own.filter(|_| HAZARDS[hazard].steps[step].same_instruction);
+            let earlier = self.started.iter().map(|&(mut started)| {
+                started.pass(profile.length);
+                started
+            });
+            let followed = earlier.chain(own).filter(|it| it.is_followed_by(part));
+            new.extend(followed.map(|it| it.advanced(part, profile, place)));
+        }
+        new
+    }
+
+    fn undo(&mut self, profile: &Profile) {
+        let instruction = &profile.instruction;
+        let run = match self.run.take() {
+            Some((opcode, count)) if opcode == instruction.opcode() => count.saturating_add(1),
+            _ => 1,
+        };
+        let zeroed = profile.waits.iter().filter(|(_, count)| *count == 0);
+        let zeroed = zeroed.fold(0, |all, (counter, _)| all | 1 << *counter as u16);
+        for started in &mut self.started {
+            for part in profile.undoes.iter().filter(|it| it.stage == started.stage) {
+                started.registers = started.registers - part.registers;
+            }
+            if started.counters != 0 && started.counters & !zeroed == 0 {
+                started.registers = RegisterSet::EMPTY;
+            }
+            started.counters &= !zeroed;
+            if let Some(cure) = &started.hazard().unless_run
+                && (started.stage.step, cure.opcode) == (0, instruction.opcode())
+            {
+                self.run = Some((cure.opcode, run));
+                if run >= cure.length(instruction.isa().wave_size()) {
+                    started.registers = RegisterSet::EMPTY;
+                }
+            }
+        }
+    }
+
+    /// Adds a sequence. It takes its registers from those that end no later, which keeps the list short.
+    fn add(&mut self, new: Started) {
+        self.started.retain_mut(|old| {
+            if new.outlasts(old) {
+                old.registers = old.registers - new.registers;
+            }
+            !old.registers.is_empty()
+        });
+        self.started.push(new);
+    }
+
+    /// Adds what another path has started, and says whether that was news.
+    pub(crate) fn join(&mut self, other: &Self) -> bool {
+        let mut has_changed = self.run.take_if(|ours| Some(*ours) != other.run).is_some();
+        for theirs in &other.started {
+            let covering = self.started.iter().filter(|ours| ours.outlasts(theirs));
+            let news = covering.fold(theirs.registers, |news, ours| news - ours.registers);
+            if !news.is_empty() {
+                self.started.push(Started {
+                    registers: news,
+                    ..*theirs
+                });
+                has_changed = true;
+            }
+        }
+        has_changed
+    }
+}
