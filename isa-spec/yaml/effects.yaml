@@ -68,7 +68,12 @@ effects:
   - { is: "half:dst dst:vector on:gfx10+ | half:dst on:gfx9 op_sel=0..", keeps: dst, source: "Vega 6.2.2, RDNA3 7.4" }
   - { is: "v_wmma_f16_*,v_wmma_bf16_* on:gfx11", keeps: dst, source: RDNA3 7.9 }
   - { is: "*buffer_load_format_d16_x,*buffer_load_format_d16_xyz | encoding:mimg d16=1 | tfe=1 | lwe=1", keeps: dst, source: "RDNA3 9.3.1, RDNA3 10.1" }
+  - { is: "*buffer_load_format_d16_* on:gfx8", keeps: dst, source: "LLVM, FeatureUnpackedD16VMem" }
   - { is: "global_load_block,scratch_load_block", keeps: dst, source: RDNA4 11.5 }
+  # Destinations that are not written at all.
+  - { is: "v_permlane64_b32 !wave64", keeps: dst, source: "RDNA3, V_PERMLANE64_B32" }
+  - { is: "dst:scc", keeps: dst, source: Vega 6.2.1 }
+  - { is: "carry_out:scc", keeps: carry_out, source: Vega 6.2.1 }
 
   # Registers that M0 chooses. GPR indexing changes the instructions between its two ends, so both ends read all that it can reach.
   - { is: "s_movrels_*", reads: sgpr ttmp vcc flat_scratch xnack_mask, source: Vega 12.3 }
@@ -76,6 +81,11 @@ effects:
   - { is: v_movrels_b32, reads: vgpr, source: RDNA2 6.6 }
   - { is: "v_movreld_b32,v_movrelsd_*,v_swaprel_b32", reads: vgpr, writes: vgpr, source: RDNA2 6.6 }
   - { is: "s_set_gpr_idx_on,s_set_gpr_idx_off", reads: vgpr agpr m0, sets: MODE.GPR_IDX_EN, source: Vega 6.6 }
+
+  # Branches that keep EXEC in SGPRs.
+  - { is: "s_subvector_loop_*", reads: "exec[0:1]", writes: "exec[0:1]", source: RDNA2 12.2 }
+  - { is: "s_cbranch_*_fork", reads: sgpr exec, writes: sgpr exec, gets: MODE.CSP, sets: MODE.CSP, source: Vega 4.6 }
+  - { is: s_cbranch_join, reads: sgpr exec, writes: exec, gets: MODE.CSP, sets: MODE.CSP, source: Vega 4.6 }
 
   # Registers that other registers stand for.
   - { is: "trait:saves_exec dst.words=2", reads: "exec[0:1]", writes: "exec[0:1]", source: RDNA3 6.7 }

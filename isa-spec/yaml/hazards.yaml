@@ -198,13 +198,14 @@ hazards:
     doc: With XNACK, a run of scalar memory instructions may be replayed whole, so none may overwrite what an earlier one reads.
     example: s_load_dword s4, s[0:1], 0; s_load_dword s0, s[2:3], 0
   - name: vmem-clause-overwrites
-    on: xnack
+    on: xnack !gfx10
     needs: xnack
     first: vmem writes @sources
     then: vmem @writes
     unless: "!vmem"
+    clause: "4"
     mend: s_nop 0
-    source: "Vega 7.2.1; LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
+    source: "Vega 7.2.1; LLVM, GCNHazardRecognizer::checkSoftClauseHazards, which looks back five instructions, as this row does"
     doc: With XNACK, a run of vector memory instructions may be replayed whole, so none may overwrite what an earlier one reads.
     example: flat_load_dword v4, v[0:1]; flat_load_dword v0, v[2:3]
   - name: smem-clause-ends-in-overwrite
@@ -227,7 +228,7 @@ hazards:
     needs: xnack
     first: vmem writes
     then: vmem overwrites_itself
-    states: { xnack: 1 }
+    states: { xnack !gfx10: 1 }
     source: "Vega 7.2.1; LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a vector load that overwrites its own address cannot join a run of vector memory instructions.
     example: flat_load_dword v4, v[2:3]; flat_load_dword v0, v[0:1]
@@ -235,7 +236,7 @@ hazards:
     needs: xnack
     first: vmem overwrites_itself
     then: vmem
-    states: { xnack: 1 }
+    states: { xnack !gfx10: 1 }
     source: "Vega 7.2.1; LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a vector load that overwrites its own address cannot start a run of vector memory instructions.
     example: flat_load_dword v0, v[0:1]; flat_load_dword v4, v[2:3]
@@ -252,7 +253,7 @@ hazards:
     needs: xnack
     first: vmem writes
     then: vmem trait:store,atomic
-    states: { xnack: 1 }
+    states: { xnack !gfx10: 1 }
     caution: true
     source: "LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a replay of a run of vector loads would see what a store in the same run has written.
@@ -1006,6 +1007,14 @@ counters:
     order: { gfx8-9: vmem, gfx10+: store }
     source: "LLVM, SIInsertWaitcnts, for accesses of one address space"
     doc: A FLAT store that cannot reach LDS counts as any other vector store does.
+    example: flat_store_dword v[0:1], v2
+  - name: flat-global-counted
+    needs: "!flat_to_lds"
+    is: generic
+    counter: { gfx10-11: lgkm, gfx12: ds }
+    order: lds
+    source: RDNA4 5.7.1.3
+    doc: A FLAT access that cannot reach LDS still has its place among the LDS accesses that a wait counts.
     example: flat_store_dword v[0:1], v2
   - name: lds-load
     is: ds !gds writes:vector @writes

@@ -202,7 +202,7 @@ facts:
   - { name: flat_lds_address, bits: { gfx8-11: "31:0", gfx12: "16:0" }, evidence: documented, source: "RDNA3 11.2 and 11.3, RDNA4 11.2", doc: "A FLAT address whose base, without the offset, lies in the shared aperture reaches LDS with these bits." }
   - { name: scalar_scratch_unit, number: 64, evidence: documented, source: CDNA3 8.2.1.1, doc: The SGPR offset of `s_scratch_load` and `s_scratch_store` counts blocks of this many bytes. }
   - { name: aligns_scalar_buffer_offsets, holds: { gfx8-11: false, gfx12: true }, evidence: documented, source: "RDNA3 8.1.2, RDNA4 8.1.2", doc: "A scalar buffer access drops the low bits of each offset and of the buffer's size. Elsewhere it drops those of the offsets' sum." }
-  - { name: negative_scalar_buffer_offset_faults, holds: { gfx8-10: false, gfx11+: true }, evidence: documented, source: RDNA3 8.1.2, doc: A negative constant offset in a scalar buffer access is a memory violation. }
+  - { name: scalar_buffer_offset_sign, bits: { gfx8-10: none, gfx11: "20", gfx12: "23" }, evidence: documented, source: RDNA3 and RDNA4 8.1.2, doc: "A scalar buffer access whose second word has this bit set has a negative offset, which is a memory violation." }
 
   # LDS. An access that is out of range reads zero and writes nothing.
   - name: m0_bounds_lds

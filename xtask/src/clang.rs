@@ -13,15 +13,15 @@ pub(crate) fn source(name: &str) -> PathBuf {
     oracle::workspace().join("xtask/c").join(name)
 }
 
-/// Each principal target at each of its wave sizes.
-pub(crate) fn every_isa() -> Vec<Isa> {
+/// Each of `targets` at each of its wave sizes.
+pub(crate) fn isas(targets: &[Target]) -> Vec<Isa> {
     let sizes = |&target: &Target| {
         [
             Some(Isa::new(target)),
             target.has(Feature::Wave32).then(|| Isa::wave64(target)),
         ]
     };
-    Target::PRINCIPAL.iter().flat_map(sizes).flatten().collect()
+    targets.iter().flat_map(sizes).flatten().collect()
 }
 
 /// The command that compiles `file` for `isa`, and writes to standard output.

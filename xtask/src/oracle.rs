@@ -48,17 +48,6 @@ pub(crate) fn rocsparse() -> Result<PathBuf> {
     )
 }
 
-/// A file or folder of the reference data, which lies in `shared` beside the workspace.
-pub(crate) fn shared(path: &str) -> Result<PathBuf> {
-    let path = workspace().join("../shared").join(path);
-    ensure!(
-        path.exists(),
-        "the reference data {} is missing",
-        path.display()
-    );
-    Ok(path)
-}
-
 /// The `drivers/gpu/drm/amd` folder of Linux 6.12, with amdkfd and the register headers unpacked.
 pub(crate) fn linux_amd() -> Result<PathBuf> {
     let tree = scratch()?.join("linux");
@@ -136,7 +125,7 @@ pub(crate) fn output(command: &mut Command) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-/// The same, with `input` on its standard input.
+/// Runs a program as [`output`] does, with `input` on its standard input.
 pub(crate) fn output_for(command: &mut Command, input: &[u8]) -> Result<Vec<u8>> {
     let file = tempfile::NamedTempFile::new()?;
     fs::write(&file, input)?;

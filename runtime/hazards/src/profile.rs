@@ -131,10 +131,10 @@ impl Profile {
         };
         for (index, step) in row.steps.iter().enumerate() {
             if let Some(registers) = step.pattern.registers(instruction) {
-                let is_paired = index == 0 && row.pairs;
-                let registers = is_paired
-                    .then(|| registers.whole_pairs())
-                    .unwrap_or(registers);
+                let registers = match index == 0 && row.pairs {
+                    true => registers.whole_pairs(),
+                    false => registers,
+                };
                 let limits = step.window.as_ref().map(|it| limits(it, instruction));
                 self.takes.push(part(index, registers, limits));
             }

@@ -149,7 +149,7 @@ pub(crate) struct Step {
     pub(crate) same_instruction: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relation {
     SameRange,
     OtherRange,

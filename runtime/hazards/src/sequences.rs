@@ -83,8 +83,7 @@ impl Started {
         part: &Part,
         consumer: &Instruction,
     ) -> bool {
-        let dst = latest.operand(Role::Dst).and_then(|it| it.register());
-        let result = RegisterSet::of(latest.isa().target(), dst);
+        let result = result_of(latest);
         let offsets = |it: &Instruction| {
             let operands = [Role::Soffset, Role::Offset].map(|role| it.operand(role));
             (operands, it.modifier(Modifier::Offset))
@@ -99,6 +98,14 @@ impl Started {
                     && (self.registers - result).overlaps(&part.registers)
             }
         }
+    }
+
+    /// Whether an instruction overwrites a result that the last step would have to read.
+    fn loses_result_to(&self, profile: &Profile) -> bool {
+        let hazard = self.hazard();
+        hazard.relation == Some(Relation::ReadsBoth)
+            && self.stage.step + 1 == hazard.steps.len()
+            && (self.instruction).is_some_and(|it| result_of(&it).overlaps(&profile.writes))
     }
 
     /// The sequence after an instruction has taken its next step.
@@ -152,6 +159,11 @@ impl Started {
             consumer,
         }
     }
+}
+
+fn result_of(instruction: &Instruction) -> RegisterSet {
+    let dst = instruction.operand(Role::Dst).and_then(|it| it.register());
+    RegisterSet::of(instruction.isa().target(), dst)
 }
 
 /// The hazards that one wave has started and that are not over.
@@ -229,7 +241,8 @@ impl Sequences {
             for part in profile.undoes.iter().filter(|it| it.stage == started.stage) {
                 started.registers = started.registers - part.registers;
             }
-            if started.counters != 0 && started.counters & !zeroed == 0 {
+            let is_done = started.counters != 0 && started.counters & !zeroed == 0;
+            if is_done || started.loses_result_to(profile) {
                 started.registers = RegisterSet::EMPTY;
             }
             started.counters &= !zeroed;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use wavetrap_isa::internal::{Trait, decode_leniently};
+use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Invalid, Isa, Opcode, Target};
 
 use crate::basic_block::BasicBlock;
@@ -114,8 +114,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub(crate) fn fetch(&self, address: u64) -> Option<&'a Result<Arc<Op>, Invalid>> {
         let index = self.index(address);
-        let decode =
-            || decode_leniently(self.isa, &self.bytes[4 * index..]).map(|it| Op::new(it).into());
+        let decode = || Op::decode(self.isa, &self.bytes[4 * index..]).map(Arc::new);
         Some(self.ops.get(index)?.op.get_or_init(decode))
     }
 

@@ -1,11 +1,12 @@
 //! An instruction with all that can be worked out before it runs.
 
-use wavetrap_isa::internal::Trait;
-use wavetrap_isa::{Instruction, Modifier, Operand, RegisterFile, Role, Unit, Value};
+use wavetrap_isa::internal::{Trait, decode_leniently};
+use wavetrap_isa::{Instruction, Invalid, Isa, Modifier, Operand, RegisterFile, Role, Unit, Value};
 
 use crate::behaviour::{self, Behaviour};
 use crate::context::{Context, Step};
 use crate::facts::{Facts, Mask};
+use crate::fault::FaultKind;
 use crate::plumbing::{self, AccessPlan, AluPlan};
 use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::{row, row_of};
@@ -168,6 +169,21 @@ pub(crate) struct Op {
 }
 
 impl Op {
+    /// The instruction at the start of `bytes`, as hardware takes it.
+    pub(crate) fn decode(isa: Isa, bytes: &[u8]) -> Result<Self, Invalid> {
+        let mut op = Self::new(decode_leniently(isa, bytes)?);
+        // Assemblers allow no sign here, so the decoded instruction has lost it.
+        let is_scalar_buffer = !op.is_vector && op.place(Role::Rsrc) != Place::None;
+        let word = bytes.get(4..).and_then(|it| it.first_chunk());
+        let sign =
+            |word: &[u8; 4]| u32::from_le_bytes(*word) & op.facts().scalar_buffer_offset_sign.0;
+        if is_scalar_buffer && op.class == OpClass::Data && word.is_some_and(|it| sign(it) != 0) {
+            op.execute = |context, _| context.fail(FaultKind::NegativeOffset);
+            op.class = OpClass::Control;
+        }
+        Ok(op)
+    }
+
     pub(crate) fn new(instruction: Instruction) -> Self {
         let mut op = Self::half(instruction);
         if let Some(second) = instruction.second() {

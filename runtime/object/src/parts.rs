@@ -193,10 +193,7 @@ impl<'a> Reader<'_, 'a> {
         let long = long.iter().flat_map(|(entries, _)| *entries);
         let is_dynamic = section.sh_flags(LE).contains(elf::SHF_ALLOC);
         let mut lines = Vec::new();
-        for entry in short
-            .map(|it| Rela64::from(it.clone()))
-            .chain(long.copied())
-        {
+        for entry in short.map(|it| Rela64::from(*it)).chain(long.copied()) {
             let symbol = match entry.symbol(LE, false) {
                 Some(index) => self.symbol_name(is_dynamic, index)?,
                 None => "".into(),

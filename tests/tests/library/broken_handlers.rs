@@ -48,11 +48,7 @@ fn each_fault_is_caught() {
 
 #[test]
 fn a_missing_wait_names_its_producer_and_its_consumer() {
-    let wait = (
-        "s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0) ; s_mov_b32 m0",
-        0,
-        "s_mov_b32 m0",
-    );
+    let wait = ("s_waitcnt lgkmcnt(0) ; s_mov_b32 m0", 0, "s_mov_b32 m0");
     let handler = patched(&Handler::built_in(wavetrap::isa::Target::Gfx900), &[wait]);
     let findings = Check::new(&handler).run_while(|_, _| false).findings;
     let name = |offset| handler.instruction_at(offset).unwrap().mnemonic().name();

@@ -58,10 +58,10 @@ fn shards_share_out_the_cases() {
 #[test]
 fn a_record_is_read_by_its_layout() {
     let allocation = Allocation::smallest(Isa::new(Target::Gfx1030));
-    let record = Record::new(allocation.with_lds_bytes(512).unwrap(), true);
-    // Eight VGPRs of 32 lanes, 512 bytes of SGPRs, 64 each of hwregs and TTMPs, then LDS.
-    assert_eq!(record.range(Part::Sgprs), 1024..1536);
-    assert_eq!(record.size(), 1536 + 128 + 512);
+    let record = Record::new(allocation.with_lds_bytes(1024).unwrap(), true);
+    // 16 VGPRs of 32 lanes, 512 bytes of SGPRs, 64 each of hwregs and TTMPs, then LDS.
+    assert_eq!(record.range(Part::Sgprs), 2048..2560);
+    assert_eq!(record.size(), 2560 + 128 + 1024);
 
     let offsets: Vec<_> = (0..record.size() as u32).step_by(4).collect();
     let bytes = wavetrap_tests::bytes_of(&offsets);
@@ -70,9 +70,9 @@ fn a_record_is_read_by_its_layout() {
         saved.wave.vector(RegisterFile::Vgpr, 2).unwrap()[3],
         2 * 128 + 12
     );
-    assert_eq!(saved.wave.sgprs()[5], 1024 + 20);
-    assert_eq!(saved.wave.m0(), 1536);
-    assert_eq!(saved.wave.pc, 1544 << 32 | 1540);
-    assert_eq!(saved.lds[1], 1668);
+    assert_eq!(saved.wave.sgprs()[5], 2048 + 20);
+    assert_eq!(saved.wave.m0(), 2560);
+    assert_eq!(saved.wave.pc, 2568 << 32 | 2564);
+    assert_eq!(saved.lds[1], 2692);
     assert!(record.read(&bytes[4..]).is_err());
 }

@@ -6,7 +6,7 @@ use wavetrap::asm::Assembler;
 use wavetrap::isa::registers::{FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, STATE_PRIV, STATUS};
 use wavetrap::isa::{Feature, Isa, RegisterFile, Target};
 use wavetrap::machine::kernel::{Dispatch, Grid, Job};
-use wavetrap::machine::{Allocation, Wave};
+use wavetrap::machine::{Allocation, State, Wave};
 use wavetrap::object::CodeObject;
 
 use Target::{
@@ -46,6 +46,9 @@ fn launch(target: Target, settings: &str, directives: &[&str]) -> Vec<Wave> {
     let run = dispatch.run_with(|job: Job<()>| {
         if job.id == [1, 2, 3] {
             waves.lock().unwrap().clone_from(&job.group.waves);
+        }
+        for wave in &mut job.group.waves {
+            wave.state = State::Ended;
         }
         Ok::<(), ()>(())
     });

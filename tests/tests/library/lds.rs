@@ -61,7 +61,7 @@ fn run(group: &mut Workgroup, isa: Isa, instruction: &str) {
 fn loads_and_stores_agree_with_an_array_of_bytes() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     for case in 0..1200 {
-        let isa = [Isa::new(Target::Gfx1100), Isa::wave64(Target::Gfx1100)][case % 2];
+        let isa = [Isa::new(Target::Gfx1200), Isa::wave64(Target::Gfx1200)][case % 2];
         let (load, store, distances) = MOVES[case % MOVES.len()];
         let addresses = addresses(&mut random, isa.wave_size().lanes());
         let exec = match random.random_ratio(1, 4) {
@@ -92,7 +92,11 @@ fn loads_and_stores_agree_with_an_array_of_bytes() {
         loading.lds_mut().copy_from_slice(storing.lds());
         run(&mut loading, isa, load);
         for (lane, &address) in addresses.iter().enumerate() {
-            let word = |at: u32| u32::from_le_bytes(*bytes[at as usize..].first_chunk().unwrap());
+            // A word that is out of range in part reads as zero.
+            let word = |at: u32| match at + 4 <= SIZE {
+                true => u32::from_le_bytes(*bytes[at as usize..].first_chunk().unwrap()),
+                false => 0,
+            };
             let expected = match is_active(lane) {
                 true => distances.map(|it| word(address + it)),
                 false => [address, 0],

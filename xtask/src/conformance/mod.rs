@@ -5,6 +5,7 @@ mod containers;
 mod dumps;
 mod encodings;
 mod handlers;
+mod hazards;
 mod kernels;
 mod llvm_tests;
 mod newest_linux;
@@ -40,5 +41,6 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("handlers", handlers::run),
     ("newest-linux", newest_linux::run),
     ("kernels", kernels::run),
+    ("hazards", hazards::run),
     ("triton", triton::run),
 ];

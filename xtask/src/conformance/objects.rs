@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use serde_json::Value;
+use wavetrap::isa::Target;
 
 use super::tally::Tally;
 use crate::{clang, oracle};
@@ -119,7 +120,7 @@ const PLACES: &[(&str, &str)] = &[
 
 pub(super) fn run() -> Result<()> {
     let mut tally = Tally::default();
-    for (isa, level) in clang::every_isa()
+    for (isa, level) in clang::isas(Target::PRINCIPAL)
         .into_iter()
         .flat_map(|isa| [(isa, "-O0"), (isa, "-O2")])
     {

@@ -1,4 +1,4 @@
-//! Recorded pairs of bytes and text, in both directions.
+//! LLVM's pairs of bytes and text for the trap registers, through the command line and FileCheck.
 
 use std::fs;
 
@@ -10,15 +10,8 @@ use super::tally::{Tally, hex};
 use crate::oracle;
 
 pub(super) fn run() -> Result<()> {
-    let mut tally = Tally::default();
-    for &target in Target::PRINCIPAL {
-        for line in fs::read_to_string(oracle::shared(&format!("vectors/{target}.tsv"))?)?.lines() {
-            let (digits, text) = line.split_once('\t').context("a line has no tab")?;
-            compare(target, &bytes(&digits.replace(' ', ""))?, text, &mut tally);
-        }
-    }
-    tally.finish("vectors")?;
-    trap_registers()
+    trap_registers(Target::Gfx802, "gfx8-trap.txt", "VI")?;
+    trap_registers(Target::Gfx900, "gfx9-trap.txt", "GFX9")
 }
 
 fn bytes(digits: &str) -> Result<Vec<u8>> {
@@ -44,18 +37,17 @@ fn compare(target: Target, code: &[u8], text: &str, tally: &mut Tally) {
     tally.compared += 1;
 }
 
-/// LLVM's own test of gfx8's trap registers, through the command line and FileCheck.
-fn trap_registers() -> Result<()> {
-    let test = oracle::shared("seeds/trap_vi.txt")?;
+fn trap_registers(target: Target, file: &str, prefix: &str) -> Result<()> {
+    let test = oracle::llvm_tests()?.join("Disassembler/AMDGPU").join(file);
     let mut disasm = oracle::wavetrap()?;
-    disasm.args(["disasm", "--target", "tonga", "--show-encoding"]);
+    disasm.args(["disasm", "--target", target.name(), "--show-encoding"]);
     let listing = String::from_utf8(oracle::output(disasm.arg(&test))?)?;
-    let saved = oracle::scratch()?.join("trap_vi.s");
+    let saved = oracle::scratch()?.join(file);
     fs::write(&saved, &listing)?;
     let mut check = oracle::llvm("FileCheck")?;
     oracle::output(
         check
-            .arg("-check-prefix=VI")
+            .args(["-check-prefix", prefix])
             .arg("--input-file")
             .arg(saved)
             .arg(&test),
@@ -67,9 +59,11 @@ fn trap_registers() -> Result<()> {
             .split_once("; encoding: [")
             .context("a line has no bytes")?;
         let digits = list.replace("0x", "").replace([',', ']'], "");
-        compare(Target::Gfx802, &bytes(&digits)?, text.trim(), &mut tally);
+        compare(target, &bytes(&digits)?, text.trim(), &mut tally);
     }
-    let cases = fs::read_to_string(test)?.matches("# VI:").count();
+    let cases = fs::read_to_string(test)?
+        .matches(&format!("# {prefix}:"))
+        .count();
     ensure!(tally.compared == cases, "the test has {cases} cases");
     tally.finish("trap register cases")
 }

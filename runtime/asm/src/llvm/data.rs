@@ -107,8 +107,17 @@ impl Pass<'_> {
         Ok(match item {
             Item::Integer(size) => self.integer(size, cursor, source)?,
             Item::Octa => wide_integer(cursor)?.to_le_bytes().into(),
-            Item::Float => self.float(cursor, |it| it as f32)?.to_le_bytes().into(),
-            Item::Double => self.float(cursor, |it| it)?.to_le_bytes().into(),
+            // LLVM's `nan` has every bit of its payload set.
+            Item::Float => {
+                let float = self.float(cursor, |it| it as f32)?;
+                let payload = if float.is_nan() { u32::MAX >> 1 } else { 0 };
+                (float.to_bits() | payload).to_le_bytes().into()
+            }
+            Item::Double => {
+                let float = self.float(cursor, |it| it)?;
+                let payload = if float.is_nan() { u64::MAX >> 1 } else { 0 };
+                (float.to_bits() | payload).to_le_bytes().into()
+            }
             Item::Leb128 { is_signed } => {
                 let value = expression::value(cursor, &mut self.symbols, Bar::Or)?;
                 let number = self.sizing_number(value, source.locate(cursor.span_from(start)));

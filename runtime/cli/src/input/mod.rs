@@ -12,7 +12,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use memmap2::Mmap;
 use serde::Serialize;
 
@@ -77,11 +77,11 @@ impl Input {
             TEXT_LIMIT >> 30
         );
         let text = encoding_rs::UTF_8.decode(self.bytes()).0;
-        ensure!(
-            wavetrap::asm::lone_carriage_return(&text).is_none(),
-            "{} has a line that ends with CR alone; save it with LF or CRLF",
-            self.name
-        );
+        if let Some(at) = wavetrap::asm::lone_carriage_return(&text) {
+            let line = text[..at].matches('\n').count() + 1;
+            let name = &self.name;
+            bail!("{name}:{line}: a line ends with CR alone; save the file with LF or CRLF");
+        }
         Ok(text)
     }
 

@@ -32,9 +32,6 @@ pub(super) fn addressed_words<'a, const SCALE: u32>(
     let each_aligned = aligned(offsets[0]).wrapping_add(aligned(offsets[1]));
     let (base, offset, room) = match op.place(Role::Rsrc) {
         Place::None => (context.scalar(op, Role::Saddr), each_aligned, u64::MAX),
-        _ if constant < 0 && facts.negative_scalar_buffer_offset_faults => {
-            return context.fail(FaultKind::NegativeOffset);
-        }
         _ => {
             let buffer = context.descriptor(op);
             let get = |field| u64::from(buffer.get(field).unwrap_or(0));

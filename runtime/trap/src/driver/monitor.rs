@@ -79,10 +79,12 @@ fn basis_of(rule: &Rule) -> Basis {
 /// What the rules need to know of a wave that enters the handler.
 fn given(contract: &Contract, phase: Phase, wave: &Wave) -> impl Iterator<Item = Given> {
     let allocation = wave.allocation();
-    let mode = wave.get(contract.trap.schedule_mode);
+    let is_expert = contract.trap.expert_scheduling == Some(wave.get(contract.trap.schedule_mode));
+    // The restore runs in a new wave.
+    let has_run = phase != Phase::Restore;
     let facts = [
-        (phase != Phase::Restore).then_some(Given::UnknownCode),
-        (contract.trap.expert_scheduling == Some(mode)).then_some(Given::ExpertScheduling),
+        has_run.then_some(Given::UnknownCode),
+        (has_run && is_expert).then_some(Given::ExpertScheduling),
         Some(Given::LastVgpr((allocation.vgprs() - 1) as u8)),
         Some(Given::VccSgprs((allocation.sgprs() - 2) as u8)),
     ];
@@ -185,16 +187,13 @@ impl<'a> Monitor<'a> {
     fn hazard(&self, watcher: &Watcher, wave: usize, violation: &Violation) -> Symptom {
         let then = watcher.mnemonic(violation.consumer);
         let first = violation.producer.map(|it| watcher.mnemonic(it));
-        let mut message = match (violation.kind, first) {
+        let message = match (violation.kind, first) {
             (ViolationKind::TooClose { needed, .. }, Some(first)) => {
                 format!("`{then}` needs {needed} wait state(s) after `{first}`")
             }
             (_, Some(first)) => format!("nothing guards `{then}` against `{first}`"),
             (_, None) => format!("hardware may get `{then}` wrong here"),
         };
-        if violation.rule.is_caution {
-            message += "; the rule is in no manual, and rests on a compiler's caution alone";
-        }
         let subject = format!("{}/{then}", violation.rule.name);
         let mut symptom = Symptom::new(Kind::Hazard, subject, wave, message);
         let sites = [

@@ -29,7 +29,7 @@ pub(super) fn run() -> Result<()> {
     let seed = super::seed()?;
     let random = oracle::scratch()?.join("assembled.c");
     fs::write(&random, random_program::source(seed, 12))?;
-    let isas = clang::every_isa().into_par_iter().enumerate();
+    let isas = clang::isas(Target::PRINCIPAL).into_par_iter().enumerate();
     let compiled = isas.map(|(position, isa)| {
         let mut tally = compare_program(isa, &random)?;
         let chosen = (seed as usize).wrapping_add(position) % BUILDS.len();

@@ -1,13 +1,15 @@
 //! Decodes and assembles random instructions beside llvm-mc.
 //!
-//! `WAVETRAP_SEED` chooses other instructions, and `WAVETRAP_TARGET` one target. `WAVETRAP_FULL`
-//! adds the other processors, wave64 and more instances.
+//! It takes one target of each set of forms, so a new target is compared as soon as it differs from
+//! the others. `WAVETRAP_SEED` chooses other instructions, and `WAVETRAP_TARGET` one target.
+//! `WAVETRAP_FULL` adds the other processors, wave64 and more instances.
 
 pub(super) mod assembling;
 pub(super) mod decoding;
 mod differences;
 mod samples;
 
+use std::collections::HashSet;
 use std::env;
 
 use anyhow::Result;
@@ -27,6 +29,11 @@ pub(super) fn run() -> Result<()> {
     let forms = set.expand()?;
     let seed = super::seed()?;
     let only = env::var("WAVETRAP_TARGET").ok();
+    let forms_of = |target: Target| {
+        let all = forms.forms.iter();
+        Vec::from_iter(all.map(|form| form.targets.contains(target as usize)))
+    };
+    let mut covered = HashSet::<_>::from_iter(Target::PRINCIPAL.iter().copied().map(forms_of));
     let mut runs = Vec::new();
     for &target in Target::ALL {
         if only
@@ -37,7 +44,7 @@ pub(super) fn run() -> Result<()> {
         }
         let is_principal = Target::PRINCIPAL.contains(&target);
         let is_full = super::is_full() || only.is_some();
-        if is_principal || is_full {
+        if is_principal || is_full || covered.insert(forms_of(target)) {
             runs.push((
                 Isa::new(target),
                 usize::from(is_principal) * if is_full { PER_FORM } else { 1 },

@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use wavetrap::isa::{Generation, Isa};
+use wavetrap::isa::{Generation, Isa, Target};
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
 use wavetrap::object::CodeObject;
 use wavetrap::trap::{Handler, run_preempted};
@@ -40,7 +40,7 @@ const SHORT: Plan = Plan {
 
 pub(super) fn run() -> Result<()> {
     let first = super::seed()?;
-    let runs = (first..).zip(clang::every_isa());
+    let runs = (first..).zip(clang::isas(Target::PRINCIPAL));
     let runs: Vec<_> = runs
         .flat_map(|(seed, isa)| [(seed, isa, &LONG), (seed + 1000, isa, &SHORT)])
         .collect();
