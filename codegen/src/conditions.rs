@@ -57,6 +57,7 @@ pub(crate) fn condition(spec: &Condition) -> TokenStream {
             quote! { Condition::Half(Role::#role) }
         }
         Condition::OverwritesSource => quote! { Condition::OverwritesSource },
+        Condition::OverwritesFirstWord => quote! { Condition::OverwritesFirstWord },
         Condition::Within(spec, range) => {
             let (quantity, low, high) = (quantity(spec), range.start(), range.end());
             quote! { Condition::Within(#quantity, [#low, #high]) }

@@ -3,22 +3,82 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use wavetrap_spec::Problems;
-use wavetrap_spec::facts::{self, Evidence, Fact, Facts, Value};
+use wavetrap_spec::facts::{self, Directive, Evidence, Fact, Facts, Value};
 use wavetrap_spec::targets::TargetSet;
 
-use crate::tokens::{camel, number, option, shouted};
+use crate::conditions;
+use crate::tokens::{camel, number, option, shouted, target_set};
 
 pub(crate) fn machine() -> Result<TokenStream, Problems> {
     let spec = Facts::load(facts::MACHINE)?;
     Ok(TokenStream::from_iter([
         facts(&spec),
+        uniform(&spec),
+        bases(&spec),
         buffer_formats(&spec),
     ]))
 }
 
 pub(crate) fn trap() -> Result<TokenStream, Problems> {
     let spec = Facts::load(facts::TRAP)?;
-    Ok(facts(&spec))
+    Ok(TokenStream::from_iter([
+        facts(&spec),
+        uniform(&spec),
+        bases(&spec),
+    ]))
+}
+
+pub(crate) fn toolchain() -> Result<TokenStream, Problems> {
+    let spec = Facts::load(facts::TOOLCHAIN)?;
+    let of_waves = uniform(&Facts::load(facts::MACHINE)?);
+    Ok(TokenStream::from_iter([
+        facts(&spec),
+        directives(&spec),
+        of_waves,
+    ]))
+}
+
+fn directives(spec: &Facts) -> TokenStream {
+    let rows = spec.directives.iter().map(|row| {
+        let Directive { name, default, most, .. } = row;
+        let field = option(row.field.as_ref().map(conditions::field));
+        let targets = target_set(row.targets);
+        quote! { Directive { name: #name, field: #field, targets: #targets, default: #default, most: #most } }
+    });
+    quote! { pub(crate) static DIRECTIVES: &[Directive] = &[#(#rows),*]; }
+}
+
+fn bases(spec: &Facts) -> TokenStream {
+    let bases = spec.facts.iter().map(|fact| {
+        let (name, doc) = (shouted(&fact.name), &fact.doc);
+        let basis = basis(fact.evidence, doc, fact.source.as_deref());
+        quote! { #[doc = #doc] pub const #name: Basis = #basis; }
+    });
+    quote! {
+        /// What each fact rests on.
+        #[allow(dead_code, reason = "findings cite only some")]
+        pub mod basis {
+            use super::{Basis, Evidence};
+            #(#bases)*
+        }
+    }
+}
+
+fn uniform(spec: &Facts) -> TokenStream {
+    let constants = spec.facts.iter().filter_map(|fact| match &fact.value {
+        Value::Number(values) if values.len() == 1 && is_everywhere(spec, values) => {
+            let (name, doc, value) = (shouted(&fact.name), &fact.doc, values[0].1);
+            Some(quote! { #[doc = #doc] pub const #name: u32 = #value; })
+        }
+        _ => None,
+    });
+    quote! {
+        /// The numbers that are the same on every target. One that comes to differ leaves this module.
+        #[allow(dead_code, reason = "most are read for a target")]
+        pub mod uniform {
+            #(#constants)*
+        }
+    }
 }
 
 fn facts(spec: &Facts) -> TokenStream {
@@ -33,6 +93,7 @@ fn facts(spec: &Facts) -> TokenStream {
         Value::Number(values) if is_everywhere(spec, values) => quote! { u32 },
         Value::Number(_) => quote! { Option<u32> },
         Value::Numbers(_) => quote! { &'static [u32] },
+        Value::Words(_) => quote! { &'static [&'static str] },
         Value::Choice(of, _) => camel(of).into_token_stream(),
         Value::Mask(_) => quote! { Mask },
         Value::Fields(_) => quote! { HwBits },
@@ -45,35 +106,7 @@ fn facts(spec: &Facts) -> TokenStream {
         let values = spec.facts.iter().map(|fact| value(spec, fact, target));
         quote! { Facts { #(#names: #values),* } }
     });
-    let bases = spec.facts.iter().map(|fact| {
-        let (name, doc, basis) = (
-            shouted(&fact.name),
-            &fact.doc,
-            basis(fact.evidence, &fact.doc, fact.source.as_deref()),
-        );
-        quote! { #[doc = #doc] pub const #name: Basis = #basis; }
-    });
-    let constants = spec.facts.iter().filter_map(|fact| match &fact.value {
-        Value::Number(values) if values.len() == 1 && is_everywhere(spec, values) => {
-            let (name, doc, value) = (shouted(&fact.name), &fact.doc, values[0].1);
-            Some(quote! { #[doc = #doc] pub const #name: u32 = #value; })
-        }
-        _ => None,
-    });
     quote! {
-        /// The numbers that are the same on every target. One that comes to differ leaves this module.
-        #[allow(dead_code, reason = "most are read for a target")]
-        pub mod uniform {
-            #(#constants)*
-        }
-
-        /// What each fact rests on.
-        #[allow(dead_code, reason = "findings cite only some")]
-        pub mod basis {
-            use super::{Basis, Evidence};
-            #(#bases)*
-        }
-
         /// What the spec says of one target.
         #[allow(dead_code, reason = "some are only cited")]
         #[derive(Debug)]
@@ -128,6 +161,10 @@ fn value(spec: &Facts, fact: &Fact, target: usize) -> TokenStream {
         Value::Numbers(values) => {
             let numbers = pick(values, target);
             quote! { &[#(#numbers),*] }
+        }
+        Value::Words(values) => {
+            let words = pick(values, target);
+            quote! { &[#(#words),*] }
         }
         Value::Choice(of, names) => {
             let (of, variant) = (camel(of), find(names, target).map(|name| camel(name)));

@@ -127,3 +127,9 @@ pub fn machine_facts(input: TokenStream) -> TokenStream {
 pub fn trap_facts(input: TokenStream) -> TokenStream {
     expand(input, facts::trap)
 }
+
+/// Expands `toolchain.yaml` into the facts of assemblers and the directives of kernel descriptors.
+#[proc_macro]
+pub fn toolchain_facts(input: TokenStream) -> TokenStream {
+    expand(input, facts::toolchain)
+}

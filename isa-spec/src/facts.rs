@@ -1,14 +1,17 @@
-//! Plain facts that differ between targets: `machine.yaml` and `trap.yaml`.
+//! Plain facts that differ between targets: `machine.yaml`, `toolchain.yaml` and `trap.yaml`.
 
 use serde::Deserialize;
 
 use crate::per_target::Pairs;
-use crate::registers::{ByTarget, Registers};
+use crate::registers::{ByTarget, Field, Registers};
 use crate::targets::{TargetSet, Targets};
 use crate::{BitRange, Files, PerTarget, Problems};
 
 /// How waves work.
 pub const MACHINE: &str = "machine.yaml";
+
+/// What assemblers know besides instructions.
+pub const TOOLCHAIN: &str = "toolchain.yaml";
 
 /// What the driver, the hardware and a trap handler expect of each other.
 pub const TRAP: &str = "trap.yaml";
@@ -28,6 +31,8 @@ pub enum Value {
     Number(ByTarget<u32>),
     /// Several numbers.
     Numbers(ByTarget<Vec<u32>>),
+    /// Several words of text.
+    Words(ByTarget<Vec<String>>),
     /// Some bits of a word, as a mask.
     Mask(ByTarget<u32>),
     /// Fields of hwregs, as `REGISTER.FIELD`.
@@ -74,6 +79,32 @@ pub struct Fact {
     pub value: Value,
 }
 
+/// A directive of an `.amdhsa_kernel` block.
+#[derive(Clone, Debug)]
+pub struct Directive {
+    /// Its name without `.amdhsa_`.
+    pub name: String,
+    /// The field that it sets.
+    pub field: Option<Field>,
+    /// The targets that have it.
+    pub targets: TargetSet,
+    /// Its value where it is not given.
+    pub default: u32,
+    /// Its largest value, if it has no field.
+    pub most: u32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct DirectiveRow {
+    name: String,
+    field: Option<String>,
+    on: Option<String>,
+    #[serde(default)]
+    default: u32,
+    most: Option<u32>,
+}
+
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "a number, a name or `none`")]
 enum Number {
@@ -92,6 +123,7 @@ struct Row {
     holds: Option<PerTarget<bool>>,
     number: Option<PerTarget<Number>>,
     numbers: Option<PerTarget<String>>,
+    words: Option<PerTarget<String>>,
     bits: Option<PerTarget<String>>,
     fields: Option<PerTarget<String>>,
     choice: Option<PerTarget<String>>,
@@ -103,6 +135,8 @@ struct Row {
 #[serde(deny_unknown_fields)]
 struct File {
     facts: Vec<Row>,
+    #[serde(default)]
+    directives: Vec<DirectiveRow>,
     #[serde(default)]
     data_formats: Pairs<Vec<u32>>,
     #[serde(default)]
@@ -118,6 +152,8 @@ pub struct Facts {
     pub registers: Registers,
     /// The facts, in the file's order.
     pub facts: Vec<Fact>,
+    /// The directives of kernel descriptors.
+    pub directives: Vec<Directive>,
     /// The bits of each channel of each data format of buffers.
     pub data_formats: Vec<(String, Vec<u32>)>,
     /// The number formats of buffers.
@@ -125,13 +161,13 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// Loads the project's own [`MACHINE`] or [`TRAP`].
+    /// Loads the project's own [`MACHINE`], [`TOOLCHAIN`] or [`TRAP`].
     #[cfg(feature = "embed")]
     pub fn load(path: &'static str) -> Result<Self, Problems> {
         Self::read(Files::embedded(), path)
     }
 
-    /// Loads [`MACHINE`] or [`TRAP`] from `files`.
+    /// Loads one file of facts from `files`.
     pub fn read(files: &Files, path: &'static str) -> Result<Self, Problems> {
         let source = files.source(path);
         let targets = Targets::read(files)?;
@@ -144,6 +180,7 @@ impl Facts {
             targets,
             registers,
             facts: Vec::new(),
+            directives: Vec::new(),
             data_formats: file.data_formats.0,
             number_formats: file.number_formats,
         };
@@ -167,7 +204,27 @@ impl Facts {
                 });
             }
         }
+        for row in &file.directives {
+            let directive = problems.check(source.row(&row.name), all.directive(row));
+            all.directives.extend(directive);
+        }
         problems.finish(all)
+    }
+
+    fn directive(&self, row: &DirectiveRow) -> Result<Directive, String> {
+        let field = row.field.as_deref().map(|it| self.registers.field(it));
+        let field = field.transpose()?;
+        let allowed = match &row.on {
+            Some(on) => self.targets.set(on)?,
+            None => self.targets.all(),
+        };
+        Ok(Directive {
+            name: row.name.clone(),
+            targets: field.map_or(allowed, |field| allowed & field.on()),
+            field: field.cloned(),
+            default: row.default,
+            most: row.most.unwrap_or(u32::MAX),
+        })
     }
 
     fn value(&self, row: &Row) -> Result<Value, String> {
@@ -182,6 +239,9 @@ impl Facts {
         }
         if let Some(numbers) = &row.numbers {
             values.push(Value::Numbers(self.each(numbers, list_of_numbers)?));
+        }
+        if let Some(text) = &row.words {
+            values.push(Value::Words(self.each(text, words)?));
         }
         if let Some(bits) = &row.bits {
             values.push(Value::Mask(self.each(bits, mask)?));
@@ -198,7 +258,7 @@ impl Facts {
             values.push(Value::List(of()?, self.each(list, words)?));
         }
         let [value] = values.try_into().map_err(
-            |_| "give one of `holds`, `number`, `numbers`, `bits`, `fields`, `choice` and `list`",
+            |_| "give one of `holds`, `number`, `numbers`, `words`, `bits`, `fields`, `choice` and `list`",
         )?;
         Ok(value)
     }

@@ -50,6 +50,7 @@ files! {
     "effects.yaml",
     "hazards.yaml",
     "machine.yaml",
+    "toolchain.yaml",
     "trap.yaml",
 }
 

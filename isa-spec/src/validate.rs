@@ -15,6 +15,7 @@ pub fn validate(files: &Files) -> Result<InstructionSet<'_>, Problems> {
     set.expand()?;
     let hazards = Hazards::read(files, Effects::read(files, set)?)?;
     Facts::read(files, facts::MACHINE)?;
+    Facts::read(files, facts::TOOLCHAIN)?;
     Facts::read(files, facts::TRAP)?;
     files.check_all_read()?;
     Ok(hazards.reader.set)

@@ -11,6 +11,7 @@
 #   dst:vgpr                  the same, for the operand with that role
 #   half:dst                  that operand has 16 bits
 #   overwrites_source         its destination overlaps an operand that it reads
+#   overwrites_first_word     its destination includes the first register of such an operand
 #   QUANTITY=1..3             a number is in that range, and either end may be left out. A QUANTITY is a modifier, a role
 #                             with a constant, REGISTER.FIELD of the immediate, `ROLE.words` or the instruction's `words`.
 #                             `[5:0]` after it takes those bits. The term is false where the instruction has no such number.

@@ -14,7 +14,8 @@
 #   pairs            `first` marks the whole of each even-aligned pair that it touches
 #   same_instruction   one instruction may be both `first` and this step
 #   relation         how `then` must stand to the step before it: same_range, other_range, other_opcode, same_address,
-#                    or reads_both (it reads that step's result as well)
+#                    same_half (it does not read just the other half of a 16-bit result), or reads_both (it takes what
+#                    `first` marked as one operand, and that step's result as another)
 #   shortened_by     a quantity of `then`. Once that many VALU instructions lie between, it is harmless
 #   given            what takes the place of `first`: unknown_code (which ran before, and left `marks`), last_vgpr,
 #                    vcc_sgprs or expert_scheduling
@@ -117,11 +118,19 @@ hazards:
     example: s_mov_b32 m0, 0; s_movrels_b32 s0, s1
   - name: lds-after-m0
     first: writes_m0
-    then: ds trait:by_lane | buffer_store_lds_dword | lds_dma | v_interp_* | sources:lds_direct
+    then: ds trait:by_lane | buffer_store_lds_dword | lds_dma !encoding:mubuf | v_interp_* | sources:lds_direct
     states: { gfx9: 1 }
-    source: "Vega 4.5; LLVM, GCNSubtarget::hasReadM0LdsDmaHazard, for buffer loads"
+    source: Vega 4.5
     doc: An instruction that takes its LDS address from M0 does not see an M0 that the scalar unit has just written.
     example: s_mov_b32 m0, 0; ds_write_addtid_b32 v0
+  - name: buffer-to-lds-after-m0
+    first: writes_m0
+    then: lds_dma encoding:mubuf
+    states: { gfx9: 1 }
+    caution: true
+    source: "LLVM, GCNSubtarget::hasReadM0LdsDmaHazard"
+    doc: A buffer load into LDS does not see an M0 that the scalar unit has just written.
+    example: s_mov_b32 m0, 0; buffer_load_dword off, s[0:3], s4 lds
   - name: memory-after-vector-write
     first: valu @writes:scalar
     then: vmem @sources:scalar
@@ -695,6 +704,7 @@ hazards:
     on: gfx11 !rdna3.5
     first: trans @writes:vgpr
     then: valu @sources
+    relation: same_half
     valus: 6
     trans: 2
     unless: drains_valu
@@ -815,10 +825,10 @@ hazards:
     example: exp mrt0 v0, v1, v2, v3 done; s_endpgm
   - name: mad-overwrites-source
     on: gfx11 !rdna3.5
-    then: v_mad_u64_u32,v_mad_i64_i32 overwrites_source
+    then: v_mad_u64_u32,v_mad_i64_i32 overwrites_first_word
     caution: true
     source: "LLVM, FeatureMADIntraFwdBug"
-    doc: The destination of a 64-bit multiply-add must not overlap a source. Choose other registers.
+    doc: The destination of a 64-bit multiply-add must not include the first register of a source. Choose other registers.
     example: v_mad_u64_u32 v[0:1], null, v0, v2, v[4:5]
   - name: sgpr-after-scalar-write
     on: gfx12
@@ -874,7 +884,7 @@ hazards:
     doc: "`s_getreg` of STATE_PRIV cannot directly follow `s_setprio`."
     example: s_setprio 1; s_getreg_b32 s0, hwreg(HW_REG_STATE_PRIV)
   - name: system-store-after-access
-    on: gfx12
+    on: gfx1200 gfx1201
     first: vmem | smem !cache_control
     then: vmem trait:store scope=3
     until_done: true
@@ -1052,11 +1062,11 @@ counters:
     doc: Scalar memory instructions complete in any order, so only a wait for zero covers one.
     example: s_load_dword s4, s[0:1], 0; s_mov_b32 s5, s4
   - name: message
-    is: s_sendmsg_rtn_* @dst | message:savewave on:gfx8-9 @exec | s_sendmsg,s_sendmsghalt !message:interrupt,savewave
+    is: s_sendmsg_rtn_* @dst | message:savewave on:rdna2 @exec | s_sendmsg,s_sendmsghalt !message:interrupt
     counter: { gfx8-11: lgkm, gfx12: km }
-    source: "Vega 4.4, RDNA4 5.7.1.6; Linux, cwsr_trap_handler_gfx9.asm, for the answer in EXEC"
+    source: "Vega 4.4, RDNA4 5.7.1.6; Linux, cwsr_trap_handler_gfx10.asm, for the answer in EXEC, which earlier chips poll for"
     doc: The answer to a message arrives when its counter says so, in any order with other kinds of instruction.
-    example: { gfx8-9: "s_sendmsg sendmsg(4); s_mov_b32 s0, exec_lo", gfx11+: "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL); s_mov_b32 s1, s0" }
+    example: { rdna2: "s_sendmsg sendmsg(4); s_mov_b32 s0, exec_lo", gfx11+: "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL); s_mov_b32 s1, s0" }
   - name: interrupt
     is: message:interrupt
     counter: { gfx8-11: lgkm, gfx12: km }

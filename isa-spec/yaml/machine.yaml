@@ -1,9 +1,10 @@
-# What the interpreter needs to know of waves. trap.yaml has the same form.
+# What the interpreter needs to know of waves. toolchain.yaml and trap.yaml have the same form.
 #
 # A fact has one of these, with a value for every target. `none` is the value where a target lacks the thing.
 #   holds    true or false
 #   number   a number, the name of an earlier number, or REGISTER.FIELD for the size of the blocks that it counts
 #   numbers  several numbers
+#   words    several words of text
 #   bits     bits of a word
 #   fields   fields of hwregs, of which each target must have at least one; the others are left out there
 #   choice   a variant of the enum that `of` names

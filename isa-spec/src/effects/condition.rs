@@ -39,6 +39,8 @@ pub enum Condition {
     Half(String),
     /// Its destination overlaps another operand that it reads.
     OverwritesSource,
+    /// Its destination includes the first register of another operand that it reads.
+    OverwritesFirstWord,
     /// It has this quantity, in this range.
     Within(Quantity, RangeInclusive<u32>),
 }

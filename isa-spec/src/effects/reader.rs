@@ -109,6 +109,7 @@ impl<'a> Reader<'a> {
             None => match text {
                 "wave64" => Ok(Condition::Wave64),
                 "overwrites_source" => Ok(Condition::OverwritesSource),
+                "overwrites_first_word" => Ok(Condition::OverwritesFirstWord),
                 "reads" | "writes" | "sources" => self.selection(text, "").map(Condition::Uses),
                 patterns => self.opcodes(patterns),
             },

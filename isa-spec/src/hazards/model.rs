@@ -92,6 +92,7 @@ pub enum Relation {
     OtherRange,
     OtherOpcode,
     SameAddress,
+    SameHalf,
     ReadsBoth,
 }
 

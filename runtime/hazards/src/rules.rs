@@ -155,6 +155,7 @@ pub(crate) enum Relation {
     OtherRange,
     OtherOpcode,
     SameAddress,
+    SameHalf,
     ReadsBoth,
 }
 

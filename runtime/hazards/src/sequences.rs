@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use wavetrap_isa::{Instruction, Modifier, Opcode, Role};
+use wavetrap_isa::{Access, Instruction, Modifier, Opcode, Operand, Role};
 
 use crate::profile::{Distance, Limits, Part, Profile, Stage};
 use crate::register_set::RegisterSet;
@@ -93,9 +93,13 @@ impl Started {
             Relation::OtherRange => result != part.registers,
             Relation::OtherOpcode => latest.opcode() != consumer.opcode(),
             Relation::SameAddress => offsets(latest) == offsets(consumer),
+            Relation::SameHalf => reads_written_half(latest, consumer),
             Relation::ReadsBoth => {
-                result.overlaps(&part.registers)
-                    && (self.registers - result).overlaps(&part.registers)
+                let takes = |written: RegisterSet| {
+                    let mut whole = sources(consumer).map(|it| registers_of(consumer, &it));
+                    whole.any(|it| !it.is_empty() && (it - written).is_empty())
+                };
+                takes(result) && takes(self.registers - result)
             }
         }
     }
@@ -164,6 +168,29 @@ impl Started {
 fn result_of(instruction: &Instruction) -> RegisterSet {
     let dst = instruction.operand(Role::Dst).and_then(|it| it.register());
     RegisterSet::of(instruction.isa().target(), dst)
+}
+
+fn registers_of(instruction: &Instruction, operand: &Operand) -> RegisterSet {
+    RegisterSet::of(instruction.isa().target(), operand.register())
+}
+
+/// The operands that an instruction reads, in both halves of a pair.
+fn sources(instruction: &Instruction) -> impl Iterator<Item = Operand> {
+    let halves = instruction.halves();
+    let operands = halves.flat_map(|half| half.operands().collect::<Vec<_>>());
+    operands.filter(|it| it.access != Access::Write)
+}
+
+/// Whether `consumer` reads bits of the result of `producer`, and not just the rest of its register.
+fn reads_written_half(producer: &Instruction, consumer: &Instruction) -> bool {
+    let Some(dst) = producer.operand(Role::Dst).filter(|it| it.ty.is_half()) else {
+        return true;
+    };
+    let mut read = sources(consumer);
+    read.any(|source| {
+        let is_other_half = source.ty.is_half() && source.high != dst.high;
+        !is_other_half && registers_of(consumer, &source).overlaps(&result_of(producer))
+    })
 }
 
 /// The hazards that one wave has started and that are not over.

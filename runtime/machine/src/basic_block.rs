@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::op::{Footprint, Op, OpClass};
+use crate::footprint::Footprint;
+use crate::plumbing::op::{Op, OpClass};
 
 /// Where a [`BasicBlock`] has got to.
 #[derive(Clone, Copy, Default)]

@@ -8,7 +8,7 @@ use wavetrap_isa::{Invalid, Isa, Opcode, Target};
 
 use crate::basic_block::BasicBlock;
 use crate::behaviour;
-use crate::op::Op;
+use crate::plumbing::op::Op;
 
 /// What starts at one word.
 #[derive(Default)]

@@ -1,11 +1,11 @@
 //! All that one instruction can touch.
 
-use wavetrap_isa::{RegisterFile, Role};
+use wavetrap_isa::RegisterFile;
 
-use crate::op::{Op, Place};
-use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
-use crate::simd::Wide;
-use crate::workgroup::Common;
+use crate::common::Common;
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::simd::Avx2;
+use crate::storage::Storage;
 use crate::{FaultKind, Host, Memory, Wave};
 
 /// Why a wave does not go straight on to its next instruction.
@@ -26,7 +26,7 @@ pub(crate) struct Context<'a> {
     pub(crate) memory: &'a Memory,
     pub(crate) host: &'a mut dyn Host,
     pub(crate) watches_memory: bool,
-    pub(crate) wide: Option<Wide>,
+    pub(crate) avx2: Option<Avx2>,
     pub(crate) fault: FaultKind,
 }
 
@@ -45,13 +45,13 @@ impl Context<'_> {
 
     /// The value of a place that all lanes share.
     #[inline(always)]
-    pub(crate) fn read(&self, place: Place) -> u64 {
+    pub(crate) fn read(&self, place: Storage) -> u64 {
         match place {
-            Place::Word(scalar) => self.wave.scalars.word(scalar).into(),
-            Place::Pair(scalar) => self.wave.scalars.pair(scalar),
-            Place::Constant(value) => value,
-            Place::Computed(file, words) => self.compute(file, words),
-            Place::None | Place::Rows(_) => 0,
+            Storage::Word(scalar) => self.wave.scalars.word(scalar).into(),
+            Storage::Pair(scalar) => self.wave.scalars.pair(scalar),
+            Storage::Constant(value) => value,
+            Storage::Computed(file, words) => self.compute(file, words),
+            Storage::None | Storage::Rows(_) => 0,
         }
     }
 
@@ -75,32 +75,32 @@ impl Context<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn write(&mut self, place: Place, value: u64) {
+    pub(crate) fn write(&mut self, place: Storage, value: u64) {
         match place {
-            Place::Word(scalar) => self.wave.scalars.set_word(scalar, value as u32),
-            Place::Pair(scalar) => self.wave.scalars.set_pair(scalar, value),
+            Storage::Word(scalar) => self.wave.scalars.set_word(scalar, value as u32),
+            Storage::Pair(scalar) => self.wave.scalars.set_pair(scalar, value),
             _ => {}
         }
     }
 
-    /// The value of a scalar operand.
-    #[inline(always)]
-    pub(crate) fn scalar(&self, op: &Op, role: Role) -> u64 {
-        self.read(op.place(role))
-    }
-
     /// One word of an operand in one lane, whatever kind of place it is.
     #[inline]
-    pub(crate) fn lane_word(&self, place: Place, word: usize, lane: usize) -> u32 {
+    pub(crate) fn lane_word(&self, place: Storage, word: usize, lane: usize) -> u32 {
         match place {
-            Place::Rows(row) => self.wave.rows[usize::from(row) + word].0[lane],
-            Place::Pair(first) => self.wave.scalars.word(first.plus(word as u8)),
+            Storage::Rows(row) => self.wave.rows[usize::from(row) + word].0[lane],
+            Storage::Pair(first) => self.wave.scalars.word(first.plus(word as u8)),
             _ => (self.read(place) >> (32 * (word % 2))) as u32,
         }
     }
 
     /// The `index`th of the elements of `width` bits that an operand has in one lane.
-    pub(crate) fn lane_element(&self, place: Place, lane: usize, index: usize, width: u32) -> u64 {
+    pub(crate) fn lane_element(
+        &self,
+        place: Storage,
+        lane: usize,
+        index: usize,
+        width: u32,
+    ) -> u64 {
         let (word, shift) = element_position(index, width);
         let words = (shift + width).div_ceil(32) as usize;
         let bits =
@@ -118,19 +118,14 @@ impl Context<'_> {
     ) {
         let (word, shift) = element_position(index, width);
         let words = (shift + width).div_ceil(32) as usize;
-        let old = self.lane_value(Place::Rows((row + word) as u16), words, lane);
+        let old = self.lane_value(Storage::Rows((row + word) as u16), words, lane);
         let mask = u64::MAX >> (64 - width) << shift;
         self.set_lane_value(row + word, words, lane, old & !mask | bits << shift & mask);
     }
 
-    /// Puts the PC back on the instruction.
-    pub(crate) fn stay(&mut self, op: &Op) {
-        self.wave.pc = self.wave.pc.wrapping_sub(op.size);
-    }
-
     /// Up to two words of an operand in one lane.
     #[inline]
-    pub(crate) fn lane_value(&self, place: Place, words: usize, lane: usize) -> u64 {
+    pub(crate) fn lane_value(&self, place: Storage, words: usize, lane: usize) -> u64 {
         let high = if words > 1 {
             self.lane_word(place, 1, lane)
         } else {

@@ -4,35 +4,50 @@
 //!
 //! ```
 //! use wavetrap_isa::Target;
-//! use wavetrap_machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
+//! use wavetrap_machine::{Allocation, Code, Memory, NoHost, Environment, Workgroup};
 //!
 //! // s_mov_b32 s0, 7; s_endpgm
 //! let program = [0xbe80_0087u32, 0xbf81_0000].map(u32::to_le_bytes);
 //! let code = Code::new(Target::Gfx900, 0x1000, program.as_flattened());
 //! let mut group = Workgroup::new(Allocation::smallest(Target::Gfx900.into()), 1);
 //! group.waves[0].pc = 0x1000;
-//! let mut around = Surroundings { code: &[&code], memory: &Memory::default(), host: &mut NoHost };
-//! group.run(&mut around, 100)?;
+//! let mut environment = Environment { code: &[&code], memory: &Memory::default(), host: &mut NoHost };
+//! group.run(&mut environment, 100)?;
 //! assert_eq!(group.waves[0].sgprs()[0], 7);
 //! # Ok::<(), wavetrap_machine::Fault>(())
 //! ```
 
-mod basic_block;
-mod behaviour;
+// Each module imports only from the groups above its own.
 mod choices;
-mod code;
-mod context;
 mod facts;
 mod fault;
-mod fpu;
-mod host;
-mod memory;
-mod op;
-mod plumbing;
-mod run;
+mod footprint;
 mod simd;
+
+mod fpu;
+mod lane_addresses;
+mod memory;
+
 mod wave;
+
+mod common;
+mod host;
+mod storage;
+
+mod context;
+
+mod plumbing;
+
+mod behaviour;
+
+mod basic_block;
+mod prepare;
+
+mod code;
+
 mod workgroup;
+
+mod run;
 
 pub mod kernel;
 
@@ -42,7 +57,7 @@ pub use fault::{Fault, FaultKind};
 pub use host::{Access, Host, NoHost};
 pub use memory::{MapError, Memory, Unmapped};
 pub use wave::{Allocation, AllocationError, State, TrapCause, Wave};
-pub use workgroup::{Pause, Surroundings, Workgroup};
+pub use workgroup::{Environment, Pause, Workgroup};
 
 /// What wavetrap's other crates need of the interpreter. It changes without notice.
 #[doc(hidden)]

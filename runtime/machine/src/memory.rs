@@ -7,6 +7,10 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::facts::uniform::ADDRESS_BITS;
 
+/// Where LDS and each lane's scratch memory are among flat addresses. No pointer looks like these.
+pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
+pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
+
 /// The bits of a word of 64 that no address has.
 const UNUSED_BITS: u32 = u64::BITS - ADDRESS_BITS;
 

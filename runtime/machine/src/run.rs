@@ -3,7 +3,7 @@
 use crate::basic_block::{BasicBlock, Progress};
 use crate::code::View;
 use crate::context::{Context, Stop};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::{Code, Fault, FaultKind, Pause, TrapCause, plumbing};
 
 impl Context<'_> {

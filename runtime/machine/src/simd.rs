@@ -2,10 +2,10 @@
 
 /// Proof that the host has the instructions that lane loops are compiled for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wide(());
+pub(crate) struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
-impl Wide {
+impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("fma")
@@ -23,14 +23,14 @@ impl Wide {
         fn compiled_wide<T>(work: impl FnOnce() -> T) -> T {
             work()
         }
-        // SAFETY: only `detect` makes a `Wide`, and it has seen these features.
+        // SAFETY: only `detect` makes a `Avx2`, and it has seen these features.
         unsafe { compiled_wide(work) }
     }
 }
 
 /// Other hosts have their vector instructions in their baseline.
 #[cfg(not(target_arch = "x86_64"))]
-impl Wide {
+impl Avx2 {
     pub(crate) fn detect() -> Option<Self> {
         Some(Self(()))
     }
@@ -43,9 +43,9 @@ impl Wide {
 
 /// Runs `work` as fast as the host allows.
 #[inline(always)]
-pub(crate) fn widest<T>(wide: Option<Wide>, work: impl FnOnce() -> T) -> T {
-    match wide {
-        Some(wide) => wide.run(work),
+pub(crate) fn widest<T>(avx2: Option<Avx2>, work: impl FnOnce() -> T) -> T {
+    match avx2 {
+        Some(avx2) => avx2.run(work),
         None => work(),
     }
 }

@@ -1,34 +1,15 @@
 //! Waves that share LDS and barriers, and take turns.
 
+use crate::common::{Barrier, Common};
 use crate::context::Context;
-use crate::plumbing::Batch;
-use crate::simd::Wide;
+use crate::simd::Avx2;
 use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, Wave};
 
 /// How many instructions a wave runs before the next gets a turn, so that spinning ends.
 const TURN: u64 = 1 << 14;
 
-/// The split barriers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Barrier {
-    Group,
-    Trap,
-}
-
-/// What the waves of a workgroup share.
-#[derive(Clone, Debug)]
-pub(crate) struct Common {
-    pub(crate) lds: Vec<u32>,
-    /// How many waves have signalled each split barrier.
-    pub(crate) signals: [u32; 2],
-    /// How many waves have not ended.
-    pub(crate) members: u32,
-    /// Room for the addresses of a memory instruction.
-    pub(crate) batch: Option<Box<Batch>>,
-}
-
 /// What a workgroup runs in.
-pub struct Surroundings<'a> {
+pub struct Environment<'a> {
     /// The code that its waves can reach.
     pub code: &'a [&'a Code],
     /// The memory that they can reach.
@@ -53,7 +34,7 @@ pub struct Workgroup {
     /// Its waves. They may be changed between runs, but not added or removed.
     pub waves: Vec<Wave>,
     common: Common,
-    wide: Option<Wide>,
+    avx2: Option<Avx2>,
 }
 
 impl Workgroup {
@@ -67,9 +48,9 @@ impl Workgroup {
                 lds: vec![0; allocation.lds_bytes() as usize / 4],
                 signals: [0; 2],
                 members: count as u32,
-                batch: None,
+                addresses: None,
             },
-            wide: Wide::detect(),
+            avx2: Avx2::detect(),
         }
     }
 
@@ -130,12 +111,12 @@ impl Workgroup {
     }
 
     /// Runs the waves in turn until all have ended, for at most `limit` instructions.
-    pub fn run(&mut self, around: &mut Surroundings<'_>, limit: u64) -> Result<(), Fault> {
+    pub fn run(&mut self, environment: &mut Environment<'_>, limit: u64) -> Result<(), Fault> {
         let end = self.instructions_run().saturating_add(limit);
         while !self.has_ended() {
             self.check_progress(end, limit)?;
             for index in 0..self.waves.len() {
-                self.run_wave(index, around, TURN.min(limit))?;
+                self.run_wave(index, environment, TURN.min(limit))?;
             }
         }
         Ok(())
@@ -168,7 +149,7 @@ impl Workgroup {
     pub fn run_wave(
         &mut self,
         index: usize,
-        around: &mut Surroundings<'_>,
+        environment: &mut Environment<'_>,
         budget: u64,
     ) -> Result<Pause, Fault> {
         let wave = &mut self.waves[index];
@@ -180,19 +161,19 @@ impl Workgroup {
         }
         let steps = wave.is(wave.facts.single_step) && !wave.is_privileged() && wave.can_trap();
         let budget = if steps { budget.min(1) } else { budget };
-        let watches = around.host.watches_instructions();
+        let watches = environment.host.watches_instructions();
         let mut context = Context {
             wave,
             common: &mut self.common,
-            memory: around.memory,
-            watches_memory: around.host.watches_memory(),
-            host: around.host,
-            wide: self.wide,
+            memory: environment.memory,
+            watches_memory: environment.host.watches_memory(),
+            host: environment.host,
+            avx2: self.avx2,
             fault: FaultKind::NoCode,
         };
         let pause = match watches {
-            true => context.run::<true>(around.code, budget),
-            false => context.run::<false>(around.code, budget),
+            true => context.run::<true>(environment.code, budget),
+            false => context.run::<false>(environment.code, budget),
         }?;
         let wave = &mut self.waves[index];
         if steps && budget > 0 && wave.state == State::Running && !wave.is_privileged() {

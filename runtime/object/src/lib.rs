@@ -22,6 +22,8 @@ mod code;
 mod code_object;
 mod container;
 mod error;
+#[doc(hidden)]
+pub mod facts;
 mod header;
 mod image;
 mod kernel;

@@ -15,7 +15,7 @@ use wavetrap::isa::{
     Role, Target, decode,
 };
 use wavetrap::machine::{
-    Allocation, Code, FaultKind, Memory, NoHost, Surroundings, Wave, Workgroup,
+    Allocation, Code, Environment, FaultKind, Memory, NoHost, Wave, Workgroup,
 };
 use wavetrap_tests::assemble;
 
@@ -172,12 +172,14 @@ impl World {
         memory.map(0, MEMORY_BYTES as u64).unwrap();
         memory.write(0, &self.memory).unwrap();
         let code: Vec<_> = instruction.bytes().collect();
-        let mut around = Surroundings {
+        let mut environment = Environment {
             code: &[&Code::new(instruction.isa().target(), 0, &code)],
             memory: &memory,
             host: &mut NoHost,
         };
-        group.run_wave(0, &mut around, 1).map_err(|it| it.kind)?;
+        group
+            .run_wave(0, &mut environment, 1)
+            .map_err(|it| it.kind)?;
         let memory = memory.read(0, MEMORY_BYTES).unwrap();
         Ok(Self { group, memory })
     }

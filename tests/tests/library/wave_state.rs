@@ -5,7 +5,7 @@
 
 use wavetrap::isa::registers::{Field, Layout};
 use wavetrap::isa::{Feature, Isa, Register, RegisterFile};
-use wavetrap::machine::{Allocation, Code, FaultKind, Memory, NoHost, Surroundings, Workgroup};
+use wavetrap::machine::{Allocation, Code, Environment, FaultKind, Memory, NoHost, Workgroup};
 
 const MEMORY: u64 = 0x10000;
 
@@ -88,12 +88,12 @@ impl Bench {
     }
 
     pub fn run(&mut self, code: &[u8]) -> Option<FaultKind> {
-        let mut around = Surroundings {
+        let mut environment = Environment {
             code: &[&Code::new(self.isa.target(), 0, code)],
             memory: &self.memory,
             host: &mut NoHost,
         };
-        let result = self.group.run(&mut around, 100);
+        let result = self.group.run(&mut environment, 100);
         result.err().map(|fault| fault.kind)
     }
 

@@ -22,7 +22,7 @@ fn value(facts: &Facts, value: &Value, target: Target) -> Option<String> {
         Value::Choice(_, names) => on(names, target).cloned(),
         Value::Mask(masks) => on(masks, target).map(|mask| format!("{mask:#x}")),
         Value::Fields(paths) => words(on(paths, target)?.iter().filter(exists).cloned().collect()),
-        Value::List(_, names) => words(on(names, target)?.clone()),
+        Value::List(_, names) | Value::Words(names) => words(on(names, target)?.clone()),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use wavetrap_isa::{Isa, Register, WaveSize};
+use wavetrap_isa::{Isa, Register, Target, WaveSize};
+use wavetrap_object::facts::Facts;
 
 use super::builtins;
 use super::expression::{Expression, Kind as Term};
@@ -236,7 +237,7 @@ impl<'a> Evaluator<'a> {
             )
             .with_help("choose another `--target`")
         };
-        let generation = match (name, value.text) {
+        match (name, value.text) {
             ("wave_size", lanes) => {
                 let size = [WaveSize::Wave32, WaveSize::Wave64]
                     .into_iter()
@@ -244,18 +245,20 @@ impl<'a> Evaluator<'a> {
                 self.output.isa = size
                     .and_then(|size| Isa::with_wave_size(target, size))
                     .ok_or_else(unfit)?;
-                return Ok(());
+                Ok(())
             }
-            ("asic", "VI") => "gfx8",
-            ("asic", chip) if chip.starts_with("MI") => "gfx9",
-            ("asic", generation) if generation.starts_with("GFX") => generation,
-            _ => return Ok(()),
-        };
-        generation
-            .to_lowercase()
-            .starts_with(target.generation().name())
-            .then_some(())
-            .ok_or_else(unfit)
+            ("asic", chip) => {
+                let names = |&target: &Target| {
+                    let mut starts = Facts::of(target).sp3_chips.iter();
+                    starts.any(|start| chip.starts_with(start))
+                };
+                let is_generation = chip.starts_with("GFX") || Target::ALL.iter().any(names);
+                (names(&target) || !is_generation)
+                    .then_some(())
+                    .ok_or_else(unfit)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn integer(&mut self, expression: &'a Expression<'a>) -> Evaluated<i64> {

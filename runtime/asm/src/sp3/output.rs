@@ -1,15 +1,13 @@
 //! Collects the code, with what SP3 adds that its source does not say.
 
 use wavetrap_isa::registers::version;
-use wavetrap_isa::{Generation, Instruction, Isa, Opcode, Request, WaveSize};
+use wavetrap_isa::{Instruction, Isa, Opcode, Request, WaveSize};
+use wavetrap_object::facts::Facts;
 
 use crate::{Assembly, Diagnostic, Label, Span, Statement};
 
 /// How many `s_code_end` follow the code, where there is such an instruction.
 const CODE_ENDS: usize = 5;
-
-/// On gfx9, SP3 fills the unused destination of `s_setreg_imm32_b32` with ones.
-const UNUSED_DESTINATION: u32 = 0x7f << 16;
 
 /// One label of one call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,10 +106,8 @@ impl Output {
         self.branches
             .extend(label.map(|label| (start, label, span)));
         self.append(instruction.words(), span);
-        if instruction.opcode() == Opcode::SSetregImm32B32
-            && self.isa.target().generation() == Generation::Gfx9
-        {
-            self.words[start] |= UNUSED_DESTINATION;
+        if instruction.opcode() == Opcode::SSetregImm32B32 {
+            self.words[start] |= Facts::of(self.isa.target()).sp3_setreg_imm_fill.0;
         }
         Ok(())
     }

@@ -78,6 +78,7 @@ pub enum Condition {
     Uses(Selection),
     Half(Role),
     OverwritesSource,
+    OverwritesFirstWord,
     Within(Quantity, [u32; 2]),
 }
 
@@ -116,7 +117,8 @@ impl Condition {
                 is_found
             }
             Self::Half(role) => it.operand(*role).is_some_and(|it| it.ty.is_half()),
-            Self::OverwritesSource => overwrites_source(it),
+            Self::OverwritesSource => overwrites(it, |source| source),
+            Self::OverwritesFirstWord => overwrites(it, |source| Register { words: 1, ..source }),
             Self::Within(quantity, [low, high]) => quantity
                 .of(it)
                 .is_some_and(|value| (*low..=*high).contains(&value)),
@@ -124,7 +126,8 @@ impl Condition {
     }
 }
 
-fn overwrites_source(instruction: &Instruction) -> bool {
+/// Whether the destination overlaps some `part` of a source.
+fn overwrites(instruction: &Instruction, part: fn(Register) -> Register) -> bool {
     let Some(dst) = instruction.operand(Role::Dst).and_then(|it| it.register()) else {
         return false;
     };
@@ -132,7 +135,7 @@ fn overwrites_source(instruction: &Instruction) -> bool {
         .operands()
         .filter(|it| it.access == Access::Read);
     let mut sources = sources.filter_map(|it| it.register());
-    dst.file != RegisterFile::Null && sources.any(|source| source.overlaps(dst))
+    dst.file != RegisterFile::Null && sources.any(|source| part(source).overlaps(dst))
 }
 
 /// Some of the registers of an instruction.

@@ -4,7 +4,7 @@ use wavetrap_isa::Role;
 
 use super::integer::{Integer, extend};
 use crate::context::{Context, Step};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
 use crate::wave::vectors::row;
 
@@ -23,7 +23,9 @@ fn load_into<T: Integer>(context: &mut Context, op: &Op, words: usize) -> Step {
     let row = op.row(Role::Dst);
     match T::WIDTH {
         32 if op.access_plan().in_lds => context.load_from_lds(op)?,
-        32 => context.for_each_batch(op, |context, batch| context.load_words(batch, row, words))?,
+        32 => {
+            context.for_each_space(op, |context, access| context.load_words(access, row, words))?
+        }
         _ => load_elements::<T>(context, op, |_, element| element)?,
     }
     if op.access_plan().to_lds {
@@ -54,8 +56,8 @@ fn load_elements<T: Integer>(
     op: &Op,
     merge: impl Fn(u32, u32) -> u32,
 ) -> Step {
-    context.for_each_batch(op, |context, batch| {
-        context.load_small(batch, op.row(Role::Dst), T::WIDTH / 8, |old, bits| {
+    context.for_each_space(op, |context, access| {
+        context.load_small(access, op.row(Role::Dst), T::WIDTH / 8, |old, bits| {
             merge(old, extend(T::from_lane(bits.into())))
         })
     })
@@ -73,7 +75,9 @@ pub(super) fn store<T: Integer>(context: &mut Context, op: &Op) -> Step {
     let (row, words) = (op.row(Role::Data0), op.words(Role::Data0));
     match T::WIDTH {
         32 if op.access_plan().in_lds => context.store_to_lds(op),
-        32 => context.for_each_batch(op, |context, batch| context.store_words(batch, row, words)),
+        32 => context.for_each_space(op, |context, access| {
+            context.store_words(access, row, words)
+        }),
         _ => store_elements::<T>(context, op, 0),
     }
 }
@@ -85,8 +89,8 @@ pub(super) fn store_from_lds(context: &mut Context, op: &Op) -> Step {
         let word = context.common.lds.get(first + lane).copied();
         context.wave.rows[row::SOURCES].0[lane] = word.unwrap_or(0);
     }
-    context.for_each_batch(op, |context, batch| {
-        context.store_words(batch, row::SOURCES, 1)
+    context.for_each_space(op, |context, access| {
+        context.store_words(access, row::SOURCES, 1)
     })
 }
 
@@ -95,18 +99,18 @@ pub(super) fn store_high<T: Integer>(context: &mut Context, op: &Op) -> Step {
 }
 
 fn store_elements<T: Integer>(context: &mut Context, op: &Op, shift: u32) -> Step {
-    context.for_each_batch(op, |context, batch| {
-        context.store_small(batch, op.row(Role::Data0), T::WIDTH / 8, shift)
+    context.for_each_space(op, |context, access| {
+        context.store_small(access, op.row(Role::Data0), T::WIDTH / 8, shift)
     })
 }
 
 /// Loads those of 32 registers that M0 has a bit for.
 pub(super) fn load_block(context: &mut Context, op: &Op) -> Step {
-    context.for_each_batch(op, |context, batch| {
+    context.for_each_space(op, |context, access| {
         for word in lanes_in(context.wave.m0().into()) {
-            for lane in lanes_in(batch.lanes) {
+            for lane in lanes_in(access.lanes) {
                 context.wave.rows[op.row(Role::Dst) + word].0[lane] =
-                    context.load_bytes(batch, lane, word, 4)?;
+                    context.load_bytes(access, lane, word, 4)?;
             }
         }
         Ok(())
@@ -114,11 +118,11 @@ pub(super) fn load_block(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn store_block(context: &mut Context, op: &Op) -> Step {
-    context.for_each_batch(op, |context, batch| {
+    context.for_each_space(op, |context, access| {
         for word in lanes_in(context.wave.m0().into()) {
-            for lane in lanes_in(batch.lanes) {
-                let value = context.lane_word(op.place(Role::Data0), word, lane);
-                context.store_bytes(batch, lane, word, 4, value)?;
+            for lane in lanes_in(access.lanes) {
+                let value = context.lane_word(op.storage(Role::Data0), word, lane);
+                context.store_bytes(access, lane, word, 4, value)?;
             }
         }
         Ok(())

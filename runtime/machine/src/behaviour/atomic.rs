@@ -7,17 +7,19 @@ use super::{smem, unsupported};
 use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
 use crate::fpu::{FloatMode, Fpu, Rounding};
-use crate::op::{Op, Place};
-use crate::plumbing::{Alu, Batch, Function, Space};
+use crate::lane_addresses::{LaneAddresses, Space};
+use crate::plumbing::op::Op;
+use crate::plumbing::{Alu, Function};
 use crate::simd::lanes_in;
+use crate::storage::Storage;
 
 /// The function's arguments after the old value.
 fn data(context: &Context, op: &Op, words: usize, lane: usize) -> [u64; 2] {
-    let first = op.place(Role::Data0);
+    let first = op.storage(Role::Data0);
     let second = if op.has(Trait::Compares) {
         first.after(words)
     } else {
-        op.place(Role::Data1)
+        op.storage(Role::Data1)
     };
     let [first, second] = [first, second].map(|place| context.lane_value(place, words, lane));
     if op.has(Trait::Reversed) {
@@ -52,13 +54,13 @@ fn change(alu: Alu, function: Function, [a, b]: [u64; 2]) -> impl Fn(u64) -> u64
 }
 
 /// Where the old value goes: to the destination, or back into the data.
-fn returned(op: &Op) -> Place {
+fn returned(op: &Op) -> Storage {
     let role = if op.spans[Role::Data0 as usize].written {
         Role::Data0
     } else {
         Role::Dst
     };
-    op.place(role)
+    op.storage(role)
 }
 
 pub(crate) fn scalar(context: &mut Context, op: &Op) -> Step {
@@ -77,8 +79,8 @@ pub(crate) fn scalar(context: &mut Context, op: &Op) -> Step {
         0
     };
     match returned(op).scalar() {
-        Some(first) if function.words == 1 => context.write(Place::Word(first), old),
-        Some(first) => context.write(Place::Pair(first), old),
+        Some(first) if function.words == 1 => context.write(Storage::Word(first), old),
+        Some(first) => context.write(Storage::Pair(first), old),
         None => {}
     }
     Ok(())
@@ -91,11 +93,11 @@ pub(crate) fn vector(context: &mut Context, op: &Op) -> Step {
     if op.has(Trait::SourceInLds) {
         return within_lds(context, op, function);
     }
-    context.for_each_batch(op, |context, batch| {
-        let alu = unit(context, op, batch.space);
-        for lane in lanes_in(batch.lanes) {
+    context.for_each_space(op, |context, access| {
+        let alu = unit(context, op, access.space);
+        for lane in lanes_in(access.lanes) {
             let change = change(alu, function, data(context, op, function.words, lane));
-            let old = update(context, batch, lane, function.words, change)?;
+            let old = update(context, access, lane, function.words, change)?;
             if let Some(row) = returned(op).row() {
                 context.set_lane_value(row, function.words, lane, old);
             }
@@ -106,35 +108,40 @@ pub(crate) fn vector(context: &mut Context, op: &Op) -> Step {
 
 fn update(
     context: &mut Context,
-    batch: &Batch,
+    access: &LaneAddresses,
     lane: usize,
     words: usize,
     change: impl Fn(u64) -> u64,
 ) -> Result<u64, Stop> {
-    let (address, size) = (batch.addresses[lane], 4 * words as u32);
-    if !context.check_range(batch, lane, size) {
+    let (address, size) = (access.addresses[lane], 4 * words as u32);
+    if !context.check_range(access, lane, size) {
         return Ok(0);
     }
-    let is_contiguous = batch.interleave == 4;
+    let is_contiguous = access.interleave == 4;
     if !address.is_multiple_of(if is_contiguous { size.into() } else { 4 }) {
         return context.fail(FaultKind::Misaligned { address, lane });
     }
-    if batch.space == Space::Memory && is_contiguous {
+    if access.space == Space::Memory && is_contiguous {
         let shared = context.words_at(address, size, Some(lane), true)?;
         return Ok(context.memory.update(&shared[..words], change));
     }
     // No other thread sees LDS or scratch memory.
-    let old = read(context, batch, lane, words)?;
+    let old = read(context, access, lane, words)?;
     let new = change(old);
     (0..words).try_for_each(|word| {
-        context.store_bytes(batch, lane, word, 4, (new >> (32 * word)) as u32)
+        context.store_bytes(access, lane, word, 4, (new >> (32 * word)) as u32)
     })?;
     Ok(old)
 }
 
-fn read(context: &mut Context, batch: &Batch, lane: usize, words: usize) -> Result<u64, Stop> {
+fn read(
+    context: &mut Context,
+    access: &LaneAddresses,
+    lane: usize,
+    words: usize,
+) -> Result<u64, Stop> {
     (0..words).try_fold(0, |value, word| {
-        Ok(value | u64::from(context.load_bytes(batch, lane, word, 4)?) << (32 * word))
+        Ok(value | u64::from(context.load_bytes(access, lane, word, 4)?) << (32 * word))
     })
 }
 
@@ -142,24 +149,24 @@ fn read(context: &mut Context, batch: &Batch, lane: usize, words: usize) -> Resu
 /// bit set, the top bits of the address.
 fn within_lds(context: &mut Context, op: &Op, function: Function) -> Step {
     let offset = op.access_plan().offset;
-    context.with_batch(|context, batch| {
-        batch.reset(context.wave.active());
-        batch.space = Space::Lds;
-        for lane in lanes_in(batch.lanes) {
-            let address = context.lane_word(op.place(Role::Addr), 0, lane);
+    context.with_addresses(|context, access| {
+        access.reset(context.wave.active());
+        access.space = Space::Lds;
+        for lane in lanes_in(access.lanes) {
+            let address = context.lane_word(op.storage(Role::Addr), 0, lane);
             let (address, packed) = if offset >> 15 == 1 {
                 (address & 0x1_ffff, address)
             } else {
                 (address, offset << 17)
             };
-            batch.addresses[lane] = address
+            access.addresses[lane] = address
                 .wrapping_add_signed(4 * (packed.cast_signed() >> 17))
                 .into();
-            let source = read(context, batch, lane, function.words)?;
-            batch.addresses[lane] = address.into();
+            let source = read(context, access, lane, function.words)?;
+            access.addresses[lane] = address.into();
             update(
                 context,
-                batch,
+                access,
                 lane,
                 function.words,
                 change(unit(context, op, Space::Lds), function, [source, 0]),

@@ -3,9 +3,9 @@
 use wavetrap_isa::Role;
 
 use crate::State;
+use crate::common::Barrier;
 use crate::context::{Context, Step, Stop};
-use crate::op::Op;
-use crate::workgroup::Barrier;
+use crate::plumbing::op::Op;
 
 pub(super) fn barrier(context: &mut Context, op: &Op) -> Step {
     context.stay(op);
@@ -63,6 +63,6 @@ pub(super) fn state(context: &mut Context, op: &Op) -> Step {
                 .barrier_signals
                 .place(context.common.signals[barrier as usize])
     });
-    context.write(op.place(Role::Dst), state.into());
+    context.write(op.storage(Role::Dst), state.into());
     Ok(())
 }

@@ -4,7 +4,7 @@ use wavetrap_isa::Role;
 
 use crate::context::{Context, Step, Stop};
 use crate::memory::canonical;
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::{FaultKind, State, TrapCause};
 
 /// Lets the other waves run, in case this one waits for them.
@@ -79,7 +79,7 @@ pub(super) fn branch_on_both_debug(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn get_pc(context: &mut Context, op: &Op) -> Step {
-    context.write(op.place(Role::Dst), context.wave.pc);
+    context.write(op.storage(Role::Dst), context.wave.pc);
     Ok(())
 }
 

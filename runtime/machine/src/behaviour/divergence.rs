@@ -5,7 +5,7 @@ use wavetrap_isa::Role;
 use super::control::branch;
 use crate::context::{Context, Step};
 use crate::memory::canonical;
-use crate::op::Op;
+use crate::plumbing::op::Op;
 
 /// The SGPRs of a path that waits: its lanes, then its address.
 const ENTRY_WORDS: usize = 4;
@@ -78,9 +78,9 @@ fn exec_halves(context: &Context) -> (u64, u64) {
 pub(super) fn begin_subvector_loop(context: &mut Context, op: &Op) -> Step {
     match exec_halves(context) {
         (0, 0) => return branch(context, op),
-        (0, _) => context.write(op.place(Role::Dst), 0),
+        (0, _) => context.write(op.storage(Role::Dst), 0),
         (low, high) => {
-            context.write(op.place(Role::Dst), high);
+            context.write(op.storage(Role::Dst), high);
             context.wave.set_exec(low);
         }
     }
@@ -93,7 +93,7 @@ pub(super) fn end_subvector_loop(context: &mut Context, op: &Op) -> Step {
     match exec_halves(context) {
         (_, 0) if kept == 0 => {}
         (low, 0) => {
-            context.write(op.place(Role::Dst), low);
+            context.write(op.storage(Role::Dst), low);
             context.wave.set_exec(kept << 32);
             return branch(context, op);
         }

@@ -9,8 +9,8 @@ use super::texel::Texel;
 use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
 use crate::facts::Mask;
-use crate::op::Op;
 use crate::plumbing::is_unbound;
+use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
 
 const CHANNELS: [Channel; 4] = [Channel::X, Channel::Y, Channel::Z, Channel::W];
@@ -69,12 +69,13 @@ fn position(op: &Op, role: Role, index: usize, count: usize, width: u32) -> (usi
 pub(super) fn load<const COUNT: usize, const WIDTH: u32>(context: &mut Context, op: &Op) -> Step {
     let Conversion { texel, selects } = Conversion::of(context, op)?;
     let (clears, truncates) = (context.d16_clears(), context.wave.facts.d16_truncates);
-    context.for_each_batch(op, |context, batch| {
-        for lane in lanes_in(batch.lanes) {
+    context.for_each_space(op, |context, access| {
+        for lane in lanes_in(access.lanes) {
             let mut bits = 0;
-            if context.check_range(batch, lane, texel.bytes()) {
+            if context.check_range(access, lane, texel.bytes()) {
                 for (word, size) in texel.words() {
-                    bits |= u128::from(context.load_bytes(batch, lane, word, size)?) << (32 * word);
+                    bits |=
+                        u128::from(context.load_bytes(access, lane, word, size)?) << (32 * word);
                 }
             }
             for word in (0..op.words(Role::Dst)).filter(|_| clears) {
@@ -108,9 +109,9 @@ pub(super) fn store<const COUNT: usize, const WIDTH: u32>(context: &mut Context,
         let index = if index < COUNT { index } else { for_missing? };
         Some(position(op, Role::Data0, index, COUNT, WIDTH))
     });
-    context.for_each_batch(op, |context, batch| {
-        for lane in lanes_in(batch.lanes) {
-            if !context.check_range(batch, lane, texel.bytes()) {
+    context.for_each_space(op, |context, access| {
+        for lane in lanes_in(access.lanes) {
+            if !context.check_range(access, lane, texel.bytes()) {
                 continue;
             }
             let mut bits = 0;
@@ -120,7 +121,7 @@ pub(super) fn store<const COUNT: usize, const WIDTH: u32>(context: &mut Context,
                 }
             }
             for (word, size) in texel.words() {
-                context.store_bytes(batch, lane, word, size, (bits >> (32 * word)) as u32)?;
+                context.store_bytes(access, lane, word, size, (bits >> (32 * word)) as u32)?;
             }
         }
         Ok(())

@@ -5,14 +5,13 @@ use wavetrap_isa::registers::hwreg;
 
 use crate::context::{Context, Step, Stop};
 use crate::facts::{HwBits, Mask};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 
 /// The register and the bits that an instruction names.
 fn named(context: &Context, op: &Op) -> (u8, Mask) {
     let get = |field: &wavetrap_isa::registers::Field| {
-        field
-            .get(context.wave.target(), op.immediate())
-            .unwrap_or(0)
+        let value = field.get(context.wave.target(), op.immediate());
+        value.expect("every target has the three fields of a hwreg operand")
     };
     let bits = u32::MAX >> (31 - get(&hwreg::SIZE));
     (get(&hwreg::ID) as u8, Mask(bits << get(&hwreg::OFFSET)))
@@ -20,7 +19,10 @@ fn named(context: &Context, op: &Op) -> (u8, Mask) {
 
 pub(super) fn get(context: &mut Context, op: &Op) -> Step {
     let (id, mask) = named(context, op);
-    context.write(op.place(Role::Dst), mask.get(context.wave.hwreg(id)).into());
+    context.write(
+        op.storage(Role::Dst),
+        mask.get(context.wave.hwreg(id)).into(),
+    );
     Ok(())
 }
 

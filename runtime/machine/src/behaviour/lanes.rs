@@ -5,10 +5,10 @@ use wavetrap_isa::{Modifier, Role};
 use super::dot::distance;
 use super::integer::Integer;
 use crate::context::{Context, Step};
-use crate::op::Op;
 use crate::plumbing::Alu;
+use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
-use crate::wave::vectors::{BLOCK, Row};
+use crate::wave::vectors::{BLOCK, Vgpr};
 
 /// How many lanes a row of the permutes has.
 const ROW: usize = 16;
@@ -29,8 +29,8 @@ pub(super) fn gather(
 }
 
 fn read_lane(context: &mut Context, op: &Op, lane: usize) -> Step {
-    let value = context.lane_word(op.place(Role::Src0), 0, lane % context.wave.lanes());
-    context.write(op.place(Role::Dst), value.into());
+    let value = context.lane_word(op.storage(Role::Src0), 0, lane % context.wave.lanes());
+    context.write(op.storage(Role::Dst), value.into());
     Ok(())
 }
 
@@ -93,7 +93,10 @@ pub(super) fn permute_rows<const ACROSS: bool>(context: &mut Context, op: &Op) -
     let (fetches_inactive, reads_zero) = (controls & 1 != 0, controls & 2 != 0);
     let selects =
         context.scalar(op, Role::Src2) << 32 | u64::from(context.scalar(op, Role::Src1) as u32);
-    let own_selects = op.place(Role::Src1).row().map(|row| context.wave.rows[row]);
+    let own_selects = op
+        .storage(Role::Src1)
+        .row()
+        .map(|row| context.wave.rows[row]);
     let (values, active) = (context.wave.rows[op.row(Role::Src0)], context.wave.active());
     for lane in lanes_in(active) {
         let select = own_selects.map_or(selects >> (4 * (lane % ROW)), |row| row.0[lane].into());
@@ -114,8 +117,8 @@ pub(super) fn fill<const WORDS: usize>(
     op: &Op,
     value: impl Fn(&Context, usize, usize) -> u32,
 ) -> Step {
-    let rows: [Row; WORDS] =
-        std::array::from_fn(|word| Row(std::array::from_fn(|lane| value(context, word, lane))));
+    let rows: [Vgpr; WORDS] =
+        std::array::from_fn(|word| Vgpr(std::array::from_fn(|lane| value(context, word, lane))));
     let active = context.wave.active();
     for (register, row) in context.wave.rows[op.row(Role::Dst)..].iter_mut().zip(&rows) {
         register.blend(row, active);
@@ -128,7 +131,7 @@ pub(super) fn move_pair(context: &mut Context, op: &Op) -> Step {
     let choices = op.modifier(Modifier::OpSel) as usize;
     fill::<2>(context, op, |context, word, lane| {
         context.lane_word(
-            op.place([Role::Src0, Role::Src1][word]),
+            op.storage([Role::Src0, Role::Src1][word]),
             choices >> word & 1,
             lane,
         )
@@ -141,15 +144,18 @@ pub(super) fn four_wide_differences(context: &mut Context, op: &Op) -> Step {
         ..Alu::PLAIN
     };
     fill::<4>(context, op, |context, word, lane| {
-        let bytes = context.lane_value(op.place(Role::Src0), 2, lane) >> (8 * word);
+        let bytes = context.lane_value(op.storage(Role::Src0), 2, lane) >> (8 * word);
         let distance = distance::<8>(
             bytes as u32,
-            context.lane_word(op.place(Role::Src1), 0, lane),
+            context.lane_word(op.storage(Role::Src1), 0, lane),
             true,
         );
         u32::fitted(
             &alu,
-            distance + context.lane_word(op.place(Role::Src2), word, lane).exact(),
+            distance
+                + context
+                    .lane_word(op.storage(Role::Src2), word, lane)
+                    .exact(),
         )
     })
 }

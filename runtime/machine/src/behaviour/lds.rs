@@ -5,14 +5,14 @@ use wavetrap_isa::registers::Swizzle;
 
 use super::lanes::gather;
 use crate::context::{Context, Step};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::simd::{lanes_in, widest};
-use crate::wave::vectors::{BLOCK, Row, row};
+use crate::wave::vectors::{BLOCK, Vgpr, row};
 
 /// Loads, stores or exchanges two elements, whose offsets count `STRIDE` elements each.
 pub(super) fn read2_write2<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
     widest(
-        context.wide,
+        context.avx2,
         #[inline(always)]
         move || move_two::<STRIDE>(context, op),
     )
@@ -28,14 +28,14 @@ fn move_two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
     let first = if is_delayed { row::SOURCES } else { dst };
     let offsets = op.access_plan().offsets;
     let offsets = offsets.map(|it| it * STRIDE * 4 * words as u32);
-    let aim = context.aim_lds(op, offsets[0].min(offsets[1]));
+    let located = context.lds_addresses(op, offsets[0].min(offsets[1]));
     for (index, &offset) in offsets.iter().enumerate() {
         let data = [Role::Data0, Role::Data1][index];
         if loaded > 0 {
-            context.load_lds(op, aim, offset, first + index * words, words)?;
+            context.load_lds(op, located, offset, first + index * words, words)?;
         }
         if stored > 0 {
-            context.store_lds(op, aim, offset, op.row(data), words)?;
+            context.store_lds(op, located, offset, op.row(data), words)?;
         }
     }
     if is_delayed {
@@ -62,7 +62,7 @@ pub(super) fn count<const STEP: i32>(context: &mut Context, op: &Op) -> Step {
                 counter.wrapping_add_signed(STEP * active.count_ones() as i32),
             )
         });
-    context.wave.rows[op.row(Role::Dst)].blend(&Row([old; 64]), active);
+    context.wave.rows[op.row(Role::Dst)].blend(&Vgpr([old; 64]), active);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use super::packing::scale_factor;
 use super::tile::{Elements, Factor, Number, Sum, fields, saturated};
 use crate::context::{Context, Step};
 use crate::fpu::{Float, Overflow};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::simd::widest;
 
 /// How many elements of a row or column share a scale.
@@ -159,15 +159,21 @@ impl Product {
         let mut values = vec![0.0; steps * lines];
         let mut partners = vec![0; index_set.map_or(0, |_| values.len())];
         for item in 0..items {
-            let mut elements = number.read(context, op.place(role), item);
+            let mut elements = number.read(context, op.storage(role), item);
             if let Some(sources) = &broadcast {
                 elements = sources.map(|lane| elements[lane]);
             }
             if negated[item % 2] {
                 elements.iter_mut().for_each(|it| *it = -*it);
             }
-            let indices = index_set
-                .map(|set| fields(context, op.place(Role::Src2), (set * items + item) % 16, 2));
+            let indices = index_set.map(|set| {
+                fields(
+                    context,
+                    op.storage(Role::Src2),
+                    (set * items + item) % 16,
+                    2,
+                )
+            });
             for group in 0..groups {
                 let step = self.step_of([group, groups], [item, items], words);
                 let own = &mut values[step * lines..][..lines];
@@ -239,7 +245,7 @@ impl Product {
         for item in items {
             sums.push(match constant {
                 Some(value) => [value; 64],
-                None => self.sum.read(context, op.place(role), item),
+                None => self.sum.read(context, op.storage(role), item),
             });
         }
         if let Number::Float(_) = self.sum {
@@ -340,7 +346,7 @@ impl Product {
     #[inline(never)]
     fn run(&self, context: &mut Context, op: &Op) -> Step {
         widest(
-            context.wide,
+            context.avx2,
             #[inline(always)]
             || self.multiply(context, op),
         );
@@ -375,7 +381,7 @@ fn scales(context: &Context, op: &Op, side: usize) -> Option<Elements> {
     }
     let [low, high] =
         [Modifier::OpSel, Modifier::OpSelHi].map(|it| op.modifier(it) as usize >> side & 1);
-    let exponents = fields(context, op.place(role), 2 * high + low, 8);
+    let exponents = fields(context, op.storage(role), 2 * high + low, 8);
     Some(exponents.map(|it| scale_factor(it as u8)))
 }
 

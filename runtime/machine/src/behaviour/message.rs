@@ -5,7 +5,7 @@ use wavetrap_isa::{RegisterFile, Role};
 
 use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 
 fn deliver(context: &mut Context, op: &Op) -> Result<Option<u64>, Stop> {
     let target = context.wave.target();
@@ -42,6 +42,6 @@ pub(super) fn sendmsghalt(context: &mut Context, op: &Op) -> Step {
 
 pub(super) fn sendmsg_rtn(context: &mut Context, op: &Op) -> Step {
     let answer = deliver(context, op)?;
-    context.write(op.place(Role::Dst), answer.unwrap_or(0));
+    context.write(op.storage(Role::Dst), answer.unwrap_or(0));
     Ok(())
 }

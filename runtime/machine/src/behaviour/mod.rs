@@ -37,18 +37,10 @@ use wavetrap_isa::Opcode;
 use crate::FaultKind;
 use crate::context::{Context, Step};
 use crate::fpu::{Bf16, F16};
-use crate::op::{Execute, Op};
+use crate::plumbing::op::{Behaviour, Op};
 use crate::plumbing::{Function, LaneFunction, Loop};
 use small::{Bf6, Bf8, Fp4, Fp6, Fp8};
 use tile::{Iu4, Iu8, Mixed, Xf32};
-
-#[derive(Clone, Copy)]
-pub(crate) enum Behaviour {
-    Lanewise(Function),
-    Whole(Execute),
-    /// It changes nothing in the wave.
-    Idle(Execute),
-}
 
 pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
     context.fail(FaultKind::Unsupported)

@@ -6,7 +6,7 @@ use wavetrap_isa::{Feature, Modifier, Role};
 use super::small::Element;
 use crate::context::{Context, Step};
 use crate::fpu::{Float, Format, Overflow, power_of_two};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
 
 const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
@@ -74,7 +74,7 @@ impl Conversion {
         // Looking an operand's modifiers up costs more than a conversion.
         let signs = SOURCES.map(|role| [1.0, -1.0].map(|sign| op.with_signs(role, sign)));
         for lane in lanes_in(context.wave.active()) {
-            let word = |role| context.lane_word(op.place(role), 0, lane);
+            let word = |role| context.lane_word(op.storage(role), 0, lane);
             let scale = self.scale.map_or(1.0, |role| {
                 scale_factor(f32::from_bits(word(role)).exponent_field() as u8)
             });
@@ -82,7 +82,7 @@ impl Conversion {
             let results: [u64; COUNT] = std::array::from_fn(|index| {
                 let role = SOURCES[index % self.inputs];
                 let bits = context.lane_element(
-                    op.place(role),
+                    op.storage(role),
                     lane,
                     first_read + index / self.inputs,
                     from,

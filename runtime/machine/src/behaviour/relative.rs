@@ -3,14 +3,15 @@
 use wavetrap_isa::Role;
 
 use crate::context::{Context, Step};
-use crate::op::{Op, Place};
+use crate::plumbing::op::Op;
 use crate::plumbing::split_index;
+use crate::storage::Storage;
 use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::row;
 
 /// A scalar operand moved up by `offset`, unless that leaves its file.
-fn shifted(context: &Context, op: &Op, role: Role, offset: u32) -> Option<Place> {
-    let (place, wave) = (op.place(role), &*context.wave);
+fn shifted(context: &Context, op: &Op, role: Role, offset: u32) -> Option<Storage> {
+    let (place, wave) = (op.storage(role), &*context.wave);
     let Some(scalar) = place.scalar().filter(|_| offset > 0) else {
         return Some(place);
     };
@@ -25,7 +26,7 @@ fn shifted(context: &Context, op: &Op, role: Role, offset: u32) -> Option<Place>
 
 /// A source out of range reads the first register, and such a destination is dropped.
 fn copy(context: &mut Context, op: &Op, [source, dst]: [u32; 2]) -> Step {
-    let first = op.place(Role::Src0).with_scalar(Scalar::fixed(0));
+    let first = op.storage(Role::Src0).with_scalar(Scalar::fixed(0));
     let value = context.read(shifted(context, op, Role::Src0, source).unwrap_or(first));
     context.write(
         shifted(context, op, Role::Dst, dst).unwrap_or_default(),

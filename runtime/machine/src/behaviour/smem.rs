@@ -7,11 +7,12 @@ use wavetrap_isa::Role;
 use wavetrap_isa::registers::{buffer_word1, buffer_word2};
 
 use super::integer::{Integer, extend};
-use crate::FaultKind;
 use crate::context::{Context, Step, Stop};
 use crate::facts::uniform::SCALAR_SCRATCH_UNIT;
 use crate::memory::canonical;
-use crate::op::{Op, Place};
+use crate::plumbing::IN_EVERY_BUFFER;
+use crate::plumbing::op::Op;
+use crate::storage::Storage;
 
 /// The words that an access reaches, without those beyond a buffer's end, and its first byte in them.
 /// The SGPR offset counts blocks of `SCALE` bytes.
@@ -30,11 +31,11 @@ pub(super) fn addressed_words<'a, const SCALE: u32>(
         constant.cast_unsigned(),
     ];
     let each_aligned = aligned(offsets[0]).wrapping_add(aligned(offsets[1]));
-    let (base, offset, room) = match op.place(Role::Rsrc) {
-        Place::None => (context.scalar(op, Role::Saddr), each_aligned, u64::MAX),
+    let (base, offset, room) = match op.storage(Role::Rsrc) {
+        Storage::None => (context.scalar(op, Role::Saddr), each_aligned, u64::MAX),
         _ => {
             let buffer = context.descriptor(op);
-            let get = |field| u64::from(buffer.get(field).unwrap_or(0));
+            let get = |field| u64::from(buffer.get(field).expect(IN_EVERY_BUFFER));
             let length = get(&buffer_word1::STRIDE).max(1) * get(&buffer_word2::NUM_RECORDS);
             let (offset, length) = match facts.aligns_scalar_buffer_offsets {
                 true => (each_aligned, aligned(length)),
@@ -69,7 +70,7 @@ fn load_scaled<T: Integer, const SCALE: u32>(context: &mut Context, op: &Op) -> 
     let count = op.words(Role::Dst);
     let (words, byte) =
         addressed_words::<SCALE>(context, op, (count * size_of::<T>()) as u32, false)?;
-    let Some(first) = op.place(Role::Dst).scalar() else {
+    let Some(first) = op.storage(Role::Dst).scalar() else {
         return Ok(());
     };
     for index in 0..count {
@@ -93,17 +94,20 @@ pub(super) fn store_scratch(context: &mut Context, op: &Op) -> Step {
 fn store_scaled<const SCALE: u32>(context: &mut Context, op: &Op) -> Step {
     let (words, _) = addressed_words::<SCALE>(context, op, 4 * op.words(Role::Data0) as u32, true)?;
     for (index, word) in words.iter().enumerate() {
-        word.store(context.lane_word(op.place(Role::Data0), index, 0), Relaxed);
+        word.store(
+            context.lane_word(op.storage(Role::Data0), index, 0),
+            Relaxed,
+        );
     }
     Ok(())
 }
 
 pub(super) fn clock(context: &mut Context, op: &Op) -> Step {
-    context.write(op.place(Role::Dst), context.wave.clock);
+    context.write(op.storage(Role::Dst), context.wave.clock);
     Ok(())
 }
 
 pub(super) fn wave_number(context: &mut Context, op: &Op) -> Step {
-    context.write(op.place(Role::Dst), context.wave.index() as u64);
+    context.write(op.storage(Role::Dst), context.wave.index() as u64);
     Ok(())
 }

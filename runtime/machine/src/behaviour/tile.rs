@@ -5,7 +5,8 @@ use wavetrap_isa::{Feature, Modifier};
 use super::small::Element;
 use crate::context::Context;
 use crate::fpu::{Bf16, F16, Float, Format, Overflow};
-use crate::op::{Op, Place};
+use crate::plumbing::op::Op;
+use crate::storage::Storage;
 
 /// One element of each lane. `f64` holds every kind exactly.
 pub(super) type Elements = [f64; 64];
@@ -33,7 +34,7 @@ fn each_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; 64] {
 }
 
 #[inline(always)]
-fn words(context: &Context, place: Place, word: usize) -> [u32; 64] {
+fn words(context: &Context, place: Storage, word: usize) -> [u32; 64] {
     match place.row() {
         Some(row) => context.wave.rows[row + word].0,
         None => [context.lane_word(place, word, 0); 64],
@@ -42,7 +43,7 @@ fn words(context: &Context, place: Place, word: usize) -> [u32; 64] {
 
 /// Each lane's `item`th field of `width` bits, which are at most 32.
 #[inline(always)]
-pub(super) fn fields(context: &Context, place: Place, item: usize, width: u32) -> [u32; 64] {
+pub(super) fn fields(context: &Context, place: Storage, item: usize, width: u32) -> [u32; 64] {
     let first_bit = item as u32 * width;
     let (word, shift) = (first_bit as usize / 32, first_bit % 32);
     let mask = u32::MAX >> (32 - width);
@@ -68,7 +69,7 @@ impl Number {
 
     /// The `item`th element that an operand has in each lane.
     #[inline(always)]
-    pub(super) fn read(self, context: &Context, place: Place, item: usize) -> Elements {
+    pub(super) fn read(self, context: &Context, place: Storage, item: usize) -> Elements {
         if self == Self::F64 {
             let low = words(context, place, 2 * item);
             let high = words(context, place, 2 * item + 1);

@@ -5,9 +5,9 @@
 use wavetrap_isa::Role;
 
 use crate::context::{Context, Step};
-use crate::op::Op;
+use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
-use crate::wave::vectors::{BLOCK, Row, row};
+use crate::wave::vectors::{BLOCK, Vgpr, row};
 
 /// The most words that a lane loads.
 const WORDS: usize = 4;
@@ -51,10 +51,10 @@ pub(super) fn from_lds<const WIDTH: usize, const COUNT: usize>(
     op: &Op,
 ) -> Step {
     const COLUMNS: usize = 16;
-    context.wave.rows[LOADED..][..WORDS].fill(Row::ZERO);
+    context.wave.rows[LOADED..][..WORDS].fill(Vgpr::ZERO);
     let offset = op.access_plan().offset;
-    let aim = context.aim_lds(op, offset);
-    context.load_lds(op, aim, offset, LOADED, op.words(Role::Dst))?;
+    let located = context.lds_addresses(op, offset);
+    context.load_lds(op, located, offset, LOADED, op.words(Role::Dst))?;
     distribute::<WIDTH>(context, op, |lane, item| {
         let column = lane % COLUMNS;
         let element = item * COLUMNS + column;
@@ -67,12 +67,12 @@ pub(super) fn from_lds<const WIDTH: usize, const COUNT: usize>(
 /// In a wave64, the lane that is 32 further on gets the column's second half.
 pub(super) fn from_memory<const WIDTH: usize>(context: &mut Context, op: &Op) -> Step {
     const SIDE: usize = 8;
-    context.wave.rows[LOADED..][..WORDS].fill(Row::ZERO);
-    context.for_each_batch(op, |context, batch| {
-        for lane in lanes_in(batch.lanes).take_while(|&lane| lane < BLOCK) {
+    context.wave.rows[LOADED..][..WORDS].fill(Vgpr::ZERO);
+    context.for_each_space(op, |context, access| {
+        for lane in lanes_in(access.lanes).take_while(|&lane| lane < BLOCK) {
             for word in 0..SIDE * WIDTH / 32 {
                 context.wave.rows[LOADED + word].0[lane] =
-                    context.load_bytes(batch, lane, word, 4)?;
+                    context.load_bytes(access, lane, word, 4)?;
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use wavetrap_object::{Argument as Slot, KernelMetadata};
 
 use super::regions::Regions;
 use super::{Grid, LaunchError};
-use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 const SIZE_LIMIT: u64 = 1 << 20;
 /// With the code and the scratch memory of each thread, these fit below the addresses that a dispatch leaves free.

@@ -62,6 +62,7 @@ impl Launch {
         self.allocation.isa().target()
     }
 
+    /// A field of COMPUTE_PGM_RSRC2. What the target lacks is off.
     fn rsrc2(&self, field: &Field) -> u32 {
         field
             .get(self.target(), self.descriptor.compute_pgm_rsrc2())
@@ -95,6 +96,7 @@ impl Launch {
         group
     }
 
+    /// A field of KERNARG_PRELOAD. A target that lacks it preloads nothing.
     fn preload(&self, field: &Field) -> usize {
         let value = field.get(self.target(), self.descriptor.kernarg_preload().into());
         value.unwrap_or(0) as usize

@@ -1,7 +1,7 @@
 //! The HSA structures that a kernel can read.
 
 use super::Grid;
-use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 /// The type of a kernel dispatch packet.
 const KERNEL_DISPATCH: u16 = 2;

@@ -6,12 +6,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Encoding, Modifier};
 
-use super::batch::{Batch, Space, low_bytes};
 use super::lane::Function;
-use crate::behaviour::{Behaviour, atomic};
+use super::op::Execute;
+use super::op::{Op, Plan};
 use crate::context::{Context, Step, Stop};
+use crate::lane_addresses::low_bytes;
+use crate::lane_addresses::{LaneAddresses, Space};
 use crate::memory::put_bits;
-use crate::op::{Op, Plan};
 use crate::simd::lanes_in;
 use crate::{Access, FaultKind};
 
@@ -30,14 +31,7 @@ pub(crate) struct AccessPlan {
     pub(crate) function: Option<Function>,
 }
 
-pub(crate) fn plan_access(op: &mut Op, behaviour: Behaviour) {
-    let (execute, function) = match behaviour {
-        Behaviour::Whole(execute) | Behaviour::Idle(execute) => (execute, None),
-        Behaviour::Lanewise(function) if op.instruction.encoding() == Encoding::Smem => {
-            (atomic::scalar as _, Some(function))
-        }
-        Behaviour::Lanewise(function) => (atomic::vector as _, Some(function)),
-    };
+pub(crate) fn plan_access(op: &mut Op, execute: Execute, function: Option<Function>) {
     op.execute = execute;
     op.plan = Plan::Access(AccessPlan {
         offset: op.modifier(Modifier::Offset),
@@ -64,17 +58,17 @@ impl Op {
 impl<'a> Context<'a> {
     /// Does `work` for each space that the active lanes point into.
     #[inline(always)]
-    pub(crate) fn for_each_batch(
+    pub(crate) fn for_each_space(
         &mut self,
         op: &Op,
-        mut work: impl FnMut(&mut Self, &Batch) -> Step,
+        mut work: impl FnMut(&mut Self, &LaneAddresses) -> Step,
     ) -> Step {
-        self.with_batch(|context, batch| {
+        self.with_addresses(|context, access| {
             let mut lanes = context.wave.active();
             while lanes != 0 {
-                lanes = context.generate_addresses(op, lanes, batch);
-                if batch.lanes != 0 {
-                    work(context, batch)?;
+                lanes = context.generate_addresses(op, lanes, access);
+                if access.lanes != 0 {
+                    work(context, access)?;
                 }
             }
             Ok(())
@@ -82,10 +76,13 @@ impl<'a> Context<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn with_batch(&mut self, work: impl FnOnce(&mut Self, &mut Batch) -> Step) -> Step {
-        let mut batch = self.common.batch.take().unwrap_or_default();
-        let step = work(self, &mut batch);
-        self.common.batch = Some(batch);
+    pub(crate) fn with_addresses(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut LaneAddresses) -> Step,
+    ) -> Step {
+        let mut access = self.common.addresses.take().unwrap_or_default();
+        let step = work(self, &mut access);
+        self.common.addresses = Some(access);
         step
     }
 
@@ -104,18 +101,18 @@ impl<'a> Context<'a> {
     }
 
     /// Loads `words` words into the rows from `row` on.
-    pub(crate) fn load_words(&mut self, batch: &Batch, row: usize, words: usize) -> Step {
-        if let Some(window) = self.window(batch, 4 * words, false) {
+    pub(crate) fn load_words(&mut self, access: &LaneAddresses, row: usize, words: usize) -> Step {
+        if let Some(window) = self.window(access, 4 * words, false) {
             window.load_words(self.wave, row, words);
             return Ok(());
         }
-        let is_whole = batch.space == Space::Lds && self.wave.facts.lds_loads_whole;
-        for lane in lanes_in(batch.lanes) {
-            let reads_zero = is_whole && !batch.is_in_range(lane, 4 * words as u32);
+        let is_whole = access.space == Space::Lds && self.wave.facts.lds_loads_whole;
+        for lane in lanes_in(access.lanes) {
+            let reads_zero = is_whole && !access.is_in_range(lane, 4 * words as u32);
             for word in 0..words {
                 self.wave.rows[row + word].0[lane] = match reads_zero {
                     true => 0,
-                    false => self.load_bytes(batch, lane, word, 4)?,
+                    false => self.load_bytes(access, lane, word, 4)?,
                 };
             }
         }
@@ -123,14 +120,14 @@ impl<'a> Context<'a> {
     }
 
     /// Stores `words` words from the rows from `row` on.
-    pub(crate) fn store_words(&mut self, batch: &Batch, row: usize, words: usize) -> Step {
-        if let Some(window) = self.window(batch, 4 * words, true) {
+    pub(crate) fn store_words(&mut self, access: &LaneAddresses, row: usize, words: usize) -> Step {
+        if let Some(window) = self.window(access, 4 * words, true) {
             window.store_words(self.wave, row, words);
             return Ok(());
         }
-        for lane in lanes_in(batch.lanes) {
+        for lane in lanes_in(access.lanes) {
             for word in 0..words {
-                self.store_bytes(batch, lane, word, 4, self.wave.rows[row + word].0[lane])?;
+                self.store_bytes(access, lane, word, 4, self.wave.rows[row + word].0[lane])?;
             }
         }
         Ok(())
@@ -140,16 +137,16 @@ impl<'a> Context<'a> {
     #[inline(always)]
     pub(crate) fn load_small(
         &mut self,
-        batch: &Batch,
+        access: &LaneAddresses,
         row: usize,
         size: u32,
         merge: impl Fn(u32, u32) -> u32,
     ) -> Step {
-        let window = self.window(batch, size as usize, false);
-        for lane in lanes_in(batch.lanes) {
+        let window = self.window(access, size as usize, false);
+        for lane in lanes_in(access.lanes) {
             let bits = match &window {
                 Some(window) => window.load_small(lane, size),
-                None => self.load_bytes(batch, lane, 0, size)?,
+                None => self.load_bytes(access, lane, 0, size)?,
             };
             let register = &mut self.wave.rows[row].0[lane];
             *register = merge(*register, bits);
@@ -158,20 +155,26 @@ impl<'a> Context<'a> {
     }
 
     /// Stores one or two bytes, which lie `shift` bits up in `row`.
-    pub(crate) fn store_small(&mut self, batch: &Batch, row: usize, size: u32, shift: u32) -> Step {
+    pub(crate) fn store_small(
+        &mut self,
+        access: &LaneAddresses,
+        row: usize,
+        size: u32,
+        shift: u32,
+    ) -> Step {
         let values = self.wave.rows[row].0.map(|word| word >> shift);
-        if let Some(window) = self.window(batch, size as usize, true) {
+        if let Some(window) = self.window(access, size as usize, true) {
             window.store_small(&values, size);
             return Ok(());
         }
-        lanes_in(batch.lanes)
-            .try_for_each(|lane| self.store_bytes(batch, lane, 0, size, values[lane]))
+        lanes_in(access.lanes)
+            .try_for_each(|lane| self.store_bytes(access, lane, 0, size, values[lane]))
     }
 
     /// Whether the first `bytes` bytes of a lane are in range. If not, the wave gets the flag for it.
     #[inline]
-    pub(crate) fn check_range(&mut self, batch: &Batch, lane: usize, bytes: u32) -> bool {
-        let (is_in_range, flag) = (batch.is_in_range(lane, bytes), batch.out_of_range_flag);
+    pub(crate) fn check_range(&mut self, access: &LaneAddresses, lane: usize, bytes: u32) -> bool {
+        let (is_in_range, flag) = (access.is_in_range(lane, bytes), access.out_of_range_flag);
         if !is_in_range && flag.exists() && !self.wave.is(flag) {
             self.wave.put(flag, 1);
         }
@@ -214,17 +217,17 @@ impl<'a> Context<'a> {
     /// Loads the first `size` bytes of one lane's `word`th word.
     pub(crate) fn load_bytes(
         &mut self,
-        batch: &Batch,
+        access: &LaneAddresses,
         lane: usize,
         word: usize,
         size: u32,
     ) -> Result<u32, Stop> {
-        if !self.check_range(batch, lane, 4 * word as u32 + size) {
+        if !self.check_range(access, lane, 4 * word as u32 + size) {
             return Ok(0);
         }
         let mut value = 0;
-        for (done, address, size) in batch.pieces(lane, word, size) {
-            let whole = match batch.space {
+        for (done, address, size) in access.pieces(lane, word, size) {
+            let whole = match access.space {
                 Space::Lds => self
                     .common
                     .lds
@@ -241,21 +244,21 @@ impl<'a> Context<'a> {
     /// Stores the first `size` bytes of one lane's `word`th word.
     pub(crate) fn store_bytes(
         &mut self,
-        batch: &Batch,
+        access: &LaneAddresses,
         lane: usize,
         word: usize,
         size: u32,
         value: u32,
     ) -> Step {
         // LDS ends on a word, so its own end drops just the bytes that are out of range.
-        let is_bytewise = batch.space == Space::Lds && self.wave.facts.lds_stores_bytes;
-        if !is_bytewise && !self.check_range(batch, lane, 4 * word as u32 + size) {
+        let is_bytewise = access.space == Space::Lds && self.wave.facts.lds_stores_bytes;
+        if !is_bytewise && !self.check_range(access, lane, 4 * word as u32 + size) {
             return Ok(());
         }
-        for (done, address, size) in batch.pieces(lane, word, size) {
+        for (done, address, size) in access.pieces(lane, word, size) {
             let shift = 8 * (address % 4);
             let (mask, bits) = (low_bytes(size) << shift, value >> (8 * done) << shift);
-            match batch.space {
+            match access.space {
                 Space::Lds => {
                     if let Some(whole) = self.common.lds.get_mut(address as usize / 4) {
                         *whole = *whole & !mask | bits & mask;

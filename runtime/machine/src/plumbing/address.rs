@@ -2,80 +2,82 @@
 
 use wavetrap_isa::{Encoding, Role};
 
-use super::batch::{Batch, Space};
+use super::op::Op;
 use crate::context::Context;
-use crate::op::Op;
+use crate::lane_addresses::{LaneAddresses, Space};
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::simd::{lanes_in, widest};
 use crate::wave::scalars::Scalar;
-use crate::wave::vectors::Row;
-
-/// Where LDS and each lane's scratch memory are among flat addresses. No pointer looks like these.
-pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
-pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
+use crate::wave::vectors::Vgpr;
 
 impl Context<'_> {
-    /// Fills `batch` for the lanes that reach one space, and gives those that reach another.
-    pub(super) fn generate_addresses(&self, op: &Op, lanes: u64, batch: &mut Batch) -> u64 {
+    /// Fills `access` for the lanes that reach one space, and gives those that reach another.
+    pub(super) fn generate_addresses(
+        &self,
+        op: &Op,
+        lanes: u64,
+        access: &mut LaneAddresses,
+    ) -> u64 {
         let plan = op.access_plan();
-        batch.reset(lanes);
+        access.reset(lanes);
         match op.instruction.encoding() {
-            Encoding::Ds => self.address_lds(op, plan.offset, batch),
-            Encoding::Mubuf | Encoding::Mtbuf => self.address_buffer(op, batch),
+            Encoding::Ds => self.address_lds(op, plan.offset, access),
+            Encoding::Mubuf | Encoding::Mtbuf => self.address_buffer(op, access),
             Encoding::Scratch => {
                 let offset = (self.scalar(op, Role::Saddr) as u32).wrapping_add(plan.offset);
                 let own = self.address_row(op, 0);
-                self.address_scratch(batch, |lane| own.0[lane].wrapping_add(offset));
+                self.address_scratch(access, |lane| own.0[lane].wrapping_add(offset));
             }
             Encoding::Flat => {
-                self.address_global(op, batch);
-                return self.split_flat(op, batch);
+                self.address_global(op, access);
+                return self.split_flat(op, access);
             }
-            _ => self.address_global(op, batch),
+            _ => self.address_global(op, access),
         }
         0
     }
 
     /// One word of each lane's address: zero if there is none, or the lane's own place.
     #[inline(always)]
-    pub(super) fn address_row(&self, op: &Op, word: usize) -> &Row {
-        static BY_LANE: Row = {
-            let (mut row, mut lane) = (Row::ZERO, 0);
+    pub(super) fn address_row(&self, op: &Op, word: usize) -> &Vgpr {
+        static BY_LANE: Vgpr = {
+            let (mut row, mut lane) = (Vgpr::ZERO, 0);
             while lane < row.0.len() {
                 row.0[lane] = 4 * lane as u32;
                 lane += 1;
             }
             row
         };
-        match op.place(Role::Addr).row() {
+        match op.storage(Role::Addr).row() {
             Some(row) if word < op.words(Role::Addr) => &self.wave.rows[row + word],
             None if word == 0 && op.access_plan().by_lane => &BY_LANE,
-            _ => &Row::ZERO,
+            _ => &Vgpr::ZERO,
         }
     }
 
-    pub(super) fn address_lds(&self, op: &Op, mut offset: u32, batch: &mut Batch) {
-        batch.space = Space::Lds;
+    pub(super) fn address_lds(&self, op: &Op, mut offset: u32, access: &mut LaneAddresses) {
+        access.space = Space::Lds;
         if op.access_plan().by_lane {
             offset += self.wave.facts.m0_lds_address.get(self.wave.m0());
         }
         let (own, lanes) = (self.address_row(op, 0), self.wave.lanes());
         widest(
-            self.wide,
+            self.avx2,
             #[inline(always)]
             || {
-                for (address, own) in batch.addresses[..lanes].iter_mut().zip(&own.0) {
+                for (address, own) in access.addresses[..lanes].iter_mut().zip(&own.0) {
                     *address = own.wrapping_add(offset).into();
                 }
             },
         );
         let is_bounded = self.wave.facts.m0_bounds_lds;
-        self.limit_to_lds(batch, if is_bounded { self.wave.m0() } else { u32::MAX });
+        self.limit_to_lds(access, if is_bounded { self.wave.m0() } else { u32::MAX });
     }
 
     /// Keeps the lanes within the workgroup's LDS, and to the words that start below `bound`.
-    fn limit_to_lds(&self, batch: &mut Batch, bound: u32) {
+    fn limit_to_lds(&self, access: &mut LaneAddresses, bound: u32) {
         let size = self.wave.allocation().lds_bytes();
-        batch.limit(self.wave.lanes(), |_, address| {
+        access.limit(self.wave.lanes(), |_, address| {
             let below_bound = bound.saturating_sub(address as u32).saturating_add(3) & !3;
             size.saturating_sub(address as u32).min(below_bound)
         });
@@ -90,16 +92,16 @@ impl Context<'_> {
         (self.wave.m0() & bits.0).wrapping_add(op.access_plan().offset)
     }
 
-    fn address_global(&self, op: &Op, batch: &mut Batch) {
+    fn address_global(&self, op: &Op, access: &mut LaneAddresses) {
         let offset = i64::from(op.access_plan().offset as i32);
         let base = self.scalar(op, Role::Saddr).wrapping_add_signed(offset);
         let (low, high) = (self.address_row(op, 0), self.address_row(op, 1));
         let lanes = self.wave.lanes();
         widest(
-            self.wide,
+            self.avx2,
             #[inline(always)]
             || {
-                for (lane, address) in batch.addresses[..lanes].iter_mut().enumerate() {
+                for (lane, address) in access.addresses[..lanes].iter_mut().enumerate() {
                     *address =
                         base.wrapping_add(u64::from(high.0[lane]) << 32 | u64::from(low.0[lane]));
                 }
@@ -109,31 +111,31 @@ impl Context<'_> {
 
     /// Keeps the lanes that point into the same space as the first, and gives the others.
     /// The space is that of the address without the instruction's offset.
-    fn split_flat(&self, op: &Op, batch: &mut Batch) -> u64 {
-        let (addresses, high) = (batch.addresses, self.address_row(op, 1));
+    fn split_flat(&self, op: &Op, access: &mut LaneAddresses) -> u64 {
+        let (addresses, high) = (access.addresses, self.address_row(op, 1));
         let aperture = |lane: usize| {
             let upper = u64::from(high.0[lane]) << 32;
             Some(upper).filter(|it| [SHARED_APERTURE, PRIVATE_APERTURE].contains(it))
         };
-        let all = batch.lanes;
+        let all = access.lanes;
         let chosen = lanes_in(all).next().and_then(aperture);
         let same = lanes_in(all).filter(|&lane| aperture(lane) == chosen);
-        batch.reset(same.map(|lane| 1 << lane).sum());
+        access.reset(same.map(|lane| 1 << lane).sum());
         match chosen {
             Some(SHARED_APERTURE) => {
                 let bits = self.wave.facts.flat_lds_address;
-                batch.space = Space::Lds;
-                batch.addresses = addresses.map(|address| bits.get(address as u32).into());
-                self.limit_to_lds(batch, u32::MAX);
+                access.space = Space::Lds;
+                access.addresses = addresses.map(|address| bits.get(address as u32).into());
+                self.limit_to_lds(access, u32::MAX);
             }
-            Some(_) => self.address_scratch(batch, |lane| addresses[lane] as u32),
+            Some(_) => self.address_scratch(access, |lane| addresses[lane] as u32),
             None => {}
         }
-        all & !batch.lanes
+        all & !access.lanes
     }
 
     /// Scratch memory has the first word of every lane, then the second, and so on.
-    fn address_scratch(&self, batch: &mut Batch, offset: impl Fn(usize) -> u32) {
+    fn address_scratch(&self, access: &mut LaneAddresses, offset: impl Fn(usize) -> u32) {
         let wave = &*self.wave;
         let register = wave.scalars.pair(Scalar::FLAT_SCRATCH);
         let base = match (wave.facts.scratch_base, wave.facts.scratch_block_bytes) {
@@ -141,11 +143,11 @@ impl Context<'_> {
             (bits, None) if bits.exists() => wave.get_wide(bits),
             _ => register,
         };
-        batch.interleave = 4 * wave.lanes() as u64;
+        access.interleave = 4 * wave.lanes() as u64;
         for lane in 0..wave.lanes() {
             let offset = u64::from(offset(lane));
-            let within = offset / 4 * batch.interleave + 4 * lane as u64 + offset % 4;
-            batch.addresses[lane] = base.wrapping_add(within);
+            let within = offset / 4 * access.interleave + 4 * lane as u64 + offset % 4;
+            access.addresses[lane] = base.wrapping_add(within);
         }
     }
 }

@@ -8,13 +8,14 @@ use wavetrap_isa::{
 use super::dpp::Dpp;
 use super::fill::Fill;
 use super::lane::{ARGS, Alu, Function, Lanes, Signed};
+use super::op::{Execute, Op, Plan};
 use super::pass::Pass;
 use super::source::{Merge, Source};
 use super::{scalar, vector};
 use crate::FaultKind;
 use crate::context::{Context, Step};
 use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
-use crate::op::{Execute, Op, Place, Plan};
+use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
 use crate::wave::vectors::row;
 
@@ -26,11 +27,11 @@ pub(crate) struct AluPlan {
     pub(super) writes_scc: bool,
     pub(super) writes_exec: bool,
     /// Where the value goes.
-    pub(super) dst: Place,
+    pub(super) dst: Storage,
     /// How many registers it fills.
     pub(super) dst_words: u8,
     /// Where the lanes' flags go.
-    pub(super) flags: Place,
+    pub(super) flags: Storage,
     pub(super) merge: Merge,
     pub(super) pass: Pass,
     /// How it runs, if it is a vector instruction.
@@ -60,7 +61,7 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let flags = instruction
         .operand(Role::CarryOut)
         .or(dst.filter(|_| value.is_none()));
-    let is_scalar = !op.is_vector() || value.is_some_and(|it| Place::of(&it).row().is_none());
+    let is_scalar = !op.is_vector() || value.is_some_and(|it| Storage::of(&it).row().is_none());
     let lanes = lanes(op);
     let pass = Pass::new(&sources(op, false), lanes);
     let is_pairwise = op.has(Trait::Pairwise);
@@ -88,9 +89,9 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
         uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
         writes_scc: format.writes(RegisterFile::Scc),
         writes_exec: format.writes(RegisterFile::Exec),
-        dst: value.as_ref().map_or(Place::None, Place::of),
+        dst: value.as_ref().map_or(Storage::None, Storage::of),
         dst_words: value.and_then(|it| it.register()).map_or(0, |it| it.words),
-        flags: flags.as_ref().map_or(Place::None, Place::of),
+        flags: flags.as_ref().map_or(Storage::None, Storage::of),
         merge: match value {
             Some(dst) if !is_scalar => Merge::new(op, &dst, op.facts().keeps_other_half),
             _ => Merge::WHOLE,
@@ -142,16 +143,16 @@ fn sources(op: &Op, upper: bool) -> Vec<Source> {
         .map(|operand| Source::new(op, &operand, upper))
         .collect();
     if format.reads(RegisterFile::Scc) {
-        list.push(Source::plain(Place::Computed(RegisterFile::Scc, 1)));
+        list.push(Source::plain(Storage::Computed(RegisterFile::Scc, 1)));
     }
     if format.reads(RegisterFile::Vcc) {
         list.push(Source {
             is_mask: true,
-            ..Source::plain(Place::Pair(Scalar::VCC))
+            ..Source::plain(Storage::Pair(Scalar::VCC))
         });
     }
     if op.has(Trait::SavesExec) {
-        list.push(Source::plain(Place::Pair(Scalar::EXEC)));
+        list.push(Source::plain(Storage::Pair(Scalar::EXEC)));
     }
     if op.has(Trait::Reversed) {
         list.swap(0, 1);
@@ -191,7 +192,7 @@ impl AluPlan {
 
     /// The quickest path that a vector instruction may take.
     fn quickest_path(&self) -> Execute {
-        let has_flags = self.flags != Place::None || self.writes_exec;
+        let has_flags = self.flags != Storage::None || self.writes_exec;
         let fills = &self.pass.fills;
         let is_shared = self.merge == Merge::WHOLE && fills.iter().all(Fill::is_shared);
         let is_direct = is_shared && fills.is_empty() && !has_flags;

@@ -6,13 +6,14 @@ use wavetrap_isa::registers::{
     BoundsCheck, BufferDescriptor, buffer_word1, buffer_word2, buffer_word3,
 };
 
-use super::batch::Batch;
+use super::op::Op;
 use crate::context::Context;
 use crate::facts::Facts;
+use crate::lane_addresses::LaneAddresses;
 use crate::memory::canonical;
-use crate::op::{Op, Place};
 use crate::simd::widest;
-use crate::wave::vectors::Row;
+use crate::storage::Storage;
+use crate::wave::vectors::Vgpr;
 
 /// How many bits STRIDE has. DATA_FORMAT can supply those above them.
 const STRIDE_BITS: u32 = 14;
@@ -96,10 +97,14 @@ struct Buffer {
     swizzle: Option<Swizzle>,
 }
 
+pub(crate) const IN_EVERY_BUFFER: &str = "every target's buffers have a stride and a size";
+
 impl Buffer {
     fn new(descriptor: BufferDescriptor, facts: &Facts, is_formatted: bool) -> Self {
         let adds_lane = descriptor.get(&buffer_word3::ADD_TID_ENABLE) == Some(1);
-        let mut stride = descriptor.get(&buffer_word1::STRIDE).unwrap_or_default();
+        let mut stride = descriptor
+            .get(&buffer_word1::STRIDE)
+            .expect(IN_EVERY_BUFFER);
         if adds_lane
             && !is_formatted
             && let Some(high) = descriptor.get(&buffer_word3::DATA_FORMAT)
@@ -121,7 +126,7 @@ impl Buffer {
         let records = self
             .descriptor
             .get(&buffer_word2::NUM_RECORDS)
-            .unwrap_or_default();
+            .expect(IN_EVERY_BUFFER);
         let reduced = match facts.raw_range_counts_soffset {
             true => records.saturating_sub(soffset),
             false => records,
@@ -173,29 +178,29 @@ pub(crate) fn is_unbound(descriptor: BufferDescriptor, facts: &Facts, is_formatt
 
 impl Context<'_> {
     pub(crate) fn descriptor(&self, op: &Op) -> BufferDescriptor {
-        let first = op.place(Role::Rsrc).scalar();
+        let first = op.storage(Role::Rsrc).scalar();
         let word = |word: usize| first.map_or(0, |it| self.wave.scalars.word(it.plus(word as u8)));
         BufferDescriptor::new(self.wave.target(), std::array::from_fn(word))
     }
 
-    pub(super) fn address_buffer(&self, op: &Op, batch: &mut Batch) {
+    pub(super) fn address_buffer(&self, op: &Op, access: &mut LaneAddresses) {
         let (plan, facts, lanes) = (op.access_plan(), self.wave.facts, self.wave.lanes());
         let (descriptor, is_formatted) = (self.descriptor(op), op.has(Trait::Formatted));
         if facts.checks_buffer_type && descriptor.get(&buffer_word3::TYPE) != Some(0) {
-            return batch.reset(0);
+            return access.reset(0);
         }
         if is_unbound(descriptor, facts, is_formatted) {
-            return batch.limit(lanes, |_, _| 0);
+            return access.limit(lanes, |_, _| 0);
         }
 
         let buffer = Buffer::new(descriptor, facts, is_formatted);
         let soffset = self.scalar(op, Role::Soffset) as u32;
         let indices = match plan.indexed {
             true => self.address_row(op, 0),
-            false => &Row::ZERO,
+            false => &Vgpr::ZERO,
         };
-        let offsets = match op.place(Role::Addr) {
-            Place::None => &Row::ZERO,
+        let offsets = match op.storage(Role::Addr) {
+            Storage::None => &Vgpr::ZERO,
             _ => self.address_row(op, plan.indexed.into()),
         };
         let index =
@@ -209,13 +214,13 @@ impl Context<'_> {
             .records
             .take_if(|records| !plan.indexed && *records as usize >= lanes);
 
-        batch.interleave = buffer.swizzle.map_or(4, Swizzle::word_distance);
-        batch.out_of_range_flag = facts.buffer_out_of_range;
+        access.interleave = buffer.swizzle.map_or(4, Swizzle::word_distance);
+        access.out_of_range_flag = facts.buffer_out_of_range;
         widest(
-            self.wide,
+            self.avx2,
             #[inline(always)]
             || {
-                let addresses = batch.addresses[..lanes].iter_mut().zip(0..64);
+                let addresses = access.addresses[..lanes].iter_mut().zip(0..64);
                 // Apart, the usual case is a loop of plain multiplications.
                 match buffer.swizzle {
                     None => addresses.for_each(|(address, lane)| {
@@ -228,7 +233,7 @@ impl Context<'_> {
                     }),
                 }
                 if check.records.is_some() || check.bytes.is_some() {
-                    batch.limit(lanes, |lane, _| check.room(index(lane), offset(lane)));
+                    access.limit(lanes, |lane, _| check.room(index(lane), offset(lane)));
                 }
             },
         );

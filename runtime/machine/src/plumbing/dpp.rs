@@ -4,8 +4,8 @@ use wavetrap_isa::internal::Trait;
 use wavetrap_isa::registers::{LaneControl, LanePattern};
 use wavetrap_isa::{Modifier, Role};
 
+use super::op::Op;
 use crate::Wave;
-use crate::op::Op;
 use crate::simd::lanes_in;
 use crate::wave::vectors::{BLOCK, block_of, flags_of, row};
 

@@ -3,7 +3,7 @@
 use super::source::{Source, Word};
 use crate::Wave;
 use crate::context::Context;
-use crate::op::Place;
+use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
 use crate::wave::vectors::{BLOCK, block_of, flags_of};
 
@@ -21,7 +21,7 @@ enum Filling {
     /// Each lane's bit of a mask.
     Mask(Scalar),
     /// A row, with modifiers.
-    Row(u16, Word),
+    Vgpr(u16, Word),
     /// Anything else, and whether its high word is meant.
     Other(Source, bool),
 }
@@ -69,7 +69,7 @@ impl Fill {
             let words = match self.with {
                 Filling::Shared(shared) => [shared.read(wave); BLOCK],
                 Filling::Mask(scalar) => flags_of(wave.scalars.word(scalar.plus(block as u8))),
-                Filling::Row(row, word) => {
+                Filling::Vgpr(row, word) => {
                     let words = wave.rows[usize::from(row)].block(block);
                     block_of(|lane| word.apply(words[lane]))
                 }
@@ -88,13 +88,13 @@ impl Filling {
         let is_high = word == 1;
         let shared = |scalar, constant| Self::Shared(Shared { scalar, constant });
         match (source.place, source.word(is_high)) {
-            (Place::Word(first) | Place::Pair(first), _) if source.is_mask => Self::Mask(first),
-            (Place::Constant(value), _) if !source.is_mask => {
+            (Storage::Word(first) | Storage::Pair(first), _) if source.is_mask => Self::Mask(first),
+            (Storage::Constant(value), _) if !source.is_mask => {
                 shared(Scalar::ZERO, (source.apply(value) >> (32 * word)) as u32)
             }
-            (Place::Word(first), _) if source.is_plain() && !is_high => shared(first, 0),
-            (Place::Pair(first), _) if source.is_plain() => shared(first.plus(word), 0),
-            (Place::Rows(row), Some(change)) => Self::Row(row + u16::from(word), change),
+            (Storage::Word(first), _) if source.is_plain() && !is_high => shared(first, 0),
+            (Storage::Pair(first), _) if source.is_plain() => shared(first.plus(word), 0),
+            (Storage::Rows(row), Some(change)) => Self::Vgpr(row + u16::from(word), change),
             _ => Self::Other(source, is_high),
         }
     }

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use crate::Wave;
 use crate::choices::AtomicDenormals;
 use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
-use crate::simd::Wide;
-use crate::wave::vectors::{BLOCK, Row, mask_of};
+use crate::simd::Avx2;
+use crate::wave::vectors::{BLOCK, Vgpr, mask_of};
 
 /// The most arguments that a behaviour has.
 pub(crate) const ARGS: usize = 4;
@@ -172,7 +172,7 @@ pub(crate) trait BlockFunction<Shape>: Copy {
     const HAS_SINGLE: bool;
 
     /// Computes one block of lanes, and gives their flags.
-    fn call_block(self, alu: Alu, rows: &mut [Row], lanes: &Lanes, block: usize) -> u32;
+    fn call_block(self, alu: Alu, rows: &mut [Vgpr], lanes: &Lanes, block: usize) -> u32;
 }
 
 macro_rules! lane_functions {
@@ -206,7 +206,7 @@ macro_rules! lane_functions {
             const HAS_SINGLE: bool = R::HAS_SINGLE $(|| $arg::IS_SINGLE)*;
 
             #[inline(always)]
-            fn call_block(self, mut unit: Alu, rows: &mut [Row], lanes: &Lanes, block: usize) -> u32 {
+            fn call_block(self, mut unit: Alu, rows: &mut [Vgpr], lanes: &Lanes, block: usize) -> u32 {
                 $(let $arg = fetch::<$arg>(rows, lanes.inputs[$index], block);)*
                 let mut results = Results::EMPTY;
                 for lane in 0..BLOCK {
@@ -230,7 +230,7 @@ pub(crate) struct Function {
     pub(crate) words: usize,
     pub(crate) one: fn(&mut Alu, &[u64; ARGS]) -> Outcome,
     /// Computes every lane in a usual float mode, and gives their flags.
-    pub(crate) all: Option<fn(Wide, &mut Wave, &Lanes) -> u64>,
+    pub(crate) all: Option<fn(Avx2, &mut Wave, &Lanes) -> u64>,
 }
 
 /// The rows that one call of a behaviour on all lanes reads and writes.
@@ -288,7 +288,7 @@ impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
 type Block<'a> = [&'a [u32; BLOCK]; 2];
 
 #[inline(always)]
-fn fetch<T: Lane>(rows: &[Row], row: u16, block: usize) -> Block<'_> {
+fn fetch<T: Lane>(rows: &[Vgpr], row: u16, block: usize) -> Block<'_> {
     let row = usize::from(row);
     [
         rows[row].block(block),
@@ -321,7 +321,7 @@ impl Results {
     }
 
     #[inline(always)]
-    fn store<R: Output>(&self, rows: &mut [Row], row: u16, block: usize) -> u32 {
+    fn store<R: Output>(&self, rows: &mut [Vgpr], row: u16, block: usize) -> u32 {
         for word in 0..R::FILLS {
             *rows[usize::from(row) + word].block_mut(block) = self.words[word];
         }

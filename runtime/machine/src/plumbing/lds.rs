@@ -2,9 +2,9 @@
 
 use wavetrap_isa::Role;
 
-use super::Batch;
+use super::op::Op;
 use crate::context::{Context, Step};
-use crate::op::Op;
+use crate::lane_addresses::LaneAddresses;
 use crate::simd::{lanes_in, widest};
 use crate::wave::vectors::{BLOCK, block_of, flags_of, row};
 
@@ -13,7 +13,7 @@ const OCTET: usize = 8;
 
 /// Where an instruction's lanes point.
 #[derive(Clone, Copy)]
-pub(crate) struct LdsAim {
+pub(crate) struct LdsAddresses {
     /// What was added to each lane's address.
     offset: u32,
     /// How many words every lane has from its address on. Unaligned addresses have none.
@@ -32,7 +32,7 @@ enum Pattern {
     Scattered,
 }
 
-impl LdsAim {
+impl LdsAddresses {
     /// The words from the lanes' addresses to `offset`, if `words` more are in range for all.
     #[inline(always)]
     fn distance(self, offset: u32, words: usize) -> Option<usize> {
@@ -45,12 +45,12 @@ impl Context<'_> {
     /// Loads an instruction's destination.
     pub(crate) fn load_from_lds(&mut self, op: &Op) -> Step {
         widest(
-            self.wide,
+            self.avx2,
             #[inline(always)]
             move || {
                 let offset = op.access_plan().offset;
-                let aim = self.aim_lds(op, offset);
-                self.load_lds(op, aim, offset, op.row(Role::Dst), op.words(Role::Dst))
+                let located = self.lds_addresses(op, offset);
+                self.load_lds(op, located, offset, op.row(Role::Dst), op.words(Role::Dst))
             },
         )
     }
@@ -58,21 +58,27 @@ impl Context<'_> {
     /// Stores an instruction's data.
     pub(crate) fn store_to_lds(&mut self, op: &Op) -> Step {
         widest(
-            self.wide,
+            self.avx2,
             #[inline(always)]
             move || {
                 let offset = op.access_plan().offset;
-                let aim = self.aim_lds(op, offset);
-                self.store_lds(op, aim, offset, op.row(Role::Data0), op.words(Role::Data0))
+                let located = self.lds_addresses(op, offset);
+                self.store_lds(
+                    op,
+                    located,
+                    offset,
+                    op.row(Role::Data0),
+                    op.words(Role::Data0),
+                )
             },
         )
     }
 
     /// Prepares for accesses at `offset`, or at whole words beyond it.
     #[inline(always)]
-    pub(crate) fn aim_lds(&mut self, op: &Op, offset: u32) -> LdsAim {
+    pub(crate) fn lds_addresses(&mut self, op: &Op, offset: u32) -> LdsAddresses {
         let wave = &mut *self.wave;
-        let (source, active) = (op.place(Role::Addr).row(), wave.active());
+        let (source, active) = (op.storage(Role::Addr).row(), wave.active());
         let is_whole = active == wave.all_lanes;
         let (mut most, mut bits, mut not_same, mut not_run) = (0, 0, 0, 0);
         for block in 0..wave.lanes() / BLOCK {
@@ -94,7 +100,7 @@ impl Context<'_> {
         if wave.facts.m0_bounds_lds {
             size = size.min(wave.m0() as usize / 4);
         }
-        LdsAim {
+        LdsAddresses {
             offset,
             room: match source.is_some() && bits.is_multiple_of(4) {
                 true => size.saturating_sub(most as usize / 4),
@@ -113,18 +119,18 @@ impl Context<'_> {
     pub(crate) fn load_lds(
         &mut self,
         op: &Op,
-        aim: LdsAim,
+        located: LdsAddresses,
         offset: u32,
         row: usize,
         words: usize,
     ) -> Step {
-        let Some(distance) = aim.distance(offset, words) else {
-            return self.with_lds_batch(op, offset, |context, batch| {
-                context.load_words(batch, row, words)
+        let Some(distance) = located.distance(offset, words) else {
+            return self.with_lds_batch(op, offset, |context, access| {
+                context.load_words(access, row, words)
             });
         };
         for word in 0..words {
-            self.load_row(aim.pattern, distance + word, row + word);
+            self.load_row(located.pattern, distance + word, row + word);
         }
         Ok(())
     }
@@ -157,18 +163,18 @@ impl Context<'_> {
     pub(crate) fn store_lds(
         &mut self,
         op: &Op,
-        aim: LdsAim,
+        located: LdsAddresses,
         offset: u32,
         row: usize,
         words: usize,
     ) -> Step {
-        let Some(distance) = aim.distance(offset, words) else {
-            return self.with_lds_batch(op, offset, |context, batch| {
-                context.store_words(batch, row, words)
+        let Some(distance) = located.distance(offset, words) else {
+            return self.with_lds_batch(op, offset, |context, access| {
+                context.store_words(access, row, words)
             });
         };
         for word in 0..words {
-            self.store_row(aim.pattern, distance + word, row + word);
+            self.store_row(located.pattern, distance + word, row + word);
         }
         Ok(())
     }
@@ -192,12 +198,12 @@ impl Context<'_> {
         &mut self,
         op: &Op,
         offset: u32,
-        work: impl FnOnce(&mut Self, &Batch) -> Step,
+        work: impl FnOnce(&mut Self, &LaneAddresses) -> Step,
     ) -> Step {
-        self.with_batch(|context, batch| {
-            batch.reset(context.wave.active());
-            context.address_lds(op, offset, batch);
-            work(context, batch)
+        self.with_addresses(|context, access| {
+            access.reset(context.wave.active());
+            context.address_lds(op, offset, access);
+            work(context, access)
         })
     }
 }

@@ -3,12 +3,12 @@
 mod access;
 mod address;
 mod alu;
-mod batch;
 mod buffer;
 mod dpp;
 mod fill;
 mod lane;
 mod lds;
+pub(crate) mod op;
 mod pass;
 mod scalar;
 mod slow_path;
@@ -17,10 +17,8 @@ mod vector;
 mod window;
 
 pub(crate) use access::{AccessPlan, plan_access};
-pub(crate) use address::{PRIVATE_APERTURE, SHARED_APERTURE};
 pub(crate) use alu::{AluPlan, plan_alu};
-pub(crate) use batch::{Batch, Space};
-pub(crate) use buffer::is_unbound;
+pub(crate) use buffer::{IN_EVERY_BUFFER, is_unbound};
 pub(crate) use lane::{Alu, Function, Lane, LaneFunction, Loop};
 pub(crate) use slow_path::{slow_path, split_index};
 pub(crate) use vector::pair_up;

@@ -3,7 +3,7 @@
 use super::fill::Fill;
 use super::lane::{ARGS, Lanes};
 use super::source::Source;
-use crate::op::Place;
+use crate::storage::Storage;
 use crate::wave::vectors::row;
 
 /// A packed instruction has two of these, and any other has one.
@@ -32,7 +32,7 @@ impl Pass {
         self.fills.clear();
         for (index, mut source) in self.sources.into_iter().enumerate().take(self.count.into()) {
             if moved == Some(index) {
-                source.place = Place::Rows(row::MOVED as u16);
+                source.place = Storage::Rows(row::MOVED as u16);
             }
             let spare = row::SOURCES + 2 * index;
             self.lanes.inputs[index] = source.whole_row().unwrap_or(spare) as u16;

@@ -4,8 +4,9 @@ use wavetrap_isa::internal::Trait;
 
 use super::alu::AluPlan;
 use super::lane::{ARGS, Outcome};
+use super::op::Op;
 use crate::context::{Context, Step};
-use crate::op::{Op, Place};
+use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
 
 #[inline(always)]
@@ -45,8 +46,8 @@ pub(super) fn general(context: &mut Context, op: &Op) -> Step {
 pub(super) fn change_exec(context: &mut Context, op: &Op) -> Step {
     let plan = op.alu_plan();
     let exec = match plan.dst_words {
-        1 => Place::Word(Scalar::EXEC),
-        _ => Place::Pair(Scalar::EXEC),
+        1 => Storage::Word(Scalar::EXEC),
+        _ => Storage::Pair(Scalar::EXEC),
     };
     let old = context.read(exec);
     let new = (plan.function.one)(&mut { plan.pass.lanes.alu }, &arguments(context, plan)).value;

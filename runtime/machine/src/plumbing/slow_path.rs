@@ -5,11 +5,12 @@ use std::ops::Range;
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Encoding, Role};
 
+use super::op::{Op, Plan, Span};
 use crate::Wave;
 use crate::context::{Context, Step};
-use crate::op::{Op, Place, Plan, Span};
+use crate::storage::Storage;
 use crate::wave::scalars::slot;
-use crate::wave::vectors::{BLOCK, Row, row};
+use crate::wave::vectors::{BLOCK, Vgpr, row};
 
 /// How many registers of a vector file an instruction can name.
 const FILE: usize = 256;
@@ -33,7 +34,7 @@ pub(crate) fn slow_path(context: &mut Context, op: &Op) -> Step {
     }
     let mut op = op.clone();
     for (role, index) in SOURCES.into_iter().chain([Role::Dst]).zip(indices) {
-        if let Some(first) = op.place(role).row().filter(|_| index > 0) {
+        if let Some(first) = op.storage(role).row().filter(|_| index > 0) {
             let indexed = first.saturating_add(index as usize);
             op.move_operand(role, indexed.min(file_of(first) + FILE));
         }
@@ -128,11 +129,11 @@ impl Extents {
     #[inline]
     fn fits(&self, span: &Span, vgprs_end: usize) -> bool {
         let (first, end) = match span.place {
-            Place::Rows(first) if usize::from(first) >= row::AGPRS => {
+            Storage::Rows(first) if usize::from(first) >= row::AGPRS => {
                 (first.into(), self.agprs.end)
             }
-            Place::Rows(first) => (first.into(), vgprs_end),
-            Place::Word(first) | Place::Pair(first) => {
+            Storage::Rows(first) => (first.into(), vgprs_end),
+            Storage::Word(first) | Storage::Pair(first) => {
                 (first.sgpr().map_or(0, usize::from), self.sgprs)
             }
             _ => return true,
@@ -239,7 +240,7 @@ fn prepare(wave: &mut Wave, span: &Span, extents: &Extents) {
     }
     let rows = rows(span);
     if rows.end > wave.rows.len() {
-        wave.rows.resize(rows.end, Row::ZERO);
+        wave.rows.resize(rows.end, Vgpr::ZERO);
     }
     for row in rows.filter(|row| *row >= extents.shared.start && !extents.agprs.contains(row)) {
         if extents.shared.contains(&row) {
@@ -255,7 +256,7 @@ fn write_back(wave: &mut Wave, span: &Span, extents: &Extents, active: u64) {
     for row in rows(span) {
         if extents.shared.contains(&row) {
             let own = &mut wave.rows[row];
-            let mut upper = Row::ZERO;
+            let mut upper = Vgpr::ZERO;
             *upper.block_mut(0) = *own.block(1);
             own.blend(&upper, active >> BLOCK);
         } else if let Some(agpr) = extents.alias(row) {

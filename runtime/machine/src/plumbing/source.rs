@@ -3,17 +3,18 @@
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Element, Encoding, Modifier, Operand, Role, Type, Value};
 
+use super::op::Op;
 use crate::fpu::{F16, Float};
-use crate::op::{Op, Place};
+use crate::storage::Storage;
 
 /// Some bits of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Part {
+pub(super) struct BitField {
     shift: u8,
     width: u8,
 }
 
-impl Part {
+impl BitField {
     const WHOLE: Self = Self {
         shift: 0,
         width: 32,
@@ -84,17 +85,17 @@ pub(super) enum Select {
     #[default]
     Whole,
     /// One part, extended with its sign or without.
-    Part(Part, bool),
+    BitField(BitField, bool),
     /// Whether each half of a packed pair is the register's upper one.
     Halves([bool; 2]),
     /// A half, as an `f32`.
-    Widened(Part),
+    Widened(BitField),
 }
 
 /// One argument of a behaviour.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Source {
-    pub(super) place: Place,
+    pub(super) place: Storage,
     pub(super) role: Option<Role>,
     pub(super) select: Select,
     /// Whether it has 64 bits.
@@ -110,7 +111,7 @@ pub(super) struct Source {
 }
 
 impl Source {
-    pub(super) fn plain(place: Place) -> Self {
+    pub(super) fn plain(place: Storage) -> Self {
         Self {
             place,
             ..Self::default()
@@ -123,7 +124,7 @@ impl Source {
         let bit = |modifier| op.modifier(modifier) >> position(operand.role) & 1 == 1;
         let wide = ty.element().bits() == 64 && ty != Type::Mask;
         let mut source = Self {
-            place: Place::of(operand),
+            place: Storage::of(operand),
             role: Some(operand.role),
             wide,
             is_mask: ty == Type::Mask,
@@ -148,7 +149,7 @@ impl Source {
             ty == Type::F16Splat || (is_packed || ty.is_half()) && op.has(Trait::RepeatsInline);
         if let (true, Value::Inline(constant)) = (repeats, operand.value) {
             let half = constant.bits(ty.element()) & 0xffff;
-            source.place = Place::Constant(half << 16 | half);
+            source.place = Storage::Constant(half << 16 | half);
         }
         if op.has(Trait::Pairwise) {
             source.take_element(ty, uppers[usize::from(upper)]);
@@ -177,18 +178,20 @@ impl Source {
 
     fn take_element(&mut self, ty: Type, upper: bool) {
         match self.place {
-            _ if !is_pair_of_words(ty) => self.select = Select::Part(Part::half(upper), false),
-            Place::Rows(row) => self.place = Place::Rows(row + u16::from(upper)),
-            Place::Pair(scalar) => self.place = Place::Word(scalar.plus(upper.into())),
-            Place::Constant(value) if upper => self.place = Place::Constant(value >> 32),
+            _ if !is_pair_of_words(ty) => {
+                self.select = Select::BitField(BitField::half(upper), false)
+            }
+            Storage::Rows(row) => self.place = Storage::Rows(row + u16::from(upper)),
+            Storage::Pair(scalar) => self.place = Storage::Word(scalar.plus(upper.into())),
+            Storage::Constant(value) if upper => self.place = Storage::Constant(value >> 32),
             _ => {}
         }
     }
 
     fn take_mixed(&mut self, operand: &Operand, [upper, is_half]: [bool; 2]) {
         match operand.value {
-            _ if is_half => self.select = Select::Widened(Part::half(upper)),
-            Value::Inline(it) => self.place = Place::Constant(it.bits(Element::F32)),
+            _ if is_half => self.select = Select::Widened(BitField::half(upper)),
+            Value::Inline(it) => self.place = Storage::Constant(it.bits(Element::F32)),
             _ => {}
         }
     }
@@ -203,9 +206,9 @@ impl Source {
             .instruction
             .modifier(Modifier::ByteSel)
             .filter(|_| operand.role == Role::Src0);
-        match sdwa.or(byte).map(Part::selected) {
-            Some(part) if part != Part::WHOLE => Select::Part(part, operand.sext),
-            _ if is_upper(op, operand) => Select::Part(Part::half(true), false),
+        match sdwa.or(byte).map(BitField::selected) {
+            Some(part) if part != BitField::WHOLE => Select::BitField(part, operand.sext),
+            _ if is_upper(op, operand) => Select::BitField(BitField::half(true), false),
             _ => Select::Whole,
         }
     }
@@ -222,15 +225,15 @@ impl Source {
     /// What it does to its low or its high word, where that is only to shift and mask.
     pub(super) fn word(&self, is_high: bool) -> Option<Word> {
         let (part, signed) = match self.select {
-            Select::Part(part, signed) if !is_high => (part, signed),
+            Select::BitField(part, signed) if !is_high => (part, signed),
             Select::Halves(_) | Select::Widened(_) if !is_high => return None,
-            _ => (Part::WHOLE, false),
+            _ => (BitField::WHOLE, false),
         };
         let half = |bits: u64| (bits >> (32 * u32::from(is_high))) as u32;
         let extension = if signed {
             0
         } else {
-            !Part::low(part.width).mask()
+            !BitField::low(part.width).mask()
         };
         Some(Word {
             left: (32 - part.width - part.shift).into(),
@@ -255,9 +258,9 @@ impl Source {
         let word = bits as u32;
         let selected = match self.select {
             Select::Whole => bits,
-            Select::Part(part, signed) => part.get(word, signed).into(),
+            Select::BitField(part, signed) => part.get(word, signed).into(),
             Select::Halves(uppers) => {
-                let [low, high] = uppers.map(|upper| Part::half(upper).get(word, false));
+                let [low, high] = uppers.map(|upper| BitField::half(upper).get(word, false));
                 (high << 16 | low).into()
             }
             Select::Widened(part) => {
@@ -305,9 +308,9 @@ pub(super) struct Merge {
 }
 
 impl Merge {
-    pub(super) const WHOLE: Self = Self::at(Part::WHOLE, Rest::Zeros);
+    pub(super) const WHOLE: Self = Self::at(BitField::WHOLE, Rest::Zeros);
 
-    const fn at(part: Part, rest: Rest) -> Self {
+    const fn at(part: BitField, rest: Rest) -> Self {
         let result = Word {
             left: 32 - part.width as u32,
             right: (32 - part.width - part.shift) as u32,
@@ -330,8 +333,8 @@ impl Merge {
         let selected = op
             .instruction
             .modifier(Modifier::DstSel)
-            .map(Part::selected);
-        if let Some(part) = selected.filter(|&part| part != Part::WHOLE) {
+            .map(BitField::selected);
+        if let Some(part) = selected.filter(|&part| part != BitField::WHOLE) {
             let rest = [Rest::Zeros, Rest::Sign, Rest::Kept];
             let rest = rest[op.modifier(Modifier::DstUnused) as usize % rest.len()];
             return Self::at(part, rest);
@@ -341,7 +344,7 @@ impl Merge {
         }
         let has_op_sel = op.instruction.modifier(Modifier::OpSel).is_some();
         let keeps = selected.is_none() && (keeps_other_half || has_op_sel);
-        let part = Part::half(is_upper(op, dst) || op.has(Trait::UpperDst));
+        let part = BitField::half(is_upper(op, dst) || op.has(Trait::UpperDst));
         Self::at(part, if keeps { Rest::Kept } else { Rest::Zeros })
     }
 

@@ -4,19 +4,20 @@ use wavetrap_isa::Role;
 
 use super::alu::AluPlan;
 use super::lane::{Alu, Lanes};
+use super::op::{Op, Plan};
 use super::pass::Pass;
 use super::source::Merge;
 use crate::context::{Context, Step};
-use crate::op::{Op, Place, Plan};
 use crate::simd::{lanes_in, widest};
+use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
-use crate::wave::vectors::{BLOCK, Row, blend, block_of, row};
+use crate::wave::vectors::{BLOCK, Vgpr, blend, block_of, row};
 
 /// From whole registers straight to whole registers, in every lane.
 pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
     let (plan, wave) = (op.alu_plan(), &mut *context.wave);
     let is_usual = wave.active() == wave.all_lanes && plan.suits(&wave.fpu);
-    let (Some(all), Some(wide), true) = (plan.function.all, context.wide, is_usual) else {
+    let (Some(all), Some(wide), true) = (plan.function.all, context.avx2, is_usual) else {
         return prepared::<BLOCKS>(context, op);
     };
     all(wide, wave, &plan.pass.lanes);
@@ -25,7 +26,7 @@ pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
 
 /// The same, with scalar sources or flags.
 pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    let Some(wide) = context.wide else {
+    let Some(wide) = context.avx2 else {
         return general::<BLOCKS>(context, op);
     };
     wide.run(
@@ -49,7 +50,7 @@ pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
 /// With masks, source modifiers, parts of registers or inactive lanes.
 #[inline(never)]
 pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    let Some(wide) = context.wide else {
+    let Some(wide) = context.avx2 else {
         return general::<BLOCKS>(context, op);
     };
     wide.run(
@@ -84,7 +85,7 @@ pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> S
 #[inline(never)]
 pub(super) fn general<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
     widest(
-        context.wide,
+        context.avx2,
         #[inline(always)]
         move || {
             let plan = op.alu_plan();
@@ -123,7 +124,7 @@ fn compute<const BLOCKS: usize>(
         fill.run::<BLOCKS>(context);
     }
     let all = plan.function.all.filter(|_| plan.suits(&context.wave.fpu));
-    let (Some(all), Some(wide)) = (all, context.wide) else {
+    let (Some(all), Some(wide)) = (all, context.avx2) else {
         return lane_by_lane(context, plan, pass, output, alu, active);
     };
     let lanes = Lanes {
@@ -152,7 +153,7 @@ fn lane_by_lane(
     for lane in lanes_in(active) {
         let args = std::array::from_fn(|index| {
             let words = 1 + usize::from(pass.sources[index].wide);
-            context.lane_value(Place::Rows(pass.lanes.inputs[index]), words, lane)
+            context.lane_value(Storage::Rows(pass.lanes.inputs[index]), words, lane)
         });
         alu.lane = lane as u32;
         let outcome = (plan.function.one)(alu, &args);
@@ -164,7 +165,7 @@ fn lane_by_lane(
 }
 
 #[inline(always)]
-fn join_halves<const BLOCKS: usize>(rows: &mut [Row]) {
+fn join_halves<const BLOCKS: usize>(rows: &mut [Vgpr]) {
     for block in 0..BLOCKS {
         let (lower, upper) = (
             rows[row::RESULT].block(block),
@@ -207,7 +208,7 @@ fn store_flags(context: &mut Context, plan: &AluPlan, flags: u64) {
 
 /// Makes `first` run `second` too, which must see the old value of the first's destination.
 pub(crate) fn pair_up(first: &mut Op, mut second: Op) {
-    let (written, mut is_read) = (first.place(Role::Dst), false);
+    let (written, mut is_read) = (first.storage(Role::Dst), false);
     if let Plan::Alu(plan) = &mut second.plan {
         for source in plan
             .pass
@@ -215,7 +216,7 @@ pub(crate) fn pair_up(first: &mut Op, mut second: Op) {
             .iter_mut()
             .filter(|it| it.place == written)
         {
-            source.place = Place::Rows(row::KEPT as u16);
+            source.place = Storage::Rows(row::KEPT as u16);
             is_read = true;
         }
         plan.connect();

@@ -3,16 +3,17 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::batch::{Batch, Space, low_bytes};
 use crate::Wave;
 use crate::context::Context;
+use crate::lane_addresses::low_bytes;
+use crate::lane_addresses::{LaneAddresses, Space};
 use crate::memory::put_bits;
 use crate::simd::{lanes_in, widest};
 use crate::wave::vectors::BLOCK;
 
-/// Words of memory that hold all that a batch moves.
+/// Words of memory that hold all that a access moves.
 pub(super) struct Window<'a> {
-    batch: &'a Batch,
+    access: &'a LaneAddresses,
     words: &'a [AtomicU32],
     /// The first word's address.
     start: u64,
@@ -23,29 +24,29 @@ impl<'a> Context<'a> {
     /// The part of one region that has `size` aligned bytes for every lane, if there is one.
     pub(super) fn window<'b>(
         &mut self,
-        batch: &'b Batch,
+        access: &'b LaneAddresses,
         size: usize,
         write: bool,
     ) -> Option<Window<'b>>
     where
         'a: 'b,
     {
-        if batch.space != Space::Memory
-            || !batch.all_in_range(size as u32)
+        if access.space != Space::Memory
+            || !access.all_in_range(size as u32)
             || write && self.drops_stores()
         {
             return None;
         }
         let count = self.wave.lanes();
         let survey = widest(
-            self.wide,
+            self.avx2,
             #[inline(always)]
-            || batch.survey(count),
+            || access.survey(count),
         );
         let (words, unit) = (size.div_ceil(4), size.min(4));
         let extent = survey
             .spread
-            .checked_add((words as u64 - 1) * batch.interleave + unit as u64)?;
+            .checked_add((words as u64 - 1) * access.interleave + unit as u64)?;
         let region = self.memory.region(survey.least)?;
         if !(survey.alignment >= unit
             && region.holds(survey.least, extent)
@@ -54,25 +55,25 @@ impl<'a> Context<'a> {
             return None;
         }
         if self.watches_memory {
-            self.show_batch(batch, size, survey.is_run, write);
+            self.show_batch(access, size, survey.is_run, write);
         }
         Some(Window {
-            batch,
+            access,
             words: region.words_from(survey.least),
             start: survey.least & !3,
             is_run: survey.is_run,
         })
     }
 
-    fn show_batch(&mut self, batch: &Batch, size: usize, is_run: bool, write: bool) {
+    fn show_batch(&mut self, access: &LaneAddresses, size: usize, is_run: bool, write: bool) {
         let (lanes, each) = if is_run && size >= 4 {
             (1, 4 * self.wave.lanes())
         } else {
-            (batch.lanes, size.min(4))
+            (access.lanes, size.min(4))
         };
         for lane in lanes_in(lanes) {
             for byte in (0..size as u64).step_by(4) {
-                self.show(batch.byte_address(lane, byte), each as u32, write);
+                self.show(access.byte_address(lane, byte), each as u32, write);
             }
         }
     }
@@ -82,7 +83,7 @@ impl Window<'_> {
     /// The words from the first lane's `word`th on.
     #[inline(always)]
     fn layer(&self, word: usize) -> &[AtomicU32] {
-        &self.words[word * self.batch.interleave as usize / 4..]
+        &self.words[word * self.access.interleave as usize / 4..]
     }
 
     /// How many words into a layer an address is.
@@ -95,10 +96,10 @@ impl Window<'_> {
     pub(super) fn load_words(&self, wave: &mut Wave, row: usize, words: usize) {
         let (
             count,
-            Batch {
+            LaneAddresses {
                 lanes, addresses, ..
             },
-        ) = (wave.lanes(), self.batch);
+        ) = (wave.lanes(), self.access);
         for word in 0..words {
             let (from, to) = (self.layer(word), &mut wave.rows[row + word].0[..count]);
             let load = |address| from[self.index(address)].load(Relaxed);
@@ -125,8 +126,8 @@ impl Window<'_> {
                     (0..BLOCK).for_each(|lane| to[lane].store(from[lane], Relaxed));
                 }
             } else {
-                for lane in lanes_in(self.batch.lanes) {
-                    to[self.index(self.batch.addresses[lane])].store(from[lane], Relaxed);
+                for lane in lanes_in(self.access.lanes) {
+                    to[self.index(self.access.addresses[lane])].store(from[lane], Relaxed);
                 }
             }
         }
@@ -134,18 +135,18 @@ impl Window<'_> {
 
     #[inline(always)]
     pub(super) fn load_small(&self, lane: usize, size: u32) -> u32 {
-        let address = self.batch.addresses[lane];
+        let address = self.access.addresses[lane];
         self.words[self.index(address)].load(Relaxed) >> (8 * (address % 4)) & low_bytes(size)
     }
 
     /// Neighbours in one word are stored together, since a part of a word takes an atomic.
     pub(super) fn store_small(&self, values: &[u32; 64], size: u32) {
-        let index = |lane: usize| self.index(self.batch.addresses[lane]);
-        let mut lanes = lanes_in(self.batch.lanes).peekable();
+        let index = |lane: usize| self.index(self.access.addresses[lane]);
+        let mut lanes = lanes_in(self.access.lanes).peekable();
         while let Some(word) = lanes.peek().map(|&lane| index(lane)) {
             let (mut mask, mut bits) = (0, 0);
             while let Some(lane) = lanes.next_if(|&lane| index(lane) == word) {
-                let shift = 8 * (self.batch.addresses[lane] % 4);
+                let shift = 8 * (self.access.addresses[lane] % 4);
                 let own = low_bytes(size) << shift;
                 (mask, bits) = (mask | own, bits & !own | values[lane] << shift & own);
             }

@@ -5,9 +5,9 @@ use wavetrap_isa::{Feature, WaveSize};
 
 use super::Wave;
 use crate::facts::{HwBits, Mask};
+use crate::footprint::Footprint;
 use crate::fpu::{Denormals, FloatMode, Fpu, Rounding};
-use crate::op::Footprint;
-use crate::plumbing::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 impl Wave {
     /// Sets what the launch tells a wave about itself.

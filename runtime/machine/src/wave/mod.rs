@@ -12,10 +12,10 @@ pub use trap::TrapCause;
 use wavetrap_isa::{Isa, Target};
 
 use crate::facts::Facts;
+use crate::footprint::Footprint;
 use crate::fpu::Fpu;
-use crate::op::Footprint;
 use scalars::Scalars;
-use vectors::Row;
+use vectors::Vgpr;
 
 /// Whether a wave can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ pub struct Wave {
     /// Whether it can run.
     pub state: State,
     pub(crate) scalars: Scalars,
-    pub(crate) rows: Vec<Row>,
+    pub(crate) rows: Vec<Vgpr>,
     /// A bit for each of its lanes.
     pub(crate) all_lanes: u64,
     /// What an instruction may use without taking the slow path.
@@ -69,7 +69,7 @@ impl Wave {
             scc: false,
             state: State::Running,
             scalars: Scalars::new(allocation.sgprs()),
-            rows: vec![Row::ZERO; vectors::rows_for(allocation)],
+            rows: vec![Vgpr::ZERO; vectors::rows_for(allocation)],
             all_lanes,
             limits: Footprint::default(),
             fpu: Fpu::PLAIN,
@@ -88,7 +88,7 @@ impl Wave {
 
     pub(crate) fn reset_to(&mut self, other: &Self) {
         let mut rows = std::mem::take(&mut self.rows);
-        rows.resize(other.rows.len(), Row::ZERO);
+        rows.resize(other.rows.len(), Vgpr::ZERO);
         rows[vectors::row::VGPRS..].copy_from_slice(&other.rows[vectors::row::VGPRS..]);
         *self = Self { rows, ..*other };
     }

@@ -61,9 +61,9 @@ pub(crate) fn blend(own: &mut [u32; BLOCK], other: &[u32; BLOCK], mask: u32) {
 /// One register of all lanes.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Row(pub(crate) [u32; 64]);
+pub(crate) struct Vgpr(pub(crate) [u32; 64]);
 
-impl Row {
+impl Vgpr {
     pub(crate) const ZERO: Self = Self([0; 64]);
 
     #[inline(always)]

@@ -3,105 +3,33 @@
 use std::collections::HashMap;
 
 use wavetrap_isa::registers::{
-    COMPUTE_PGM_RSRC1, COMPUTE_PGM_RSRC2, COMPUTE_PGM_RSRC3, Field, KERNARG_PRELOAD,
+    COMPUTE_PGM_RSRC1, COMPUTE_PGM_RSRC2, COMPUTE_PGM_RSRC3, KERNARG_PRELOAD,
     KERNEL_CODE_PROPERTIES, KernelDescriptor, Layout, compute_pgm_rsrc1 as rsrc1,
-    compute_pgm_rsrc2 as rsrc2, compute_pgm_rsrc3 as rsrc3, kernarg_preload as preload,
-    kernel_code_properties as properties,
+    compute_pgm_rsrc2 as rsrc2, compute_pgm_rsrc3 as rsrc3, kernel_code_properties as properties,
 };
 use wavetrap_isa::{Feature, Isa, RegisterFile, Target, WaveSize};
 
 use super::Error;
+use crate::facts::uniform::{FLAT_SCRATCH_BELOW_END, VCC_BELOW_END, XNACK_MASK_BELOW_END};
+use crate::facts::{DIRECTIVES, Directive, Facts};
 use crate::{Setting, TargetId};
 
 /// Where a descriptor holds the distance to its code.
 pub const ENTRY_OFFSET: u64 = 16;
 
-/// The directives that set a field, with the value that it has without them.
-#[rustfmt::skip]
-static FIELDS: &[(&str, &Field, u32)] = &[
-    ("user_sgpr_private_segment_buffer", &properties::ENABLE_SGPR_PRIVATE_SEGMENT_BUFFER, 0),
-    ("user_sgpr_dispatch_ptr", &properties::ENABLE_SGPR_DISPATCH_PTR, 0),
-    ("user_sgpr_queue_ptr", &properties::ENABLE_SGPR_QUEUE_PTR, 0),
-    ("user_sgpr_kernarg_segment_ptr", &properties::ENABLE_SGPR_KERNARG_SEGMENT_PTR, 0),
-    ("user_sgpr_dispatch_id", &properties::ENABLE_SGPR_DISPATCH_ID, 0),
-    ("user_sgpr_flat_scratch_init", &properties::ENABLE_SGPR_FLAT_SCRATCH_INIT, 0),
-    ("user_sgpr_private_segment_size", &properties::ENABLE_SGPR_PRIVATE_SEGMENT_SIZE, 0),
-    ("user_sgpr_kernarg_preload_length", &preload::LENGTH, 0),
-    ("user_sgpr_kernarg_preload_offset", &preload::OFFSET, 0),
-    ("uses_dynamic_stack", &properties::USES_DYNAMIC_STACK, 0),
-    ("enable_private_segment", &rsrc2::SCRATCH_EN, 0),
-    ("system_sgpr_private_segment_wavefront_offset", &rsrc2::SCRATCH_EN, 0),
-    ("system_sgpr_workgroup_id_x", &rsrc2::TGID_X_EN, 1),
-    ("system_sgpr_workgroup_id_y", &rsrc2::TGID_Y_EN, 0),
-    ("system_sgpr_workgroup_id_z", &rsrc2::TGID_Z_EN, 0),
-    ("system_sgpr_workgroup_info", &rsrc2::TG_SIZE_EN, 0),
-    ("system_vgpr_workitem_id", &rsrc2::TIDIG_COMP_CNT, 0),
-    ("float_round_mode_32", &rsrc1::FLOAT_MODE_ROUND_F32, 0),
-    ("float_round_mode_16_64", &rsrc1::FLOAT_MODE_ROUND_F64, 0),
-    ("float_denorm_mode_32", &rsrc1::FLOAT_MODE_DENORM_F32, 0),
-    ("float_denorm_mode_16_64", &rsrc1::FLOAT_MODE_DENORM_F64, 3),
-    ("dx10_clamp", &rsrc1::DX10_CLAMP, 1),
-    ("ieee_mode", &rsrc1::IEEE_MODE, 1),
-    ("fp16_overflow", &rsrc1::FP16_OVFL, 0),
-    ("workgroup_processor_mode", &rsrc1::WGP_MODE, 1),
-    ("memory_ordered", &rsrc1::MEM_ORDERED, 1),
-    ("forward_progress", &rsrc1::FWD_PROGRESS, 1),
-    ("round_robin_scheduling", &rsrc1::WG_RR_EN, 0),
-    ("tg_split", &rsrc3::TG_SPLIT, 0),
-    ("shared_vgpr_count", &rsrc3::SHARED_VGPR_CNT, 0),
-    ("inst_pref_size", &rsrc3::INST_PREF_SIZE, 0),
-    ("exception_fp_ieee_invalid_op", &rsrc2::EXCP_EN_INVALID, 0),
-    ("exception_fp_denorm_src", &rsrc2::EXCP_EN_INPUT_DENORM, 0),
-    ("exception_fp_ieee_div_zero", &rsrc2::EXCP_EN_FLOAT_DIV0, 0),
-    ("exception_fp_ieee_overflow", &rsrc2::EXCP_EN_OVERFLOW, 0),
-    ("exception_fp_ieee_underflow", &rsrc2::EXCP_EN_UNDERFLOW, 0),
-    ("exception_fp_ieee_inexact", &rsrc2::EXCP_EN_INEXACT, 0),
-    ("exception_int_div_zero", &rsrc2::EXCP_EN_INT_DIV0, 0),
-    ("wavefront_size32", &properties::ENABLE_WAVEFRONT_SIZE32, 0),
-    ("user_sgpr_count", &rsrc2::USER_SGPR, 0),
-];
-
-/// The directives from which fields are worked out, with their largest values.
-const OTHERS: &[(&str, u32)] = &[
-    ("group_segment_fixed_size", u32::MAX),
-    ("private_segment_fixed_size", u32::MAX),
-    ("kernarg_size", u32::MAX),
-    ("next_free_vgpr", u32::MAX),
-    ("next_free_sgpr", u32::MAX),
-    ("accum_offset", u32::MAX),
-    ("reserve_vcc", 1),
-    ("reserve_flat_scratch", 1),
-    ("reserve_xnack_mask", 1),
-];
-
-/// What a target with [`Feature::FixedSgprs`] must ask for.
-const FIXED_SGPRS: u32 = 96;
-
 /// How many SGPRs a kernel needs beyond those that it numbers, given which of VCC, FLAT_SCRATCH
 /// and XNACK_MASK it uses.
 pub fn reserved_sgprs(target: Target, vcc: bool, flat_scratch: bool, xnack_mask: bool) -> u32 {
-    // Where SGPRs are allocated, the three pairs lie at the top, in this order downwards.
+    // Only where SGPRs are allocated do they hold the other two pairs.
     let is_allocated = rsrc1::SGPRS.granule(target.into()).is_some();
+    let flat_scratch = flat_scratch || target.has(Feature::ArchitectedScratch);
     let pairs = [
-        vcc,
-        is_allocated && xnack_mask,
-        is_allocated && (flat_scratch || target.has(Feature::ArchitectedScratch)),
+        (vcc, VCC_BELOW_END),
+        (is_allocated && xnack_mask, XNACK_MASK_BELOW_END),
+        (is_allocated && flat_scratch, FLAT_SCRATCH_BELOW_END),
     ];
-    let lowest = pairs.iter().rposition(|&is_reserved| is_reserved);
-    lowest.map_or(0, |pair| 2 * (pair as u32 + 1))
-}
-
-/// Whether a directive means anything for `target`, as far as its field does not tell.
-fn applies(directive: &str, target: Target) -> bool {
-    match directive {
-        "accum_offset" => rsrc3::ACCUM_OFFSET.mask(target) != 0,
-        "enable_private_segment" => target.has(Feature::ArchitectedScratch),
-        "reserve_flat_scratch"
-        | "system_sgpr_private_segment_wavefront_offset"
-        | "user_sgpr_flat_scratch_init"
-        | "user_sgpr_private_segment_buffer" => !target.has(Feature::ArchitectedScratch),
-        _ => true,
-    }
+    let reserved = pairs.into_iter().filter(|(is_used, _)| *is_used);
+    reserved.map(|(_, depth)| depth).fold(0, u32::max)
 }
 
 fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), Error> {
@@ -131,24 +59,25 @@ impl DescriptorBuilder {
 
     /// The directives that the target has, without `.amdhsa_`.
     pub fn directives(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.limits().map(|(name, _)| name)
+        self.rows().map(|directive| directive.name)
     }
 
-    /// Each directive that the target has, with its largest value.
-    fn limits(&self) -> impl Iterator<Item = (&'static str, u32)> + use<> {
+    fn rows(&self) -> impl Iterator<Item = &'static Directive> + use<> {
         let target = self.target_id.target;
-        let fields = FIELDS.iter().filter(move |it| it.1.mask(target) != 0);
-        let fields = fields.map(move |&(name, field, _)| (name, field.max(target)));
-        let all = fields.chain(OTHERS.iter().copied());
-        all.filter(move |(name, _)| applies(name, target))
+        DIRECTIVES
+            .iter()
+            .filter(move |it| it.targets.contains(target))
     }
 
     /// Takes the value of one of the [directives](Self::directives).
     pub fn set(&mut self, directive: &str, value: i64) -> Result<(), Error> {
         let id = self.target_id;
-        let known = self.limits().find(|&(name, _)| name == directive);
+        let known = self.rows().find(|it| it.name == directive);
         let unknown = || Error::new(format!("{} has no `.amdhsa_{directive}`", id.target));
-        let (name, most) = known.ok_or_else(unknown)?;
+        let &Directive {
+            name, field, most, ..
+        } = known.ok_or_else(unknown)?;
+        let most = field.map_or(most, |field| field.max(id.target));
         let value = u32::try_from(value).ok().filter(|&value| value <= most);
         let value = value.ok_or_else(|| Error::new(format!("this must be from 0 to {most}")))?;
         if name == "reserve_xnack_mask" && (value == 1) != self.may_replay() {
@@ -171,8 +100,11 @@ impl DescriptorBuilder {
         matches!(self.target_id.xnack, Setting::Any | Setting::On)
     }
 
-    fn value(&self, directive: &str, default: u32) -> u32 {
-        self.given.get(directive).copied().unwrap_or(default)
+    /// What a directive was given, or else its default.
+    fn value(&self, directive: &str) -> u32 {
+        let row = DIRECTIVES.iter().find(|it| it.name == directive);
+        let row = row.expect("toolchain.yaml has each directive that this file names");
+        self.given.get(directive).copied().unwrap_or(row.default)
     }
 
     fn required(&self, directive: &str) -> Result<u32, Error> {
@@ -187,17 +119,14 @@ impl DescriptorBuilder {
         ensure(has_size, || format!("{target} has no {}", self.wave_size))?;
         self.check_preload()?;
         let mut code_properties = self.register(&KERNEL_CODE_PROPERTIES);
-        if self.value(
-            "wavefront_size32",
-            (self.wave_size == WaveSize::Wave32).into(),
-        ) == 1
-        {
+        let given = self.given.get("wavefront_size32");
+        if given.map_or(self.wave_size == WaveSize::Wave32, |&it| it == 1) {
             code_properties |= properties::ENABLE_WAVEFRONT_SIZE32.mask(target);
         }
         let descriptor = KernelDescriptor::default()
-            .with_group_segment_fixed_size(self.value("group_segment_fixed_size", 0))
-            .with_private_segment_fixed_size(self.value("private_segment_fixed_size", 0))
-            .with_kernarg_size(self.value("kernarg_size", 0))
+            .with_group_segment_fixed_size(self.value("group_segment_fixed_size"))
+            .with_private_segment_fixed_size(self.value("private_segment_fixed_size"))
+            .with_kernarg_size(self.value("kernarg_size"))
             .with_kernarg_preload(self.register(&KERNARG_PRELOAD) as u16)
             .with_kernel_code_properties(code_properties as u16);
         let isa = descriptor.isa(target);
@@ -213,22 +142,23 @@ impl DescriptorBuilder {
 
     /// A register with the fields that directives set directly.
     fn register(&self, layout: &Layout) -> u32 {
-        let fields = FIELDS.iter().filter(|it| it.1.layout() == layout);
-        let placed = fields.filter_map(|&(name, field, default)| {
-            let value = self.value(name, default);
-            field.with(self.target_id.target, 0, value).ok()
+        let placed = self.rows().filter_map(|row| {
+            let field = row.field.filter(|it| it.layout() == layout)?;
+            field
+                .with(self.target_id.target, 0, self.value(row.name))
+                .ok()
         });
         placed.fold(0, |register, bits| register | bits)
     }
 
     fn preloaded_words(&self) -> u32 {
-        self.value("user_sgpr_kernarg_preload_length", 0)
+        self.value("user_sgpr_kernarg_preload_length")
     }
 
     fn check_preload(&self) -> Result<(), Error> {
         let words = self.preloaded_words();
-        let end = 4 * (words + self.value("user_sgpr_kernarg_preload_offset", 0));
-        let size = self.value("kernarg_size", 0);
+        let end = 4 * (words + self.value("user_sgpr_kernarg_preload_offset"));
+        let size = self.value("kernarg_size");
         ensure(words == 0 || size == 0 || end <= size, || {
             format!("the preloaded arguments end at byte {end}, past `.amdhsa_kernarg_size`")
         })
@@ -236,7 +166,7 @@ impl DescriptorBuilder {
 
     fn user_sgprs(&self, descriptor: &KernelDescriptor) -> Result<u32, Error> {
         let needed = descriptor.user_sgprs(self.target_id.target);
-        let count = self.value("user_sgpr_count", needed);
+        let count = self.given.get("user_sgpr_count").copied().unwrap_or(needed);
         ensure(count >= needed, || {
             format!("`.amdhsa_user_sgpr_count` must be at least {needed}")
         })?;
@@ -263,12 +193,12 @@ impl DescriptorBuilder {
 
     fn allocated_sgprs(&self, numbered: u32) -> Result<u32, Error> {
         let target = self.target_id.target;
-        let vcc = self.value("reserve_vcc", 1) != 0;
-        let flat_scratch = self.value("reserve_flat_scratch", 1) != 0;
+        let vcc = self.value("reserve_vcc") != 0;
+        let flat_scratch = self.value("reserve_flat_scratch") != 0;
         let reserved = reserved_sgprs(target, vcc, flat_scratch, self.may_replay());
-        let (most, allocated) = match target.has(Feature::FixedSgprs) {
-            true => (FIXED_SGPRS - reserved, FIXED_SGPRS),
-            false => (
+        let (most, allocated) = match Facts::of(target).fixed_sgprs {
+            Some(fixed) => (fixed - reserved, fixed),
+            None => (
                 u32::from(RegisterFile::Sgpr.count(target)),
                 numbered.saturating_add(reserved),
             ),
@@ -281,12 +211,12 @@ impl DescriptorBuilder {
 
     /// A block of shared VGPRs takes the room of two blocks of private ones.
     fn check_shared_vgprs(&self, isa: Isa, rsrc1: u32) -> Result<(), Error> {
-        let shared = self.value("shared_vgpr_count", 0);
-        ensure(
-            shared == 0 || self.value("wavefront_size32", 0) == 0,
-            || "a wave32 has no shared VGPRs; set `.amdhsa_shared_vgpr_count` to 0".into(),
-        )?;
-        let private = rsrc1::VGPRS.get(isa.target(), rsrc1).unwrap_or_default();
+        let shared = self.value("shared_vgpr_count");
+        ensure(shared == 0 || self.value("wavefront_size32") == 0, || {
+            "a wave32 has no shared VGPRs; set `.amdhsa_shared_vgpr_count` to 0".into()
+        })?;
+        let private = rsrc1::VGPRS.get(isa.target(), rsrc1);
+        let private = private.expect("every target counts its VGPRs");
         ensure(
             private + 2 * shared <= rsrc1::VGPRS.max(isa.target()),
             || "the shared and the private VGPRs together are more than a wave may have".into(),

@@ -10,7 +10,7 @@ pub(crate) enum Space {
 
 /// The addresses of some lanes in one space.
 #[derive(Clone, Debug)]
-pub(crate) struct Batch {
+pub(crate) struct LaneAddresses {
     pub(crate) space: Space,
     pub(crate) lanes: u64,
     /// How many bytes are in range for every lane. What is not reads zero and is not written.
@@ -18,13 +18,13 @@ pub(crate) struct Batch {
     /// How many bytes are in range for each lane, once [`Self::limit`] has narrowed them.
     room: [u32; 64],
     /// What an access that is out of range sets.
-    pub(super) out_of_range_flag: HwBits,
+    pub(crate) out_of_range_flag: HwBits,
     /// The bytes from one word of a lane to its next.
     pub(crate) interleave: u64,
     pub(crate) addresses: [u64; 64],
 }
 
-impl Default for Batch {
+impl Default for LaneAddresses {
     fn default() -> Self {
         Self {
             space: Space::Memory,
@@ -38,26 +38,26 @@ impl Default for Batch {
     }
 }
 
-impl Batch {
+impl LaneAddresses {
     pub(crate) fn reset(&mut self, lanes: u64) {
         (self.space, self.lanes, self.interleave) = (Space::Memory, lanes, 4);
         (self.least_room, self.out_of_range_flag) = (u32::MAX, HwBits::NONE);
     }
 
     /// Whether the first `bytes` bytes of every lane are in range.
-    pub(super) fn all_in_range(&self, bytes: u32) -> bool {
+    pub(crate) fn all_in_range(&self, bytes: u32) -> bool {
         bytes <= self.least_room
     }
 
     /// Whether the first `bytes` bytes of one lane are in range.
     #[inline(always)]
-    pub(super) fn is_in_range(&self, lane: usize, bytes: u32) -> bool {
+    pub(crate) fn is_in_range(&self, lane: usize, bytes: u32) -> bool {
         self.all_in_range(bytes) || bytes <= self.room[lane]
     }
 
     /// Gives each of a wave's `count` lanes as many bytes as `room` says for it and its address.
     #[inline(always)]
-    pub(super) fn limit(&mut self, count: usize, room: impl Fn(usize, u64) -> u32) {
+    pub(crate) fn limit(&mut self, count: usize, room: impl Fn(usize, u64) -> u32) {
         let mut least = u32::MAX;
         for (lane, own) in self.room[..count].iter_mut().enumerate() {
             *own = room(lane, self.addresses[lane]);
@@ -78,7 +78,7 @@ impl Batch {
     /// The one or two parts of an access that each lie within a word: the bytes before it, its address
     /// and its size.
     #[inline(always)]
-    pub(super) fn pieces(
+    pub(crate) fn pieces(
         &self,
         lane: usize,
         word: usize,
@@ -95,7 +95,7 @@ impl Batch {
 
     /// What the addresses of its lanes have in common.
     #[inline(always)]
-    pub(super) fn survey(&self, count: usize) -> Survey {
+    pub(crate) fn survey(&self, count: usize) -> Survey {
         let lanes = self.lanes;
         let first = self.addresses[lanes.trailing_zeros() as usize % 64];
         let addresses = self.addresses[..count].iter().zip(0..);
@@ -131,18 +131,18 @@ impl Batch {
     }
 }
 
-pub(super) struct Survey {
-    pub(super) least: u64,
+pub(crate) struct Survey {
+    pub(crate) least: u64,
     /// From the least address to the greatest.
-    pub(super) spread: u64,
+    pub(crate) spread: u64,
     /// The greatest of one, two and four that divides every address.
-    pub(super) alignment: usize,
+    pub(crate) alignment: usize,
     /// Whether every lane is active, and has the word after the previous lane's.
-    pub(super) is_run: bool,
+    pub(crate) is_run: bool,
 }
 
 /// The mask of a word's first `count` bytes, of which there are one to four.
 #[inline(always)]
-pub(super) const fn low_bytes(count: u32) -> u32 {
+pub(crate) const fn low_bytes(count: u32) -> u32 {
     u32::MAX >> (32 - 8 * count)
 }
