@@ -23,6 +23,8 @@ struct Started {
     latest: Option<usize>,
     /// The latest of those, where the hazard has a relation to test.
     instruction: Option<Instruction>,
+    /// What the vector unit has written after that instruction, where the relation needs it.
+    written_since: RegisterSet,
     /// A bit for each counter that must still reach zero for that instruction to be done.
     counters: u16,
 }
@@ -55,7 +57,7 @@ impl Started {
 
     /// Whether it reports all that `other` would, for the registers that they share.
     fn outlasts(&self, other: &Self) -> bool {
-        let kind = |it: &Self| (it.stage, it.limits, it.counters, it.instruction);
+        let kind = |it: &Self| (it.stage, it.limits, it.counters, it.instruction, it.written_since);
         kind(self) == kind(other)
             && self.passed.states <= other.passed.states
             && self.passed.valus <= other.passed.valus
@@ -99,17 +101,11 @@ impl Started {
                     let mut whole = sources(consumer).map(|it| registers_of(consumer, &it));
                     whole.any(|it| !it.is_empty() && (it - written).is_empty())
                 };
-                takes(result) && takes(self.registers - result)
+                // Only the latest of the consumer's sources is forwarded.
+                let is_latest = !self.written_since.overlaps(&part.registers);
+                is_latest && takes(result) && takes(self.registers - result)
             }
         }
-    }
-
-    /// Whether an instruction overwrites a result that the last step would have to read.
-    fn loses_result_to(&self, profile: &Profile) -> bool {
-        let hazard = self.hazard();
-        hazard.relation == Some(Relation::ReadsBoth)
-            && self.stage.step + 1 == hazard.steps.len()
-            && (self.instruction).is_some_and(|it| result_of(&it).overlaps(&profile.writes))
     }
 
     /// The sequence after an instruction has taken its next step.
@@ -124,6 +120,7 @@ impl Started {
             registers: self.registers & part.registers,
             latest: Some(place),
             instruction: hazard.relation.map(|_| profile.instruction),
+            written_since: RegisterSet::EMPTY,
             counters: counters
                 .filter(|_| hazard.until_done)
                 .fold(0, |all, it| all | it),
@@ -140,6 +137,7 @@ impl Started {
             origin,
             latest: None,
             instruction: None,
+            written_since: RegisterSet::EMPTY,
             counters: 0,
         }
     }
@@ -268,8 +266,10 @@ impl Sequences {
             for part in profile.undoes.iter().filter(|it| it.stage == started.stage) {
                 started.registers = started.registers - part.registers;
             }
-            let is_done = started.counters != 0 && started.counters & !zeroed == 0;
-            if is_done || started.loses_result_to(profile) {
+            if started.hazard().relation == Some(Relation::ReadsBoth) && profile.length.valus > 0 {
+                started.written_since |= profile.writes;
+            }
+            if started.counters != 0 && started.counters & !zeroed == 0 {
                 started.registers = RegisterSet::EMPTY;
             }
             started.counters &= !zeroed;

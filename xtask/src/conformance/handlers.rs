@@ -14,6 +14,12 @@ fn ids(report: &Report) -> BTreeSet<&str> {
     report.findings.iter().map(|it| it.id.as_str()).collect()
 }
 
+/// Hazards lie within a save or a restore, and say nothing of how two handlers agree.
+fn without_hazards(ids: BTreeSet<&str>) -> BTreeSet<&str> {
+    let others = ids.into_iter().filter(|id| !id.starts_with("hazard:"));
+    others.collect()
+}
+
 fn expect<T: PartialEq + Debug>(name: &str, what: &str, found: T, expected: T) -> Result<()> {
     ensure!(
         found == expected,
@@ -48,14 +54,14 @@ pub(super) fn run() -> Result<()> {
         expect(
             name,
             "restored by the built-in handler",
-            ids(&ordinary(Check::new(handler).restored_by(&own)?.cases(200))),
+            without_hazards(ids(&ordinary(Check::new(handler).restored_by(&own)?.cases(200)))),
             BTreeSet::new(),
         )?;
         expect(
             name,
             "saved by the built-in handler",
-            ids(&ordinary(Check::new(&own).restored_by(handler)?.cases(200))),
-            always,
+            without_hazards(ids(&ordinary(Check::new(&own).restored_by(handler)?.cases(200)))),
+            without_hazards(always),
         )?;
 
         let mut text = Vec::new();

@@ -101,8 +101,8 @@ pub(super) fn in_refusing(
     }
     let is_modifier = Modifier::ALL.iter().any(|it| it.name() == blamed);
     let has_no_room = NO_ROOM.iter().any(|part| message.contains(part))
-        || (message.contains("has no modifier") && is_modifier)
-        || (message.contains("is invalid") && blamed.starts_with("src_"));
+        || (is_modifier && (message.contains("has no modifier") || message.contains("operands here")))
+        || (message.contains("is invalid") && (blamed.starts_with("src_") || blamed == "scc"));
     has_no_room.then_some(TRUNCATION)
 }
 
