@@ -57,7 +57,15 @@ impl Started {
 
     /// Whether it reports all that `other` would, for the registers that they share.
     fn outlasts(&self, other: &Self) -> bool {
-        let kind = |it: &Self| (it.stage, it.limits, it.counters, it.instruction, it.written_since);
+        let kind = |it: &Self| {
+            (
+                it.stage,
+                it.limits,
+                it.counters,
+                it.instruction,
+                it.written_since,
+            )
+        };
         kind(self) == kind(other)
             && self.passed.states <= other.passed.states
             && self.passed.valus <= other.passed.valus

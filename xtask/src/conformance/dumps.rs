@@ -27,10 +27,8 @@ const READ: &[&str] = &[
     "od -v -tx1",
     "od -v -tx2",
     "od -v -tx4",
-    "od -v -tx8",
     "od -v -An -tx1",
     "od -v -An -tx4",
-    "od -v -Ad -tx4",
     "od -Ax -tx1z",
     "od -Ax -tx4z",
     "od -Ax -tx4 -w4",
@@ -38,6 +36,8 @@ const READ: &[&str] = &[
 
 /// The commands whose dumps may be ambiguous, or are not hexadecimal.
 const READ_OR_REFUSED: &[&str] = &[
+    "od -v -tx8",
+    "od -v -Ad -tx4",
     "xxd -e",
     "xxd -g4",
     "xxd -g8",

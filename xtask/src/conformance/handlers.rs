@@ -54,13 +54,17 @@ pub(super) fn run() -> Result<()> {
         expect(
             name,
             "restored by the built-in handler",
-            without_hazards(ids(&ordinary(Check::new(handler).restored_by(&own)?.cases(200)))),
+            without_hazards(ids(&ordinary(
+                Check::new(handler).restored_by(&own)?.cases(200),
+            ))),
             BTreeSet::new(),
         )?;
         expect(
             name,
             "saved by the built-in handler",
-            without_hazards(ids(&ordinary(Check::new(&own).restored_by(handler)?.cases(200)))),
+            without_hazards(ids(&ordinary(
+                Check::new(&own).restored_by(handler)?.cases(200),
+            ))),
             without_hazards(always),
         )?;
 

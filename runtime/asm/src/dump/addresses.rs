@@ -168,8 +168,12 @@ impl<'a> Addresses<'a> {
                 .next()
                 .is_some_and(|first| by_bytes.any(|it| it != first))
         {
-            let repeated = self.0.iter().find(|it| it.is_repeated).unwrap_or(last);
-            return Err(unknown_count(repeated.line + 1));
+            let message = "this address may be octal or decimal, so the length is unknown; \
+                           dump the code again with `od -Ax`";
+            return Err(match self.0.iter().find(|it| it.is_repeated) {
+                Some(repeated) => unknown_count(repeated.line + 1),
+                None => ReadError::new(last.line, message),
+            });
         }
         // Of the schemes that fail, the one that gets furthest has the real fault.
         let ranked = results.into_iter().rev();

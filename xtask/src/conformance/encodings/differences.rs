@@ -1,7 +1,7 @@
 //! The ways in which wavetrap means to differ from LLVM. docs/llvm.md gives each one's reason.
 
 use wavetrap::asm::{Diagnostic, assemble_line, print};
-use wavetrap::isa::{Feature, Instruction, Invalid, Isa, Modifier, decode};
+use wavetrap::isa::{Feature, Generation, Instruction, Invalid, Isa, Modifier, Role, decode};
 
 use super::name_in;
 use crate::llvm_mc::Answer;
@@ -10,16 +10,39 @@ pub(super) const SPELLING: &str = "other spellings";
 pub(super) const HALVES: &str = "halves of VGPRs";
 const TRUNCATION: &str = "no truncation";
 const RESERVED: &str = "reserved values";
+const LITERAL: &str = "`lit` is always a literal";
 const CORNERS: &str = "corners that LLVM mishandles";
 
 /// A kind of instruction: those whose text has a part from each list.
 type Kind = (&'static [&'static str], &'static [&'static str]);
 
 /// Valid instructions that LLVM refuses.
-const REFUSED_BY_LLVM: &[Kind] = &[];
+const REFUSED_BY_LLVM: &[Kind] = &[
+    (&["_i16", "_u16", "_b16"], &["0.15915494"]),
+    (&["TH_ATOMIC_NT_RETURN"], &["SCOPE_SYS"]),
+    (&["global_"], &[", null"]),
+    (&["global_atomic_"], &["f32 a", "f64 a", "f16 a"]),
+    (&["s_movrels_b64", "s_rfe_b64"], &["src_"]),
+    (&["s_load_b96", "s_buffer_load_b96"], &["ttmp["]),
+    (&["v_fmac_f16"], &["op_sel:"]),
+    (&["image_load_mip", "image_store_mip"], &["MSAA"]),
+];
+
+/// Instructions that LLVM takes, though they do not say what it encodes.
+const TOLERATED_BY_LLVM: &[Kind] = &[
+    (&["scratch_", "s_barrier_"], &["null"]),
+    (&["flat_atomic_", "global_atomic_"], &[" scc"]),
+    (&["v_pk_fmac_f16"], &["dst_sel:"]),
+    (&["image_sample"], &["a16", " off,"]),
+    (&["v[2:3]"], &["row_mask:", "quad_perm:", "row_newbcast:"]),
+];
 
 /// Valid instructions that LLVM encodes as something else.
-const MISENCODED_BY_LLVM: &[Kind] = &[];
+const MISENCODED_BY_LLVM: &[Kind] = &[
+    (&["s_setreg_imm32_b32"], &[".0", ".5", "0.15915494"]),
+    (&["class_f16"], &["0x3f800000"]),
+    (&["compr"], &["off"]),
+];
 
 /// Parts of wavetrap's messages which say that an operand or a modifier has no room in the bytes.
 const NO_ROOM: &[&str] = &[
@@ -48,6 +71,7 @@ pub(super) fn in_decoding(
     };
     let text = print::text(instruction);
     match theirs {
+        Answer::Accepted(theirs) if theirs.contains("/*Invalid register") => Some(RESERVED),
         Answer::Accepted(theirs) => (name_in(theirs) == name_in(&text)).then_some("no bit lost"),
         Answer::Crashed => Some(CORNERS),
         Answer::Refused if assemble_line(instruction.isa(), &text) != Ok(*instruction) => {
@@ -58,8 +82,23 @@ pub(super) fn in_decoding(
 }
 
 /// The reason for giving other bytes than LLVM.
-pub(super) fn in_bytes(line: &str, _ours: &Instruction) -> Option<&'static str> {
-    is_among(MISENCODED_BY_LLVM, line).then_some(CORNERS)
+pub(super) fn in_bytes(line: &str) -> Option<&'static str> {
+    match line.contains("|lit(") {
+        true => Some(LITERAL),
+        false => is_among(MISENCODED_BY_LLVM, line).then_some(CORNERS),
+    }
+}
+
+/// Whether both halves of a pair take one VGPR as the same source.
+fn shares_a_source(pair: &Instruction) -> bool {
+    let vgpr = |half: &Instruction, role| {
+        let register = half.operand(role)?.register();
+        register.filter(|it| it.file.is_vector())
+    };
+    pair.second().is_some_and(|second| {
+        let mut sources = [Role::Src0, Role::Src1].into_iter();
+        sources.any(|role| vgpr(pair, role).is_some_and(|it| Some(it) == vgpr(&second, role)))
+    })
 }
 
 /// The reason for taking an instruction that LLVM refuses in every spelling.
@@ -70,6 +109,10 @@ pub(super) fn in_accepting(line: &str, ours: &Instruction) -> Option<&'static st
     } else if name_in(line).contains("_mix") && constants.any(|it| (1 << 16..1 << 32).contains(&it))
     {
         Some("the whole literal of a mixed instruction")
+    } else if shares_a_source(ours) && ours.isa().target().generation() == Generation::Gfx12 {
+        Some("one VGPR for both halves of a pair")
+    } else if is_among(&[(&["v_dot2c_", "v_pk_fmac_"], &["lit("])], line) {
+        Some(LITERAL)
     } else {
         is_among(REFUSED_BY_LLVM, line).then_some(CORNERS)
     }
@@ -90,18 +133,21 @@ pub(super) fn in_refusing(
         return Some(RESERVED);
     };
     let (blamed, message) = (&line[error.span().range()], error.message());
+    if line.contains("lit(") && (message.contains("literal") || message.contains("`lit`")) {
+        return Some(LITERAL);
+    }
+    if is_among(TOLERATED_BY_LLVM, line) {
+        return Some(CORNERS);
+    }
     let is_kept = print::text(&theirs)
         .split(' ')
         .any(|word| means_the_same(word.trim_end_matches(','), blamed));
     if is_kept {
         return None;
     }
-    if line.contains("lit(") && (message.contains("literal") || message.contains("`lit`")) {
-        return Some("`lit` is always a literal");
-    }
     let is_modifier = Modifier::ALL.iter().any(|it| it.name() == blamed);
     let has_no_room = NO_ROOM.iter().any(|part| message.contains(part))
-        || (is_modifier && (message.contains("has no modifier") || message.contains("operands here")))
+        || (message.contains("has no modifier") && is_modifier)
         || (message.contains("is invalid") && (blamed.starts_with("src_") || blamed == "scc"));
     has_no_room.then_some(TRUNCATION)
 }
