@@ -45,7 +45,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Pairs<T> {
 /// One value for all targets (`31`), or one for each set of them (`{ gfx8-9: 31, gfx10: 34 }`).
 #[derive(Clone, Debug)]
 pub enum PerTarget<T> {
-    /// The same everywhere.
+    /// One value for every target.
     All(T),
     /// Keyed by sets of targets. Targets not named have no value.
     Each(Pairs<T>),

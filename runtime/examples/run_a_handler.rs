@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use wavetrap::isa::{RegisterFile, Target};
-use wavetrap::machine::{Allocation, Code, Environment, Memory, NoHost, Workgroup};
+use wavetrap::machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
 use wavetrap::typed::{Asm, targets::Gfx1100, ttmp};
 
 const HANDLER: u64 = 0x10000;
@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let target = Target::Gfx1100;
     let mut group = Workgroup::new(Allocation::smallest(target.into()), 1);
     group.waves[0].install_handler(HANDLER, 0);
-    let mut environment = Environment {
+    let mut around = Surroundings {
         code: &[
             &Code::new(target, 0, &program.finish()?),
             &Code::new(target, HANDLER, &handler.finish()?),
@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         memory: &Memory::default(),
         host: &mut NoHost,
     };
-    group.run(&mut environment, 1000)?;
+    group.run(&mut around, 1000)?;
     println!("{} traps", group.waves[0].file(RegisterFile::Ttmp)[6]);
     Ok(())
 }

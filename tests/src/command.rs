@@ -138,7 +138,7 @@ impl Folder {
         fs::read(self.path().join(name)).unwrap()
     }
 
-    /// The same, as text.
+    /// A file's contents, as text.
     pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.bytes(name)).unwrap()
     }

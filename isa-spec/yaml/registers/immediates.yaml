@@ -78,7 +78,7 @@ registers:
   - { name: FLOAT_MODE, size: 8, like: [float_mode], doc: "The rounding and subnormal modes, as MODE and the PGM_RSRC1 registers hold them." }
 
   - name: CLASS_MASK
-    doc: The kinds of number that `v_cmp_class_f32` and its kin test for.
+    doc: The kinds of number that the `v_cmp_class` instructions test for.
     size: 10
     aliases: [FP_CLASS]
     fields:

@@ -186,9 +186,9 @@ pub struct Assembly {
 /// The code as it runs with no linker.
 #[derive(Clone, Debug)]
 pub(crate) enum RawCode {
-    /// That of the object.
+    /// The code is the object's own.
     Same,
-    /// That of the object, with the distances that it leaves to the linker filled in.
+    /// The object's code, with the distances that it leaves to the linker filled in.
     Filled(Vec<u8>),
     /// There is none, for this reason.
     NeedsLinker(Diagnostic),

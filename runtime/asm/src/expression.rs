@@ -20,7 +20,7 @@ pub(crate) fn constant(cursor: &mut Cursor, scope: &mut dyn Scope) -> Result<i64
     constant_before(cursor, scope, Bar::Or)
 }
 
-/// The same, where a `|` may end it.
+/// Reads an expression that a `|` may end.
 #[inline]
 pub(crate) fn constant_before(
     cursor: &mut Cursor,

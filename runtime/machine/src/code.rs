@@ -141,7 +141,7 @@ pub enum Support {
     Approximate,
     /// Running it is a [fault](crate::FaultKind::Unsupported).
     Unsupported,
-    /// The same, because only graphics shaders use it.
+    /// It does not run, because only graphics shaders use it.
     Graphics,
 }
 

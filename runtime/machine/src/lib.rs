@@ -4,15 +4,15 @@
 //!
 //! ```
 //! use wavetrap_isa::Target;
-//! use wavetrap_machine::{Allocation, Code, Memory, NoHost, Environment, Workgroup};
+//! use wavetrap_machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
 //!
 //! // s_mov_b32 s0, 7; s_endpgm
 //! let program = [0xbe80_0087u32, 0xbf81_0000].map(u32::to_le_bytes);
 //! let code = Code::new(Target::Gfx900, 0x1000, program.as_flattened());
 //! let mut group = Workgroup::new(Allocation::smallest(Target::Gfx900.into()), 1);
 //! group.waves[0].pc = 0x1000;
-//! let mut environment = Environment { code: &[&code], memory: &Memory::default(), host: &mut NoHost };
-//! group.run(&mut environment, 100)?;
+//! let mut surroundings = Surroundings { code: &[&code], memory: &Memory::default(), host: &mut NoHost };
+//! group.run(&mut surroundings, 100)?;
 //! assert_eq!(group.waves[0].sgprs()[0], 7);
 //! # Ok::<(), wavetrap_machine::Fault>(())
 //! ```
@@ -57,7 +57,7 @@ pub use fault::{Fault, FaultKind};
 pub use host::{Access, Host, NoHost};
 pub use memory::{MapError, Memory, Unmapped};
 pub use wave::{Allocation, AllocationError, State, TrapCause, Wave};
-pub use workgroup::{Environment, Pause, Workgroup};
+pub use workgroup::{Surroundings, Pause, Workgroup};
 
 /// What wavetrap's other crates need of the interpreter. It changes without notice.
 #[doc(hidden)]

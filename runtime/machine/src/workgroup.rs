@@ -9,7 +9,7 @@ use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, 
 const TURN: u64 = 1 << 14;
 
 /// What a workgroup runs in.
-pub struct Environment<'a> {
+pub struct Surroundings<'a> {
     /// The code that its waves can reach.
     pub code: &'a [&'a Code],
     /// The memory that they can reach.
@@ -111,12 +111,12 @@ impl Workgroup {
     }
 
     /// Runs the waves in turn until all have ended, for at most `limit` instructions.
-    pub fn run(&mut self, environment: &mut Environment<'_>, limit: u64) -> Result<(), Fault> {
+    pub fn run(&mut self, surroundings: &mut Surroundings<'_>, limit: u64) -> Result<(), Fault> {
         let end = self.instructions_run().saturating_add(limit);
         while !self.has_ended() {
             self.check_progress(end, limit)?;
             for index in 0..self.waves.len() {
-                self.run_wave(index, environment, TURN.min(limit))?;
+                self.run_wave(index, surroundings, TURN.min(limit))?;
             }
         }
         Ok(())
@@ -149,7 +149,7 @@ impl Workgroup {
     pub fn run_wave(
         &mut self,
         index: usize,
-        environment: &mut Environment<'_>,
+        surroundings: &mut Surroundings<'_>,
         budget: u64,
     ) -> Result<Pause, Fault> {
         let wave = &mut self.waves[index];
@@ -161,19 +161,19 @@ impl Workgroup {
         }
         let steps = wave.is(wave.facts.single_step) && !wave.is_privileged() && wave.can_trap();
         let budget = if steps { budget.min(1) } else { budget };
-        let watches = environment.host.watches_instructions();
+        let watches = surroundings.host.watches_instructions();
         let mut context = Context {
             wave,
             common: &mut self.common,
-            memory: environment.memory,
-            watches_memory: environment.host.watches_memory(),
-            host: environment.host,
+            memory: surroundings.memory,
+            watches_memory: surroundings.host.watches_memory(),
+            host: surroundings.host,
             avx2: self.avx2,
             fault: FaultKind::NoCode,
         };
         let pause = match watches {
-            true => context.run::<true>(environment.code, budget),
-            false => context.run::<false>(environment.code, budget),
+            true => context.run::<true>(surroundings.code, budget),
+            false => context.run::<false>(surroundings.code, budget),
         }?;
         let wave = &mut self.waves[index];
         if steps && budget > 0 && wave.state == State::Running && !wave.is_privileged() {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use wavetrap_isa::RegisterFile;
 use wavetrap_machine::kernel::{Dispatch, Job, KernelFault, Statistics};
-use wavetrap_machine::{Code, Environment, MapError, State};
+use wavetrap_machine::{Code, Surroundings, MapError, State};
 
 use crate::driver::area::{self, Area};
 use crate::driver::program::{Program, TBA};
@@ -155,7 +155,7 @@ impl Preempter<'_> {
         let start = tested.group.instructions_run() - history.handler_instructions;
         while tested.group.instructions_run() - history.handler_instructions - start < budget {
             let limit = self.dispatch.step_limit();
-            let mut environment = Environment {
+            let mut surroundings = Surroundings {
                 code: &self.code,
                 memory: self.dispatch.memory(),
                 host: &mut *job.host,
@@ -167,7 +167,7 @@ impl Preempter<'_> {
                     (0..tested.group.waves.len()).try_for_each(|wave| {
                         tested
                             .group
-                            .run_wave(wave, &mut environment, self.every)
+                            .run_wave(wave, &mut surroundings, self.every)
                             .map(drop)
                     })
                 });

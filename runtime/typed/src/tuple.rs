@@ -7,7 +7,7 @@ use wavetrap_isa::{Register, RegisterError, RegisterFile, Target};
 
 use crate::checks::File;
 
-/// `N` registers of the file `F`, as [`s!`](crate::s) and its kin make them.
+/// `N` registers of the file `F`, as [`s!`](crate::s) and the other register macros make them.
 ///
 /// `HIGH` says that some targets with the file have too few registers for it.
 pub struct Tuple<F, const N: u8, const HIGH: bool = false>(u8, PhantomData<F>);

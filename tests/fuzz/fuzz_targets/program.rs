@@ -3,7 +3,7 @@
 #![no_main]
 
 use wavetrap::isa::{Isa, RegisterFile, Target};
-use wavetrap::machine::{Allocation, Code, Memory, NoHost, Environment, Workgroup};
+use wavetrap::machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
 use wavetrap::trap::{Check, Handler};
 
 /// Small numbers make addresses that exist, and large ones find overflows.
@@ -46,10 +46,10 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, &[u8])| {
     }
     let mut memory = Memory::default();
     memory.map(0, 4096).unwrap();
-    let mut environment = Environment {
+    let mut surroundings = Surroundings {
         code: &[&Code::new(target, 0, code)],
         memory: &memory,
         host: &mut NoHost,
     };
-    _ = group.run(&mut environment, 200);
+    _ = group.run(&mut surroundings, 200);
 });

@@ -15,7 +15,7 @@ use wavetrap::isa::{
     Role, Target, decode,
 };
 use wavetrap::machine::{
-    Allocation, Code, Environment, FaultKind, Memory, NoHost, Wave, Workgroup,
+    Allocation, Code, Surroundings, FaultKind, Memory, NoHost, Wave, Workgroup,
 };
 use wavetrap_tests::assemble;
 
@@ -172,13 +172,13 @@ impl World {
         memory.map(0, MEMORY_BYTES as u64).unwrap();
         memory.write(0, &self.memory).unwrap();
         let code: Vec<_> = instruction.bytes().collect();
-        let mut environment = Environment {
+        let mut surroundings = Surroundings {
             code: &[&Code::new(instruction.isa().target(), 0, &code)],
             memory: &memory,
             host: &mut NoHost,
         };
         group
-            .run_wave(0, &mut environment, 1)
+            .run_wave(0, &mut surroundings, 1)
             .map_err(|it| it.kind)?;
         let memory = memory.read(0, MEMORY_BYTES).unwrap();
         Ok(Self { group, memory })

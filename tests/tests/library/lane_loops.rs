@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::asm::print;
 use wavetrap::isa::registers::Layout;
 use wavetrap::isa::{Element, Instruction, Operand, Register, RegisterFile, Role, Target, decode};
-use wavetrap::machine::{Allocation, Code, Environment, Memory, NoHost, Wave, Workgroup};
+use wavetrap::machine::{Allocation, Code, Surroundings, Memory, NoHost, Wave, Workgroup};
 
 /// The values of MODE.FP_DENORM that compilers ask for.
 const USUAL_DENORMALS: [u32; 2] = [0b1111, 0b1100];
@@ -109,13 +109,13 @@ fn randomise(random: &mut impl Rng, wave: &mut Wave, operand: Operand) {
 /// What `instruction` leaves in the scalar registers that it writes, and in each lane of its result.
 fn results(mut group: Workgroup, instruction: &Instruction) -> Vec<u64> {
     let code: Vec<_> = instruction.bytes().collect();
-    let mut environment = Environment {
+    let mut surroundings = Surroundings {
         code: &[&Code::new(instruction.isa().target(), 0, &code)],
         memory: &Memory::default(),
         host: &mut NoHost,
     };
     // It ends in a fault whatever happens, as no code follows.
-    group.run(&mut environment, 2).unwrap_err();
+    group.run(&mut surroundings, 2).unwrap_err();
     let wave = &group.waves[0];
     let scalars = instruction.writes().filter_map(|it| wave.scalar(it));
     let mut results: Vec<_> = scalars.flatten().map(|&word| word.into()).collect();

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::isa::RegisterFile::Vgpr;
 use wavetrap::isa::{Isa, Target};
-use wavetrap::machine::{Allocation, Code, Environment, Memory, NoHost, Workgroup};
+use wavetrap::machine::{Allocation, Code, Surroundings, Memory, NoHost, Workgroup};
 use wavetrap_tests::{assemble, bytes_of};
 
 const SIZE: u32 = 1024;
@@ -49,12 +49,12 @@ fn word_at(address: u32) -> [u8; 4] {
 
 fn run(group: &mut Workgroup, isa: Isa, instruction: &str) {
     let code = assemble(isa, &format!("{instruction}\ns_endpgm"));
-    let mut environment = Environment {
+    let mut surroundings = Surroundings {
         code: &[&Code::new(isa.target(), 0, &code)],
         memory: &Memory::default(),
         host: &mut NoHost,
     };
-    group.run(&mut environment, 10).unwrap();
+    group.run(&mut surroundings, 10).unwrap();
 }
 
 #[test]

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::isa::RegisterFile::Vgpr;
 use wavetrap::isa::{Isa, Target};
-use wavetrap::machine::{Allocation, Code, Environment, Memory, NoHost, Workgroup};
+use wavetrap::machine::{Allocation, Code, Surroundings, Memory, NoHost, Workgroup};
 use wavetrap_tests::assemble;
 
 const SIZE: usize = 1024;
@@ -53,12 +53,12 @@ fn loads_and_stores_agree_with_an_array_of_bytes() {
         let source = format!(
             "global_store_{store} v0, v1, s[0:1]\nglobal_load_{load} v2, v0, s[0:1]\ns_endpgm"
         );
-        let mut environment = Environment {
+        let mut surroundings = Surroundings {
             code: &[&Code::new(isa.target(), 0, &assemble(isa, &source))],
             memory: &memory,
             host: &mut NoHost,
         };
-        group.run(&mut environment, 10).unwrap();
+        group.run(&mut surroundings, 10).unwrap();
 
         assert_eq!(memory.read(0, SIZE).unwrap(), bytes, "{case}");
         let mut expected = vec![0; addresses.len()];

@@ -5,7 +5,7 @@
 
 use wavetrap::isa::registers::{Field, Layout};
 use wavetrap::isa::{Feature, Isa, Register, RegisterFile};
-use wavetrap::machine::{Allocation, Code, Environment, FaultKind, Memory, NoHost, Workgroup};
+use wavetrap::machine::{Allocation, Code, Surroundings, FaultKind, Memory, NoHost, Workgroup};
 
 const MEMORY: u64 = 0x10000;
 
@@ -88,12 +88,12 @@ impl Bench {
     }
 
     pub fn run(&mut self, code: &[u8]) -> Option<FaultKind> {
-        let mut environment = Environment {
+        let mut surroundings = Surroundings {
             code: &[&Code::new(self.isa.target(), 0, code)],
             memory: &self.memory,
             host: &mut NoHost,
         };
-        let result = self.group.run(&mut environment, 100);
+        let result = self.group.run(&mut surroundings, 100);
         result.err().map(|fault| fault.kind)
     }
 

@@ -127,7 +127,7 @@ impl Width {
 struct Reader<'a> {
     unit: Option<Unit>,
     has_address_column: bool,
-    /// That of the first number, with its line and whether it has `0x`.
+    /// The width of the first number, with its line and whether it has `0x`.
     width: Option<(Width, usize, bool)>,
     /// Each number's bytes as they are written, so a little-endian number is still reversed.
     bytes: Vec<u8>,

@@ -1,4 +1,4 @@
-//! `.if` and its kin.
+//! `.if` and the other conditional directives.
 
 use super::directives::{lower_case, symbol_name};
 use super::{Pass, Source};

@@ -27,7 +27,7 @@ pub(super) struct Fixup {
 pub(super) enum FixupKind {
     Literal,
     Branch,
-    /// That many bytes of data.
+    /// Data, with its size in bytes.
     Data(usize),
 }
 

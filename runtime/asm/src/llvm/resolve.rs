@@ -116,7 +116,7 @@ impl Symbols {
         outcome.expect("there are fewer operands than that")
     }
 
-    /// The same, with an error that is put at `span`.
+    /// Resolves a value, and puts any error at `span`.
     pub(super) fn resolve(&mut self, value: Value, span: Span) -> Result<Resolved, Diagnostic> {
         let outcome = self.try_resolve(value);
         outcome.map_err(|fault| self.explain(fault, span))

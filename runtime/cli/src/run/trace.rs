@@ -6,7 +6,7 @@ use anyhow::Result;
 use wavetrap::asm::print;
 use wavetrap::isa::Instruction;
 use wavetrap::machine::kernel::{Dispatch, Job, Statistics};
-use wavetrap::machine::{Access, Environment, Host, Wave};
+use wavetrap::machine::{Access, Surroundings, Host, Wave};
 
 struct Tracer<'a, W> {
     out: W,
@@ -56,7 +56,7 @@ pub(super) fn run(dispatch: &Dispatch) -> Result<Statistics> {
         };
         let ran = dispatch.run_turn(
             job.group,
-            &mut Environment {
+            &mut Surroundings {
                 code: &code,
                 memory: dispatch.memory(),
                 host: &mut tracer,

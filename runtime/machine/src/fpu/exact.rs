@@ -118,3 +118,53 @@ fn sticky_shift(value: u128, distance: u32) -> u128 {
     let shifted = value.unbounded_shr(distance);
     shifted | u128::from(shifted.unbounded_shl(distance) != value)
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+    use rustc_apfloat::ieee::{Double, Half, Single};
+    use rustc_apfloat::{Float, Round, Status};
+
+    use super::*;
+
+    const ROUNDINGS: [(Rounding, Round); 4] = [
+        (Rounding::NearestEven, Round::NearestTiesToEven),
+        (Rounding::Up, Round::TowardPositive),
+        (Rounding::Down, Round::TowardNegative),
+        (Rounding::TowardZero, Round::TowardZero),
+    ];
+
+    fn compare_fused_products<F: Float>(format: Format) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        for case in 0..20_000 {
+            let mut bits = [(); 3].map(|()| {
+                format.sign(random.random()) | random.random_range(0..=format.largest())
+            });
+            let [a, b, mut c] = bits.map(|it| F::from_bits(it.into()));
+            // An addend near the product cancels its leading bits.
+            if case % 2 == 0 && (a * b).value.is_finite() {
+                c = -(a * b).value;
+                bits[2] = c.to_bits() as u64;
+            }
+            let [x, y, z] = bits.map(|it| Exact::new(format.decode(it)));
+            for (rounding, round) in ROUNDINGS {
+                let (found, raised) = x.times(y).plus(z, rounding).round(format, rounding);
+                let expected = a.mul_add_r(b, c, round);
+                let is_inexact = raised.bits() & Exceptions::INEXACT.bits() != 0;
+                assert_eq!(
+                    (u128::from(found), is_inexact),
+                    (expected.value.to_bits(), expected.status.contains(Status::INEXACT)),
+                    "{bits:x?}, {rounding:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn fused_products_round_as_rustc_apfloat_does() {
+        compare_fused_products::<Half>(Format::F16);
+        compare_fused_products::<Single>(Format::F32);
+        compare_fused_products::<Double>(Format::F64);
+    }
+}

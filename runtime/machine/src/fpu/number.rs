@@ -13,7 +13,7 @@ pub(crate) trait Float: Copy + Debug {
     /// The number whose pattern is the low bits of `bits`.
     fn from_raw(bits: u64) -> Self;
     fn raw(self) -> u64;
-    /// The same value. A NaN may become quiet.
+    /// Its value in double precision. A NaN may become quiet.
     fn widen(self) -> f64;
     fn nearest(value: f64) -> Self;
 

@@ -13,7 +13,7 @@ use super::packet::{Packet, queue};
 use super::regions::Regions;
 use super::schedule::Schedule;
 use super::{Argument, Grid, Job, KernelFault, LaunchError};
-use crate::{Code, Environment, Fault, FaultKind, Memory, Workgroup};
+use crate::{Code, Surroundings, Fault, FaultKind, Memory, Workgroup};
 
 /// What a work-item gets for a stack whose size the compiler does not know.
 const DYNAMIC_STACK: u64 = 8 << 10;
@@ -154,7 +154,7 @@ impl Dispatch {
         &self.regions.memory
     }
 
-    /// The same, to add to.
+    /// The kernel's memory, to map more regions in.
     pub fn memory_mut(&mut self) -> &mut Memory {
         &mut self.regions.memory
     }
@@ -169,12 +169,12 @@ impl Dispatch {
     pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
         let code: Vec<_> = self.code.iter().collect();
         self.run_with(|job: Job<'_>| {
-            let mut environment = Environment {
+            let mut surroundings = Surroundings {
                 code: &code,
                 memory: self.memory(),
                 host: job.host,
             };
-            self.run_turn(job.group, &mut environment, job.budget)
+            self.run_turn(job.group, &mut surroundings, job.budget)
                 .map_err(|fault| self.explain(job.id, fault))
         })
     }
@@ -200,7 +200,7 @@ impl Dispatch {
     pub fn run_turn(
         &self,
         group: &mut Workgroup,
-        environment: &mut Environment<'_>,
+        surroundings: &mut Surroundings<'_>,
         budget: u64,
     ) -> Result<(), Fault> {
         let (waves, limit) = (group.waves.len(), self.step_limit);
@@ -210,7 +210,7 @@ impl Dispatch {
         while !group.has_ended() && group.instructions_run() < end {
             group.check_progress(limit, limit)?;
             for wave in 0..waves {
-                group.run_wave(wave, environment, budget.min(WAVE_TURN).min(limit))?;
+                group.run_wave(wave, surroundings, budget.min(WAVE_TURN).min(limit))?;
             }
         }
         Ok(())

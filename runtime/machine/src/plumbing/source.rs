@@ -275,7 +275,7 @@ fn is_pair_of_words(ty: Type) -> bool {
     matches!(ty, Type::F32x2 | Type::B32x2)
 }
 
-/// An operand's bit in `op_sel` and its kin.
+/// An operand's bit in `op_sel`, `op_sel_hi`, `neg_lo` and `neg_hi`.
 fn position(role: Role) -> u32 {
     match role {
         Role::Src0 => 0,

@@ -24,7 +24,7 @@ pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Ste
     Ok(())
 }
 
-/// The same, with scalar sources or flags.
+/// Runs vector arithmetic that has scalar sources or flags.
 pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
     let Some(wide) = context.avx2 else {
         return general::<BLOCKS>(context, op);

@@ -99,7 +99,7 @@ pub(crate) mod row {
     pub(crate) const MOVED: usize = 10;
     /// The second of those, for the old value of a pair's first destination.
     pub(crate) const KEPT: usize = 11;
-    /// The same row, for the words of LDS that the lanes address.
+    /// The words of LDS that the lanes address. They share the row of [`KEPT`].
     pub(crate) const INDICES: usize = KEPT;
     pub(crate) const VGPRS: usize = 12;
     /// A tuple that is indexed out of range still ends before the AGPRs.

@@ -153,7 +153,7 @@ pub struct Relocation {
 pub enum Base {
     /// Zero.
     Absolute,
-    /// That of the symbol at this position in [`Object::symbols`].
+    /// The address of the symbol at this position in [`Object::symbols`].
     Symbol(usize),
     /// The start of the section at this position in [`Object::sections`].
     Section(usize),

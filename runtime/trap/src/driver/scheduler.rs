@@ -1,7 +1,7 @@
 //! Runs the waves that are in the handler, in a seeded order.
 
 use rand::Rng;
-use wavetrap_machine::{Environment, Fault, FaultKind, Memory, Pause, State, Workgroup};
+use wavetrap_machine::{Surroundings, Fault, FaultKind, Memory, Pause, State, Workgroup};
 
 use super::area::Area;
 use super::monitor::{Monitor, Tracked};
@@ -203,12 +203,12 @@ impl<'a> Driver<'a, '_> {
                 self.event_address = None;
                 return Ok(Some(Stop::Reached(wave)));
             }
-            let mut environment = Environment {
+            let mut surroundings = Surroundings {
                 code: &program.code.each_ref(),
                 memory,
                 host: &mut self.monitor,
             };
-            let pause = group.run_wave(wave, &mut environment, stride);
+            let pause = group.run_wave(wave, &mut surroundings, stride);
             if let (Some(observer), Some(site)) = (&mut self.observer, program.site(pc, "at")) {
                 observer(Step {
                     phase: self.monitor.phase,
