@@ -11,7 +11,7 @@ use wavetrap_object::{Setting, TargetId};
 use super::grid::{coordinates, volume};
 use crate::choices::{LaunchValue, UserSgpr};
 use crate::facts::Facts;
-use crate::wave::scalars::Scalar;
+use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::row;
 use crate::{Allocation, AllocationError, Wave, Workgroup};
 
@@ -275,11 +275,8 @@ impl SystemSgprs {
             };
             fill(wave.sgprs_mut(), self.first, &self.enabled);
             if let Some(first) = facts.first_launch_ttmp {
-                fill(
-                    wave.file_mut(RegisterFile::Ttmp),
-                    first as usize,
-                    facts.launch_ttmps,
-                );
+                let first = usize::from(slot::TTMP) + first as usize;
+                fill(&mut wave.scalars.words, first, facts.launch_ttmps);
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::facts::Facts;
 use crate::footprint::Footprint;
 use crate::fpu::Fpu;
 use scalars::Scalars;
-use vectors::Vgpr;
+use vectors::{BLOCK, Vgpr, row};
 
 /// Whether a wave can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,7 +89,14 @@ impl Wave {
     pub(crate) fn reset_to(&mut self, other: &Self) {
         let mut rows = std::mem::take(&mut self.rows);
         rows.resize(other.rows.len(), Vgpr::ZERO);
-        rows[vectors::row::VGPRS..].copy_from_slice(&other.rows[vectors::row::VGPRS..]);
+        let (own, theirs) = (&mut rows[row::VGPRS..], &other.rows[row::VGPRS..]);
+        if other.lanes() == BLOCK {
+            for (own, theirs) in own.iter_mut().zip(theirs) {
+                own.0[..BLOCK].copy_from_slice(theirs.block(0));
+            }
+        } else {
+            own.copy_from_slice(theirs);
+        }
         *self = Self { rows, ..*other };
     }
 

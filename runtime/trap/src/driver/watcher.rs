@@ -26,7 +26,8 @@ pub(super) struct Watcher {
     engine: Engine,
     /// The profile of each word that has run as an instruction.
     profiles: Vec<Option<Profile>>,
-    states: IndexSet<Tracker>,
+    /// Each tracker, with the instruction that led to it. That leaves a state few transitions.
+    states: IndexSet<(Tracker, Option<usize>)>,
     /// The transitions that are known from each state.
     transitions: Vec<Vec<Transition>>,
 }
@@ -57,7 +58,7 @@ impl Watcher {
 
     /// The state of a wave that enters the handler.
     pub(super) fn start(&mut self, given: impl IntoIterator<Item = Given>) -> State {
-        self.intern(Tracker::given(&self.engine, given))
+        self.intern(Tracker::given(&self.engine, given), None)
     }
 
     /// Advances `state` by the instruction that starts at the word `index`, and gives the rules that it breaks.
@@ -81,7 +82,7 @@ impl Watcher {
 
     /// The oldest instruction that something may still have to wait for.
     pub(super) fn unfinished(&self, state: State) -> Option<usize> {
-        self.states[state.0].unfinished()
+        self.states[state.0].0.unfinished()
     }
 
     /// The mnemonic of an instruction that has run.
@@ -95,9 +96,9 @@ impl Watcher {
     #[cold]
     fn learn(&mut self, from: State, index: usize, instruction: &Instruction) -> usize {
         let profile = self.profiles[index].get_or_insert_with(|| self.engine.profile(*instruction));
-        let mut tracker = self.states[from.0].clone();
+        let mut tracker = self.states[from.0].0.clone();
         let violations = tracker.execute(profile, index);
-        let to = self.intern(tracker);
+        let to = self.intern(tracker, Some(index));
         let known = &mut self.transitions[from.0];
         known.push(Transition {
             instruction: index,
@@ -107,8 +108,8 @@ impl Watcher {
         known.len() - 1
     }
 
-    fn intern(&mut self, tracker: Tracker) -> State {
-        let (place, _) = self.states.insert_full(tracker);
+    fn intern(&mut self, tracker: Tracker, after: Option<usize>) -> State {
+        let (place, _) = self.states.insert_full((tracker, after));
         self.transitions.resize_with(self.states.len(), Vec::new);
         State(place)
     }
