@@ -10,7 +10,7 @@ use syn::{Ident, Token};
 use wavetrap_spec::Problems;
 use wavetrap_spec::instructions::InstructionSet;
 
-use crate::tokens::camel;
+use crate::tokens::{camel, option};
 
 /// The rows that share one behaviour.
 #[derive(Default)]
@@ -25,6 +25,8 @@ pub(crate) struct Modules {
     vectorised: Vec<Ident>,
     lanewise: Vec<Ident>,
     idle: Vec<Ident>,
+    /// The functions that take terms as well as integers.
+    symbolic: Vec<String>,
 }
 
 impl Parse for Modules {
@@ -42,8 +44,33 @@ impl Parse for Modules {
             vectorised: list("vectorised")?,
             lanewise: list("lanewise")?,
             idle: list("idle")?,
+            symbolic: functions(input)?,
         })
     }
+}
+
+fn functions(input: ParseStream) -> syn::Result<Vec<String>> {
+    input.parse::<Ident>()?;
+    input.parse::<Token![:]>()?;
+    let mut paths = Vec::new();
+    while !input.is_empty() {
+        let module = input.parse::<Ident>()?;
+        input.parse::<Token![::]>()?;
+        paths.push(format!("{module}::{}", input.parse::<Ident>()?));
+        input.parse::<proc_macro2::Punct>()?;
+    }
+    Ok(paths)
+}
+
+/// The call of `run` on terms, if it is among `symbolic` and its type is an integer.
+fn on_terms(run: &str, symbolic: &[String]) -> Option<TokenStream> {
+    let (path, ty) = run.strip_suffix('>')?.split_once('<')?;
+    let bits: usize = ty.strip_prefix(['u', 'i'])?.parse().ok()?;
+    let is_signed = ty.starts_with('i');
+    let function: TokenStream = symbolic.iter().find(|it| *it == path)?.parse().ok()?;
+    Some(
+        quote! { |alu, args| TermFunction::call(&#function::<Term<#bits, #is_signed>>, alu, args) },
+    )
 }
 
 pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
@@ -66,18 +93,20 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
         let is_lanewise = is_in(&modules.vectorised) || is_in(&modules.lanewise);
         let all = match users.any_vector && is_in(&modules.vectorised) {
             true => quote! {
-                Some(|wide, wave, lanes| {
-                    wide.run(#[inline(always)] move || Loop::of(#function).run(#function, wave, lanes))
+                Some(|avx2, wave, lanes| {
+                    avx2.run(#[inline(always)] move || Loop::of(#function).run(#function, wave, lanes))
                 })
             },
             false => quote! { None },
         };
+        let symbolic = option(on_terms(run, &modules.symbolic));
         let behaviour = match is_lanewise {
             true => quote! {
                 Behaviour::Lanewise(Function {
                     words: LaneFunction::fills(&#function),
                     one: |alu, args| LaneFunction::call(&#function, alu, args),
                     all: #all,
+                    symbolic: #symbolic,
                 })
             },
             false if is_in(&modules.idle) => quote! { Behaviour::Idle(#function) },

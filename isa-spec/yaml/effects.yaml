@@ -47,6 +47,14 @@ classes:
   - name: cache_control
     is: "buffer_wb*,buffer_inv*,buffer_gl*_inv,global_inv,global_wb*,s_dcache_*,s_gl1_inv,s_icache_inv,s_atc_probe*,s_*prefetch*"
     doc: "Invalidations, write-backs and prefetches of caches."
+  - { name: write_back, is: "buffer_wb*,global_wb*,s_dcache_wb*", doc: Write-backs of caches. }
+  - name: word_move
+    is: >-
+      *_load_dword*,*_store_dword*,*_lds_dword*,ds_read_b32,ds_read_b64,ds_read_b96,ds_read_b128,ds_read2*,ds_read_addtid_b32 !tfe=1
+      | ds_write_b32,ds_write_b64,ds_write_b96,ds_write_b128,ds_write2*,ds_write_addtid_b32
+      | v_mov_b32,v_movrel*,v_accvgpr_*,v_readlane_b32,v_readfirstlane_b32,v_swap_b32,v_swaprel_b32 src0:vector !dst_sel=0.. !dpp
+      | s_movrel* src0:general
+    doc: "Loads, stores and moves of whole words between registers, which do not look at the words."
 
 terms:
   changes_memory: "trait:store,atomic"

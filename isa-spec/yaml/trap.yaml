@@ -84,6 +84,15 @@ facts:
     evidence: documented
     source: "Linux, L_SKIP_RESTORE in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm"
     doc: "A handler clears the system's priority and the ECC flag on purpose."
+  - name: arbitrary_fields
+    evidence: documented
+    source: "Vega 5.8, RDNA3 3.4, RDNA4 3.4"
+    doc: "A wave's priority and its place on the chip may have any value, and another after a restore."
+    fields: >-
+      STATUS.SPI_PRIO STATE_PRIV.SYS_PRIO GPR_ALLOC.VGPR_BASE GPR_ALLOC.SGPR_BASE LDS_ALLOC.LDS_BASE
+      HW_ID.WAVE_ID HW_ID.SIMD_ID HW_ID.PIPE_ID HW_ID.CU_ID HW_ID.SH_ID HW_ID.SE_ID HW_ID.TG_ID HW_ID.VM_ID HW_ID.QUEUE_ID HW_ID.ME_ID
+      HW_ID1.WAVE_ID HW_ID1.SIMD_ID HW_ID1.WGP_ID HW_ID1.SA_ID HW_ID1.SE_ID
+      HW_ID2.QUEUE_ID HW_ID2.PIPE_ID HW_ID2.ME_ID HW_ID2.WG_ID HW_ID2.VM_ID
   - name: ib_sts_fields
     evidence: documented
     source: "Linux, save_and_clear_ib_sts in cwsr_trap_handler_gfx10.asm, L_SAVE in cwsr_trap_handler_gfx8.asm and L_SKIP_RESTORE in cwsr_trap_handler_gfx12.asm"
@@ -159,3 +168,8 @@ facts:
 
   # Waiting.
   - { name: waits, holds: true, evidence: documented, source: "Vega 4.4, RDNA3 5.6, RDNA4 5.7.1", doc: "A result arrives when its counter says so. Scalar loads and messages return in any order." }
+  - { name: error_flags, fields: { gfx8: none, gfx9-11: STATUS.ECC_ERR, gfx12: STATE_PRIV.POISON_ERR }, evidence: inferred, source: "Linux, the ALWAYS_CLEAR_MASK of cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm", doc: "A restore must not set the flag of an ECC or poison error again." }
+  - { name: stale_zero_flags, holds: true, evidence: inferred, source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm", doc: "A write to half of EXEC, or an indexed write to VCC, leaves EXECZ or VCCZ stale until the whole is written." }
+  - { name: partial_vcc_writes_update_vccz, holds: { gfx8-9: false, gfx10+: true }, evidence: documented, source: "LLVM, GCNSubtarget::partialVCCWritesUpdateVCCZ", doc: "A write to half of VCC updates VCCZ. Elsewhere it leaves that stale, and so does a load or a write to the same SGPRs by number." }
+  - { name: coherent_records, holds: true, evidence: inferred, source: "Linux, write_hwreg_to_mem and VMEM_MODIFIERS in cwsr_trap_handler_gfx9.asm", doc: "Other compute units and the host read a record, so each store to it must go past the wave's caches, or be written back before the wave ends." }
+  - { name: raises_no_request, holds: true, evidence: inferred, source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx12.asm", doc: "A wave leaves the handler with no save request or host trap that the driver has not raised." }

@@ -14,12 +14,12 @@ groups:
     args: dst:b32 src0:b32 src1:b32
     writes: scc
     rows:
-      - { name: s_add_u32, op: 0, renamed: { gfx12: s_add_co_u32 }, run: integer::add_with_carry_out }
-      - { name: s_sub_u32, op: 1, renamed: { gfx12: s_sub_co_u32 }, run: integer::subtract_with_borrow_out }
-      - { name: s_add_i32, op: 2, renamed: { gfx12: s_add_co_i32 }, run: integer::add_with_overflow }
-      - { name: s_sub_i32, op: 3, renamed: { gfx12: s_sub_co_i32 }, run: integer::subtract_with_overflow }
-      - { name: s_addc_u32, op: 4, renamed: { gfx12: s_add_co_ci_u32 }, reads: scc, run: integer::add_carrying }
-      - { name: s_subb_u32, op: 5, renamed: { gfx12: s_sub_co_ci_u32 }, reads: scc, run: integer::subtract_borrowing }
+      - { name: s_add_u32, op: 0, renamed: { gfx12: s_add_co_u32 }, run: integer::add_with_carry_out<u32> }
+      - { name: s_sub_u32, op: 1, renamed: { gfx12: s_sub_co_u32 }, run: integer::subtract_with_borrow_out<u32> }
+      - { name: s_add_i32, op: 2, renamed: { gfx12: s_add_co_i32 }, run: integer::add_with_overflow<i32> }
+      - { name: s_sub_i32, op: 3, renamed: { gfx12: s_sub_co_i32 }, run: integer::subtract_with_overflow<i32> }
+      - { name: s_addc_u32, op: 4, renamed: { gfx12: s_add_co_ci_u32 }, reads: scc, run: integer::add_carrying<u32> }
+      - { name: s_subb_u32, op: 5, renamed: { gfx12: s_sub_co_ci_u32 }, reads: scc, run: integer::subtract_borrowing<u32> }
       - { name: s_min_i32, op: { gfx8-10: 6, gfx11+: 18 }, run: integer::pick_less<i32> }
       - { name: s_min_u32, op: { gfx8-10: 7, gfx11+: 19 }, run: integer::pick_less<u32> }
       - { name: s_max_i32, op: { gfx8-10: 8, gfx11+: 20 }, run: integer::pick_greater<i32> }
@@ -236,7 +236,7 @@ groups:
     rows:
       - { name: s_movk_i32, op: 0, args: dst:b32 imm:simm16, run: bits::copy<u32> }
       - { name: s_cmovk_i32, op: { gfx8-9: 1, gfx10+: 2 }, reads: scc, run: bits::first_if<u32> }
-      - { name: s_addk_i32, op: { gfx8-9: 14, gfx10+: 15 }, renamed: { gfx12: s_addk_co_i32 }, writes: scc, run: integer::add_with_overflow }
+      - { name: s_addk_i32, op: { gfx8-9: 14, gfx10+: 15 }, renamed: { gfx12: s_addk_co_i32 }, writes: scc, run: integer::add_with_overflow<i32> }
       - { name: s_mulk_i32, op: { gfx8-9: 15, gfx10+: 16 }, run: integer::multiply<u32> }
 
   - format: sopk

@@ -130,17 +130,17 @@ groups:
     args: dst:b32 carry_out:mask src0:b32 src1:b32
     has: clamp
     rows:
-      - { name: v_add_co_u32, op: { gfx8-9: 25, gfx10: 783, gfx11+: 768 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8: v_add_u32 }, run: integer::add_with_carry_out }
-      - { name: v_sub_co_u32, op: { gfx8-9: 26, gfx10: 784, gfx11+: 769 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8: v_sub_u32 }, run: integer::subtract_with_borrow_out }
-      - { name: v_subrev_co_u32, op: { gfx8-9: 27, gfx10: 793, gfx11+: 770 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8: v_subrev_u32 }, has: reversed, run: integer::subtract_with_borrow_out }
+      - { name: v_add_co_u32, op: { gfx8-9: 25, gfx10: 783, gfx11+: 768 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8: v_add_u32 }, run: integer::add_with_carry_out<u32> }
+      - { name: v_sub_co_u32, op: { gfx8-9: 26, gfx10: 784, gfx11+: 769 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8: v_sub_u32 }, run: integer::subtract_with_borrow_out<u32> }
+      - { name: v_subrev_co_u32, op: { gfx8-9: 27, gfx10: 793, gfx11+: 770 }, format: { gfx8-9: vop2, gfx10+: vop3 }, spelled: { gfx8: v_subrev_u32 }, has: reversed, run: integer::subtract_with_borrow_out<u32> }
 
   - format: vop2
     args: dst:b32 carry_out:mask src0:b32 src1:b32 src2:mask
     has: clamp
     rows:
-      - { name: v_add_co_ci_u32, op: { gfx8-9: 28, gfx10: 40, gfx11+: 32 }, spelled: { gfx8: v_addc_u32, gfx9: v_addc_co_u32 }, run: integer::add_carrying }
-      - { name: v_sub_co_ci_u32, op: { gfx8-9: 29, gfx10: 41, gfx11+: 33 }, spelled: { gfx8: v_subb_u32, gfx9: v_subb_co_u32 }, run: integer::subtract_borrowing }
-      - { name: v_subrev_co_ci_u32, op: { gfx8-9: 30, gfx10: 42, gfx11+: 34 }, spelled: { gfx8: v_subbrev_u32, gfx9: v_subbrev_co_u32 }, has: reversed, run: integer::subtract_borrowing }
+      - { name: v_add_co_ci_u32, op: { gfx8-9: 28, gfx10: 40, gfx11+: 32 }, spelled: { gfx8: v_addc_u32, gfx9: v_addc_co_u32 }, run: integer::add_carrying<u32> }
+      - { name: v_sub_co_ci_u32, op: { gfx8-9: 29, gfx10: 41, gfx11+: 33 }, spelled: { gfx8: v_subb_u32, gfx9: v_subb_co_u32 }, run: integer::subtract_borrowing<u32> }
+      - { name: v_subrev_co_ci_u32, op: { gfx8-9: 30, gfx10: 42, gfx11+: 34 }, spelled: { gfx8: v_subbrev_u32, gfx9: v_subbrev_co_u32 }, has: reversed, run: integer::subtract_borrowing<u32> }
 
   - format: vop2
     args: dst:b16 src0:b16 src1:b16

@@ -36,6 +36,25 @@ fn element_position(index: usize, width: u32) -> (usize, u32) {
     (bit / 32, bit as u32 % 32)
 }
 
+/// The value of a source that no register holds.
+pub(crate) fn computed(wave: &Wave, file: RegisterFile, words: u8) -> u64 {
+    let address = match file {
+        RegisterFile::Scc => return wave.scc.into(),
+        RegisterFile::Vccz => return (wave.vcc() == 0).into(),
+        RegisterFile::Execz => return (wave.active() == 0).into(),
+        RegisterFile::SharedBase => SHARED_APERTURE,
+        RegisterFile::SharedLimit => SHARED_APERTURE | u64::from(u32::MAX),
+        RegisterFile::PrivateBase => PRIVATE_APERTURE,
+        RegisterFile::PrivateLimit => PRIVATE_APERTURE | u64::from(u32::MAX),
+        _ => 0,
+    };
+    if words == 1 {
+        (address as u32).into()
+    } else {
+        address
+    }
+}
+
 impl Context<'_> {
     #[cold]
     pub(crate) fn fail<T>(&mut self, fault: FaultKind) -> Result<T, Stop> {
@@ -50,27 +69,8 @@ impl Context<'_> {
             Storage::Word(scalar) => self.wave.scalars.word(scalar).into(),
             Storage::Pair(scalar) => self.wave.scalars.pair(scalar),
             Storage::Constant(value) => value,
-            Storage::Computed(file, words) => self.compute(file, words),
+            Storage::Computed(file, words) => computed(self.wave, file, words),
             Storage::None | Storage::Rows(_) => 0,
-        }
-    }
-
-    fn compute(&self, file: RegisterFile, words: u8) -> u64 {
-        let wave = &*self.wave;
-        let address = match file {
-            RegisterFile::Scc => return wave.scc.into(),
-            RegisterFile::Vccz => return (wave.vcc() == 0).into(),
-            RegisterFile::Execz => return (wave.active() == 0).into(),
-            RegisterFile::SharedBase => SHARED_APERTURE,
-            RegisterFile::SharedLimit => SHARED_APERTURE | u64::from(u32::MAX),
-            RegisterFile::PrivateBase => PRIVATE_APERTURE,
-            RegisterFile::PrivateLimit => PRIVATE_APERTURE | u64::from(u32::MAX),
-            _ => 0,
-        };
-        if words == 1 {
-            (address as u32).into()
-        } else {
-            address
         }
     }
 

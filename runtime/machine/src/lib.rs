@@ -49,6 +49,8 @@ mod workgroup;
 
 mod run;
 
+mod shadow;
+
 pub mod kernel;
 
 pub use code::{Code, Support};
@@ -57,11 +59,12 @@ pub use fault::{Fault, FaultKind};
 pub use host::{Access, Host, NoHost};
 pub use memory::{MapError, Memory, Unmapped};
 pub use wave::{Allocation, AllocationError, State, TrapCause, Wave};
-pub use workgroup::{Surroundings, Pause, Workgroup};
+pub use workgroup::{Pause, Surroundings, Workgroup};
 
 /// What wavetrap's other crates need of the interpreter. It changes without notice.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::facts::{Facts, HwBits, Mask, basis, uniform};
     pub use crate::memory::canonical;
+    pub use crate::shadow::{Event, Region, Reliance, Shadow, Tags, Transfer};
 }

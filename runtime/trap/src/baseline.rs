@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use crate::finding::{Finding, explains, split_id};
+use crate::extent::Extent;
+use crate::finding::{Effect, Finding, explains, split_id};
 
 const HEADING: &str = "wavetrap baseline";
-const VERSION: &str = "1";
+const VERSION: &str = "2";
+
+/// Version 1 is version 2 without extents.
+const VERSIONS: [&str; 2] = ["1", VERSION];
 
 /// Text that is no baseline.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,15 +24,18 @@ pub enum InvalidBaseline {
     NoHeading,
     /// A later release wrote it.
     #[error(
-        "the baseline has version {0}, and this release reads version {VERSION}; update wavetrap"
+        "the baseline has version {0}, and this release reads up to version {VERSION}; update wavetrap"
     )]
     Version(String),
     /// The line with this number is neither an entry nor a comment.
-    #[error("line {0}: expected `HANDLER KIND:SUBJECT`, as `--write-baseline` writes it")]
+    #[error(
+        "line {0}: expected `HANDLER KIND:SUBJECT` and an extent, as `--write-baseline` writes it"
+    )]
     Line(usize),
 }
 
-/// Findings by handler and id. As text it has one on each line, and `#` starts a comment.
+/// The effects of findings by handler and id, each with its [`Extent`]. As text it has one on each line, and `#` starts a comment.
+/// An entry without an extent, as all of version 1 are, covers any.
 ///
 /// Text that is read and written again keeps its comments, its order and its line ends.
 ///
@@ -42,13 +49,18 @@ pub struct Baseline {
     /// The lines that were read, each with its entry if it is one.
     lines: Vec<(String, Option<(String, String)>)>,
     /// For each handler, its ids.
-    handlers: BTreeMap<String, BTreeMap<String, Remark>>,
+    handlers: BTreeMap<String, BTreeMap<String, Known>>,
+    /// Whether it was read from a file of version 1.
+    is_old: bool,
     newline: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Remark {
-    text: String,
+struct Known {
+    extent: Extent,
+    remark: String,
+    /// Whether its line, if it has one, shows another extent.
+    has_changed: bool,
     /// Whether its entry is among the lines that were read.
     has_line: bool,
 }
@@ -61,6 +73,8 @@ pub struct BaselineEntry<'a> {
     pub handler: &'a str,
     /// The finding's id.
     pub id: &'a str,
+    /// How far it is known to reach.
+    pub extent: &'a Extent,
     /// The comment after it, which may be empty.
     pub remark: &'a str,
 }
@@ -76,46 +90,81 @@ impl Default for Baseline {
         Self {
             lines: vec![(format!("{HEADING} {VERSION}"), None)],
             handlers: BTreeMap::new(),
+            is_old: false,
             newline: "\n",
         }
     }
 }
 
 impl Baseline {
-    /// Adds a finding of the handler called `name`, unless it has that id already.
+    /// Adds a finding of the handler called `name`, or widens the entries that it has for it.
     pub fn insert(&mut self, name: &str, finding: &Finding) {
-        let (handler, id, remark) = (&word(name), &finding.id, &finding.message);
-        self.add(
-            BaselineEntry {
-                handler,
-                id,
-                remark,
-            },
-            false,
-        );
+        let (handler, further) = (&word(name), format!("part of {}", finding.id));
+        for (index, Effect { id, extent }) in finding.effects.iter().enumerate() {
+            let remark = if index == 0 {
+                &finding.message
+            } else {
+                &further
+            };
+            self.add(
+                BaselineEntry {
+                    handler,
+                    id,
+                    extent,
+                    remark,
+                },
+                false,
+            );
+        }
     }
 
     fn add(&mut self, entry: BaselineEntry<'_>, has_line: bool) {
         let ids = self.handlers.entry(entry.handler.into()).or_default();
-        let text = entry.remark.into();
-        ids.entry(entry.id.into())
-            .or_insert(Remark { text, has_line });
+        let known = ids.entry(entry.id.into()).or_insert_with(|| Known {
+            extent: entry.extent.clone(),
+            remark: entry.remark.into(),
+            has_changed: false,
+            has_line,
+        });
+        if !known.extent.is_empty() && !known.extent.covers(entry.extent) {
+            known.extent.include(entry.extent);
+            known.has_changed |= !has_line;
+        }
     }
 
-    /// Removes those entries of the handler called `name` whose id `keep` does not take.
-    pub fn retain(&mut self, name: &str, mut keep: impl FnMut(&str) -> bool) {
-        if let Some(ids) = self.handlers.get_mut(&word(name)) {
-            ids.retain(|id, _| keep(id));
+    /// Makes `findings` all that it knows of the handler called `name`. Entries that stay keep their comments.
+    pub fn replace<'f>(&mut self, name: &str, findings: impl IntoIterator<Item = &'f Finding>) {
+        let mut fresh = Self::default();
+        findings.into_iter().for_each(|it| fresh.insert(name, it));
+        let mut fresh = fresh.handlers.remove(&word(name)).unwrap_or_default();
+        let old = self.handlers.remove(&word(name)).unwrap_or_default();
+        for (id, old) in old {
+            if let Some(new) = fresh.get_mut(&id) {
+                let has_changed = old.has_changed || old.extent != new.extent;
+                let extent = std::mem::take(&mut new.extent);
+                *new = Known {
+                    extent,
+                    has_changed,
+                    ..old
+                };
+            }
         }
+        self.handlers.insert(word(name), fresh);
+    }
+
+    /// Whether it was read from a file of version 1 that has entries. Those cover a fault however far it reaches.
+    pub fn lacks_extents(&self) -> bool {
+        self.is_old && self.entries().any(|it| it.extent.is_empty())
     }
 
     /// All its entries, by handler and id.
     pub fn entries(&self) -> impl Iterator<Item = BaselineEntry<'_>> {
         self.handlers.iter().flat_map(|(handler, ids)| {
-            ids.iter().map(move |(id, remark)| BaselineEntry {
+            ids.iter().map(move |(id, known)| BaselineEntry {
                 handler,
                 id,
-                remark: &remark.text,
+                extent: &known.extent,
+                remark: &known.remark,
             })
         })
     }
@@ -126,20 +175,37 @@ impl Baseline {
         ids.flat_map(|ids| ids.keys().map(String::as_str))
     }
 
-    /// Whether it has the finding, or the same fault under fewer conditions.
+    /// Whether it has each effect of the finding, under the same conditions or fewer, and reaching as far.
+    /// An entry with no extent also covers what else its fault does under its conditions.
     pub fn knows(&self, name: &str, finding: &Finding) -> bool {
-        let (key, conditions) = split_id(&finding.id);
-        self.ids(name)
-            .any(|known| explains(known, key, |needed| conditions.contains(&needed)))
+        let entries = self.handlers.get(&word(name));
+        let own_key = split_id(&finding.id).0;
+        finding.effects.iter().all(|effect| {
+            let (key, conditions) = split_id(&effect.id);
+            let holds = |needed: &str| conditions.contains(&needed);
+            let covers = |(id, known): (&String, &Known)| match known.extent.is_empty() {
+                true => explains(id, key, holds) || explains(id, own_key, holds),
+                false => explains(id, key, holds) && known.extent.covers(&effect.extent),
+            };
+            entries.into_iter().flatten().any(covers)
+        })
+    }
+
+    fn write_entry(&self, handler: &str, id: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Known { extent, remark, .. } = &self.handlers[handler][id];
+        let gap = if extent.is_empty() { "" } else { " " };
+        let mark = if remark.is_empty() { "" } else { "  # " };
+        write!(
+            f,
+            "{handler} {id}{gap}{extent}{mark}{remark}{}",
+            self.newline
+        )
     }
 
     fn write_new_entries(&self, handler: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ids = self.handlers.get(handler).into_iter().flatten();
-        for (id, Remark { text, .. }) in ids.filter(|(_, remark)| !remark.has_line) {
-            let gap = if text.is_empty() { "" } else { "  # " };
-            write!(f, "{handler} {id}{gap}{text}{}", self.newline)?;
-        }
-        Ok(())
+        let mut new = ids.filter(|(_, known)| !known.has_line);
+        new.try_for_each(|(id, _)| self.write_entry(handler, id, f))
     }
 }
 
@@ -161,8 +227,10 @@ impl fmt::Display for Baseline {
                 write!(f, "{text}{}", self.newline)?;
                 continue;
             };
-            if self.handlers[handler].get(id).is_some_and(|it| it.has_line) {
-                write!(f, "{text}{}", self.newline)?;
+            match self.handlers[handler].get(id).filter(|it| it.has_line) {
+                Some(known) if known.has_changed => self.write_entry(handler, id, f)?,
+                Some(_) => write!(f, "{text}{}", self.newline)?,
+                None => {}
             }
             if last_lines[handler] == index {
                 self.write_new_entries(handler, f)?;
@@ -183,6 +251,7 @@ impl FromStr for Baseline {
         let mut baseline = Self {
             lines: Vec::new(),
             handlers: BTreeMap::new(),
+            is_old: false,
             newline: if text.contains("\r\n") { "\r\n" } else { "\n" },
         };
         let mut has_heading = false;
@@ -192,16 +261,22 @@ impl FromStr for Baseline {
             let entry = match &words[..] {
                 [] => None,
                 _ if !has_heading => {
-                    check_heading(&words.join(" "))?;
+                    baseline.is_old = version(&words.join(" "))? != VERSION;
                     has_heading = true;
-                    None
+                    let comment = &line[entry.trim_end().len()..];
+                    baseline
+                        .lines
+                        .push((format!("{HEADING} {VERSION}{comment}"), None));
+                    continue;
                 }
-                [handler, id] if id.contains(':') => {
+                [handler, id, sets @ ..] if id.contains(':') => {
+                    let extent = &Extent::parse(sets).ok_or(InvalidBaseline::Line(number))?;
                     let remark = remark.trim();
                     baseline.add(
                         BaselineEntry {
                             handler,
                             id,
+                            extent,
                             remark,
                         },
                         true,
@@ -218,9 +293,9 @@ impl FromStr for Baseline {
     }
 }
 
-fn check_heading(heading: &str) -> Result<(), InvalidBaseline> {
+fn version(heading: &str) -> Result<&str, InvalidBaseline> {
     match heading.strip_prefix(HEADING).map(str::trim) {
-        Some(VERSION) => Ok(()),
+        Some(version) if VERSIONS.contains(&version) => Ok(version),
         Some("") | None => Err(InvalidBaseline::NoHeading),
         Some(other) => Err(InvalidBaseline::Version(other.into())),
     }

@@ -75,6 +75,33 @@ impl Contract {
         (0..u32::BITS as u8).filter(move |index| kept >> index & 1 == 1)
     }
 
+    /// For each hwreg, the bits that may have any value, since neither the model nor the driver acts on them in the handler.
+    pub(crate) fn passive_bits(&self) -> [u32; 64] {
+        let machine = self.machine;
+        let active = [
+            machine.halt,
+            machine.vskip,
+            machine.gpr_indexing,
+            machine.xnack_error,
+            machine.allow_replay,
+            machine.group_barrier_complete,
+            self.trap.schedule_mode,
+        ];
+        std::array::from_fn(|id| {
+            let id = id as u8;
+            let bits = self.kept_bits(id) | self.trap.arbitrary_fields.within(id);
+            active.iter().fold(bits, |bits, it| bits & !it.within(id))
+        })
+    }
+
+    /// The flag of each watchpoint.
+    pub(crate) fn watch_flags(&self) -> impl Iterator<Item = HwField> + use<> {
+        self.trap.watch_flags.0.iter().flat_map(|&(id, mask)| {
+            let bits = (0..u32::BITS).map(move |bit| mask.0 & 1 << bit);
+            bits.filter(|&bit| bit != 0).map(move |bit| (id, Mask(bit)))
+        })
+    }
+
     /// The flags that always mean a trap.
     pub(crate) fn unmaskable(&self) -> [HwBits; 5] {
         [
@@ -94,13 +121,6 @@ impl Contract {
             *shift += mask.0.count_ones();
             Some(((id, mask), place))
         })
-    }
-
-    /// A wave's replay state or scheduling mode, as a handler saves it in a TTMP.
-    pub(crate) fn saved_ib_sts(&self, wave: &Wave) -> u32 {
-        self.ib_sts_places()
-            .map(|((id, mask), place)| place.place(mask.get(wave.hwreg(id))))
-            .sum()
     }
 
     /// Whether barriers are split into a signal and a wait.

@@ -6,6 +6,7 @@ use wavetrap_isa::RegisterFile;
 use wavetrap_machine::{Basis, Wave};
 
 use crate::case::Case;
+use crate::extent::Extent;
 use crate::facts::{Part, basis};
 use crate::handler::Level;
 use crate::location::{Difference, Location};
@@ -75,6 +76,14 @@ impl Kind {
         }
     }
 
+    /// Whether it is about words that are written or lost, so that one cause can have several such effects.
+    pub(crate) const fn is_about_state(self) -> bool {
+        matches!(
+            self,
+            Self::Lost | Self::Unsaved | Self::Layout | Self::StrayWrite
+        )
+    }
+
     /// Whether a condition such as VSKIP, where a fault needs one, explains it better than its own rule.
     const fn is_explained_by_conditions(self) -> bool {
         matches!(self, Self::Lost | Self::Unsaved | Self::Fault | Self::Hang)
@@ -93,6 +102,19 @@ pub struct Site {
     pub role: &'static str,
 }
 
+/// An instruction, by its level and its offset.
+pub(crate) type Place = (Level, usize);
+
+/// One thing that a fault does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effect {
+    /// The id that a finding with just this effect has.
+    pub id: String,
+    /// How far it reaches, over all the cases that showed it.
+    pub extent: Extent,
+}
+
 /// One fault of a handler, with the smallest case that shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -100,6 +122,8 @@ pub struct Finding {
     /// `KIND:SUBJECT`, then `@` and the conditions that it needs, joined by `+`. It has no offset, so
     /// it outlasts unrelated edits.
     pub id: String,
+    /// All that its cause does. The first is what the other fields describe.
+    pub effects: Vec<Effect>,
     /// What sort of fault it is.
     pub kind: Kind,
     /// What happens.
@@ -133,6 +157,16 @@ pub(crate) struct Symptom {
     pub(crate) difference: Option<Difference>,
     pub(crate) part: Option<Part>,
     pub(crate) basis: Basis,
+    /// The words that are wrong and how, or how the wave has gone wrong.
+    pub(crate) extent: Extent,
+    /// Where the first wrong value came from, as the extent says it.
+    pub(crate) source: Option<String>,
+    /// How many bytes from its own place in the record a wrong value came from.
+    pub(crate) displacement: Option<i64>,
+    /// Whether the wave had begun to save itself, whatever it had trapped for.
+    pub(crate) is_saving: bool,
+    /// Whether it showed in the round trip of a wave that a trap had halted.
+    pub(crate) is_after_halt: bool,
 }
 
 impl Symptom {
@@ -152,6 +186,11 @@ impl Symptom {
             difference: None,
             part: None,
             basis: kind.basis(),
+            extent: Extent::default(),
+            source: None,
+            displacement: None,
+            is_saving: false,
+            is_after_halt: false,
         }
     }
 
@@ -185,25 +224,53 @@ impl Symptom {
         Self { basis, ..self }
     }
 
+    /// The instruction at fault.
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.sites.last().map(|site| (site.level, site.offset))
+    }
+
     /// The start of its finding's id.
     pub(crate) fn key(&self) -> String {
         format!("{}:{}", self.kind.name(), self.subject)
+    }
+
+    /// Its key in a plain save, which differs if the wave had trapped for something else too.
+    pub(crate) fn key_in_save(&self) -> String {
+        match self.subject.strip_prefix("trap").filter(|_| self.is_saving) {
+            Some(rest) if self.difference.is_none() => format!("{}:save{rest}", self.kind.name()),
+            _ => self.key(),
+        }
     }
 
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.kind == other.kind && self.subject == other.subject
     }
 
+    /// Whether it is like `other`, and about the same words or at the same instruction.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        let is_here = match (self.difference, other.difference) {
+            (Some(own), Some(theirs)) => {
+                own.location == theirs.location || self.extent.meets(&other.extent)
+            }
+            _ => self.sites.last() == other.sites.last(),
+        };
+        is_here && self.is_like(other)
+    }
+
     pub(crate) fn into_finding(self, conditions: &BTreeSet<String>, case: Case) -> Finding {
         let conditions: Vec<_> = conditions.iter().map(String::as_str).collect();
         let of_condition = case.conditions.iter().find_map(|it| it.basis());
         let of_condition = of_condition.filter(|_| self.kind.is_explained_by_conditions());
+        let id = match conditions.is_empty() {
+            true => self.key(),
+            false => format!("{}@{}", self.key(), conditions.join("+")),
+        };
         Finding {
-            id: if conditions.is_empty() {
-                self.key()
-            } else {
-                format!("{}@{}", self.key(), conditions.join("+"))
-            },
+            effects: vec![Effect {
+                id: id.clone(),
+                extent: self.extent,
+            }],
+            id,
             kind: self.kind,
             message: self.message,
             values: self.difference.map(|it| [it.expected, it.found]),

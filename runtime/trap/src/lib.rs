@@ -12,8 +12,9 @@
 //! assert!(report.findings.is_empty());
 //! ```
 
-// The modules read in this order, and each uses only earlier ones: facts, random, contract, location, record,
-// builtin, handler, coverage, case, populate, scenario, finding, baseline, watch, driver, harness, check, preempt.
+// The modules read in this order, and each uses only earlier ones: facts, random, extent, contract, location, input,
+// record, builtin, handler, coverage, case, populate, scenario, finding, assurance, baseline, driver, harness, check, preempt.
+mod assurance;
 mod baseline;
 mod builtin;
 mod case;
@@ -21,10 +22,12 @@ mod check;
 mod contract;
 mod coverage;
 mod driver;
+mod extent;
 mod facts;
 mod finding;
 mod handler;
 mod harness;
+mod input;
 mod location;
 mod populate;
 mod preempt;
@@ -32,13 +35,15 @@ mod random;
 mod record;
 mod scenario;
 
+pub use assurance::{Assurance, Doubt, PROOF_SCOPE, Reason};
 pub use baseline::{Baseline, BaselineEntry, InvalidBaseline};
 pub use case::{Case, InvalidCase};
 pub use check::{Check, Report, ScenarioReport};
 pub use coverage::{Coverage, Visits};
 pub use driver::step::{Phase, Step};
+pub use extent::Extent;
 pub use facts::Part;
-pub use finding::{Finding, Kind, Site};
+pub use finding::{Effect, Finding, Kind, Site};
 pub use handler::{Handler, InvalidHandler, Level, WrongTarget};
 pub use preempt::{Change, PreemptError, Preempted, run_preempted};
 pub use record::{Record, SavedWave, ShortRecord};
@@ -46,9 +51,10 @@ pub use scenario::{Scenario, UnknownScenario};
 
 /// What the model leaves out. A handler that passes may still be wrong in these.
 pub const NOT_MODELLED: &[&str] = &[
-    "caches and their coherence",
+    "caches, beyond the scope of the stores to a record",
     "timing, beyond wait counters and the listed hazards",
     "real XNACK replay",
+    "the effects of priorities",
     "the control stack, and the driver's sizing of the save area",
     "firmware",
 ];

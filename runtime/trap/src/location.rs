@@ -7,21 +7,21 @@ use wavetrap_isa::registers::{
     STATUS, TRAP_CTRL, TRAPSTS, XNACK_MASK,
 };
 use wavetrap_isa::{Register, RegisterFile, Target};
-use wavetrap_machine::internal::canonical;
 use wavetrap_machine::internal::uniform::VCC_END;
+use wavetrap_machine::internal::{HwBits, canonical};
 use wavetrap_machine::{Wave, Workgroup};
 
 use crate::contract::{ADDRESS_HI_MASK, Contract};
 use crate::facts::{HwregWord, Part};
 
 /// A wave's SGPRs up to the end of VCC. Any above that are padding.
-fn used_sgprs(wave: &Wave) -> &[u32] {
+pub(crate) fn used_sgprs(wave: &Wave) -> &[u32] {
     let all = wave.sgprs();
     &all[..all.len().min(VCC_END as usize)]
 }
 
 /// One word of state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Location {
     /// A word of the PC, where 0 is the low one.
     Pc(u8),
@@ -72,6 +72,20 @@ impl Location {
         Self::Scalar(RegisterFile::Ttmp, index as u8)
     }
 
+    /// The word of a record that has this one. TTMP1 is saved as the PC's high word.
+    pub(crate) fn as_saved(self) -> Self {
+        if self == Self::ttmp(1) {
+            Self::Pc(1)
+        } else {
+            self
+        }
+    }
+
+    /// Whether it is a hwreg, in which `bits` all belong to `fields`.
+    pub(crate) fn has_only(self, fields: HwBits, bits: u32) -> bool {
+        matches!(self, Self::Hwreg(id) if bits & !fields.within(id) == 0)
+    }
+
     /// Its value in a wave that has it.
     pub(crate) fn read(self, group: &Workgroup, wave: usize) -> u32 {
         let wave = &group.waves[wave];
@@ -97,6 +111,50 @@ impl Location {
             Self::Hwreg(id) => wave.overwrite(id, value, u32::MAX),
             _ => {}
         }
+    }
+
+    /// Changes the word, if the wave has it.
+    pub(crate) fn change(self, group: &mut Workgroup, wave: usize, change: impl Fn(u32) -> u32) {
+        let word = match (self, group.waves.get_mut(wave)) {
+            (Self::Lds(word), _) => group.lds_mut().get_mut(word),
+            (Self::Sgpr(index), Some(own)) => own.sgprs_mut().get_mut(usize::from(index)),
+            (Self::Scalar(file, index), Some(own)) => {
+                own.file_mut(file).get_mut(usize::from(index))
+            }
+            (Self::Vector { file, index, lane }, Some(own)) => {
+                own.vector_mut(file, index).and_then(|it| it.get_mut(lane))
+            }
+            (Self::Pc(..2) | Self::Hwreg(_), Some(_)) => {
+                let value = change(self.read(group, wave));
+                return self.write(&mut group.waves[wave], value);
+            }
+            _ => None,
+        };
+        if let Some(word) = word {
+            *word = change(*word);
+        }
+    }
+
+    /// What the word is called.
+    pub(crate) fn name(self, wave: &Wave) -> impl fmt::Display {
+        let target = wave.allocation().isa().target();
+        let vcc = (used_sgprs(wave).len() - wave.file(RegisterFile::Vcc).len()) as u8;
+        fmt::from_fn(move |f| match self {
+            Self::Pc(0) => f.write_str("the low word of the PC"),
+            Self::Pc(_) => f.write_str("the high word of the PC"),
+            Self::Sgpr(index) if (vcc..vcc + 2).contains(&index) => {
+                let half = Register::new(RegisterFile::Vcc, index - vcc, 1);
+                write!(f, "{half} (s{index})")
+            }
+            Self::Sgpr(index) => write!(f, "s{index}"),
+            Self::Scalar(file, index) => write!(f, "{}", Register::new(file, index, 1)),
+            Self::Hwreg(id) => f.write_str(hwreg_name(target, id)),
+            Self::Vector { file, index, lane } => {
+                write!(f, "{}{index} in lane {lane}", file.text())
+            }
+            Self::Lds(word) => write!(f, "LDS at {:#x}", 4 * word),
+            Self::BarrierSignals => f.write_str("the barrier's count of signals"),
+        })
     }
 
     /// The part of a record that is for such words.
@@ -168,47 +226,23 @@ impl Difference {
     }
 
     /// What the word is called, as closely as the differing bits allow.
-    pub(crate) fn name(self, wave: &Wave) -> impl fmt::Display {
-        let target = wave.allocation().isa().target();
-        let vcc = (used_sgprs(wave).len() - wave.file(RegisterFile::Vcc).len()) as u8;
-        fmt::from_fn(move |f| match self.location {
-            Location::Pc(word) => write!(
-                f,
-                "the {} word of the PC",
-                ["low", "high"][usize::from(word)]
-            ),
-            Location::Sgpr(index) if index >= vcc => write!(
-                f,
-                "{} (s{index})",
-                Register::new(RegisterFile::Vcc, index - vcc, 1)
-            ),
-            Location::Sgpr(index) => write!(f, "s{index}"),
-            Location::Scalar(file, index) => write!(f, "{}", Register::new(file, index, 1)),
-            Location::Hwreg(id) => {
-                let fields = Layout::from_hwreg(target, id)
-                    .into_iter()
-                    .flat_map(|it| it.fields(target));
-                let differing = fields.filter(|it| {
-                    !it.is_part() && it.mask(target) & (self.expected ^ self.found) != 0
-                });
-                let names: Vec<_> = differing.map(|it| it.name(target)).collect();
-                write!(f, "{} ({})", hwreg_name(target, id), names.join(", "))
-            }
-            Location::Vector { file, index, lane } => {
-                write!(f, "{}{index} in lane {lane}", file.text())
-            }
-            Location::Lds(word) => write!(f, "LDS at {:#x}", 4 * word),
-            Location::BarrierSignals => f.write_str("the barrier's count of signals"),
-        })
+    pub(crate) fn name(self, wave: &Wave) -> String {
+        let (target, name) = (wave.allocation().isa().target(), self.location.name(wave));
+        let Location::Hwreg(id) = self.location else {
+            return name.to_string();
+        };
+        let fields = Layout::from_hwreg(target, id)
+            .into_iter()
+            .flat_map(|it| it.fields(target));
+        let differing = fields
+            .filter(|it| !it.is_part() && it.mask(target) & (self.expected ^ self.found) != 0);
+        let names: Vec<_> = differing.map(|it| it.name(target)).collect();
+        format!("{name} ({})", names.join(", "))
     }
 }
 
-fn first_unequal(expected: &[u32], found: &[u32]) -> Option<usize> {
-    (expected != found).then(|| expected.iter().zip(found).position(|(a, b)| a != b))?
-}
-
 /// The single words that survive, each with the bits that do.
-fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location, u32)> {
+pub(crate) fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location, u32)> {
     use RegisterFile::{Exec, M0, Tba, Tma};
     let trap = contract.trap;
     let addresses = [Tba, Tma].into_iter().filter(|_| trap.kept_handler_address);
@@ -237,40 +271,4 @@ fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location, u32)> {
         .chain([(Location::Pc(1), ADDRESS_HI_MASK)])
         .chain(ttmps)
         .chain(hwregs.map(|&(id, bits)| (Location::Hwreg(id), bits)))
-}
-
-/// The lanes of each of a wave's registers in a vector file.
-fn vector_registers(wave: &Wave, file: RegisterFile) -> impl Iterator<Item = &[u32]> {
-    (0..).map_while(move |index| wave.vector(file, index))
-}
-
-/// How one wave differs: in each single word, and in the first word of each file and of LDS.
-pub(crate) fn differences(
-    contract: &Contract,
-    expected: &Workgroup,
-    found: &Workgroup,
-    wave: usize,
-) -> Vec<Difference> {
-    let (old, new) = (&expected.waves[wave], &found.waves[wave]);
-    let sgpr = first_unequal(used_sgprs(old), used_sgprs(new));
-    let sgpr = sgpr.map(|index| Location::Sgpr(index as u8));
-    let [vgpr, agpr] = [RegisterFile::Vgpr, RegisterFile::Agpr].map(|file| {
-        let registers = vector_registers(old, file).zip(vector_registers(new, file));
-        (0..).zip(registers).find_map(|(index, (old, new))| {
-            let lane = first_unequal(old, new)?;
-            Some(Location::Vector { file, index, lane })
-        })
-    });
-    let lds = first_unequal(expected.lds(), found.lds()).map(Location::Lds);
-    let bulk = [sgpr, vgpr, agpr, lds].into_iter().flatten();
-    let words = bulk.map(|it| (it, u32::MAX)).chain(kept_words(contract));
-    let compare = |(location, mask): (Location, u32)| {
-        Difference::of(
-            location,
-            mask,
-            location.read(expected, wave),
-            location.read(found, wave),
-        )
-    };
-    words.filter_map(compare).collect()
 }

@@ -6,8 +6,10 @@ use wavetrap_machine::internal::canonical;
 use wavetrap_machine::internal::uniform::ADDRESS_BITS;
 use wavetrap_machine::{Allocation, State, Wave, Workgroup};
 
-use crate::case::{Case, Condition, LateEvent};
+use crate::case::{Case, Condition, LateEvent, Parameter};
 use crate::contract::{Contract, fill};
+use crate::input::{Source, Values};
+use crate::location::Location;
 use crate::random::{Random, Stream, scatter};
 
 /// Both levels of the handler have this bit of their addresses set, so a wave's own PC has it clear.
@@ -24,6 +26,7 @@ pub(crate) fn scramble(contract: &Contract, wave: &mut Wave, random: &mut Random
         machine.xnack_error,
         machine.group_barrier_complete,
         machine.trap_barrier_complete,
+        contract.trap.error_flags,
     ] {
         fill(wave, fields, false);
     }
@@ -36,6 +39,15 @@ pub(crate) fn scramble(contract: &Contract, wave: &mut Wave, random: &mut Random
         while let Some(lanes) = wave.vector_mut(file, index) {
             scatter(lanes, random);
             index += 1;
+        }
+    }
+}
+
+/// Gives the words that `values` has for one moment, whose locations `at` picks out, their values.
+pub(crate) fn assign(group: &mut Workgroup, values: &Values, at: fn(Source) -> Option<Location>) {
+    for (input, value) in values {
+        if let Some(location) = at(input.source) {
+            location.change(group, input.wave, |word| value.over(word));
         }
     }
 }
@@ -67,9 +79,10 @@ pub(crate) fn populate(contract: &Contract, case: &Case, allocation: Allocation)
     let last = case.waves() - 1;
     let is_last_lost = case.has(Condition::EndedWave) || case.has(Condition::ReleasedVgprs);
     let first = random.next_u32() as usize % (last + usize::from(!is_last_lost)).max(1);
-    for (index, wave) in group.waves.iter_mut().enumerate() {
-        populate_wave(contract, case, wave, index == first);
-    }
+    let waves = group.waves.iter_mut().enumerate();
+    let may_have_any_flags = waves
+        .map(|(index, wave)| populate_wave(contract, case, wave, index == first))
+        .collect();
     if case.has(Condition::EndedWave) && last > 0 {
         group.waves[last].state = State::Ended;
     } else if case.has(Condition::ReleasedVgprs) {
@@ -78,17 +91,23 @@ pub(crate) fn populate(contract: &Contract, case: &Case, allocation: Allocation)
     group.settle();
     approach_barrier(contract, case, &mut group, &mut random);
     scatter(group.lds_mut(), &mut random);
-    Population { group, first }
+    Population {
+        group,
+        first,
+        may_have_any_flags,
+    }
 }
 
-fn populate_wave(contract: &Contract, case: &Case, wave: &mut Wave, is_first: bool) {
+/// Says whether the wave has kept its random flags.
+fn populate_wave(contract: &Contract, case: &Case, wave: &mut Wave, is_first: bool) -> bool {
     let Contract { machine, trap, .. } = contract;
     let mut random = Stream::Wave(wave.index()).of(case.seed);
     let own: u64 = if is_first { u64::MAX } else { random.random() };
     let has = |condition: Condition| case.has(condition) && own >> condition as u32 & 1 == 1;
     wave.pc = canonical(random.next_u64() & !(HANDLER_ADDRESS_BIT | 3));
     scramble(contract, wave, &mut random);
-    if !has(Condition::Halted) || !case.causes.is_empty() {
+    let may_have_any_flags = has(Condition::Halted) && case.causes.is_empty();
+    if !may_have_any_flags {
         clear_trap_causes(contract, wave);
     }
     fill(
@@ -113,6 +132,8 @@ fn populate_wave(contract: &Contract, case: &Case, wave: &mut Wave, is_first: bo
     if has(Condition::EmptyExec) {
         wave.set_exec(0);
     }
+    fill(wave, trap.error_flags, has(Condition::ErrorFlag));
+    may_have_any_flags
 }
 
 /// Brings some waves to the barrier, and all but one if a late signal is to complete it.
@@ -121,7 +142,11 @@ fn approach_barrier(contract: &Contract, case: &Case, group: &mut Workgroup, ran
     let most = group.waves.iter().filter(staying).count().saturating_sub(1);
     let arrived = match case.event {
         Some((LateEvent::Signal, _)) => most,
-        _ if case.has(Condition::AtBarrier) && most > 0 => random.random_range(1..=most),
+        _ if case.has(Condition::AtBarrier) && most > 0 => {
+            let drawn = random.random_range(1..=most);
+            case.parameter(Parameter::Signals)
+                .map_or(drawn, |it| most.min(it as usize))
+        }
         _ => 0,
     };
     for index in 0..arrived {
@@ -136,4 +161,6 @@ pub(crate) struct Population {
     pub(crate) group: Workgroup,
     /// The wave that moves LDS.
     pub(crate) first: usize,
+    /// For each wave, whether it is halted with flags that would make a running wave trap.
+    pub(crate) may_have_any_flags: Vec<bool>,
 }

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use wavetrap_isa::RegisterFile;
 use wavetrap_machine::kernel::{Dispatch, Job, KernelFault, Statistics};
-use wavetrap_machine::{Code, Surroundings, MapError, State};
+use wavetrap_machine::{Code, MapError, State, Surroundings};
 
 use crate::driver::area::{self, Area};
 use crate::driver::program::{Program, TBA};
@@ -103,7 +103,7 @@ pub fn run_preempted(
         &program.contract,
         dispatch.memory_mut(),
         area::tma(false),
-        false,
+        area::SecondLevel::ABSENT,
         false,
     )?;
     let preempter = Preempter {

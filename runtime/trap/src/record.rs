@@ -188,11 +188,8 @@ impl Record {
             let mut words = contract.trap.hwreg_words.iter().zip(hwregs);
             words.find_map(|(&word, &value)| (word == wanted).then_some(value))
         };
-        // TTMP1 is saved as the PC's high word.
-        let saved_ib_sts = match (contract.trap.ib_sts_ttmp, hwreg_word(HwregWord::PcHi)) {
-            (1, Some(pc_hi)) => pc_hi,
-            (index, _) => ttmps[index as usize],
-        };
+        let holder = self.word_of(Location::ttmp(contract.trap.ib_sts_ttmp).as_saved());
+        let saved_ib_sts = words[holder.expect("a record has the TTMP that takes IB_STS")];
         for ((id, mask), place) in contract.ib_sts_places() {
             wave.overwrite(id, mask.place(place.get(saved_ib_sts)), mask.0);
         }

@@ -56,8 +56,14 @@ fn with_no_file_the_built_in_handlers_pass() {
     assert!(
         handlers
             .iter()
-            .all(|it| it["verdict"] == "pass" && it["cases"] == 12)
+            .all(|it| it["verdict"] == "pass" && it["cases"] == 12 && it["assurance"] == "sampled")
     );
+}
+
+#[test]
+fn with_no_flag_a_check_is_a_proof() {
+    let report = wavetrap("check --target gfx803 --json", "").exits(0).json();
+    assert_eq!(report["handlers"][0]["assurance"], "proved");
 }
 
 #[test]
@@ -145,7 +151,7 @@ fn a_baseline_excuses_only_what_it_has() {
     assert!(
         folder
             .text("known")
-            .starts_with("wavetrap baseline 1\ngfx9 lost:lds")
+            .starts_with("wavetrap baseline 2\ngfx9 lost:lds from=launch lds=0-")
     );
     check("worse.h --baseline known").exits(1).prints("1 known");
     for variant in as_people_save(&folder.text("known"), "#") {
@@ -162,7 +168,9 @@ fn a_baseline_of_version_1_opens() {
     let folder = Folder::with(&[("h.h", &header(&[LOSES_LDS])), ("known", &stored)]);
     folder
         .wavetrap(&format!("check h.h --baseline known {QUICK}"))
-        .exits(0);
+        .exits(0)
+        .says("--write-baseline known");
+    assert_eq!(folder.text("known"), stored);
 }
 
 #[test]
@@ -220,7 +228,12 @@ fn bad_input_is_refused_with_its_cause() {
         ("--target gfx090", "", "did you mean `gfx900`"),
         ("--scenarios ordinery", "", "ordinary"),
         ("--shard 3/2", "", "I/N"),
-        ("--baseline -", "wavetrap baseline 2", "version 2"),
+        ("--baseline -", "wavetrap baseline 3", "version 3"),
+        (
+            "--baseline -",
+            "wavetrap baseline 2\ngfx9 lost:m0 m0=3-1",
+            "line 2",
+        ),
         ("--baseline -", "wavetrap baseline 1\n\nrubbish", "line 3"),
     ] {
         wavetrap(&format!("check {args}"), input).refuses(reason);

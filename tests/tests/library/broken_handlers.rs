@@ -1,7 +1,8 @@
 //! Each fault of `data/faults.txt` is reported as the right finding.
 //!
-//! A fault is `[what it is] TARGET [second] PART-OF-AN-ID`, then edits to the built-in handler or
-//! its second level. An edit is `OLD [#N] => NEW`, where `N` counts earlier places to pass over.
+//! A fault is `[what it is] TARGET [second] [proof] PART-OF-AN-ID`, then edits to the built-in handler or
+//! its second level. Samples must find it, unless it is marked as needing a proof.
+//! An edit is `OLD [#N] => NEW`, where `N` counts earlier places to pass over.
 
 use wavetrap::trap::{Check, Finding, Handler};
 use wavetrap_tests::{Edit, patched};
@@ -25,11 +26,17 @@ fn missed(fault: &'static str) -> Option<String> {
     *broken = patched(broken, &Vec::from_iter(edits.lines().map(edit)));
 
     let is_found = |findings: &[Finding]| findings.iter().any(|it| it.id.contains(expected));
-    let check = Check::new(&levels[0])
-        .second_level(&levels[1])
-        .unwrap()
-        .cases(64);
+    let mut check = Check::new(&levels[0]).second_level(&levels[1]).unwrap();
+    if !words.contains(&"proof") {
+        check = check.cases(64);
+    }
     let findings = check.run_while(|_, findings| !is_found(findings)).findings;
+    for finding in &findings {
+        let case = finding.case.to_string().parse().unwrap();
+        let again = check.replay(&case, |_| {}).unwrap();
+        let is_same = |it: &Finding| it.kind == finding.kind;
+        assert!(again.iter().any(is_same), "{heading}: {case} shows nothing");
+    }
     let ids: Vec<_> = findings.iter().map(|it| &it.id).collect();
     (!is_found(&findings)).then(|| format!("{heading}: {ids:?}"))
 }

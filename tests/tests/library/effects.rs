@@ -15,7 +15,7 @@ use wavetrap::isa::{
     Role, Target, decode,
 };
 use wavetrap::machine::{
-    Allocation, Code, Surroundings, FaultKind, Memory, NoHost, Wave, Workgroup,
+    Allocation, Code, FaultKind, Memory, NoHost, Surroundings, Wave, Workgroup,
 };
 use wavetrap_tests::assemble;
 

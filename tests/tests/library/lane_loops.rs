@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::asm::print;
 use wavetrap::isa::registers::Layout;
 use wavetrap::isa::{Element, Instruction, Operand, Register, RegisterFile, Role, Target, decode};
-use wavetrap::machine::{Allocation, Code, Surroundings, Memory, NoHost, Wave, Workgroup};
+use wavetrap::machine::{Allocation, Code, Memory, NoHost, Surroundings, Wave, Workgroup};
 
 /// The values of MODE.FP_DENORM that compilers ask for.
 const USUAL_DENORMALS: [u32; 2] = [0b1111, 0b1100];

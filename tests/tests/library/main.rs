@@ -14,6 +14,7 @@ mod launch;
 mod lds;
 mod memory;
 mod object_files;
+mod proofs;
 mod registers;
 mod scheduling;
 mod sp3;

@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::isa::RegisterFile::Vgpr;
 use wavetrap::isa::{Isa, Target};
-use wavetrap::machine::{Allocation, Code, Surroundings, Memory, NoHost, Workgroup};
+use wavetrap::machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
 use wavetrap_tests::assemble;
 
 const SIZE: usize = 1024;

@@ -5,7 +5,7 @@
 
 use wavetrap::isa::registers::{Field, Layout};
 use wavetrap::isa::{Feature, Isa, Register, RegisterFile};
-use wavetrap::machine::{Allocation, Code, Surroundings, FaultKind, Memory, NoHost, Workgroup};
+use wavetrap::machine::{Allocation, Code, FaultKind, Memory, NoHost, Surroundings, Workgroup};
 
 const MEMORY: u64 = 0x10000;
 

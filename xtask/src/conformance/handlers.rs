@@ -1,4 +1,4 @@
-//! Linux's handlers: what `check` finds in them, and whether the built-in ones can trade waves with them.
+//! Proofs of Linux's handlers and of the built-in ones, and whether the two can trade waves.
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
@@ -6,6 +6,7 @@ use std::fmt::Debug;
 use anyhow::{Result, anyhow, ensure};
 use wavetrap::asm::Assembler;
 use wavetrap::asm::print::Listing;
+use wavetrap::isa::Target;
 use wavetrap::trap::{Baseline, Check, Handler, Report, Scenario};
 
 use crate::{linux, oracle};
@@ -28,7 +29,36 @@ fn expect<T: PartialEq + Debug>(name: &str, what: &str, found: T, expected: T) -
     Ok(())
 }
 
+/// Each id that a baseline has for a handler, with its extent.
+fn entries(baseline: &Baseline, name: &str) -> Vec<String> {
+    let own = baseline.entries().filter(|it| it.handler == name);
+    own.map(|it| format!("{} {}", it.id, it.extent)).collect()
+}
+
+/// A sample has one target for each way in which the built-in handlers are written.
+fn prove_built_in() -> Result<()> {
+    let sample = [
+        Target::Gfx803,
+        Target::Gfx942,
+        Target::Gfx1010,
+        Target::Gfx1100,
+    ];
+    let targets = if super::is_full() {
+        Target::ALL
+    } else {
+        &sample
+    };
+    for &target in targets {
+        let report = Check::new(&Handler::built_in(target)).run();
+        expect(target.name(), "findings", ids(&report), BTreeSet::new())?;
+        expect(target.name(), "doubts", report.doubts, Vec::new())?;
+    }
+    println!("{:8} built-in handlers are proved", targets.len());
+    Ok(())
+}
+
 pub(super) fn run() -> Result<()> {
+    prove_built_in()?;
     // docs/findings.md explains each of these.
     let known: Baseline =
         std::fs::read_to_string(oracle::workspace().join("docs/linux-6.12.baseline"))?.parse()?;
@@ -43,12 +73,15 @@ pub(super) fn run() -> Result<()> {
             ids(&ordinary(Check::new(handler).cases(1000))),
             always.clone(),
         )?;
+        let (proof, mut found) = (Check::new(handler).run(), Baseline::default());
+        found.replace(name, &proof.findings);
         expect(
             name,
-            "all scenarios",
-            ids(&Check::new(handler).run()),
-            known.ids(name).collect(),
+            "the proof",
+            entries(&found, name),
+            entries(&known, name),
         )?;
+        expect(name, "doubts", proof.doubts, Vec::new())?;
 
         let own = Handler::built_in(handler.target());
         expect(
@@ -80,8 +113,8 @@ pub(super) fn run() -> Result<()> {
             "{name} does not reassemble to its bytes"
         );
         println!(
-            "{name:>12} has just its {} known finding(s), and trades waves with the built-in handler",
-            known.ids(name).count()
+            "{name:>12} is proved but for its {} known finding(s), and trades waves with the built-in handler",
+            proof.findings.len()
         );
     }
     Ok(())

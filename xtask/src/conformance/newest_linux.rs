@@ -51,10 +51,10 @@ pub(super) fn run() -> Result<()> {
     let folder = tree.join("drivers/gpu/drm/amd/amdkfd");
     let header = folder.join("cwsr_trap_handler.h");
     let arrays = c_array::read(&fs::read_to_string(&header)?)?;
-    let baseline = fs::read_to_string(oracle::workspace().join("docs/linux-7.3.baseline"))?;
-    let known: Baseline = baseline.parse()?;
+    let baseline = oracle::workspace().join("docs/linux-7.3.baseline");
+    let known: Baseline = fs::read_to_string(&baseline)?.parse()?;
 
-    let (check, status) = report(&["check", "--json"], &[&header])?;
+    let (check, status) = report(&["check", "--json", "--baseline"], &[&baseline, &header])?;
     let (checked, not_checked) = (
         texts(&check["handlers"], "name"),
         texts(&check["not_checked"], "name"),
@@ -79,13 +79,21 @@ pub(super) fn run() -> Result<()> {
         let handler = handlers
             .find(|it| it["name"] == name)
             .unwrap_or(&Value::Null);
-        let (found, expected) = (texts(&handler["findings"], "id"), known.ids(name).collect());
+        let findings = handler["findings"].as_array().into_iter().flatten();
+        let found: BTreeSet<_> = findings
+            .flat_map(|it| texts(&it["effects"], "id"))
+            .collect();
+        let expected = known.ids(name).collect();
         if is_explained {
             ensure!(
                 found == expected,
                 "{name}: found {found:?}, expected {expected:?}"
             );
-            println!("{name:>12} has just its {} known finding(s)", found.len());
+            ensure!(
+                handler["verdict"] == "known" && handler["assurance"] == "proved",
+                "{name} is not proved, or a finding reaches further than the baseline says"
+            );
+            println!("{name:>12} is proved but for its known findings");
             unchanged += 1;
         } else {
             println!("{name:>12} has changed since Linux 7.3, and has {found:?}");

@@ -151,7 +151,16 @@ fn results(signature: &Signature) -> Vec<&Type> {
 
 fn lane_type(ty: &Type, generics: &[String], arguments: &[&str]) -> Result<LaneType, String> {
     let name = match ty {
-        Type::Path(path) => path.path.get_ident().map(ToString::to_string),
+        // A behaviour that also takes terms names a flag and a count through its type.
+        Type::Path(path) => path
+            .path
+            .segments
+            .last()
+            .map(|last| match &*last.ident.to_string() {
+                "Flag" => LaneType::FLAG.name.to_owned(),
+                "Count" => "u32".to_owned(),
+                name => name.to_owned(),
+            }),
         _ => None,
     };
     let name = name.ok_or("its behaviour must take and give numbers such as `u32`, or flags")?;

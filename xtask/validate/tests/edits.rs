@@ -116,7 +116,7 @@ fn operands_must_fit_the_behaviour() {
         ("bits::or<u32>", "bits::not<u32>", "takes (u32), but"),
         (
             "bits::or<u32>",
-            "integer::add_with_overflow",
+            "integer::add_with_overflow<i32>",
             "gives a flag",
         ),
         (

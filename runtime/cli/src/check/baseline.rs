@@ -53,14 +53,12 @@ pub(super) fn record(
     let mut by_name = HashMap::<_, Vec<_>>::new();
     for (subject, report) in subjects.iter().zip(reports) {
         by_name.entry(subject.name()).or_default().push(report);
-        for finding in &report.findings {
-            baseline.insert(subject.name(), finding);
-        }
     }
     for (name, reports) in by_name {
-        if replaces_entries && reports.iter().all(|it| !it.is_cut_short) {
-            let findings = || reports.iter().flat_map(|it| &it.findings);
-            baseline.retain(name, |id| findings().any(|it| it.id == id));
+        let findings = reports.iter().flat_map(|it| &it.findings);
+        match replaces_entries && reports.iter().all(|it| !it.is_cut_short) {
+            true => baseline.replace(name, findings),
+            false => findings.for_each(|it| baseline.insert(name, it)),
         }
     }
 }

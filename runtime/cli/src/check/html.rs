@@ -4,7 +4,7 @@ use std::fmt::{Error, Result, Write};
 
 use wavetrap::trap::{Case, Level, Part, Record};
 
-use super::text::{caveat, details, percent};
+use super::text::{assurance, caveat, details, percent};
 use super::{Checked, Results, Verdict};
 
 /// Text that stays text in HTML and in XML, which has no way to write control characters.
@@ -29,6 +29,9 @@ pub(super) fn render(results: &Results) -> std::result::Result<String, Error> {
         escape(&caveat())
     )?;
     verdicts(&mut out, all)?;
+    for line in assurance(results) {
+        writeln!(out, r#"<p class="note">{}</p>"#, escape(&line))?;
+    }
     for left_out in &results.not_checked {
         let (name, reason) = (escape(&left_out.name), escape(&left_out.reason));
         writeln!(
@@ -57,7 +60,7 @@ fn verdicts(out: &mut String, all: &[Checked]) -> Result {
     for run in all.iter().take(1).flat_map(|first| &first.report.scenarios) {
         write!(out, "<th>{}", run.scenario)?;
     }
-    writeln!(out, "<th>cases<th>executed")?;
+    writeln!(out, "<th>cases<th>executed<th>assurance")?;
     for (number, checked) in all.iter().enumerate() {
         write!(
             out,
@@ -78,9 +81,10 @@ fn verdicts(out: &mut String, all: &[Checked]) -> Result {
         }
         writeln!(
             out,
-            "<td>{}<td>{}",
+            "<td>{}<td>{}<td>{}",
             checked.cases(),
-            percent(checked.report.coverage.share())
+            percent(checked.report.coverage.share()),
+            checked.report.assurance().name()
         )?;
     }
     writeln!(out, "</table></div>")

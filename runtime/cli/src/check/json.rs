@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use wavetrap::trap::{Coverage, Finding, Level, NOT_MODELLED};
+use wavetrap::trap::{Coverage, Finding, Level, NOT_MODELLED, Site};
 
 use super::subject::Subject;
 use super::{Checked, Results, Verdict};
@@ -41,6 +41,9 @@ fn handler(checked: &Checked) -> Value {
             "verdict": checked.verdict(Some(it.scenario)),
         })
     });
+    let doubts = report.doubts.iter().map(|it| {
+        json!({ "reason": it.reason().to_string(), "site": it.site().map(|it| site(subject, it)) })
+    });
     let findings = report
         .findings
         .iter()
@@ -52,6 +55,8 @@ fn handler(checked: &Checked) -> Value {
         "cases": checked.cases(),
         "instructions": checked.instructions(),
         "cut_short": report.is_cut_short,
+        "assurance": report.assurance().name(),
+        "doubts": doubts.collect::<Value>(),
         "scenarios": scenarios.collect::<Value>(),
         "findings": findings.collect::<Value>(),
         "coverage": coverage(&report.coverage),
@@ -71,18 +76,23 @@ fn coverage(coverage: &Coverage) -> Value {
     })
 }
 
+fn site(subject: &Subject, site: Site) -> Value {
+    json!({
+        "role": site.role,
+        "level": if site.level == Level::First { 1 } else { 2 },
+        "offset": site.offset,
+        "instruction": subject.text(site.level, site.offset),
+        "source": subject.position(site.level, site.offset),
+    })
+}
+
 pub(crate) fn finding(subject: &Subject, finding: &Finding, is_known: bool) -> Value {
-    let sites = finding.sites.iter().map(|site| {
-        json!({
-            "role": site.role,
-            "level": if site.level == Level::First { 1 } else { 2 },
-            "offset": site.offset,
-            "instruction": subject.text(site.level, site.offset),
-            "source": subject.position(site.level, site.offset),
-        })
-    });
+    let sites = finding.sites.iter().map(|&it| site(subject, it));
+    let effects =
+        (finding.effects.iter()).map(|it| json!({ "id": it.id, "extent": it.extent.to_string() }));
     json!({
         "id": finding.id,
+        "effects": effects.collect::<Value>(),
         "kind": finding.kind.name(),
         "known": is_known,
         "message": finding.message,

@@ -30,6 +30,11 @@ pub(super) fn render(results: &Results) -> Result<String, Error> {
             r#"  <testsuite name="{name}" tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}">"#,
             scenarios.len() + errors
         )?;
+        writeln!(
+            out,
+            r#"    <properties><property name="assurance" value="{}"/></properties>"#,
+            checked.report.assurance().name()
+        )?;
         for (scenario, cases) in scenarios.iter().map(|it| (it.scenario, it.cases)) {
             writeln!(
                 out,

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use wavetrap::trap::{Baseline, Check, Finding, Report, Scenario};
+use wavetrap::trap::{Baseline, Finding, Report, Scenario};
 
 use crate::input::LeftOut;
 use crate::output::{Batch, Destination};
@@ -34,12 +34,12 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     subject: SubjectArgs,
-    /// Some of: ordinary, allocations, modes, addresses, xnack, barriers, interruptions, traps [default: all]
+    /// Only sample some of: ordinary, allocations, modes, addresses, xnack, barriers, interruptions, traps
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     scenarios: Vec<Scenario>,
-    /// How many cases the ordinary scenario draws; modes and barriers draw an eighth as many
-    #[arg(long, value_name = "N", default_value_t = Check::CASES, value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
-    cases: u64,
+    /// Only sample, with this many cases of the ordinary scenario; modes and barriers draw an eighth as many
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    cases: Option<u64>,
     /// What all random choices follow from
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -188,6 +188,13 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     let html = args.html.as_deref().map(Destination::new).transpose()?;
     output::ensure_distinct([&update, &junit, &html].into_iter().flatten())?;
 
+    if let Some(path) = args.baseline.as_ref().filter(|_| baseline.lacks_extents()) {
+        output::tell(format_args!(
+            "note: {0} has version 1, so an entry covers its fault however far that reaches; \
+             to tighten it, check the handler that it was made from with `--write-baseline {0}` alone",
+            path.display()
+        ));
+    }
     let reports = args.check(&subjects)?;
     if update.is_some() {
         baseline::record(&mut baseline, &subjects, &reports, args.replaces_entries());
@@ -230,33 +237,27 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
 impl Args {
     /// Only a check with all the default cases can show that a known finding is gone.
     fn replaces_entries(&self) -> bool {
-        let has_all_scenarios =
-            self.scenarios.is_empty() || Scenario::ALL.iter().all(|it| self.scenarios.contains(it));
-        has_all_scenarios
-            && self.cases >= Check::CASES
+        self.scenarios.is_empty()
+            && self.cases.is_none()
             && self.shard.1 == 1
             && !self.no_watch
             && self.baseline.is_none()
     }
 
     fn check(&self, subjects: &[Subject]) -> Result<Vec<Report>> {
-        let scenarios = if self.scenarios.is_empty() {
-            Scenario::ALL
-        } else {
-            &self.scenarios
-        };
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, |it| it.get().into()))
             .build()?;
         let style = ProgressStyle::with_template("{bar:24} {pos}/{len} handlers  {msg}")?;
         let progress = ProgressBar::new(subjects.len() as u64).with_style(style);
         let check = |subject: &Subject| {
-            let check = subject
-                .check()
-                .scenarios(scenarios)
-                .cases(self.cases)
-                .seed(self.seed)
-                .watch(!self.no_watch);
+            let mut check = subject.check().seed(self.seed).watch(!self.no_watch);
+            if !self.scenarios.is_empty() {
+                check = check.scenarios(&self.scenarios);
+            }
+            if let Some(cases) = self.cases {
+                check = check.cases(cases);
+            }
             let report = check
                 .shard(self.shard.0 - 1, self.shard.1)
                 .run_while(|done, _| {

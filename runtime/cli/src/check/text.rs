@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use wavetrap::trap::{Finding, Level, NOT_MODELLED};
+use wavetrap::trap::{Assurance, Finding, Level, NOT_MODELLED, PROOF_SCOPE};
 
 use super::subject::Subject;
 use super::{Checked, Results, Verdict};
@@ -34,6 +34,13 @@ pub(super) fn details(subject: &Subject, finding: &Finding) -> Vec<(&'static str
             .iter()
             .map(|&site| ("where", format!("{} {}", site.role, subject.describe(site)))),
     );
+    for (index, effect) in finding.effects.iter().enumerate() {
+        match index {
+            0 if effect.extent.is_empty() => {}
+            0 => lines.push(("extent", effect.extent.to_string())),
+            _ => lines.push(("also", format!("{} {}", effect.id, effect.extent))),
+        }
+    }
     lines.push((
         "case",
         format!(
@@ -165,8 +172,8 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
         .fold("handler".len(), usize::max);
     writeln!(
         out,
-        "{HEADING}{:width$}  {:8} {:>7} {:>13} {:>9}  verdict{HEADING:#}",
-        "handler", "target", "cases", "instructions", "executed"
+        "{HEADING}{:width$}  {:8} {:>7} {:>13} {:>9}  {:9}  verdict{HEADING:#}",
+        "handler", "target", "cases", "instructions", "executed", "assurance"
     )?;
     for checked in all {
         let (name, target, share) = (
@@ -181,9 +188,10 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
         };
         writeln!(
             out,
-            "{name:width$}  {target:8} {:>7} {:>13} {share:>9}  {style}{}{style:#}",
+            "{name:width$}  {target:8} {:>7} {:>13} {share:>9}  {:9}  {style}{}{style:#}",
             checked.cases(),
             checked.instructions(),
+            checked.report.assurance().name(),
             summary(checked)
         )?;
     }
@@ -191,7 +199,7 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
         let (name, none) = (&left_out.name, "-");
         writeln!(
             out,
-            "{name:width$}  {none:8} {none:>7} {none:>13} {none:>9}  {BAD}not checked{BAD:#}"
+            "{name:width$}  {none:8} {none:>7} {none:>13} {none:>9}  {none:9}  {BAD}not checked{BAD:#}"
         )?;
     }
     if !lists_coverage && all.iter().any(|it| it.report.coverage.share() < 1.0) {
@@ -200,5 +208,47 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
             "\n{DIM}--coverage lists the instructions and the branch directions that never ran.{DIM:#}"
         )?;
     }
-    writeln!(out, "\n{DIM}{}{DIM:#}", caveat())
+    writeln!(out)?;
+    for line in assurance(results) {
+        writeln!(out, "{DIM}{line}{DIM:#}")?;
+    }
+    writeln!(out, "{DIM}{}{DIM:#}", caveat())
+}
+
+/// What was proved, and what kept the rest from it.
+pub(super) fn assurance(results: &Results) -> Vec<String> {
+    /// The most places that are named for one handler.
+    const SHOWN: usize = 3;
+    let mut lines = Vec::new();
+    for Checked {
+        subject, report, ..
+    } in &results.handlers
+    {
+        for doubt in report.doubts.iter().take(SHOWN) {
+            let line = match doubt.site() {
+                Some(site) => format!(
+                    "{} is sampled: {} at {}.",
+                    subject.name(),
+                    doubt.reason(),
+                    subject.describe(site)
+                ),
+                None => format!("Sampled: {}.", doubt.reason()),
+            };
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+    }
+    if results
+        .handlers
+        .iter()
+        .any(|it| it.report.assurance() == Assurance::Proved)
+    {
+        lines.push(
+            "Proved means that the model has no fault but the findings. A proof has three parts:"
+                .into(),
+        );
+        lines.extend(PROOF_SCOPE.map(|(how, what)| format!("  {how}: {what}.")));
+    }
+    lines
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use wavetrap::asm::print;
 use wavetrap::isa::Instruction;
 use wavetrap::machine::kernel::{Dispatch, Job, Statistics};
-use wavetrap::machine::{Access, Surroundings, Host, Wave};
+use wavetrap::machine::{Access, Host, Surroundings, Wave};
 
 struct Tracer<'a, W> {
     out: W,

@@ -1,13 +1,14 @@
 //! Logic, shifts and bit fields.
 
 use super::integer::Integer;
+use super::word::Word;
 use crate::plumbing::Alu;
 
 /// What a search gives when it finds no bit.
 const NOT_FOUND: u32 = u32::MAX;
 
 #[inline(always)]
-pub(super) fn copy<T: Integer>(a: T) -> T {
+pub(super) fn copy<T: Word>(a: T) -> T {
     a
 }
 
@@ -17,57 +18,57 @@ pub(super) fn second<T: Integer>(_: T, b: T) -> T {
 }
 
 #[inline(always)]
-pub(super) fn first_if<T: Integer>(a: T, b: T, condition: bool) -> T {
-    if condition { a } else { b }
+pub(super) fn first_if<T: Word>(a: T, b: T, condition: T::Flag) -> T {
+    T::select(condition, a, b)
 }
 
 #[inline(always)]
-pub(super) fn second_if<T: Integer>(a: T, b: T, condition: bool) -> T {
-    first_if(b, a, condition)
+pub(super) fn second_if<T: Word>(a: T, b: T, condition: T::Flag) -> T {
+    T::select(condition, b, a)
 }
 
 #[inline(always)]
-pub(super) fn not<T: Integer>(a: T) -> T {
+pub(super) fn not<T: Word>(a: T) -> T {
     !a
 }
 
 #[inline(always)]
-pub(super) fn and<T: Integer>(a: T, b: T) -> T {
+pub(super) fn and<T: Word>(a: T, b: T) -> T {
     a & b
 }
 
 #[inline(always)]
-pub(super) fn or<T: Integer>(a: T, b: T) -> T {
+pub(super) fn or<T: Word>(a: T, b: T) -> T {
     a | b
 }
 
 #[inline(always)]
-pub(super) fn xor<T: Integer>(a: T, b: T) -> T {
+pub(super) fn xor<T: Word>(a: T, b: T) -> T {
     a ^ b
 }
 
 #[inline(always)]
-pub(super) fn nand<T: Integer>(a: T, b: T) -> T {
+pub(super) fn nand<T: Word>(a: T, b: T) -> T {
     !(a & b)
 }
 
 #[inline(always)]
-pub(super) fn nor<T: Integer>(a: T, b: T) -> T {
+pub(super) fn nor<T: Word>(a: T, b: T) -> T {
     !(a | b)
 }
 
 #[inline(always)]
-pub(super) fn xnor<T: Integer>(a: T, b: T) -> T {
+pub(super) fn xnor<T: Word>(a: T, b: T) -> T {
     !(a ^ b)
 }
 
 #[inline(always)]
-pub(super) fn and_not<T: Integer>(a: T, b: T) -> T {
+pub(super) fn and_not<T: Word>(a: T, b: T) -> T {
     a & !b
 }
 
 #[inline(always)]
-pub(super) fn or_not<T: Integer>(a: T, b: T) -> T {
+pub(super) fn or_not<T: Word>(a: T, b: T) -> T {
     a | !b
 }
 
@@ -106,13 +107,13 @@ pub(super) fn truth_table<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
 }
 
 #[inline(always)]
-pub(super) fn shift_left<T: Integer>(a: T, count: u32) -> T {
-    a << (count % T::WIDTH) as usize
+pub(super) fn shift_left<T: Word>(a: T, count: T::Count) -> T {
+    a.shifted_left(count)
 }
 
 #[inline(always)]
-pub(super) fn shift_right<T: Integer>(a: T, count: u32) -> T {
-    a >> (count % T::WIDTH) as usize
+pub(super) fn shift_right<T: Word>(a: T, count: T::Count) -> T {
+    a.shifted_right(count)
 }
 
 #[inline(always)]
@@ -127,39 +128,42 @@ pub(super) fn align<const UNIT: u32>(high: u32, low: u32, count: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn extract<T: Integer>(a: T, offset: u32, width: u32) -> T {
-    shift_right(a, offset).low_bits(width % T::WIDTH)
+pub(super) fn extract<T: Word>(a: T, offset: T::Count, width: T::Count) -> T {
+    let width = width & Word::constant((T::BITS - 1).into());
+    a.shifted_right(offset).low_bits(width)
 }
 
 /// The offset is in the low half of `field`, and the width in the high half.
 #[inline(always)]
-pub(super) fn extract_packed<T: Integer>(a: T, field: u32) -> T {
-    shift_right(a, field).low_bits(field >> 16 & 0x7f)
+pub(super) fn extract_packed<T: Word>(a: T, field: T::Count) -> T {
+    let width = field.shifted_right(Word::constant(16)) & Word::constant(0x7f);
+    a.shifted_right(field).low_bits(width)
 }
 
 #[inline(always)]
-pub(super) fn field_mask<T: Integer>(width: u32, offset: u32) -> T {
-    shift_left(shift_left(T::one(), width) - T::one(), offset)
+pub(super) fn field_mask<T: Word>(width: T::Count, offset: T::Count) -> T {
+    let one = T::constant(1);
+    one.shifted_left(width).minus(one).shifted_left(offset)
 }
 
 #[inline(always)]
-pub(super) fn set_bit<T: Integer>(index: u32, a: T) -> T {
-    a | shift_left(T::one(), index)
+pub(super) fn set_bit<T: Word>(index: T::Count, a: T) -> T {
+    a | T::constant(1).shifted_left(index)
 }
 
 #[inline(always)]
-pub(super) fn clear_bit<T: Integer>(index: u32, a: T) -> T {
-    a & !shift_left(T::one(), index)
+pub(super) fn clear_bit<T: Word>(index: T::Count, a: T) -> T {
+    a & !T::constant(1).shifted_left(index)
 }
 
 #[inline(always)]
-pub(super) fn is_set<T: Integer>(a: T, index: u32) -> bool {
-    shift_right(a, index) & T::one() == T::one()
+pub(super) fn is_set<T: Word>(a: T, index: T::Count) -> T::Flag {
+    !is_clear(a, index)
 }
 
 #[inline(always)]
-pub(super) fn is_clear<T: Integer>(a: T, index: u32) -> bool {
-    !is_set(a, index)
+pub(super) fn is_clear<T: Word>(a: T, index: T::Count) -> T::Flag {
+    (a.shifted_right(index) & T::constant(1)).is_equal(T::constant(0))
 }
 
 #[inline(always)]

@@ -1,19 +1,30 @@
 //! Comparisons. A NaN is neither less than, equal to nor greater than anything.
 
-use std::cmp::Ordering::{self, Greater, Less};
-
+use super::word::{Logic, Order, Word};
 use crate::fpu::{Exceptions, F16, Float};
-use crate::plumbing::{Alu, Lane};
+use crate::plumbing::Alu;
 
-pub(super) trait Comparable: Lane {
-    type Key: PartialOrd;
+pub(super) trait Comparable: Copy {
+    type Flag: Logic;
+    type Key: Order<Flag = Self::Flag>;
 
     fn key(self, alu: &mut Alu) -> Self::Key;
+}
+
+impl<T: Word> Comparable for T {
+    type Flag = T::Flag;
+    type Key = Self;
+
+    #[inline(always)]
+    fn key(self, _: &mut Alu) -> Self {
+        self
+    }
 }
 
 macro_rules! comparable {
     ($($type:ty),* => $key:ty, |$value:ident, $alu:pat_param| $body:expr) => {$(
         impl Comparable for $type {
+            type Flag = bool;
             type Key = $key;
 
             #[inline(always)]
@@ -25,7 +36,6 @@ macro_rules! comparable {
     )*};
 }
 
-comparable!(u16, i16, u32, i32, u64, i64 => Self, |value, _| value);
 comparable!(f32, f64 => Self, |value, alu| compared(alu, value));
 comparable!(F16 => f64, |value, alu| compared(alu, value).widen());
 
@@ -35,11 +45,6 @@ fn compared<F: Float>(alu: &mut Alu, value: F) -> F {
     alu.fpu
         .raise(Exceptions::INVALID.when(alu.clamp && value.is_nan()));
     alu.fpu.input(value)
-}
-
-#[inline(always)]
-fn order<T: Comparable>(alu: &mut Alu, a: T, b: T) -> Option<Ordering> {
-    a.key(alu).partial_cmp(&b.key(alu))
 }
 
 #[inline(always)]
@@ -53,77 +58,82 @@ pub(super) fn always() -> bool {
 }
 
 #[inline(always)]
-pub(super) fn equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    a.key(alu) == b.key(alu)
+pub(super) fn equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    a.key(alu).is_equal(b.key(alu))
 }
 
 #[inline(always)]
-pub(super) fn less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    a.key(alu) < b.key(alu)
+pub(super) fn less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    a.key(alu).is_less(b.key(alu))
 }
 
 #[inline(always)]
-pub(super) fn at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    a.key(alu) <= b.key(alu)
+pub(super) fn at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    a.key(alu).is_at_most(b.key(alu))
 }
 
 #[inline(always)]
-pub(super) fn greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    a.key(alu) > b.key(alu)
+pub(super) fn greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    less(alu, b, a)
 }
 
 #[inline(always)]
-pub(super) fn at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    a.key(alu) >= b.key(alu)
+pub(super) fn at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    at_most(alu, b, a)
 }
 
 #[inline(always)]
-pub(super) fn less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    matches!(order(alu, a, b), Some(Less | Greater))
+pub(super) fn less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    less(alu, a, b) | less(alu, b, a)
 }
 
 #[inline(always)]
-pub(super) fn ordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
-    order(alu, a, b).is_some()
+pub(super) fn ordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
+    less(alu, a, b) | at_most(alu, b, a)
 }
 
 #[inline(always)]
-pub(super) fn unordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn unordered<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !ordered(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn not_equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn not_equal<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !equal(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn not_less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn not_less<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !less(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn not_at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn not_at_most<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !at_most(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn not_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn not_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !greater(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn not_at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn not_at_least<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !at_least(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn not_less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> bool {
+pub(super) fn not_less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T::Flag {
     !less_or_greater(alu, a, b)
 }
 
 #[inline(always)]
-pub(super) fn swap_if_equal<T: Comparable>(alu: &mut Alu, old: T, new: T, expected: T) -> T {
+pub(super) fn swap_if_equal<T: Comparable<Flag = bool>>(
+    alu: &mut Alu,
+    old: T,
+    new: T,
+    expected: T,
+) -> T {
     if equal(alu, old, expected) { new } else { old }
 }
 

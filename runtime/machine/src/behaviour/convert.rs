@@ -1,6 +1,7 @@
 //! Conversions between integers and floats, and packing of two results in a word.
 
 use super::integer::Integer;
+use super::word::Word;
 use crate::fpu::{F16, Float, Rounding};
 use crate::plumbing::{Alu, Lane};
 

@@ -2,11 +2,14 @@
 
 use num_traits::{AsPrimitive, PrimInt};
 
+use super::word::Word;
 use crate::facts::uniform::LONGEST_ADDRESS_SHIFT;
 use crate::plumbing::{Alu, Lane};
 
 /// Results are worked out exactly and then cut down, which the optimiser turns into narrow arithmetic.
-pub(super) trait Integer: Lane + PrimInt + AsPrimitive<i128> {
+pub(super) trait Integer:
+    Lane + Word<Flag = bool, Count = u32> + PrimInt + AsPrimitive<i128>
+{
     const WIDTH: u32 = 8 * size_of::<Self>() as u32;
 
     #[inline(always)]
@@ -33,68 +36,93 @@ pub(super) trait Integer: Lane + PrimInt + AsPrimitive<i128> {
             Self::wrapped(exact)
         }
     }
-
-    /// Its low `width` bits, extended as its type says.
-    #[inline(always)]
-    fn low_bits(self, width: u32) -> Self {
-        let unused = Self::WIDTH.saturating_sub(width) as usize;
-        if width == 0 {
-            Self::zero()
-        } else {
-            self << unused >> unused
-        }
-    }
 }
 
-impl<T: Lane + PrimInt + AsPrimitive<i128>> Integer for T {}
+impl<T: Lane + Word<Flag = bool, Count = u32> + PrimInt + AsPrimitive<i128>> Integer for T {}
 
 #[inline(always)]
-pub(super) fn add<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
-    T::fitted(alu, a.exact() + b.exact())
+pub(super) fn add<T: Word>(alu: &mut Alu, a: T, b: T) -> T {
+    let (sum, overflows) = match T::IS_SIGNED {
+        true => add_with_overflow(a, b),
+        false => (a.plus(b), (!b).is_less(a)),
+    };
+    T::select(overflows & alu.clamp.into(), limit(!a.is_negative()), sum)
 }
 
+/// The largest number or the least.
 #[inline(always)]
-pub(super) fn subtract<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
-    T::fitted(alu, a.exact() - b.exact())
+fn limit<T: Word>(is_largest: T::Flag) -> T {
+    let least = T::constant(u64::from(T::IS_SIGNED) << (T::BITS - 1));
+    T::select(is_largest, !least, least)
 }
 
 #[inline(always)]
-pub(super) fn subtract_from<T: Integer>(a: T, b: T) -> T {
-    T::wrapped(b.exact() - a.exact())
+pub(super) fn subtract<T: Word>(alu: &mut Alu, a: T, b: T) -> T {
+    let (difference, overflows) = match T::IS_SIGNED {
+        true => subtract_with_overflow(a, b),
+        false => (a.minus(b), a.is_less(b)),
+    };
+    T::select(
+        overflows & alu.clamp.into(),
+        limit(b.is_negative()),
+        difference,
+    )
 }
 
 #[inline(always)]
-pub(super) fn add_carrying(alu: &mut Alu, a: u32, b: u32, carry: bool) -> (u32, bool) {
-    let sum = a.wrapping_add(b).wrapping_add(carry.into());
-    let carry = (sum < a) | (carry & (sum == a));
-    (if alu.clamp && carry { u32::MAX } else { sum }, carry)
+pub(super) fn subtract_from<T: Word>(a: T, b: T) -> T {
+    b.minus(a)
 }
 
 #[inline(always)]
-pub(super) fn subtract_borrowing(alu: &mut Alu, a: u32, b: u32, borrow: bool) -> (u32, bool) {
-    let difference = a.wrapping_sub(b).wrapping_sub(borrow.into());
-    let borrow = (a < b) | (borrow & (a == b));
-    (if alu.clamp && borrow { 0 } else { difference }, borrow)
+pub(super) fn add_carrying<T: Word>(alu: &mut Alu, a: T, b: T, carry: T::Flag) -> (T, T::Flag) {
+    let sum = a
+        .plus(b)
+        .plus(T::select(carry, T::constant(1), T::constant(0)));
+    let carry = sum.is_less(a) | (carry & sum.is_equal(a));
+    (
+        T::select(carry & alu.clamp.into(), T::constant(u64::MAX), sum),
+        carry,
+    )
 }
 
 #[inline(always)]
-pub(super) fn add_with_carry_out(alu: &mut Alu, a: u32, b: u32) -> (u32, bool) {
-    (add(alu, a, b), a > !b)
+pub(super) fn subtract_borrowing<T: Word>(
+    alu: &mut Alu,
+    a: T,
+    b: T,
+    borrow: T::Flag,
+) -> (T, T::Flag) {
+    let difference = a
+        .minus(b)
+        .minus(T::select(borrow, T::constant(1), T::constant(0)));
+    let borrow = a.is_less(b) | (borrow & a.is_equal(b));
+    (
+        T::select(borrow & alu.clamp.into(), T::constant(0), difference),
+        borrow,
+    )
 }
 
 #[inline(always)]
-pub(super) fn subtract_with_borrow_out(alu: &mut Alu, a: u32, b: u32) -> (u32, bool) {
-    (subtract(alu, a, b), a < b)
+pub(super) fn add_with_carry_out<T: Word>(alu: &mut Alu, a: T, b: T) -> (T, T::Flag) {
+    (add(alu, a, b), (!b).is_less(a))
 }
 
 #[inline(always)]
-pub(super) fn add_with_overflow(a: i32, b: i32) -> (i32, bool) {
-    a.overflowing_add(b)
+pub(super) fn subtract_with_borrow_out<T: Word>(alu: &mut Alu, a: T, b: T) -> (T, T::Flag) {
+    (subtract(alu, a, b), a.is_less(b))
 }
 
 #[inline(always)]
-pub(super) fn subtract_with_overflow(a: i32, b: i32) -> (i32, bool) {
-    a.overflowing_sub(b)
+pub(super) fn add_with_overflow<T: Word>(a: T, b: T) -> (T, T::Flag) {
+    let sum = a.plus(b);
+    (sum, ((sum ^ a) & (sum ^ b)).is_negative())
+}
+
+#[inline(always)]
+pub(super) fn subtract_with_overflow<T: Word>(a: T, b: T) -> (T, T::Flag) {
+    let difference = a.minus(b);
+    (difference, ((a ^ b) & (a ^ difference)).is_negative())
 }
 
 #[inline(always)]
@@ -145,8 +173,8 @@ pub(super) fn extend<T: Integer>(a: T) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn multiply<T: Integer>(a: T, b: T) -> T {
-    T::wrapped(a.exact().wrapping_mul(b.exact()))
+pub(super) fn multiply<T: Word>(a: T, b: T) -> T {
+    a.times(b)
 }
 
 #[inline(always)]
@@ -196,23 +224,23 @@ pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(
 }
 
 #[inline(always)]
-pub(super) fn min<T: Integer>(a: T, b: T) -> T {
-    a.min(b)
+pub(super) fn min<T: Word>(a: T, b: T) -> T {
+    T::select(a.is_less(b), a, b)
 }
 
 #[inline(always)]
-pub(super) fn max<T: Integer>(a: T, b: T) -> T {
-    a.max(b)
+pub(super) fn max<T: Word>(a: T, b: T) -> T {
+    T::select(a.is_less(b), b, a)
 }
 
 #[inline(always)]
-pub(super) fn pick_less<T: Integer>(a: T, b: T) -> (T, bool) {
-    (a.min(b), a < b)
+pub(super) fn pick_less<T: Word>(a: T, b: T) -> (T, T::Flag) {
+    (min(a, b), a.is_less(b))
 }
 
 #[inline(always)]
-pub(super) fn pick_greater<T: Integer>(a: T, b: T) -> (T, bool) {
-    (a.max(b), a >= b)
+pub(super) fn pick_greater<T: Word>(a: T, b: T) -> (T, T::Flag) {
+    (max(a, b), !a.is_less(b))
 }
 
 #[inline(always)]

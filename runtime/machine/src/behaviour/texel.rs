@@ -2,7 +2,7 @@
 
 use wavetrap_isa::Target;
 
-use super::integer::Integer;
+use super::word::Word;
 use crate::choices::NumberFormat::{self, Float as Floating, Sint, Snorm, Sscaled, Uint, Unorm};
 use crate::facts::{data_formats, number_formats, unified_formats};
 use crate::fpu::{F16, Float, FloatMode, Format, Fpu, Overflow, Rounding};

@@ -138,9 +138,8 @@ mod tests {
     fn compare_fused_products<F: Float>(format: Format) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         for case in 0..20_000 {
-            let mut bits = [(); 3].map(|()| {
-                format.sign(random.random()) | random.random_range(0..=format.largest())
-            });
+            let mut bits = [(); 3]
+                .map(|()| format.sign(random.random()) | random.random_range(0..=format.largest()));
             let [a, b, mut c] = bits.map(|it| F::from_bits(it.into()));
             // An addend near the product cancels its leading bits.
             if case % 2 == 0 && (a * b).value.is_finite() {
@@ -154,7 +153,10 @@ mod tests {
                 let is_inexact = raised.bits() & Exceptions::INEXACT.bits() != 0;
                 assert_eq!(
                     (u128::from(found), is_inexact),
-                    (expected.value.to_bits(), expected.status.contains(Status::INEXACT)),
+                    (
+                        expected.value.to_bits(),
+                        expected.status.contains(Status::INEXACT)
+                    ),
                     "{bits:x?}, {rounding:?}"
                 );
             }

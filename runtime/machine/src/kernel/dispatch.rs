@@ -13,7 +13,7 @@ use super::packet::{Packet, queue};
 use super::regions::Regions;
 use super::schedule::Schedule;
 use super::{Argument, Grid, Job, KernelFault, LaunchError};
-use crate::{Code, Surroundings, Fault, FaultKind, Memory, Workgroup};
+use crate::{Code, Fault, FaultKind, Memory, Surroundings, Workgroup};
 
 /// What a work-item gets for a stack whose size the compiler does not know.
 const DYNAMIC_STACK: u64 = 8 << 10;

@@ -10,7 +10,7 @@ use super::fill::Fill;
 use super::lane::{ARGS, Alu, Function, Lanes, Signed};
 use super::op::{Execute, Op, Plan};
 use super::pass::Pass;
-use super::source::{Merge, Source};
+use super::source::{Merge, Select, Source};
 use super::{scalar, vector};
 use crate::FaultKind;
 use crate::context::{Context, Step};
@@ -160,7 +160,62 @@ fn sources(op: &Op, upper: bool) -> Vec<Source> {
     list
 }
 
+/// One argument of a [`Formula`].
+#[derive(Clone, Copy)]
+pub(crate) enum Argument {
+    Word(Storage),
+    Pair(Storage),
+    /// The lane's bit of a mask.
+    Mask(Storage),
+}
+
+/// An instruction that only calls a behaviour which takes terms, with no modifier on its operands.
+pub(crate) struct Formula {
+    pub(crate) call: super::terms::TermCall,
+    /// Two formulas with one identity compute the same.
+    pub(crate) identity: u64,
+    pub(crate) alu: Alu,
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) dst: Storage,
+    pub(crate) dst_words: usize,
+    pub(crate) flags: Storage,
+    pub(crate) writes_scc: bool,
+    pub(crate) writes_exec: bool,
+}
+
 impl Op {
+    pub(crate) fn formula(&self) -> Option<Formula> {
+        let Plan::Alu(plan) = &self.plan else {
+            return None;
+        };
+        let sources = sources(self, false);
+        let has_halves = self.instruction.operands().any(|it| it.ty.is_half());
+        let is_modified =
+            plan.extras.is_some() || self.instruction.modifier(Modifier::DstSel).is_some();
+        let is_special = self.second.is_some() || self.has(Trait::SavesExec) || has_halves;
+        let is_plain = |it: &Source| it.select == Select::Whole && it.cleared | it.flipped == 0;
+        if is_modified || is_special || !sources.iter().all(is_plain) {
+            return None;
+        }
+        let argument = |source: &Source| match source {
+            _ if source.is_mask => Argument::Mask(source.place),
+            _ if source.wide || !self.is_vector() => Argument::Pair(source.place),
+            _ => Argument::Word(source.place),
+        };
+        Some(Formula {
+            call: plan.function.symbolic?,
+            identity: (self.instruction.isa().target() as u64) << 32
+                | self.instruction.opcode() as u64,
+            alu: plan.pass.lanes.alu,
+            arguments: sources.iter().map(argument).collect(),
+            dst: plan.dst,
+            dst_words: plan.dst_words.into(),
+            flags: plan.flags,
+            writes_scc: plan.writes_scc,
+            writes_exec: plan.writes_exec,
+        })
+    }
+
     /// The plan of an instruction that [`plan_alu`] has chosen the plumbing for.
     #[inline(always)]
     pub(super) fn alu_plan(&self) -> &AluPlan {

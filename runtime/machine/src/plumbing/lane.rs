@@ -231,6 +231,8 @@ pub(crate) struct Function {
     pub(crate) one: fn(&mut Alu, &[u64; ARGS]) -> Outcome,
     /// Computes every lane in a usual float mode, and gives their flags.
     pub(crate) all: Option<fn(Avx2, &mut Wave, &Lanes) -> u64>,
+    /// Computes one lane from terms, if the behaviour is written for those too.
+    pub(crate) symbolic: Option<super::terms::TermCall>,
 }
 
 /// The rows that one call of a behaviour on all lanes reads and writes.

@@ -42,6 +42,12 @@ pub(crate) fn slow_path(context: &mut Context, op: &Op) -> Step {
     within_allocation(context, &op)
 }
 
+/// Whether an instruction uses just the registers that it names, and those are the wave's own.
+pub(crate) fn is_as_named(wave: &Wave, op: &Op) -> bool {
+    !op.footprint.exceeds(wave.limits)
+        || (indices(wave, op) == [0; 4] && Extents::of(wave).has_all(wave, op))
+}
+
 /// What is added to the numbers of the three sources and of the destination.
 fn indices(wave: &Wave, op: &Op) -> [u32; 4] {
     let (facts, m0) = (wave.facts, wave.m0());
@@ -141,6 +147,13 @@ impl Extents {
         first + usize::from(span.words) <= end
     }
 
+    /// Whether every operand is private to a lane, in range and writable.
+    #[inline]
+    fn has_all(&self, wave: &Wave, op: &Op) -> bool {
+        let is_private = |span| self.fits(span, self.shared.start);
+        wave.is_privileged() && op.second.is_none() && op.spans.iter().all(is_private)
+    }
+
     fn is_in_range(&self, span: &Span) -> bool {
         self.fits(span, self.aliases.end)
     }
@@ -154,13 +167,7 @@ impl Extents {
 
 fn within_allocation(context: &mut Context, op: &Op) -> Step {
     let extents = Extents::of(context.wave);
-    if context.wave.is_privileged()
-        && op.second.is_none()
-        && op
-            .spans
-            .iter()
-            .all(|span| extents.fits(span, extents.shared.start))
-    {
+    if extents.has_all(context.wave, op) {
         return (op.execute)(context, op);
     }
     let mut missing = op.all_spans().filter(|span| !extents.is_in_range(span));

@@ -87,15 +87,26 @@ impl Wave {
 
     /// Sets those bits of `mask` that `s_setreg_b32` can.
     pub(crate) fn write_hwreg(&mut self, id: u8, value: u32, mask: u32) {
+        self.overwrite(id, value, mask & self.writable_bits(id));
+    }
+
+    /// Clears some flags that nothing else depends on.
+    pub(crate) fn clear(&mut self, flags: HwBits) {
+        for &(id, mask) in flags.0 {
+            self.hwregs[usize::from(id % 64)] &= !mask.0;
+        }
+    }
+
+    /// The bits of a hwreg that `s_setreg_b32` can write now.
+    pub(crate) fn writable_bits(&self, id: u8) -> u32 {
         let (facts, privileged) = (self.facts, self.is_privileged());
         let is_whole = facts.user_writable.within(id) != 0
             || (privileged && facts.handler_writable.within(id) != 0);
-        let writable = match Layout::from_hwreg(self.target(), id) {
+        match Layout::from_hwreg(self.target(), id) {
             Some(layout) if is_whole => layout.defined_bits(self.target()),
             _ if privileged => facts.handler_writable_fields.within(id),
             _ => 0,
-        };
-        self.overwrite(id, value, mask & writable);
+        }
     }
 
     /// The value of the first of some fields, or zero.

@@ -86,6 +86,13 @@ impl Wave {
         wave
     }
 
+    /// Takes all that decides how an instruction runs, apart from the registers.
+    pub(crate) fn take_modes_of(&mut self, other: &Self) {
+        (self.pc, self.state, self.hwregs) = (other.pc, other.state, other.hwregs);
+        (self.limits, self.fpu) = (other.limits, other.fpu);
+    }
+
+    /// Becomes a copy of `other`, and keeps its own memory.
     pub(crate) fn reset_to(&mut self, other: &Self) {
         let mut rows = std::mem::take(&mut self.rows);
         rows.resize(other.rows.len(), Vgpr::ZERO);

@@ -40,6 +40,20 @@ pub(crate) enum Condition {
     SoftwareWait,
     SecondLevel,
     Debugger,
+    /// The wave has had an ECC or poison error.
+    ErrorFlag,
+}
+
+/// A number that a case may give, where the seed or the spec would otherwise choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Parameter {
+    /// The id of a breakpoint or of a host trap.
+    TrapId,
+    /// Which arithmetic exception or watchpoint has fired.
+    Flag,
+    /// How many waves have arrived at the barrier.
+    Signals,
 }
 
 /// What can happen while the handler runs.

@@ -4,16 +4,28 @@ mod conditions;
 mod size;
 mod text;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use wavetrap_isa::{Feature, Isa, Target};
 use wavetrap_machine::{Allocation, AllocationError};
 
-pub(crate) use conditions::{Condition, LateEvent};
+pub(crate) use conditions::{Condition, LateEvent, Parameter};
 pub(crate) use size::Size;
 pub use text::InvalidCase;
 
+use crate::extent::Extent;
 use crate::facts::{Cause, Part};
+use crate::input::Values;
+
+/// The most waves of a workgroup.
+pub(crate) const WAVE_LIMIT: u32 = 32;
+
+/// The condition of a case in which the solver has chosen some values.
+const VALUE: &str = "value";
+
+/// The conditions of a record that starts on a multiple of 4 GiB, and of one that has such an address within it.
+pub(crate) const ON_BOUNDARY: &str = "on-boundary";
+pub(crate) const ACROSS_BOUNDARY: &str = "across-boundary";
 
 /// A workgroup, its state, and what happens to it. Its text, which `wavetrap replay` takes, says all.
 ///
@@ -35,6 +47,8 @@ pub struct Case {
     pub(crate) boundary: Option<(Part, u32)>,
     /// What happens when the first wave first reaches an offset of the handler.
     pub(crate) event: Option<(LateEvent, u32)>,
+    pub(crate) parameters: BTreeMap<Parameter, u32>,
+    pub(crate) values: Values,
 }
 
 /// Two waves with some of everything, in no unusual state.
@@ -53,6 +67,8 @@ impl Case {
             causes: BTreeSet::new(),
             boundary: None,
             event: None,
+            parameters: BTreeMap::new(),
+            values: Values::new(),
         }
     }
 
@@ -131,6 +147,80 @@ impl Case {
         self
     }
 
+    pub(crate) fn parameter(&self, parameter: Parameter) -> Option<u32> {
+        self.parameters.get(&parameter).copied()
+    }
+
+    pub(crate) fn with_parameter(mut self, parameter: Parameter, value: u32) -> Self {
+        self.parameters.insert(parameter, value);
+        self
+    }
+
+    pub(crate) fn with_values(mut self, values: &Values) -> Self {
+        // The records lie together, so only one of them can be placed.
+        if values.keys().any(|it| it.is_address()) {
+            self.values
+                .retain(|it, _| !it.is_address() || values.contains_key(it));
+        }
+        for (&input, new) in values {
+            let own = self.values.entry(input).or_default();
+            (own.mask, own.bits) = (own.mask | new.mask, new.over(own.bits));
+        }
+        self
+    }
+
+    /// The same sizes and causes, with just the other conditions that are `needed`.
+    pub(crate) fn with_only(&self, needed: &[&str]) -> Self {
+        let mut case = self.clone();
+        let is_needed = |name: &str| needed.contains(&name);
+        let has_address = is_needed(ON_BOUNDARY) || is_needed(ACROSS_BOUNDARY);
+        (case.conditions).retain(|it| *it == Condition::Wave64 || is_needed(it.into()));
+        case.event.take_if(|(event, _)| !is_needed((*event).into()));
+        case.boundary.take_if(|_| !has_address);
+        (case.values).retain(|it, _| is_needed(VALUE) || (has_address && it.is_address()));
+        case
+    }
+
+    /// The values that it gives to the conditions that a finding needs.
+    pub(crate) fn extent(&self, target: Target, needed: &[&str]) -> Extent {
+        let mut extent = Extent::default();
+        for &size in Size::ALL {
+            let name = size.condition_name(self.size(size));
+            if name.is_some_and(|it| needed.contains(&it.as_str())) {
+                extent.add_numbers(
+                    &Extent::condition_key(size.name()),
+                    self.sizes_alike(target, size),
+                );
+            }
+        }
+        for (parameter, &value) in &self.parameters {
+            if needed.contains(&parameter.into()) {
+                extent.add_numbers(&Extent::condition_key(parameter.into()), value..=value);
+            }
+        }
+        for input in self.values.keys().filter(|_| needed.contains(&VALUE)) {
+            extent.add_word(&Extent::condition_key(VALUE), input.source.to_string());
+        }
+        extent
+    }
+
+    /// The values of a size that hardware rounds up as it does this case's.
+    fn sizes_alike(&self, target: Target, size: Size) -> std::ops::RangeInclusive<u32> {
+        let allocated = |value| {
+            let case = Self {
+                sizes: self.sizes,
+                conditions: self.conditions.clone(),
+                ..Self::plain(0)
+            };
+            let allocation = case.sized(size, value).allocation(target).ok()?;
+            Some(size.allocated(allocation, value as usize))
+        };
+        let own = self.size(size);
+        let most = allocated(own).unwrap_or(own).max(own);
+        let smaller: Vec<_> = (0..own).collect();
+        smaller.partition_point(|&value| allocated(value) != allocated(own)) as u32..=most
+    }
+
     /// The names of its conditions and its causes.
     fn flag_names(&self) -> impl Iterator<Item = &'static str> {
         let conditions = self.conditions.iter().map(Into::into);
@@ -142,11 +232,13 @@ impl Case {
         let sizes = Size::ALL.iter();
         let sizes = sizes.filter_map(|&size| size.condition_name(self.size(size)));
         let boundary = self.boundary.map(|it| match it {
-            (Part::Vgprs, 0) => "on-boundary",
-            _ => "across-boundary",
+            (Part::Vgprs, 0) => ON_BOUNDARY,
+            _ => ACROSS_BOUNDARY,
         });
         let event = self.event.map(|(event, _)| event.into());
         let names = self.flag_names().chain(boundary).chain(event);
+        let names = names.chain(self.parameters.keys().map(Into::into));
+        let names = names.chain(Some(VALUE).filter(|_| !self.values.is_empty()));
         names.map(String::from).chain(sizes).collect()
     }
 }

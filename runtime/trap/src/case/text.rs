@@ -3,11 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Case, Size};
-use crate::facts::Part;
+use wavetrap_symbolic::Assignment;
 
-/// The most waves of a workgroup.
-const WAVE_LIMIT: u32 = 32;
+use super::{Case, Parameter, Size, WAVE_LIMIT};
+use crate::facts::Part;
+use crate::input::Input;
 
 /// Text that does not describe a case.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,8 +30,27 @@ impl fmt::Display for Case {
         if let Some((event, offset)) = self.event {
             write!(f, "{}={offset},", <&str>::from(event))?;
         }
+        for (parameter, value) in &self.parameters {
+            write!(f, "{}={value},", <&str>::from(parameter))?;
+        }
+        for (input, Assignment { mask, bits }) in &self.values {
+            match *mask {
+                u32::MAX => write!(f, "{input}={bits:#x},")?,
+                _ => write!(f, "{input}={bits:#x}/{mask:#x},")?,
+            }
+        }
         write!(f, "seed={}", self.seed)
     }
+}
+
+/// Reads `0xBITS`, or `0xBITS/0xMASK`.
+fn assignment(text: &str) -> Option<Assignment> {
+    let number = |text: &str| u32::from_str_radix(text.strip_prefix("0x")?, 16).ok();
+    let (bits, mask) = match text.split_once('/') {
+        Some((bits, mask)) => (number(bits)?, number(mask)?),
+        None => (number(text)?, u32::MAX),
+    };
+    Some(Assignment { mask, bits })
 }
 
 impl Case {
@@ -47,6 +66,13 @@ impl Case {
                 let part = *Part::ALL.iter().find(|part| part.name() == name)?;
                 let offset: u32 = offset.parse().ok()?;
                 self.boundary = Some(offset.is_multiple_of(4).then_some((part, offset))?);
+            }
+            Some((name, value)) if name.contains('.') => {
+                self.values.insert(Input::parse(name)?, assignment(value)?);
+            }
+            Some((name, value)) if let Ok(parameter) = name.parse::<Parameter>() => {
+                self.parameters
+                    .insert(parameter, value.parse::<u8>().ok()?.into());
             }
             Some((name, value)) => match name.parse::<Size>().ok() {
                 Some(size) => self.sizes[size as usize] = value.parse().ok()?,

@@ -4,38 +4,14 @@ use crate::case::Case;
 use crate::driver::area::word_at;
 use crate::driver::step::{Phase, Step};
 use crate::finding::{Kind, Site, Symptom};
-use crate::harness::Harness;
+use crate::harness::{Harness, Tracing};
 use crate::location::{Difference, Location};
 
 pub(super) fn blame(harness: &Harness, case: &Case, symptom: &mut Symptom) {
-    let sites = match symptom.difference {
-        Some(difference) => writers(harness, case, symptom, difference),
-        None if symptom.kind == Kind::Hang => {
-            Vec::from_iter(last_loop(harness, case, symptom.wave))
-        }
-        None => return,
-    };
-    symptom.sites.extend(sites);
-}
-
-fn last_loop(harness: &Harness, case: &Case, wave: usize) -> Option<Site> {
-    let mut previous = None::<Site>;
-    let mut branch = None;
-    harness.run(
-        case,
-        Some(&mut |step: Step| {
-            if step.wave == wave {
-                branch = previous
-                    .filter(|it| it.level == step.site.level && step.site.offset <= it.offset)
-                    .or(branch);
-                previous = Some(step.site);
-            }
-        }),
-    );
-    branch.map(|site| Site {
-        role: "looping at",
-        ..site
-    })
+    if let Some(difference) = symptom.difference {
+        let sites = writers(harness, case, symptom, difference);
+        symptom.sites.extend(sites);
+    }
 }
 
 /// What has happened to a word of state, and to its place in the record.
@@ -67,6 +43,7 @@ fn writers(
     let mut history = History::default();
     harness.run(
         case,
+        Tracing::Off,
         Some(&mut |step: Step| {
             let value = location.read(step.group, wave) & mask;
             let stored = step

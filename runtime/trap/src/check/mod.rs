@@ -1,22 +1,24 @@
 //! Runs scenarios on a handler, and merges what they show into findings.
 
 mod blame;
+mod entry;
+mod explore;
+mod filing;
+mod session;
 mod shrink;
 
-use rayon::prelude::*;
 use wavetrap_machine::AllocationError;
 
+use crate::assurance::{Assurance, Doubt, Reason};
 use crate::case::Case;
-use crate::coverage::{Coverage, Visits};
+use crate::coverage::Coverage;
 use crate::driver::program::Program;
 use crate::driver::step::Step;
-use crate::finding::{Finding, Kind, Symptom, explains};
+use crate::finding::Finding;
 use crate::handler::{Handler, WrongTarget};
-use crate::harness::{Harness, Run};
+use crate::harness::{Harness, Tracing};
 use crate::scenario::Scenario;
-
-/// How many cases run side by side before their results are merged, in order.
-const BATCH: usize = 64;
+use session::{Depth, Session};
 
 /// What one scenario has run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +46,18 @@ pub struct Report {
     pub second_level_coverage: Coverage,
     /// Whether cases were left out, because the handler kept hanging or had [`Check::FINDING_LIMIT`] findings.
     pub is_cut_short: bool,
+    /// What keeps it from being a proof, in the order of the code.
+    pub doubts: Vec<Doubt>,
+}
+
+impl Report {
+    /// Whether the handler is proved right in the model, apart from the findings.
+    pub fn assurance(&self) -> Assurance {
+        match self.doubts.is_empty() {
+            true => Assurance::Proved,
+            false => Assurance::Sampled,
+        }
+    }
 }
 
 /// The options of a check.
@@ -58,6 +72,8 @@ pub struct Check<'a> {
     seed: u64,
     shard: (usize, usize),
     is_watching: bool,
+    /// Whether it goes on to every shape, for all values.
+    proves: bool,
 }
 
 impl<'a> Check<'a> {
@@ -66,7 +82,7 @@ impl<'a> Check<'a> {
     /// The most findings of one handler.
     pub const FINDING_LIMIT: usize = 100;
 
-    /// Every scenario on `handler`, with the built-in second level.
+    /// A proof of `handler`, with the built-in second level.
     pub fn new(handler: &'a Handler) -> Self {
         Self {
             handler,
@@ -77,17 +93,26 @@ impl<'a> Check<'a> {
             seed: 0,
             shard: (0, 1),
             is_watching: true,
+            proves: true,
         }
     }
 
-    /// Only these scenarios.
+    /// Only samples of these scenarios.
     pub fn scenarios(self, scenarios: &'a [Scenario]) -> Self {
-        Self { scenarios, ..self }
+        Self {
+            scenarios,
+            proves: false,
+            ..self
+        }
     }
 
-    /// How many cases the ordinary scenario draws. Others that draw take an eighth as many.
+    /// Only samples, with this many cases of the ordinary scenario. Others that draw take an eighth as many.
     pub fn cases(self, cases: u64) -> Self {
-        Self { cases, ..self }
+        Self {
+            cases,
+            proves: false,
+            ..self
+        }
     }
 
     /// What all random choices follow from.
@@ -152,58 +177,32 @@ impl<'a> Check<'a> {
     /// Runs it on all cores. After each batch of cases `go_on` gets the progress and the findings so far, and may end the check.
     pub fn run_while(&self, mut go_on: impl FnMut(&ScenarioReport, &[Finding]) -> bool) -> Report {
         let harness = self.harness();
-        let words = harness.program.words();
-        let mut visits = vec![Visits::default(); words[0] + words[1]];
-        let mut findings = Vec::new();
-        let mut scenarios = Vec::new();
-        let mut is_cut_short = false;
-        let mut is_ended = false;
-        for &scenario in Scenario::ALL
-            .iter()
-            .filter(|it| self.scenarios.contains(it))
-        {
-            let all = scenario.cases(
-                &harness.program.contract,
-                self.handler,
-                self.cases,
-                self.seed,
-            );
-            let mut cases = all.skip(self.shard.0).step_by(self.shard.1).peekable();
-            let mut report = ScenarioReport {
-                scenario,
-                cases: 0,
-                instructions: 0,
-            };
-            while !is_ended && cases.peek().is_some() {
-                let batch: Vec<_> = cases.by_ref().take(BATCH).collect();
-                let runs: Vec<_> = batch
-                    .par_iter()
-                    .map(|case| harness.run(case, None))
-                    .collect();
-                for (case, run) in batch.iter().zip(&runs) {
-                    report.cases += 1;
-                    report.instructions += run.instructions;
-                    Visits::merge(&mut visits, &run.visits);
-                    for symptom in &run.symptoms {
-                        file(&harness, &mut findings, scenario, case, symptom);
-                    }
-                }
-                is_ended = !go_on(&report, &findings) || findings.len() >= Self::FINDING_LIMIT;
-                is_cut_short |= is_ended;
-                if mostly_hang(&runs) && cases.peek().is_some() {
-                    is_cut_short = true;
-                    break;
-                }
-            }
-            scenarios.push(report);
+        let contract = &harness.program.contract;
+        let mut session = Session::new(&harness, &mut go_on);
+        let chosen = || {
+            Scenario::ALL
+                .iter()
+                .copied()
+                .filter(|it| self.scenarios.contains(it))
+        };
+        // Samples go first. They find most faults at once, and name them by their simplest conditions.
+        for scenario in chosen() {
+            let cases = scenario.cases(contract, self.handler, self.cases, self.seed);
+            session.run(scenario, self.share(cases), Depth::OneRun);
         }
-        Report {
-            scenarios,
-            findings,
-            coverage: Coverage::new(self.handler, &visits[..words[0]]),
-            second_level_coverage: Coverage::new(&self.second_level, &visits[words[0]..]),
-            is_cut_short,
+        for scenario in chosen().filter(|_| self.proves) {
+            let cases = scenario.shapes(contract, self.seed).into_iter();
+            session.run(scenario, self.share(cases), Depth::AllValues);
         }
+        let mut report = session.finish(self.handler, &self.second_level);
+        if !self.proves || !self.is_watching || self.shard.1 > 1 || report.is_cut_short {
+            report.doubts.insert(0, Doubt::new(None, Reason::Partial));
+        }
+        report
+    }
+
+    fn share(&self, cases: impl Iterator<Item = Case>) -> impl Iterator<Item = Case> {
+        cases.skip(self.shard.0).step_by(self.shard.1)
     }
 
     /// Runs one case, shows each instruction to `observer`, and gives what is wrong. The ids name all the case's conditions.
@@ -215,7 +214,7 @@ impl<'a> Check<'a> {
         case.allocation(self.handler.target())?;
         let harness = self.harness();
         let findings = harness
-            .run(case, Some(&mut observer))
+            .run(case, Tracing::On, Some(&mut observer))
             .symptoms
             .into_iter()
             .map(|mut symptom| {
@@ -226,43 +225,5 @@ impl<'a> Check<'a> {
                 }
             });
         Ok(findings.collect())
-    }
-}
-
-/// Whether most runs hang. Hangs are slow, and more of them would tell nothing new.
-fn mostly_hang(runs: &[Run]) -> bool {
-    let hangs = runs
-        .iter()
-        .filter(|run| run.symptoms.iter().any(|it| it.kind == Kind::Hang));
-    2 * hangs.count() > runs.len()
-}
-
-/// Counts a symptom under the finding that explains it, which may be a new one.
-fn file(
-    harness: &Harness,
-    findings: &mut Vec<Finding>,
-    scenario: Scenario,
-    case: &Case,
-    symptom: &Symptom,
-) {
-    let key = symptom.key();
-    let conditions = case.condition_names();
-    let holds = |needed: &str| {
-        conditions.contains(needed) || (needed == shrink::ANY_TRAP && !case.causes.is_empty())
-    };
-    let mut index = findings
-        .iter()
-        .position(|known| explains(&known.id, &key, holds));
-    if index.is_none() && findings.len() < Check::FINDING_LIMIT {
-        let new = shrink::shrink(harness, case, symptom);
-        index = findings
-            .iter()
-            .position(|known| known.id == new.id)
-            .or(Some(findings.len()));
-        findings.extend(Some(new).filter(|_| index == Some(findings.len())));
-    }
-    if let Some(finding) = index.map(|index| &mut findings[index]) {
-        finding.scenarios.insert(scenario);
-        finding.occurrences += 1;
     }
 }

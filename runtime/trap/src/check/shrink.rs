@@ -4,12 +4,24 @@ use super::blame::blame;
 use crate::case::{Case, Size};
 use crate::facts::Cause;
 use crate::finding::{Finding, Kind, Symptom};
-use crate::harness::Harness;
+use crate::harness::{Harness, Tracing};
 
 /// How many seeds a simpler case is tried with, since some symptoms need luck.
 const SEEDS: u64 = 4;
 
+/// What a simpler case must show to count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Likeness {
+    /// Any symptom of the kind and the subject.
+    Subject,
+    /// One about the same word, since other words have another cause.
+    Word,
+    /// One whose wrong value came from the same place, since a smaller case may hide that.
+    Source,
+}
+
 struct Shrinker<'a> {
+    likeness: Likeness,
     harness: &'a Harness,
     case: Case,
     symptom: Symptom,
@@ -32,17 +44,26 @@ impl Shrinker<'_> {
                 seed: candidate.seed.wrapping_add(more),
                 ..candidate.clone()
             };
-            let symptom = self
-                .harness
-                .run(&case, None)
-                .symptoms
-                .into_iter()
-                .find(|it| it.is_like(&self.symptom))?;
+            let symptom = self.shown_by(&case)?;
             Some((case, symptom))
         });
         shown
             .map(|shown| (self.case, self.symptom) = shown)
             .is_some()
+    }
+
+    fn shown_by(&self, case: &Case) -> Option<Symptom> {
+        // Where a run of wrong words ends depends on where they came from.
+        let tracing = match self.symptom.difference {
+            Some(_) => Tracing::On,
+            None => Tracing::Off,
+        };
+        let mut symptoms = self.harness.run(case, tracing, None).symptoms.into_iter();
+        symptoms.find(|it| match self.likeness {
+            Likeness::Subject => it.is_like(&self.symptom),
+            Likeness::Word => it.repeats(&self.symptom),
+            Likeness::Source => it.is_like(&self.symptom) && it.source == self.symptom.source,
+        })
     }
 
     fn without(&mut self, change: impl FnOnce(&mut Case)) -> bool {
@@ -55,6 +76,13 @@ impl Shrinker<'_> {
     fn simplify(&mut self) -> bool {
         let mut has_changed =
             self.without(|case| case.event = None) | self.without(|case| case.boundary = None);
+        has_changed |= self.without(|case| case.values.clear());
+        for input in self.case.values.clone().keys() {
+            has_changed |= self.without(|case| _ = case.values.remove(input));
+        }
+        for parameter in self.case.parameters.clone().keys() {
+            has_changed |= self.without(|case| _ = case.parameters.remove(parameter));
+        }
         for &size in Size::ALL {
             has_changed |= self.attempt(self.case.clone().sized(size, size.plain()));
         }
@@ -84,6 +112,9 @@ impl Shrinker<'_> {
     }
 
     fn reduce_sizes(&mut self) {
+        if self.likeness == Likeness::Subject {
+            self.likeness = Likeness::Source;
+        }
         for &size in Size::ALL {
             let most = self.case.size(size);
             let mut smaller = size.smaller().iter().take_while(|&&value| value < most);
@@ -95,8 +126,15 @@ impl Shrinker<'_> {
 /// The condition of every case that has a cause.
 pub(super) const ANY_TRAP: &str = "trap";
 
-pub(super) fn shrink(harness: &Harness, case: &Case, symptom: &Symptom) -> Finding {
+/// The finding for a symptom, with the symptom as the smallest case shows it.
+pub(super) fn shrink(
+    harness: &Harness,
+    case: &Case,
+    symptom: &Symptom,
+    likeness: Likeness,
+) -> (Finding, Symptom) {
     let mut shrinker = Shrinker {
+        likeness,
         harness,
         case: case.clone(),
         symptom: symptom.clone(),
@@ -111,5 +149,5 @@ pub(super) fn shrink(harness: &Harness, case: &Case, symptom: &Symptom) -> Findi
     let mut symptom = shrinker.symptom;
     let case = shrinker.case.as_allocated(harness.program.contract.target);
     blame(harness, &case, &mut symptom);
-    symptom.into_finding(&conditions, case)
+    (symptom.clone().into_finding(&conditions, case), symptom)
 }

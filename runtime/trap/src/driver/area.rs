@@ -5,10 +5,11 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use wavetrap_machine::internal::canonical;
-use wavetrap_machine::internal::uniform::ADDRESS_BITS;
+use wavetrap_machine::internal::uniform::{ADDRESS_BITS, TRAP_ADDRESS_SHIFT};
 use wavetrap_machine::{Allocation, MapError, Memory};
 
 use super::program::{SECOND_TBA, TBA};
+use crate::case::{ACROSS_BOUNDARY, ON_BOUNDARY};
 use crate::contract::{ADDRESS_HI_MASK, Contract};
 use crate::facts::Part;
 use crate::location::Location;
@@ -17,13 +18,44 @@ use crate::record::Record;
 /// Memory on each side of the records. Linux's handlers may read a little past one, and drop what they get.
 const MARGIN: u64 = 4096;
 
+/// The top of the save area, far from any multiple of 4 GiB.
+pub(crate) const TOP: u64 = 0x7e12_8765_4000;
+
+/// The bits of a record's address and of TMA that may have any value. The driver aligns both.
+pub(super) const FREE_ADDRESS_BITS: u64 = (1 << (ADDRESS_BITS - 1)) - 4;
+pub(crate) const FREE_TMA_BITS: u64 = (1 << (ADDRESS_BITS - 1)) - (1 << TRAP_ADDRESS_SHIFT);
+
+/// The bits of the reply's high word between the address and the flag, which mean nothing.
+pub(super) fn noise_bits(contract: &Contract) -> u32 {
+    (contract.trap.first_wave.0 - 1) & !ADDRESS_HI_MASK
+}
+
 /// The second level's memory.
 pub(crate) const SECOND_TMA: u64 = TBA + (1 << 24);
 const SECOND_TMA_SIZE: u64 = 0x1000;
 
 /// The address that the first level's TMA holds, in the lower half of the address space or the upper.
 pub(crate) const fn tma(is_upper: bool) -> u64 {
-    canonical((TBA + (1 << 20) + 0x1800) | (is_upper as u64) << (ADDRESS_BITS - 1))
+    canonical(0x7d00_0010_1800 | (is_upper as u64) << (ADDRESS_BITS - 1))
+}
+
+/// The addresses that the first level finds where TMA points. Wherever they point, they stand for the second level and its memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SecondLevel {
+    pub(crate) tba: Option<u64>,
+    pub(crate) tma: u64,
+}
+
+impl SecondLevel {
+    pub(crate) const ABSENT: Self = Self {
+        tba: None,
+        ..Self::USUAL
+    };
+
+    pub(crate) const USUAL: Self = Self {
+        tba: Some(SECOND_TBA),
+        tma: SECOND_TMA,
+    };
 }
 
 /// Maps what TMA points to, and the second level's memory.
@@ -31,16 +63,16 @@ pub(crate) fn map_tma(
     contract: &Contract,
     memory: &mut Memory,
     tma: u64,
-    has_second_level: bool,
+    second: SecondLevel,
     has_debugger: bool,
 ) -> Result<(), MapError> {
     memory.map(tma, 0x100)?;
     memory.map(SECOND_TMA, SECOND_TMA_SIZE)?;
     let trap = contract.trap;
-    let second_tba = if has_second_level { SECOND_TBA } else { 0 };
+    let second_tba = second.tba.unwrap_or(0);
     let words = [
         (tma + u64::from(trap.second_tba_offset), second_tba),
-        (tma + u64::from(trap.second_tma_offset), SECOND_TMA),
+        (tma + u64::from(trap.second_tma_offset), second.tma),
         (
             tma + u64::from(trap.debugger_flag_offset),
             has_debugger.into(),
@@ -90,10 +122,32 @@ impl Area {
         let address = self.records[self.first].start
             + self.record(self.first).range(part).start as u64
             + u64::from(offset);
-        let distance = address.next_multiple_of(1 << 32) - address;
-        for record in &mut self.records {
-            *record = record.start + distance..record.end + distance;
+        self.move_by(address.next_multiple_of(1 << 32) - address);
+    }
+
+    /// Moves it so that a wave's record starts at `address`, unless it would then leave the address space.
+    pub(crate) fn place(&mut self, wave: usize, address: u64) {
+        let address = address & FREE_ADDRESS_BITS;
+        let size = self.span().end - self.span().start;
+        if (size..FREE_ADDRESS_BITS - size).contains(&address) {
+            self.move_by(address.wrapping_sub(self.records[wave].start));
         }
+    }
+
+    fn move_by(&mut self, distance: u64) {
+        for record in &mut self.records {
+            *record = record.start.wrapping_add(distance)..record.end.wrapping_add(distance);
+        }
+    }
+
+    /// The names of the conditions that its place amounts to.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &'static str> {
+        self.records
+            .iter()
+            .filter_map(|record| match record.start.next_multiple_of(1 << 32) {
+                boundary if boundary == record.start => Some(ON_BOUNDARY),
+                boundary => (boundary <= record.end).then_some(ACROSS_BOUNDARY),
+            })
     }
 
     pub(crate) fn record(&self, wave: usize) -> Record {
@@ -107,8 +161,7 @@ impl Area {
 
     /// What SPI answers a wave's save message with.
     pub(crate) fn reply(&self, contract: &Contract, wave: usize, noise: u32) -> u64 {
-        // The bits between the address and the flag mean nothing.
-        let noise = noise & (contract.trap.first_wave.0 - 1) & !ADDRESS_HI_MASK;
+        let noise = noise & noise_bits(contract);
         let high = noise | contract.trap.first_wave.place((wave == self.first).into());
         self.records[wave].start | u64::from(high) << 32
     }
@@ -118,23 +171,26 @@ impl Area {
         (address as u32).wrapping_mul(0x9e37_79b1) ^ 0x5bd1_e995
     }
 
-    fn words<'a>(&self, memory: &'a Memory, wave: usize) -> &'a [AtomicU32] {
-        let words = memory.words(self.records[wave].start, self.record(wave).size() / 4);
+    /// The words of a wave's record, and then the spare ones up to the next record.
+    pub(crate) fn words<'a>(&self, memory: &'a Memory, wave: usize) -> &'a [AtomicU32] {
+        let start = self.records[wave].start;
+        let above = wave.checked_sub(1).map(|it| self.records[it].start);
+        let size = above.unwrap_or(self.span().end) - start;
+        let words = memory.words(start, size as usize / 4);
         words.expect("the save area is mapped")
     }
 
     pub(crate) fn fill(&self, memory: &Memory) {
         for (wave, record) in self.records.iter().enumerate() {
-            let addresses = record.clone().step_by(4);
-            for (word, address) in self.words(memory, wave).iter().zip(addresses) {
-                word.store(Self::filler(address), Relaxed);
+            for (word, index) in self.words(memory, wave).iter().zip(0..) {
+                word.store(Self::filler(record.start + 4 * index), Relaxed);
             }
         }
     }
 
     /// The words of a wave's record.
     pub(crate) fn read(&self, memory: &Memory, wave: usize) -> Vec<u32> {
-        let words = self.words(memory, wave).iter();
+        let words = self.words(memory, wave)[..self.record(wave).size() / 4].iter();
         words.map(|word| word.load(Relaxed)).collect()
     }
 

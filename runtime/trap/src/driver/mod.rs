@@ -1,8 +1,12 @@
 //! Plays the part of the driver and of SPI, the unit that launches waves.
 
 pub(crate) mod area;
+pub(crate) mod comparison;
+mod conduct;
+mod losses;
 pub(crate) mod monitor;
 pub(crate) mod program;
+pub(crate) mod proof;
 pub(crate) mod round_trip;
 pub(crate) mod scheduler;
 pub(crate) mod step;

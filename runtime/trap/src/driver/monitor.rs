@@ -6,9 +6,14 @@ use object_pool::Reusable;
 use wavetrap_hazards::{Given, Rule, Violation, ViolationKind};
 use wavetrap_isa::registers::Message;
 use wavetrap_isa::{Instruction, Isa};
-use wavetrap_machine::{Access, Basis, Evidence, Host, Wave};
+use wavetrap_machine::internal::{Event, Reliance, Transfer};
+use wavetrap_machine::{Access, Basis, Evidence, Host, Wave, Workgroup};
+use wavetrap_symbolic::{Bit, Tag};
 
-use super::program::Program;
+use super::comparison::Comparison;
+use super::conduct::{Conduct, MASKS};
+use super::program::{Notes, Program};
+use super::proof::Proof;
 use super::step::Phase;
 use super::watcher::{State, Watcher};
 use crate::contract::Contract;
@@ -33,8 +38,14 @@ pub(crate) struct Tracked {
     pub(super) has_released_vgprs: bool,
     /// The instruction that it ran last, and the one after that.
     last: Option<(usize, usize)>,
+    /// The last in the code of the backward branches that it has lately taken.
+    pub(super) outermost_loop: Option<usize>,
     /// What it has left unfinished, once it has run an instruction.
     state: Option<State>,
+    conduct: Conduct,
+    /// Whether the instruction that it ran last goes past the caches.
+    is_coherent: bool,
+    pub(super) has_ended_saved: bool,
 }
 
 impl Tracked {
@@ -56,10 +67,19 @@ pub(crate) struct Monitor<'a> {
     pub(crate) program: &'a Program,
     /// Absent when only the round trip is checked.
     watcher: Option<Reusable<'a, Watcher>>,
+    notes: &'a [Notes],
+    /// Absent when only concrete values are run.
+    pub(crate) proof: Option<Proof>,
+    /// What the latest instruction does to the proof's tags.
+    transfer: Option<&'a Transfer>,
     pub(crate) phase: Phase,
     pub(crate) waves: Vec<Tracked>,
     pub(crate) visits: Vec<Visits>,
     pub(crate) symptoms: Vec<Symptom>,
+    /// Whether a trap has halted the wave, which now goes through a save.
+    pub(crate) is_after_halt: bool,
+    /// Whether a wave has written to another's record. What follows depends on the order of the waves.
+    has_hit_peer: bool,
     /// The rules that are known to be broken, each with its two instructions.
     reported: Vec<(&'static Rule, Option<usize>, usize)>,
 }
@@ -101,10 +121,15 @@ impl<'a> Monitor<'a> {
         Self {
             program,
             watcher: is_watching.then(|| program.watcher(isa)),
+            notes: program.notes(isa),
+            proof: None,
+            transfer: None,
             phase: Phase::Save,
             waves,
             visits: no_visits(program),
             symptoms: Vec::new(),
+            is_after_halt: false,
+            has_hit_peer: false,
             reported: Vec::new(),
         }
     }
@@ -112,6 +137,7 @@ impl<'a> Monitor<'a> {
     /// Goes on with another handler, whose coverage is not counted. A new phase must follow.
     pub(crate) fn switch_to(&mut self, program: &'a Program, isa: Isa) {
         self.program = program;
+        self.notes = program.notes(isa);
         self.watcher = self.is_watching().then(|| program.watcher(isa));
         self.visits = no_visits(program);
         self.reported.clear();
@@ -121,10 +147,70 @@ impl<'a> Monitor<'a> {
         self.watcher.is_some()
     }
 
-    /// Keeps the first symptom of each kind and subject.
-    pub(crate) fn report(&mut self, symptom: Symptom) {
-        if !self.symptoms.iter().any(|known| known.is_like(&symptom)) {
-            self.symptoms.push(symptom);
+    /// Keeps a symptom, or adds its extent to one that it repeats.
+    pub(crate) fn report(&mut self, mut symptom: Symptom) {
+        if self.has_hit_peer && symptom.kind != Kind::StrayWrite {
+            return;
+        }
+        symptom.is_saving = self.waves[symptom.wave].has_asked;
+        symptom.is_after_halt = self.is_after_halt;
+        match self
+            .symptoms
+            .iter_mut()
+            .find(|known| known.repeats(&symptom))
+        {
+            Some(known) => known.extent.include(&symptom.extent),
+            None => self.symptoms.push(symptom),
+        }
+    }
+
+    /// Starts to compare a wave with what it must be.
+    pub(crate) fn comparison<'c>(
+        &'c self,
+        groups: [&'c Workgroup; 2],
+        wave: usize,
+    ) -> Comparison<'c> {
+        let tags = self
+            .proof
+            .as_ref()
+            .map(|it| [&it.expected, &it.shadow.tags]);
+        Comparison::new(groups, tags, wave)
+    }
+
+    /// Asks that each of `claims` be proved for the values that have brought a wave to where it is.
+    /// `None` stands for those that could not be made.
+    pub(crate) fn claim(&mut self, wave: usize, claims: impl IntoIterator<Item = Option<Bit>>) {
+        let (Some(proof), Some((index, _))) = (&mut self.proof, self.waves[wave].last) else {
+            return;
+        };
+        let pc = self.program.address(index);
+        let open = claims.into_iter().filter(|it| *it != Some(Bit::TRUE));
+        let reliances = open.map(|it| it.map_or(Reliance::Unfollowed, Reliance::State));
+        proof
+            .shadow
+            .events
+            .extend(reliances.map(|reliance| Event { wave, pc, reliance }));
+    }
+
+    /// Checks that a wave which resumes its own code has no stale zero flag.
+    fn check_zero_flags(&mut self, wave: usize) {
+        for ((_, flag), write) in MASKS.into_iter().zip(self.waves[wave].conduct.stale) {
+            if let Some(index) = write {
+                let message = format!("{} may be stale as the wave resumes", flag.to_uppercase());
+                let symptom =
+                    Symptom::new(Kind::Lost, flag, wave, message).against(basis::STALE_ZERO_FLAGS);
+                self.report(symptom.at(Some(self.program.site_of_index(index, "left stale by"))));
+            }
+        }
+    }
+
+    /// Checks that what a saved wave has stored can be read by others.
+    pub(super) fn check_stores(&mut self, wave: usize) {
+        for index in std::mem::take(&mut self.waves[wave].conduct.cached_stores) {
+            let message = "a store to the record may stay in a cache, where no other unit sees it";
+            let symptom = Symptom::new(Kind::Unsaved, "cache-scope", wave, message)
+                .against(basis::COHERENT_RECORDS);
+            self.report(symptom.at(Some(self.program.site_of_index(index, "stored by"))));
         }
     }
 
@@ -137,6 +223,7 @@ impl<'a> Monitor<'a> {
 
     /// Checks that a wave which has left has nothing outstanding.
     pub(super) fn leave(&mut self, wave: usize) {
+        self.check_zero_flags(wave);
         let Tracked { state, last, .. } = self.waves[wave];
         if let (Some(watcher), Some(state), Some((consumer, _))) = (&self.watcher, state, last)
             && let Some(producer) = watcher.unfinished(state)
@@ -230,14 +317,28 @@ impl<'a> Monitor<'a> {
             distance.unsigned_abs(),
             record.end - record.start
         );
-        Symptom::new(Kind::StrayWrite, self.phase.name(), wave, message)
-            .at(self.last_site(wave, "written by"))
+        let mut symptom = Symptom::new(Kind::StrayWrite, self.phase.name(), wave, message);
+        symptom
+            .extent
+            .add_word("side", if distance < 0 { "below" } else { "above" });
+        symptom.at(self.last_site(wave, "written by"))
     }
 }
 
 impl Host for Monitor<'_> {
     fn message(&mut self, wave: &Wave, message: Message) -> Option<u64> {
         let own = &mut self.waves[wave.index()];
+        if let Some(proof) = &mut self.proof {
+            let tags = match message {
+                Message::Savewave if self.program.contract.trap.polls_for_reply => None,
+                Message::Savewave | Message::RtnSaveWave => Some(proof.replies[wave.index()]),
+                Message::RtnGetTma => Some(proof.tma_answers[wave.index()]),
+                Message::GetDoorbell => Some([Tag::CONCRETE; 2]),
+                _ => None,
+            };
+            tags.into_iter()
+                .for_each(|tags| proof.shadow.answer(wave, self.transfer, tags));
+        }
         match message {
             Message::Savewave | Message::RtnSaveWave => {
                 own.has_asked = true;
@@ -267,11 +368,24 @@ impl Host for Monitor<'_> {
         let own = &mut self.waves[number];
         if let Some((last, next)) = own.last.replace((index, index + instruction.size() / 4)) {
             self.visits[last].leave(index != next);
+            if index <= last {
+                own.outermost_loop = own.outermost_loop.max(Some(last));
+            }
         }
         self.visits[index].arrive();
+        let notes = &self.notes[index];
+        if let Some(proof) = &mut self.proof {
+            let transfer = self.transfer.insert(notes.transfer(instruction));
+            proof
+                .shadow
+                .execute(wave, transfer, &self.program.code.each_ref());
+        }
         let Some(watcher) = &mut self.watcher else {
             return;
         };
+        let traits = notes.traits(&self.program.contract, instruction);
+        own.conduct.execute(wave, traits, index);
+        (own.is_coherent, own.has_ended_saved) = (traits.is_coherent, traits.ends_saved);
         let start = || watcher.start(given(&self.program.contract, self.phase, wave));
         let state = own.state.get_or_insert_with(start);
         let violations = watcher.execute(state, index, instruction);
@@ -295,18 +409,19 @@ impl Host for Monitor<'_> {
             ..
         }: Access,
     ) {
-        let own = &self.waves[wave.index()];
-        if !write
-            || (own.record.start <= address
-                && address.saturating_add(size.into()) <= own.record.end)
-        {
+        let own = &mut self.waves[wave.index()];
+        let (true, Some((index, _))) = (write, own.last) else {
+            return;
+        };
+        if own.record.start <= address && address.saturating_add(size.into()) <= own.record.end {
+            if !own.is_coherent {
+                own.conduct.cached_stores.insert(index);
+            }
             return;
         }
         // The second level has memory of its own.
-        let is_first_level = self
-            .last_site(wave.index(), "")
-            .is_some_and(|site| site.level == Level::First);
-        if is_first_level && !self.symptoms.iter().any(|it| it.kind == Kind::StrayWrite) {
+        let is_first_level = self.program.site_of_index(index, "").level == Level::First;
+        if is_first_level && own.conduct.stray_stores.insert(index) {
             let outside = if own.record.contains(&address) {
                 own.record.end
             } else {
@@ -314,5 +429,8 @@ impl Host for Monitor<'_> {
             };
             self.report(self.stray_write(wave.index(), outside));
         }
+        let mut peers = self.waves.iter().enumerate();
+        self.has_hit_peer |= is_first_level
+            && peers.any(|(index, it)| index != wave.index() && it.record.contains(&address));
     }
 }

@@ -1,9 +1,13 @@
 //! Both levels of a handler, loaded and ready to be watched.
 
-use object_pool::{Pool, Reusable};
-use wavetrap_isa::Isa;
-use wavetrap_machine::Code;
+use std::sync::OnceLock;
 
+use object_pool::{Pool, Reusable};
+use wavetrap_isa::{Instruction, Isa};
+use wavetrap_machine::Code;
+use wavetrap_machine::internal::Transfer;
+
+use super::conduct::Traits;
 use super::watcher::Watcher;
 use crate::contract::Contract;
 use crate::finding::Site;
@@ -18,11 +22,34 @@ const SPACING: u64 = 2 * Handler::SIZE_LIMIT as u64;
 /// The second level's address.
 pub(crate) const SECOND_TBA: u64 = TBA + SPACING;
 
+/// What the checks need of the instruction at one word, worked out when it first runs.
+#[derive(Default)]
+pub(super) struct Notes {
+    traits: OnceLock<Traits>,
+    transfer: OnceLock<Box<Transfer>>,
+}
+
+impl Notes {
+    #[inline]
+    pub(super) fn traits(&self, contract: &Contract, instruction: &Instruction) -> &Traits {
+        self.traits
+            .get_or_init(|| Traits::new(contract, instruction))
+    }
+
+    #[inline]
+    pub(super) fn transfer(&self, instruction: &Instruction) -> &Transfer {
+        self.transfer
+            .get_or_init(|| Transfer::new(*instruction).into())
+    }
+}
+
 pub(crate) struct Program {
     pub(crate) contract: Contract,
     pub(crate) code: [Code; 2],
     /// For each wave size, the watchers that no thread is using.
     watchers: [Pool<Watcher>; 2],
+    /// For each wave size, the notes on each word of the first level and then of the second.
+    notes: [OnceLock<Vec<Notes>>; 2],
 }
 
 impl Program {
@@ -35,6 +62,7 @@ impl Program {
                 Code::new(target, SECOND_TBA, second.bytes()),
             ],
             watchers: [(); 2].map(|()| Pool::from_vec(Vec::new())),
+            notes: Default::default(),
         }
     }
 
@@ -43,6 +71,15 @@ impl Program {
         self.code
             .each_ref()
             .map(|code| code.bytes().len().div_ceil(4))
+    }
+
+    pub(super) fn notes(&self, isa: Isa) -> &[Notes] {
+        let each = || {
+            (0..self.words().iter().sum())
+                .map(|_: usize| Notes::default())
+                .collect()
+        };
+        self.notes[isa.wave_size() as usize].get_or_init(each)
     }
 
     pub(super) fn watcher(&self, isa: Isa) -> Reusable<'_, Watcher> {
@@ -65,6 +102,12 @@ impl Program {
             Some(offset) => self.words()[0] + offset as usize / 4,
             None => (pc - TBA) as usize / 4,
         }
+    }
+
+    /// The address of a word of either level.
+    pub(super) fn address(&self, index: usize) -> u64 {
+        let site = self.site_of_index(index, "at");
+        [TBA, SECOND_TBA][site.level as usize] + site.offset as u64
     }
 
     pub(crate) fn site_of_index(&self, index: usize, role: &'static str) -> Site {

@@ -2,9 +2,9 @@
 
 use rand::Rng;
 use wavetrap_isa::RegisterFile;
-use wavetrap_machine::{Basis, State, TrapCause, Workgroup};
+use wavetrap_machine::{Basis, State, TrapCause, Wave, Workgroup};
 
-use super::area::{Area, word_at};
+use super::comparison::Mismatch;
 use super::program::TBA;
 use super::scheduler::{Driver, Stage, Stop};
 use super::step::Phase;
@@ -12,9 +12,10 @@ use crate::case::LateEvent;
 use crate::facts::{Part, basis};
 use crate::finding::{Kind, Symptom};
 use crate::handler::Level;
-use crate::location::{Difference, Location, differences};
-use crate::populate::scramble;
-use crate::random::{Stream, scatter};
+use crate::input::{Input, Setup, Source, Values};
+use crate::location::{Difference, Location};
+use crate::populate::{assign, scramble};
+use crate::random::scatter;
 
 /// A workgroup that goes through the handler, and what it must be afterwards.
 pub(crate) struct GroupUnderTest {
@@ -28,6 +29,10 @@ pub(crate) struct GroupUnderTest {
     pub(crate) marks: u32,
     /// Whether a wave writes LDS just before it traps, as its own code might.
     pub(crate) writes_lds_before_trap: bool,
+    /// The values that the case gives to what is otherwise drawn.
+    pub(crate) values: Values,
+    /// The requests that the driver has raised besides the one for an ordinary save.
+    pub(crate) requests: Vec<LateEvent>,
 }
 
 pub(crate) type Outcome = Result<(), Box<Symptom>>;
@@ -41,6 +46,8 @@ impl GroupUnderTest {
             event: None,
             marks: 0,
             writes_lds_before_trap: false,
+            values: Values::new(),
+            requests: Vec::new(),
         }
     }
 
@@ -53,6 +60,7 @@ impl GroupUnderTest {
     /// Makes the event happen, if it has not. It gives a request that the wave now has.
     pub(crate) fn fire(&mut self, wave: usize) -> Option<LateEvent> {
         let event = self.event.take()?;
+        self.requests.push(event);
         match event {
             LateEvent::SaveRequest => self.group.waves[wave].request_save(),
             LateEvent::HostTrap => self.group.waves[wave].request_host_trap(0),
@@ -79,9 +87,11 @@ fn enter_to_save(driver: &mut Driver, tested: &mut GroupUnderTest, index: usize)
     if !driver.owes_request {
         wave.request_save();
     }
-    wave.enter_trap(TrapCause::Flags);
+    driver.enter_trap(wave, TrapCause::Flags);
     wave.file_mut(RegisterFile::Ttmp)[1] |= tested.marks;
-    driver.stages[index] = Stage::InHandler(Level::First);
+    if let Some(proof) = driver.monitor.proof.as_mut().filter(|_| tested.marks != 0) {
+        proof.shadow.tags.enter_trap(wave);
+    }
 }
 
 /// Has every wave save itself.
@@ -140,24 +150,48 @@ fn arrive(driver: &mut Driver, tested: &mut GroupUnderTest, index: usize) {
     if driver.stages[index] == Stage::HeldInShader {
         tested.fire(index);
     }
-    let value = driver.random.random();
+    let input = Input::driver(index, Setup::LateLds, 0);
+    let value = input.value(&tested.values, driver.random.random());
     if tested.writes_lds_before_trap && !tested.group.lds().is_empty() {
         // The first word is the first that a hasty save reads.
         tested.change(|group| group.lds_mut()[0] = value);
+        driver
+            .monitor
+            .proof
+            .iter_mut()
+            .for_each(|it| it.write_lds(input));
     }
     enter_to_save(driver, tested, index);
+}
+
+/// Checks how a wave that has asked for its record has ended. `before` is the wave as it trapped.
+fn check_end(driver: &mut Driver, before: &Wave) {
+    let (contract, index) = (driver.contract(), before.index());
+    let tracked = &driver.monitor.waves[index];
+    if !driver.monitor.is_watching() || !tracked.has_asked || before.is(contract.machine.no_vgprs) {
+        return;
+    }
+    if contract.trap.ends_with_endpgm_saved && !tracked.has_ended_saved {
+        let message = "the saved wave does not end with `s_endpgm_saved`";
+        let symptom =
+            Symptom::new(Kind::Route, "end", index, message).against(basis::ENDS_WITH_ENDPGM_SAVED);
+        driver
+            .monitor
+            .report(symptom.at(driver.monitor.last_site(index, "ended by")));
+    }
+    driver.monitor.check_stores(index);
 }
 
 /// Launches the saved waves with garbage in their registers.
 fn launch(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
     let contract = driver.contract();
-    let mut garbage = Stream::Garbage.of(driver.random.random());
     for (wave, expected) in tested
         .group
         .waves
         .iter_mut()
         .zip(&mut tested.expected.waves)
     {
+        check_end(driver, expected);
         let tracked = &driver.monitor.waves[wave.index()];
         if expected.is(contract.machine.no_vgprs) {
             expected.state = State::Ended;
@@ -175,7 +209,7 @@ fn launch(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
                     .into());
             }
             let can_trap = wave.get(contract.machine.trap_enabled);
-            scramble(contract, wave, &mut garbage);
+            scramble(contract, wave, &mut driver.garbage);
             wave.withdraw_requests();
             wave.install_handler(TBA, tested.tma);
             wave.put(contract.machine.trap_enabled, can_trap);
@@ -183,7 +217,14 @@ fn launch(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
             wave.start_in_handler(contract.trap.restore_entry.into());
         }
     }
-    scatter(tested.group.lds_mut(), &mut garbage);
+    scatter(tested.group.lds_mut(), &mut driver.garbage);
+    assign(&mut tested.group, &tested.values, |source| match source {
+        Source::Launch(location) => Some(location),
+        _ => None,
+    });
+    if let Some(proof) = &mut driver.monitor.proof {
+        proof.launch(contract, &tested.group);
+    }
     tested.group.clear_signals();
     tested.change(Workgroup::settle);
     driver.begin(Phase::Restore, &tested.group);
@@ -239,27 +280,65 @@ pub(crate) fn restore(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outco
 fn compare_restored(driver: &mut Driver, tested: &GroupUnderTest, index: usize) {
     let contract = driver.contract();
     let wave = &tested.group.waves[index];
-    let differences = differences(contract, &tested.expected, &tested.group, index);
-    // When several words of the hwreg block are lost, the block is one fault.
-    let in_block = |it: &Difference| it.location.part(wave) == Some(Part::Hwregs);
-    let is_block_lost = differences.iter().filter(|it| in_block(it)).count() > 3;
-    for difference in differences {
-        let address = driver.area.address_of(index, difference.location);
-        let (kind, predicate) =
-            match address.is_some_and(|it| word_at(driver.memory, it) == Some(Area::filler(it))) {
-                true => (
-                    Kind::Unsaved,
-                    "is lost: the save never writes its place in the record",
-                ),
-                false => (Kind::Lost, "is lost"),
-            };
-        let mut symptom = Symptom::about(kind, difference, wave, predicate);
-        if is_block_lost && in_block(&difference) {
-            symptom.subject = Part::Hwregs.name().into();
-            symptom.message += ", and more of the hwreg block with it";
-        }
-        driver.monitor.report(symptom);
+    let mut comparison = driver
+        .monitor
+        .comparison([&tested.expected, &tested.group], index);
+    comparison.kept_state(contract, |_| 0);
+    for &(id, mask) in contract
+        .trap
+        .error_flags
+        .0
+        .iter()
+        .filter(|_| wave.is(contract.trap.error_flags))
+    {
+        comparison.word(Location::Hwreg(id), mask.0, 0, None);
     }
+    let (mut mismatches, claims) = comparison.finish();
+    driver.monitor.claim(index, claims);
+    // When several words of the hwreg block are lost, the block is one fault, and all their bits count.
+    let in_block = |it: &&mut Mismatch| it.difference.location.part(wave) == Some(Part::Hwregs);
+    let is_block_lost = mismatches.iter_mut().filter(in_block).count() > 3;
+    for word in mismatches
+        .iter_mut()
+        .filter(|it| is_block_lost && in_block(it))
+    {
+        word.bits = u32::MAX;
+    }
+    let describe = |it: &Mismatch| match driver.is_unsaved(index, it.difference.location) {
+        true => (
+            Kind::Unsaved,
+            "is lost: the save never writes its place in the record",
+        ),
+        false
+            if it
+                .difference
+                .location
+                .has_only(contract.trap.error_flags, it.bits) =>
+        {
+            (
+                Kind::Lost,
+                "is set again, though the error has been dealt with",
+            )
+        }
+        false => (Kind::Lost, "is lost"),
+    };
+    let mut symptoms = driver.symptoms(wave, &mismatches, describe);
+
+    if is_block_lost {
+        let words = symptoms.extract_if(.., |it| it.part == Some(Part::Hwregs));
+        let block = words.reduce(|mut block, word| {
+            block.extent.include(&word.extent);
+            block
+        });
+        symptoms.extend(block.map(|block| Symptom {
+            subject: Part::Hwregs.name().into(),
+            message: format!("{}, and more of the hwreg block with it", block.message),
+            ..block
+        }));
+    }
+    symptoms
+        .into_iter()
+        .for_each(|it| driver.monitor.report(it));
 }
 
 /// Checks that a wave which has left has given up its privilege, and has just the request that it should.
@@ -276,28 +355,40 @@ pub(crate) fn check_return(
         let symptom = wrong_route(driver, index, "privilege", basis::DROPS_PRIVILEGE, message);
         driver.monitor.report(symptom);
     }
-    let (flag, name) = match request {
-        Some(LateEvent::SaveRequest) => (machine.save_request, "save-request"),
-        Some(LateEvent::HostTrap) => (machine.host_trap, "host-trap"),
-        _ => return,
-    };
-    if let Some(&(id, mask)) = flag.0.first().filter(|_| !wave.is(flag)) {
-        let difference = Difference {
-            location: Location::Hwreg(id),
-            mask: mask.0,
-            expected: mask.0,
-            found: 0,
+    for (event, flag, name) in [
+        (LateEvent::SaveRequest, machine.save_request, "save-request"),
+        (LateEvent::HostTrap, machine.host_trap, "host-trap"),
+    ] {
+        let Some(&(id, mask)) = flag.0.first() else {
+            continue;
         };
-        let symptom = Symptom::about(
-            Kind::LostRequest,
-            difference,
-            wave,
-            "is overwritten, and with it a request that is still due",
-        );
-        driver.monitor.report(Symptom {
-            subject: name.into(),
-            ..symptom
-        });
+        let symptom = |kind, expected, predicate| {
+            let difference = Difference {
+                location: Location::Hwreg(id),
+                mask: mask.0,
+                expected,
+                found: mask.0 ^ expected,
+            };
+            Symptom::about(kind, difference, wave, predicate)
+        };
+        if request == Some(event) && !wave.is(flag) {
+            let predicate = "is overwritten, and with it a request that is still due";
+            let subject = name.into();
+            driver.monitor.report(Symptom {
+                subject,
+                ..symptom(Kind::LostRequest, mask.0, predicate)
+            });
+        } else if wave.is(flag) && !tested.requests.contains(&event) {
+            let raised = symptom(
+                Kind::Route,
+                0,
+                "is set, so the handler has raised a request itself",
+            );
+            let subject = format!("raised-{name}");
+            driver
+                .monitor
+                .report(Symptom { subject, ..raised }.against(basis::RAISES_NO_REQUEST));
+        }
     }
 }
 
@@ -323,31 +414,52 @@ fn check_layout(driver: &mut Driver, expected: &Workgroup, scratch: &mut Workgro
     let record = driver.area.record(wave);
     let words = driver.area.read(driver.memory, wave);
     let signals = record.load(contract, &words, &mut scratch.waves[wave]);
-    let mut wrong_count = None;
     if wave == driver.area.first {
         scratch
             .lds_mut()
             .copy_from_slice(record.part(&words, Part::Lds));
-        wrong_count = Difference::of(
-            Location::BarrierSignals,
-            u32::MAX,
-            expected.barrier_signals(),
-            signals,
-        );
     }
+    if let Some(proof) = &mut driver.monitor.proof {
+        proof.load_record(contract, driver.area, &scratch.waves[wave], &words);
+    }
+    let mut comparison = driver.monitor.comparison([expected, scratch], wave);
+    // The record's count of signals is not the workgroup's, and is compared below.
+    comparison.kept_state(contract, |it| {
+        u32::MAX * u32::from(it == Location::BarrierSignals)
+    });
+    let (mut mismatches, claims) = comparison.finish();
+    driver.monitor.claim(wave, claims);
+
+    let count = Difference::of(
+        Location::BarrierSignals,
+        u32::MAX,
+        expected.barrier_signals(),
+        signals,
+    );
     let debugger_fields = contract.trap.debugger_fields.0.iter();
     let not_shown = debugger_fields.filter_map(|&(id, mask)| {
         let location = Location::Hwreg(id);
         let found = words[record.word_of(location)?];
         Difference::of(location, mask.0, location.read(expected, wave), found)
     });
-    let misplaced = differences(contract, expected, scratch, wave).into_iter();
-    for difference in misplaced.chain(wrong_count).chain(not_shown) {
-        let predicate = "is not where a debugger looks for it";
-        let symptom = Symptom::about(Kind::Layout, difference, &expected.waves[wave], predicate);
+    let others = count
+        .filter(|_| wave == driver.area.first)
+        .into_iter()
+        .chain(not_shown);
+    mismatches.extend(others.map(|difference| Mismatch {
+        difference,
+        bits: difference.mask,
+        origin: None,
+    }));
+    let describe = |_: &Mismatch| (Kind::Layout, "is not where a debugger looks for it");
+    for symptom in driver.symptoms(&expected.waves[wave], &mismatches, describe) {
         // Of state that is lost, the loss says all.
         let is_lost = |known: &Symptom| {
-            matches!(known.kind, Kind::Lost | Kind::Unsaved) && known.part == symptom.part
+            let is_block = known.part == Some(Part::Hwregs)
+                && symptom.part == known.part
+                && known.subject == Part::Hwregs.name();
+            matches!(known.kind, Kind::Lost | Kind::Unsaved)
+                && (is_block || known.extent.meets(&symptom.extent))
         };
         if !driver.monitor.symptoms.iter().any(is_lost) {
             driver.monitor.report(symptom);

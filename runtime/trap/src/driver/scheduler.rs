@@ -1,11 +1,13 @@
 //! Runs the waves that are in the handler, in a seeded order.
 
 use rand::Rng;
-use wavetrap_machine::{Surroundings, Fault, FaultKind, Memory, Pause, State, Workgroup};
+use wavetrap_machine::{
+    Fault, FaultKind, Memory, Pause, State, Surroundings, TrapCause, Wave, Workgroup,
+};
 
-use super::area::Area;
+use super::area::{Area, SecondLevel};
 use super::monitor::{Monitor, Tracked};
-use super::program::Program;
+use super::program::{Program, SECOND_TBA};
 use super::step::{Observer, Phase, Step};
 use crate::contract::Contract;
 use crate::finding::{Kind, Symptom};
@@ -52,7 +54,10 @@ pub(crate) struct Driver<'a, 'o> {
     pub(crate) restorer: Option<&'a Program>,
     pub(crate) memory: &'a Memory,
     pub(crate) area: &'a Area,
+    pub(crate) second_level: SecondLevel,
     pub(crate) random: Random,
+    /// What the garbage of a launch follows from. It is apart, so that it does not change with the schedule.
+    pub(super) garbage: Random,
     pub(crate) stages: Vec<Stage>,
     pub(crate) starved: Option<usize>,
     /// The address at which the first wave stops, once, for the late event.
@@ -90,7 +95,9 @@ impl<'a> Driver<'a, '_> {
             memory,
             area,
             random,
+            garbage: Stream::Garbage.of(seed),
             restorer: None,
+            second_level: SecondLevel::USUAL,
             stages: Vec::new(),
             starved: None,
             event_address: None,
@@ -99,6 +106,15 @@ impl<'a> Driver<'a, '_> {
             started: Vec::new(),
             turns_starved: 0,
         }
+    }
+
+    /// Takes a wave into the handler.
+    pub(crate) fn enter_trap(&mut self, wave: &mut Wave, cause: TrapCause) {
+        wave.enter_trap(cause);
+        if let Some(proof) = &mut self.monitor.proof {
+            proof.shadow.tags.enter_trap(wave);
+        }
+        self.stages[wave.index()] = Stage::InHandler(Level::First);
     }
 
     pub(crate) fn contract(&self) -> &'a Contract {
@@ -131,6 +147,11 @@ impl<'a> Driver<'a, '_> {
             if tracked.is_owed_reply && self.random.random_ratio(1, 3) {
                 tracked.is_owed_reply = false;
                 group.waves[wave].set_exec(tracked.reply);
+                if let Some(proof) = &mut self.monitor.proof {
+                    proof
+                        .shadow
+                        .answer(&group.waves[wave], None, proof.replies[wave]);
+                }
             }
             let budget = 1 << self.random.random_range(2..12);
             if let Some(stop) = self
@@ -226,8 +247,11 @@ impl<'a> Driver<'a, '_> {
         Ok(None)
     }
 
-    fn after_yield(&mut self, group: &Workgroup, index: usize) -> Option<Stop> {
-        let wave = &group.waves[index];
+    fn after_yield(&mut self, group: &mut Workgroup, index: usize) -> Option<Stop> {
+        let wave = &mut group.waves[index];
+        if self.second_level.tba == Some(wave.pc) && wave.is_privileged() {
+            wave.pc = SECOND_TBA;
+        }
         let level = self
             .monitor
             .program
@@ -259,14 +283,20 @@ impl<'a> Driver<'a, '_> {
         is_waiting.then_some(Stop::Waits(wave))
     }
 
-    fn check_limit(&self, group: &Workgroup, wave: usize) -> Result<(), Box<Symptom>> {
+    fn check_limit(&mut self, group: &Workgroup, wave: usize) -> Result<(), Box<Symptom>> {
         let record = &self.area.records[wave];
         let limit = STEP_LIMIT + STEPS_A_WORD * (record.end - record.start) / 4;
-        if self.steps(group, wave) <= limit {
+        let steps = self.steps(group, wave);
+        let branch = &mut self.monitor.waves[wave].outermost_loop;
+        // The loops that have ended by now are not to blame.
+        branch.take_if(|_| steps < limit - STEP_LIMIT / 2);
+        if steps <= limit {
             return Ok(());
         }
+        let site = branch.map(|it| self.monitor.program.site_of_index(it, "looping at"));
         let phase = self.monitor.phase.name();
-        Err(Symptom::new(Kind::Hang, phase, wave, format!("the {phase} does not end")).into())
+        let symptom = Symptom::new(Kind::Hang, phase, wave, format!("the {phase} does not end"));
+        Err(symptom.at(site).into())
     }
 
     fn explain(&self, fault: Fault) -> Box<Symptom> {

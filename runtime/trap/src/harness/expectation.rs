@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use wavetrap_machine::internal::HwBits;
 use wavetrap_machine::{TrapCause, Wave};
 
-use crate::case::{Case, Condition, LateEvent};
+use crate::case::{Case, Condition, LateEvent, Parameter};
 use crate::contract::{Contract, fill};
 use crate::facts::Cause;
 
@@ -48,7 +49,31 @@ impl Expectation<'_> {
     }
 
     fn s_trap_id(&self) -> Option<u8> {
-        self.others().find_map(|it| self.contract.s_trap_id(it))
+        self.others()
+            .find_map(|it| self.id(it, self.contract.s_trap_id(it)))
+    }
+
+    /// The id of a cause that has one. A case may choose that of a breakpoint or of a host trap.
+    fn id(&self, cause: Cause, usual: Option<u8>) -> Option<u8> {
+        let is_free = matches!(cause, Cause::Breakpoint | Cause::HostTrapWithId);
+        let chosen = self.case.parameter(Parameter::TrapId).filter(|_| is_free);
+        usual.map(|usual| chosen.map_or(usual, |id| id as u8))
+    }
+
+    /// The fields that the causes give fixed values.
+    pub(super) fn fixed_fields(&self) -> Vec<HwBits> {
+        let Contract { machine, trap, .. } = self.contract;
+        let of = |cause: Cause| match cause {
+            Cause::Arithmetic => vec![machine.exceptions, machine.exception_enables],
+            Cause::Watch | Cause::LaterWatch => vec![trap.watch_flags, trap.watch_enable],
+            Cause::WaveEnd => vec![trap.wave_end_enable],
+            _ => Vec::new(),
+        };
+        let hidden = trap.sticky_flags_hide_s_trap && !self.case.causes.is_empty();
+        self.others()
+            .flat_map(of)
+            .chain(hidden.then_some(machine.exceptions))
+            .collect()
     }
 
     fn is_host_trap(&self, cause: Cause) -> bool {
@@ -78,7 +103,9 @@ impl Expectation<'_> {
             fill(wave, machine.exceptions, false);
         }
         for &cause in &self.case.causes {
-            let exception = 1 << (self.case.seed % u64::from(trap.arithmetic_exceptions));
+            let flag = self.case.parameter(Parameter::Flag);
+            let exception = 1
+                << (flag.map_or(self.case.seed, u64::from) % u64::from(trap.arithmetic_exceptions));
             let (fields, value): (&[_], u32) = match cause {
                 Cause::MemoryViolation => (&[machine.memory_violation], 1),
                 Cause::IllegalInstruction => (&[machine.illegal_instruction], 1),
@@ -89,8 +116,10 @@ impl Expectation<'_> {
                 Cause::WaveStart => (&[trap.wave_start], 1),
                 Cause::WaveEnd => (&[trap.wave_end, trap.wave_end_enable], 1),
                 Cause::LaterWatch => {
-                    fill(wave, trap.watch_flags, true);
-                    wave.put(trap.watch_flags, !1);
+                    for (index, (id, mask)) in (0..).zip(self.contract.watch_flags()) {
+                        let is_set = flag.map_or(index > 0, |flag| flag == index);
+                        wave.overwrite(id, mask.place(is_set.into()), mask.0);
+                    }
                     (&[trap.watch_enable], 1)
                 }
                 _ => (&[], 0),
@@ -106,7 +135,10 @@ impl Expectation<'_> {
         if self.has(Cause::Save) {
             wave.request_save();
         }
-        if let Some(id) = self.others().find_map(|it| self.contract.host_trap_id(it)) {
+        if let Some(id) = self
+            .others()
+            .find_map(|it| self.id(it, self.contract.host_trap_id(it)))
+        {
             wave.request_host_trap(id);
             return TrapCause::Host(id);
         }

@@ -4,21 +4,25 @@ mod arrival;
 mod expectation;
 mod trap;
 
-use wavetrap_machine::{Allocation, Memory};
+use std::sync::atomic::Ordering::Relaxed;
+
+use wavetrap_machine::internal::canonical;
+use wavetrap_machine::{Allocation, MapError, Memory, Wave};
 
 use crate::case::{Case, Condition};
-use crate::contract::fill;
+use crate::contract::{Contract, fill};
 use crate::coverage::Visits;
-use crate::driver::area::{self, Area};
+use crate::driver::area::{self, Area, SecondLevel};
 use crate::driver::program::{Program, TBA};
+use crate::driver::proof::{HwregMasks, Proof};
 use crate::driver::round_trip::{self, GroupUnderTest, Outcome};
 use crate::driver::scheduler::Driver;
 use crate::driver::step::Observer;
-use crate::finding::Symptom;
-use crate::populate::{Population, populate};
-
-/// The top of the save area, far from any multiple of 4 GiB.
-const AREA_TOP: u64 = 0x7e12_8765_4000;
+use crate::finding::{Kind, Place, Symptom};
+use crate::input::{Input, Setup, Source};
+use crate::location::Location;
+use crate::populate::{Population, assign, populate};
+use expectation::Expectation;
 
 /// A handler, and how it is tried.
 pub(crate) struct Harness {
@@ -28,60 +32,193 @@ pub(crate) struct Harness {
     pub(crate) is_watching: bool,
 }
 
+/// Whether a run follows where each bit came from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tracing {
+    Off,
+    On,
+}
+
 /// What one case has shown.
 #[derive(Default)]
 pub(crate) struct Run {
     pub(crate) symptoms: Vec<Symptom>,
     pub(crate) instructions: u64,
     pub(crate) visits: Vec<Visits>,
+    /// The conditions that the case's values amount to.
+    pub(crate) conditions: Vec<&'static str>,
+    /// How a wave has hung, faulted, gone astray or written outside its record, if one has.
+    pub(crate) breakdown: Option<Breakdown>,
+    pub(crate) proof: Option<Proof>,
+}
+
+/// A fault after which the rest of a run means little.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Breakdown {
+    pub(crate) kind: Kind,
+    pub(crate) place: Option<Place>,
+}
+
+impl Run {
+    /// Whether it has gone wrong in a way that `earlier` has not.
+    pub(crate) fn has_fault_beyond(&self, earlier: &Self) -> bool {
+        let is_about_timing = |it: &&Symptom| matches!(it.kind, Kind::Hazard | Kind::Unwaited);
+        let is_known = |symptom: &Symptom| {
+            let mut known = earlier.symptoms.iter();
+            known.any(|it| it.repeats(symptom) && it.extent.covers(&symptom.extent))
+        };
+        !self
+            .symptoms
+            .iter()
+            .filter(|it| !is_about_timing(it))
+            .all(is_known)
+    }
+}
+
+/// An address, with the bits that the case gives to its two words.
+fn address(case: &Case, wave: usize, setup: Setup, drawn: u64) -> u64 {
+    let word =
+        |word| Input::driver(wave, setup, word).value(&case.values, (drawn >> (32 * word)) as u32);
+    u64::from(word(1)) << 32 | u64::from(word(0))
+}
+
+fn second_level(case: &Case) -> SecondLevel {
+    let usual = SecondLevel::USUAL;
+    let tba = usual.tba.filter(|_| case.has(Condition::SecondLevel));
+    SecondLevel {
+        tba: tba.map(|it| address(case, 0, Setup::SecondTba, it)),
+        tma: address(case, 0, Setup::SecondTma, usual.tma),
+    }
+}
+
+/// The bits of a wave's hwregs that may have any value in a case.
+fn free_bits(expectation: &Expectation, may_have_any_flags: bool) -> HwregMasks {
+    let contract = expectation.contract;
+    let mut fixed: Vec<_> = expectation
+        .fixed_fields()
+        .iter()
+        .flat_map(|it| it.0)
+        .copied()
+        .collect();
+    if !may_have_any_flags {
+        let causes = contract
+            .unmaskable()
+            .into_iter()
+            .chain([contract.machine.single_step]);
+        fixed.extend(causes.flat_map(|it| it.0));
+        fixed.extend(contract.watch_flags().skip(1));
+    }
+    let mut free = contract.passive_bits();
+    for (id, mask) in fixed {
+        free[usize::from(id)] &= !mask.0;
+    }
+    free
 }
 
 impl Harness {
-    /// Runs a case. One that asks for more than the target has shows nothing.
-    pub(crate) fn run(&self, case: &Case, observer: Option<Observer<'_>>) -> Run {
-        match case.allocation(self.program.contract.target) {
-            Ok(allocation) => self.run_allocated(case, allocation, observer),
-            Err(_) => Run::default(),
+    /// Runs a case. One that asks for more than the target has, or for memory that overlaps, shows nothing.
+    pub(crate) fn run(&self, case: &Case, tracing: Tracing, observer: Option<Observer<'_>>) -> Run {
+        let allocation = case.allocation(self.program.contract.target).ok();
+        let run = allocation.and_then(|it| self.run_allocated(case, it, tracing, observer).ok());
+        run.unwrap_or_default()
+    }
+
+    /// Runs a case on its concrete values, and again with tracing if that can say more of its symptoms.
+    pub(crate) fn sample(&self, case: &Case) -> Run {
+        let run = self.run(case, Tracing::Off, None);
+        match run.symptoms.iter().any(|it| it.difference.is_some()) {
+            true => Run {
+                proof: None,
+                ..self.run(case, Tracing::On, None)
+            },
+            false => run,
         }
     }
 
+    fn area(&self, case: &Case, allocation: Allocation, first: usize) -> Area {
+        let mut area = Area::new(
+            &self.program.contract,
+            allocation,
+            case.waves(),
+            first,
+            area::TOP,
+        );
+        if let Some((part, offset)) = case.boundary {
+            area.move_to_boundary(part, offset);
+        }
+        let placed = case
+            .values
+            .keys()
+            .find(|it| it.is_address() && it.wave < case.waves());
+        if let Some(&Input { wave, .. }) = placed {
+            area.place(
+                wave,
+                address(case, wave, Setup::Address, area.records[wave].start),
+            );
+        }
+        area
+    }
+
     /// The save area, filled, and what TMA points to.
-    fn memory(&self, case: &Case, area: &Area, tma: u64) -> Memory {
+    fn memory(&self, case: &Case, area: &Area, tma: u64) -> Result<Memory, MapError> {
         let mut memory = Memory::default();
         let span = area.span();
-        let has_second_level = case.has(Condition::SecondLevel);
         let has_debugger = case.has(Condition::Debugger);
         area::map_tma(
             &self.program.contract,
             &mut memory,
             tma,
-            has_second_level,
+            second_level(case),
             has_debugger,
-        )
-        .and_then(|()| memory.map(span.start, span.end - span.start))
-        .expect("the regions are small, aligned and far apart");
+        )?;
+        memory.map(span.start, span.end - span.start)?;
         area.fill(&memory);
-        memory
+        for (input, value) in case.values.iter().filter(|(it, _)| it.wave < case.waves()) {
+            if let Source::Driver(Setup::Record, at) = input.source
+                && let Some(word) = area.words(&memory, input.wave).get(at)
+            {
+                word.store(value.over(word.load(Relaxed)), Relaxed);
+            }
+        }
+        Ok(memory)
     }
 
     fn run_allocated(
         &self,
         case: &Case,
         allocation: Allocation,
+        tracing: Tracing,
         observer: Option<Observer<'_>>,
-    ) -> Run {
+    ) -> Result<Run, MapError> {
         let contract = &self.program.contract;
-        let Population { mut group, first } = populate(contract, case, allocation);
-        let mut area = Area::new(contract, allocation, case.waves(), first, AREA_TOP);
-        if let Some((part, offset)) = case.boundary {
-            area.move_to_boundary(part, offset);
+        let expectation = Expectation { contract, case };
+        let Population {
+            mut group,
+            first,
+            may_have_any_flags,
+        } = populate(contract, case, allocation);
+        if !case.causes.is_empty() {
+            expectation.raise(&mut group.waves[first]);
         }
-        let tma = area::tma(case.has(Condition::UpperTma));
-        let memory = self.memory(case, &area, tma);
+        assign(&mut group, &case.values, |source| match source {
+            Source::State(location) => Some(location),
+            _ => None,
+        });
+        let area = self.area(case, allocation, first);
+        let tma = canonical(address(
+            case,
+            0,
+            Setup::Tma,
+            area::tma(case.has(Condition::UpperTma)),
+        ));
+        let memory = self.memory(case, &area, tma)?;
         for wave in &mut group.waves {
             wave.install_handler(TBA, tma);
-            let can_trap = !case.has(Condition::TrapsDisabled);
-            fill(wave, contract.machine.trap_enabled, can_trap);
+            fill(
+                wave,
+                contract.machine.trap_enabled,
+                !case.has(Condition::TrapsDisabled),
+            );
         }
 
         let mut driver = Driver::new(
@@ -92,34 +229,87 @@ impl Harness {
             case.seed,
             self.is_watching,
         );
-        if case.has(Condition::StarvedFirstWave) {
-            driver.starved = Some(first);
-        } else if case.has(Condition::StarvedPeer) {
-            driver.starved = Some((first + 1) % case.waves());
-        }
-        driver.event_address = case.event.map(|(_, offset)| TBA + u64::from(offset));
+        direct(&mut driver, contract, case);
         driver.restorer = self.restorer.as_ref();
         driver.observer = observer;
+        if tracing == Tracing::On {
+            let free = |wave: &Wave| free_bits(&expectation, may_have_any_flags[wave.index()]);
+            let mut proof = Proof::new(contract, &group, (&memory, &area, tma), free);
+            proof.add_second_level(contract, tma, driver.second_level);
+            for wave in group
+                .waves
+                .iter()
+                .filter(|it| !may_have_any_flags[it.index()])
+            {
+                proof.assume_no_exception(contract, wave);
+            }
+            driver.monitor.proof = Some(proof);
+        }
         let mut tested = GroupUnderTest {
             event: case.event.map(|(event, _)| event),
             writes_lds_before_trap: true,
+            values: case.values.clone(),
             ..GroupUnderTest::new(group, tma)
         };
         let outcome = match case.causes.is_empty() {
             true => save_and_restore(case, &mut driver, &mut tested),
             false => trap::run(case, &mut driver, &mut tested),
         };
+        Ok(self.conclude(case, driver, &tested, outcome))
+    }
+
+    fn conclude(
+        &self,
+        case: &Case,
+        mut driver: Driver,
+        tested: &GroupUnderTest,
+        outcome: Outcome,
+    ) -> Run {
+        let is_breakdown = |it: &&Symptom| {
+            let is_lost_pc = it.kind != Kind::Layout
+                && it
+                    .difference
+                    .is_some_and(|it| it.location == Location::Pc(0));
+            it.kind == Kind::StrayWrite || is_lost_pc
+        };
+        let first = driver.monitor.symptoms.iter().find(is_breakdown);
+        let breakdown = first.or(outcome.as_ref().err().map(|it| &**it));
+        let breakdown = breakdown.map(|it| Breakdown {
+            kind: it.kind,
+            place: it.place(),
+        });
         if let Err(symptom) = outcome {
             driver.monitor.report(*symptom);
         }
         if self.restorer.is_some() {
             driver.monitor.visits.clear();
         }
+        let is_placed = case.values.keys().any(|it| it.is_address());
         Run {
+            conditions: driver.area.conditions().filter(|_| is_placed).collect(),
             symptoms: driver.monitor.symptoms,
             instructions: tested.group.instructions_run(),
             visits: driver.monitor.visits,
+            breakdown,
+            proof: driver.monitor.proof,
         }
+    }
+}
+
+/// Tells the driver what the case says of its own part.
+fn direct(driver: &mut Driver, contract: &Contract, case: &Case) {
+    let first = driver.area.first;
+    if case.has(Condition::StarvedFirstWave) {
+        driver.starved = Some(first);
+    } else if case.has(Condition::StarvedPeer) {
+        driver.starved = Some((first + 1) % case.waves());
+    }
+    driver.second_level = second_level(case);
+    driver.event_address = case.event.map(|(_, offset)| TBA + u64::from(offset));
+    for (wave, tracked) in driver.monitor.waves.iter_mut().enumerate() {
+        let noise =
+            Input::driver(wave, Setup::Noise, 0).value(&case.values, (tracked.reply >> 32) as u32);
+        tracked.reply = driver.area.reply(contract, wave, noise);
     }
 }
 

@@ -1,42 +1,50 @@
 //! Takes one wave through a trap that is not simply a save.
 
-use wavetrap_isa::RegisterFile;
 use wavetrap_machine::internal::canonical;
-use wavetrap_machine::{Basis, State};
+use wavetrap_machine::{Basis, State, TrapCause};
+use wavetrap_symbolic::{U32, U64};
 
 use super::arrival;
 use super::expectation::{Expectation, Resumption};
 use crate::case::{Case, Condition, LateEvent};
-use crate::contract::fill;
+use crate::contract::{ADDRESS_HI_MASK, fill};
 use crate::driver::program::SECOND_TBA;
+use crate::driver::proof::term;
 use crate::driver::round_trip::{self, GroupUnderTest, Outcome};
-use crate::driver::scheduler::{Driver, Stage, Stop};
+use crate::driver::scheduler::{Driver, Stop};
 use crate::driver::step::Phase;
 use crate::facts::{Cause, basis};
-use crate::finding::{Kind, Symptom};
+use crate::finding::Kind;
 use crate::handler::Level;
-use crate::location::{Location, differences};
+use crate::location::Location;
 
 pub(super) fn run(case: &Case, driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
     let contract = driver.contract();
     let expectation = Expectation { contract, case };
     let index = driver.area.first;
-    tested.change(|group| expectation.raise(&mut group.waves[index]));
     driver.begin(Phase::Trap, &tested.group);
-    driver.stages[index] = Stage::InHandler(Level::First);
     driver.owes_request = case.has(Condition::Halted);
     let wave = &mut tested.group.waves[index];
     let cause = expectation.request(wave);
-    wave.enter_trap(cause);
-    let entry = [0, 1].map(|ttmp| wave.file(RegisterFile::Ttmp)[ttmp]);
+    driver.enter_trap(wave, cause);
+    let entry = [0, 1].map(|ttmp| {
+        arrival::word(driver, &tested.group, Location::ttmp(ttmp), |it| {
+            &it.shadow.tags
+        })
+    });
 
     let has_save_request = case.causes.contains(&Cause::Save);
     let mut request = has_save_request.then_some(LateEvent::SaveRequest);
+    let host_trap = matches!(cause, TrapCause::Host(_)).then_some(LateEvent::HostTrap);
+    tested.requests.extend(request.into_iter().chain(host_trap));
     let mut has_chained = false;
     while let Some(stop) = driver.next(&mut tested.group)? {
         match stop {
             Stop::Reached(_) => request = tested.fire(index).or(request),
-            Stop::Waits(_) => tested.group.waves[index].request_save(),
+            Stop::Waits(_) => {
+                tested.group.waves[index].request_save();
+                tested.requests.push(LateEvent::SaveRequest);
+            }
             Stop::Chained(_) if tested.group.waves[index].pc != SECOND_TBA => {
                 let message = "the wave jumps into the middle of the second level";
                 return fail(driver, "second-level", basis::REACHES_SECOND_LEVEL, message);
@@ -85,13 +93,13 @@ fn fail(driver: &Driver, subject: &str, rule: Basis, message: &str) -> Outcome {
 /// Checks the PC and the halt, and then takes them as expected.
 fn check_resumption(
     expectation: &Expectation,
-    driver: &Driver,
+    driver: &mut Driver,
     tested: &mut GroupUnderTest,
     has_chained: bool,
 ) -> Outcome {
     let index = driver.area.first;
     let halt = driver.contract().machine.halt;
-    let before = &mut tested.expected.waves[index];
+    let before = &tested.expected.waves[index];
     let after = &tested.group.waves[index];
     let found = Resumption {
         distance: canonical(after.pc.wrapping_sub(before.pc)) as i64,
@@ -113,14 +121,37 @@ fn check_resumption(
     } else {
         (expectation.without_second_level(), basis::RESUMES_ALONE)
     };
-    if !allowed.contains(&found) {
+    let allowed_here = allowed.contains(&found);
+    if !allowed_here {
         let allowed: Vec<_> = allowed.iter().map(ToString::to_string).collect();
         let message = format!(
             "the wave {found}, where a right handler {}",
             allowed.join(" or ")
         );
-        return fail(driver, "resume", rule, &message);
+        let mut symptom = round_trip::wrong_route(driver, index, "resume", rule, &message);
+        symptom
+            .extent
+            .add_word("how", found.to_string().replace(' ', "-").to_lowercase());
+        driver.monitor.report(symptom);
     }
+    let is_in_handler = driver.monitor.program.level_of(after.pc).is_some();
+    if let Some(proof) = &mut driver.monitor.proof {
+        let [old, new] = [
+            (&proof.expected, &tested.expected),
+            (&proof.shadow.tags, &tested.group),
+        ]
+        .map(|(tags, group)| {
+            U64::from_words([0, 1].map(|word| term(tags, group, index, Location::Pc(word))))
+        });
+        let error = (old.plus(U64::constant(found.distance as u64)) ^ new).words();
+        let is_right = (error[0] | error[1] & U32::constant(ADDRESS_HI_MASK.into())).is_zero();
+        proof.expected.set_pc(index, proof.shadow.tags.pc(index));
+        let is_claimed = allowed_here && !is_in_handler;
+        driver
+            .monitor
+            .claim(index, is_claimed.then_some(Some(is_right)));
+    }
+    let before = &mut tested.expected.waves[index];
     before.pc = after.pc;
     if found.halts {
         fill(before, halt, true);
@@ -153,34 +184,59 @@ fn check_second_level(
 fn compare(driver: &mut Driver, tested: &GroupUnderTest, has_chained: bool) {
     let contract = driver.contract();
     let index = driver.area.first;
-    for difference in differences(contract, &tested.expected, &tested.group, index) {
-        let is_allowed = match difference.location {
-            // A second level owns the TTMPs, and may clear the flags that it has dealt with.
-            Location::Scalar(RegisterFile::Ttmp, _) => {
-                has_chained
-                    || difference.expected ^ difference.found == contract.trap.debugger_flag.0
-            }
-            Location::Hwreg(id) => has_chained && id == contract.trapsts_register(),
-            _ => false,
-        };
-        if !is_allowed {
-            let wave = &tested.group.waves[index];
-            let symptom = Symptom::about(Kind::Lost, difference, wave, "is changed by the trap");
-            driver
-                .monitor
-                .report(symptom.against(basis::TRAP_KEEPS_STATE));
-        }
+    let (trap, flags) = (contract.trap, Location::Hwreg(contract.trapsts_register()));
+    let mut comparison = driver
+        .monitor
+        .comparison([&tested.expected, &tested.group], index);
+    comparison.kept_state(contract, |location| match location {
+        // A second level owns the TTMPs.
+        Location::Scalar(wavetrap_isa::RegisterFile::Ttmp, _) if has_chained => u32::MAX,
+        _ if location == Location::ttmp(trap.ib_sts_ttmp) => trap.debugger_flag.0,
+        _ if location == flags && has_chained => u32::MAX,
+        _ => 0,
+    });
+    if has_chained {
+        // It may clear the flags that it has dealt with, and must set none.
+        let (value, before) = comparison.expected(flags);
+        let after = driver
+            .monitor
+            .proof
+            .as_ref()
+            .map(|it| term(&it.shadow.tags, &tested.group, index, flags));
+        let kept = value & flags.read(&tested.group, index);
+        let mask = contract.kept_bits(contract.trapsts_register());
+        comparison.word(
+            flags,
+            mask,
+            kept,
+            before.zip(after).map(|(before, after)| before & after),
+        );
+    }
+    let (mismatches, claims) = comparison.finish();
+    driver.monitor.claim(index, claims);
+    let wave = &tested.group.waves[index];
+    for symptom in driver.symptoms(wave, &mismatches, |_| {
+        (Kind::Lost, "is changed by the trap")
+    }) {
+        driver
+            .monitor
+            .report(symptom.against(basis::TRAP_KEEPS_STATE));
     }
 }
 
 /// A wave that a trap has halted must survive the save that follows.
 fn save_if_halted(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
     let wave = &mut tested.group.waves[driver.area.first];
-    if !wave.is_halted() || !driver.monitor.symptoms.is_empty() {
+    if !wave.is_halted() || wave.is_privileged() {
         return Ok(());
     }
     wave.withdraw_requests();
+    driver.monitor.is_after_halt = true;
+    tested.requests.clear();
     tested.expected.reset_to(&tested.group);
+    if let Some(proof) = &mut driver.monitor.proof {
+        proof.expect_present_tags();
+    }
     round_trip::save(driver, tested)?;
     round_trip::restore_and_check_layout(driver, tested)
 }

@@ -12,12 +12,14 @@ pub(super) fn cases(draw: &mut Draw, handler: &Handler) -> Vec<Case> {
         (LateEvent::HostTrap, contract.machine.host_trap.exists()),
         (LateEvent::Signal, contract.has_split_barriers()),
     ];
+    // One seed serves all moments, so that an added instruction changes no other case.
+    let plain = draw.plain();
     let mut cases = Vec::new();
     for (offset, _) in handler.instructions() {
         for (event, _) in events.into_iter().filter(|(_, applies)| *applies) {
             for wave_size in draw.wave_sizes() {
-                let small = draw
-                    .plain()
+                let small = plain
+                    .clone()
                     .with(wave_size)
                     .sized(Size::Vgprs, 8)
                     .sized(Size::Lds, 512);
@@ -41,8 +43,8 @@ pub(super) fn cases(draw: &mut Draw, handler: &Handler) -> Vec<Case> {
         returning.flat_map(|event| [(event, None), (event, Some(Condition::SecondLevel))])
     {
         for (offset, _) in handler.instructions() {
-            let small = draw
-                .plain()
+            let small = plain
+                .clone()
                 .with(second_level)
                 .sized(Size::Vgprs, 8)
                 .sized(Size::Lds, 0);

@@ -3,6 +3,7 @@
 mod allocations;
 mod draw;
 mod interruptions;
+mod shapes;
 mod states;
 mod traps;
 
@@ -69,7 +70,17 @@ impl Scenario {
         }
     }
 
-    /// Its cases. `count` says how many `Ordinary` draws; others that draw take an eighth as many.
+    fn draw(self, contract: &Contract, seed: u64) -> Draw<'_> {
+        let random = Stream::Cases.of(seed.wrapping_mul(31).wrapping_add(self as u64));
+        Draw { contract, random }
+    }
+
+    /// The cases that a proof runs for all values.
+    pub(crate) fn shapes(self, contract: &Contract, seed: u64) -> Vec<Case> {
+        shapes::cases(self, &mut self.draw(contract, seed))
+    }
+
+    /// The cases that it samples. `count` says how many `Ordinary` draws; others that draw take an eighth as many.
     pub(crate) fn cases<'a>(
         self,
         contract: &'a Contract,
@@ -77,10 +88,7 @@ impl Scenario {
         count: u64,
         seed: u64,
     ) -> Box<dyn Iterator<Item = Case> + 'a> {
-        let mut draw = Draw {
-            contract,
-            random: Stream::Cases.of(seed.wrapping_mul(31).wrapping_add(self as u64)),
-        };
+        let mut draw = self.draw(contract, seed);
         let variants = match self {
             Self::Ordinary => return Box::new((0..count).map(move |_| draw.ordinary())),
             Self::Allocations => return Box::new(allocations::cases(&mut draw).into_iter()),

@@ -100,11 +100,12 @@ pub(super) fn xnack(draw: &mut Draw) -> Vec<Case> {
     {
         for sizes in sizes {
             let case = draw.plain().with(wave_size).with([XnackError]);
-            cases.push(
-                sizes
-                    .iter()
-                    .fold(case, |case, &(size, value)| case.sized(size, value)),
-            );
+            let sized = |case: Case, &(size, value)| case.sized(size, value);
+            let case = sizes.iter().fold(case, sized);
+            // With no peer, what a stray write does to the wave itself shows every time.
+            let alone = case.clone().sized(Size::Waves, 1);
+            cases.extend((alone != case).then_some(case));
+            cases.push(alone);
         }
         for condition in [
             Some(Halted),

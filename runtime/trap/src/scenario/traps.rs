@@ -2,7 +2,20 @@
 
 use super::draw::Draw;
 use crate::case::{Case, Condition, Size};
+use crate::contract::Contract;
 use crate::facts::Cause;
+
+/// The first level alone, with a second level, and with a debugger too.
+pub(super) const LEVELS: [&[Condition]; 3] = [
+    &[],
+    &[Condition::SecondLevel],
+    &[Condition::SecondLevel, Condition::Debugger],
+];
+
+/// A halted wave runs no instruction, so only a request makes it trap.
+pub(super) fn reaches_halted_waves(contract: &Contract, cause: Cause) -> bool {
+    cause == Cause::Save || contract.host_trap_id(cause).is_some()
+}
 
 pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
     let contract = draw.contract;
@@ -24,20 +37,15 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
             }
         }
     }
-    let levels: [&[Condition]; 3] = [
-        &[],
-        &[Condition::SecondLevel],
-        &[Condition::SecondLevel, Condition::Debugger],
-    ];
     let mut cases = Vec::new();
     for (causes, level) in sets
         .into_iter()
-        .flat_map(|causes| levels.map(|level| (causes, level)))
+        .flat_map(|causes| LEVELS.map(|level| (causes, level)))
     {
         let is_single = causes[0] == causes[1];
         let reaches_halted_waves = causes
             .iter()
-            .all(|&cause| cause == Cause::Save || contract.host_trap_id(cause).is_some());
+            .all(|&cause| reaches_halted_waves(contract, cause));
         let variants = [
             (true, None),
             (is_single, Some(Condition::PcAtBoundary)),
