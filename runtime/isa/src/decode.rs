@@ -234,7 +234,7 @@ struct Validity {
 }
 
 impl Window<'_> {
-    #[inline(always)]
+    #[inline]
     fn group(self) -> Group {
         Group::of(
             self.isa.target(),
@@ -309,7 +309,7 @@ impl Window<'_> {
         None
     }
 
-    #[inline(always)]
+    #[inline]
     fn has_pattern_of(self, form: Form) -> bool {
         (self.words.head() ^ form.bits()) & form.format().fixed == 0
     }
@@ -324,7 +324,7 @@ impl Window<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn validate_selector(self, field: &OperandField, selector: u16, size: u8) -> Validity {
         let meaning = Meaning::of(self.isa.target(), selector);
         Validity {
@@ -451,7 +451,7 @@ impl<'a> Decoder<'a> {
 impl Iterator for Decoder<'_> {
     type Item = (usize, Result<Instruction, Invalid>);
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let offset = self.offset;
         let rest = self.bytes.get(offset..).filter(|rest| !rest.is_empty())?;

@@ -52,7 +52,7 @@ impl FastPath {
         Self(checks)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn passes(&self, target: Target, words: &Words) -> bool {
         let by_selector = &MEANINGS[target as usize].masks;
         let faults = self.0.iter().map(|check| {

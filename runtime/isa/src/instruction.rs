@@ -221,7 +221,7 @@ impl Instruction {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn selected(&self, selector: u16, size: u8) -> Value {
         let meaning = Meaning::of(self.isa.target(), selector);
         match meaning.kind.file() {

@@ -104,14 +104,14 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    #[inline(always)]
+    #[inline]
     fn index(&self, address: u64) -> usize {
         // Rotating sends a misaligned address out of range.
         address.wrapping_sub(self.base).rotate_right(2) as usize
     }
 
     /// The instruction at `address`, if that is in this code.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fetch(&self, address: u64) -> Option<&'a Result<Arc<Op>, Invalid>> {
         let index = self.index(address);
         let decode = || Op::decode(self.isa, &self.bytes[4 * index..]).map(Arc::new);
@@ -119,7 +119,7 @@ impl<'a> View<'a> {
     }
 
     /// The basic block that starts there. It may be empty.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn block(&self, address: u64) -> Option<&'a BasicBlock> {
         let op_at = |offset: u32| {
             self.fetch(address.wrapping_add(offset.into()))?

@@ -63,7 +63,7 @@ impl Context<'_> {
     }
 
     /// The value of a place that all lanes share.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn read(&self, place: Storage) -> u64 {
         match place {
             Storage::Word(scalar) => self.wave.scalars.word(scalar).into(),
@@ -74,7 +74,7 @@ impl Context<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write(&mut self, place: Storage, value: u64) {
         match place {
             Storage::Word(scalar) => self.wave.scalars.set_word(scalar, value as u32),

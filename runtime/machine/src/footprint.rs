@@ -46,7 +46,7 @@ impl Footprint {
         Self([0, 16, 32, 48].map(most).iter().sum())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn exceeds(self, limits: Self) -> bool {
         limits.0.wrapping_sub(self.0) & 0x8000_8000_8000_8000 != 0
     }

@@ -50,13 +50,13 @@ impl LaneAddresses {
     }
 
     /// Whether the first `bytes` bytes of one lane are in range.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_in_range(&self, lane: usize, bytes: u32) -> bool {
         self.all_in_range(bytes) || bytes <= self.room[lane]
     }
 
     /// Gives each of a wave's `count` lanes as many bytes as `room` says for it and its address.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn limit(&mut self, count: usize, room: impl Fn(usize, u64) -> u32) {
         let mut least = u32::MAX;
         for (lane, own) in self.room[..count].iter_mut().enumerate() {
@@ -68,7 +68,7 @@ impl LaneAddresses {
     }
 
     /// The address of a lane's `byte`th byte.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn byte_address(&self, lane: usize, byte: u64) -> u64 {
         let first = self.addresses[lane];
         let within = first % 4 + byte;
@@ -77,7 +77,7 @@ impl LaneAddresses {
 
     /// The one or two parts of an access that each lie within a word: the bytes before it, its address
     /// and its size.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pieces(
         &self,
         lane: usize,
@@ -94,7 +94,7 @@ impl LaneAddresses {
     }
 
     /// What the addresses of its lanes have in common.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn survey(&self, count: usize) -> Survey {
         let lanes = self.lanes;
         let first = self.addresses[lanes.trailing_zeros() as usize % 64];
@@ -142,7 +142,7 @@ pub(crate) struct Survey {
 }
 
 /// The mask of a word's first `count` bytes, of which there are one to four.
-#[inline(always)]
+#[inline]
 pub(crate) const fn low_bytes(count: u32) -> u32 {
     u32::MAX >> (32 - 8 * count)
 }

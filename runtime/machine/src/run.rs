@@ -28,7 +28,7 @@ impl Context<'_> {
     }
 
     /// Runs until the clock reaches `end` or the PC leaves the code, unless something stops it.
-    #[inline(always)]
+    #[inline]
     fn run_within<const WATCHED: bool>(
         &mut self,
         view: View,
@@ -68,7 +68,7 @@ impl Context<'_> {
     }
 
     /// Runs all of a basic block, or none of it if some instruction needs the slow path.
-    #[inline(always)]
+    #[inline]
     fn run_block(&mut self, block: &BasicBlock) -> Result<(), Result<Pause, Fault>> {
         if block.footprint.exceeds(self.wave.limits) {
             return Ok(());
@@ -83,13 +83,13 @@ impl Context<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn advance(&mut self, progress: Progress) {
         self.wave.pc = self.wave.pc.wrapping_add(progress.bytes.into());
         self.wave.clock += u64::from(progress.instructions);
     }
 
-    #[inline(always)]
+    #[inline]
     fn explain(&mut self, stop: Stop, pc: u64, op: &Op) -> Result<Pause, Fault> {
         match stop {
             Stop::Yield => Ok(Pause::Yielded),

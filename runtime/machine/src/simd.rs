@@ -17,7 +17,7 @@ impl Avx2 {
     /// Runs `work`, which must be inlined to gain anything.
     // Baseline x86-64 has no fused multiply-add, so each lane would call the maths library.
     #[allow(unsafe_code)]
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,fma,bmi2,lzcnt")]
         fn compiled_wide<T>(work: impl FnOnce() -> T) -> T {
@@ -35,14 +35,14 @@ impl Avx2 {
         Some(Self(()))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
         work()
     }
 }
 
 /// Runs `work` as fast as the host allows.
-#[inline(always)]
+#[inline]
 pub(crate) fn widest<T>(avx2: Option<Avx2>, work: impl FnOnce() -> T) -> T {
     match avx2 {
         Some(avx2) => avx2.run(work),
@@ -51,7 +51,7 @@ pub(crate) fn widest<T>(avx2: Option<Avx2>, work: impl FnOnce() -> T) -> T {
 }
 
 /// The numbers of the set bits, from the lowest.
-#[inline(always)]
+#[inline]
 pub(crate) fn lanes_in(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lane = (mask != 0).then(|| mask.trailing_zeros() as usize % 64)?;

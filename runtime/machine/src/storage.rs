@@ -44,7 +44,7 @@ impl Storage {
     }
 
     /// The first row, if it is a vector register.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn row(self) -> Option<usize> {
         match self {
             Self::Rows(row) => Some(row.into()),
@@ -52,7 +52,7 @@ impl Storage {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Word(scalar) | Self::Pair(scalar) => Some(scalar),

@@ -150,7 +150,7 @@ impl<'a> Listing<'a> {
         Ok(invalid)
     }
 
-    #[inline(always)]
+    #[inline]
     fn line(
         &self,
         instruction: &Instruction,

@@ -40,7 +40,7 @@ pub(crate) trait Text {
     fn put(&mut self, text: &str);
     fn put_short(&mut self, text: Short);
 
-    #[inline(always)]
+    #[inline]
     fn put_decimal(&mut self, number: i32) {
         match SMALL_NUMBERS.get(number as usize) {
             Some(&digits) => self.put_short(digits),
@@ -96,12 +96,12 @@ fn hex_digits(word: u32) -> [u8; 8] {
 }
 
 impl Text for Vec<u8> {
-    #[inline(always)]
+    #[inline]
     fn put(&mut self, text: &str) {
         self.extend_from_slice(text.as_bytes());
     }
 
-    #[inline(always)]
+    #[inline]
     fn put_short(&mut self, text: Short) {
         let end = self.len() + usize::from(text.length);
         self.extend_from_slice(&text.bytes);

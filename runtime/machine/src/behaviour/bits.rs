@@ -7,97 +7,78 @@ use crate::plumbing::Alu;
 /// What a search gives when it finds no bit.
 const NOT_FOUND: u32 = u32::MAX;
 
-#[inline(always)]
 pub(super) fn copy<T: Word>(a: T) -> T {
     a
 }
 
-#[inline(always)]
 pub(super) fn second<T: Integer>(_: T, b: T) -> T {
     b
 }
 
-#[inline(always)]
 pub(super) fn first_if<T: Word>(a: T, b: T, condition: T::Flag) -> T {
     T::select(condition, a, b)
 }
 
-#[inline(always)]
 pub(super) fn second_if<T: Word>(a: T, b: T, condition: T::Flag) -> T {
     T::select(condition, b, a)
 }
 
-#[inline(always)]
 pub(super) fn not<T: Word>(a: T) -> T {
     !a
 }
 
-#[inline(always)]
 pub(super) fn and<T: Word>(a: T, b: T) -> T {
     a & b
 }
 
-#[inline(always)]
 pub(super) fn or<T: Word>(a: T, b: T) -> T {
     a | b
 }
 
-#[inline(always)]
 pub(super) fn xor<T: Word>(a: T, b: T) -> T {
     a ^ b
 }
 
-#[inline(always)]
 pub(super) fn nand<T: Word>(a: T, b: T) -> T {
     !(a & b)
 }
 
-#[inline(always)]
 pub(super) fn nor<T: Word>(a: T, b: T) -> T {
     !(a | b)
 }
 
-#[inline(always)]
 pub(super) fn xnor<T: Word>(a: T, b: T) -> T {
     !(a ^ b)
 }
 
-#[inline(always)]
 pub(super) fn and_not<T: Word>(a: T, b: T) -> T {
     a & !b
 }
 
-#[inline(always)]
 pub(super) fn or_not<T: Word>(a: T, b: T) -> T {
     a | !b
 }
 
-#[inline(always)]
 pub(super) fn or3(a: u32, b: u32, c: u32) -> u32 {
     a | b | c
 }
 
-#[inline(always)]
 pub(super) fn xor3(a: u32, b: u32, c: u32) -> u32 {
     a ^ b ^ c
 }
 
-#[inline(always)]
 pub(super) fn and_then_or(a: u32, b: u32, c: u32) -> u32 {
     a & b | c
 }
 
-#[inline(always)]
 pub(super) fn mask_then_or<T: Integer>(old: T, cleared: T, set: T) -> T {
     old & !cleared | set
 }
 
-#[inline(always)]
 pub(super) fn insert(mask: u32, inside: u32, outside: u32) -> u32 {
     mask & inside | !mask & outside
 }
 
-#[inline(always)]
 pub(super) fn truth_table<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     let literal = |value: T, bit: u8| if bit == 0 { !value } else { value };
     let true_rows = (0..8).filter(|row| alu.table >> row & 1 == 1);
@@ -106,94 +87,77 @@ pub(super) fn truth_table<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     })
 }
 
-#[inline(always)]
 pub(super) fn shift_left<T: Word>(a: T, count: T::Count) -> T {
     a.shifted_left(count)
 }
 
-#[inline(always)]
 pub(super) fn shift_right<T: Word>(a: T, count: T::Count) -> T {
     a.shifted_right(count)
 }
 
-#[inline(always)]
 pub(super) fn shift_then_or(a: u32, count: u32, c: u32) -> u32 {
     shift_left(a, count) | c
 }
 
 /// Shifts two words right by `count` units of bits.
-#[inline(always)]
 pub(super) fn align<const UNIT: u32>(high: u32, low: u32, count: u32) -> u32 {
     ((u64::from(high) << 32 | u64::from(low)) >> (count.wrapping_mul(UNIT) % 32)) as u32
 }
 
-#[inline(always)]
 pub(super) fn extract<T: Word>(a: T, offset: T::Count, width: T::Count) -> T {
     let width = width & Word::constant((T::BITS - 1).into());
     a.shifted_right(offset).low_bits(width)
 }
 
 /// The offset is in the low half of `field`, and the width in the high half.
-#[inline(always)]
 pub(super) fn extract_packed<T: Word>(a: T, field: T::Count) -> T {
     let width = field.shifted_right(Word::constant(16)) & Word::constant(0x7f);
     a.shifted_right(field).low_bits(width)
 }
 
-#[inline(always)]
 pub(super) fn field_mask<T: Word>(width: T::Count, offset: T::Count) -> T {
     let one = T::constant(1);
     one.shifted_left(width).minus(one).shifted_left(offset)
 }
 
-#[inline(always)]
 pub(super) fn set_bit<T: Word>(index: T::Count, a: T) -> T {
     a | T::constant(1).shifted_left(index)
 }
 
-#[inline(always)]
 pub(super) fn clear_bit<T: Word>(index: T::Count, a: T) -> T {
     a & !T::constant(1).shifted_left(index)
 }
 
-#[inline(always)]
 pub(super) fn is_set<T: Word>(a: T, index: T::Count) -> T::Flag {
     !is_clear(a, index)
 }
 
-#[inline(always)]
 pub(super) fn is_clear<T: Word>(a: T, index: T::Count) -> T::Flag {
     (a.shifted_right(index) & T::constant(1)).is_equal(T::constant(0))
 }
 
-#[inline(always)]
 pub(super) fn reverse<T: Integer>(a: T) -> T {
     a.reverse_bits()
 }
 
-#[inline(always)]
 pub(super) fn count_ones<T: Integer>(a: T) -> u32 {
     a.count_ones()
 }
 
-#[inline(always)]
 pub(super) fn count_zeros<T: Integer>(a: T) -> u32 {
     a.count_zeros()
 }
 
-#[inline(always)]
 pub(super) fn count_ones_and_add(a: u32, b: u32) -> u32 {
     a.count_ones().wrapping_add(b)
 }
 
 /// `mask` has the bits of the 32 lanes from `FIRST` on.
-#[inline(always)]
 pub(super) fn count_lanes_below<const FIRST: u32>(alu: &mut Alu, mask: u32, b: u32) -> u32 {
     let below = (1u64 << alu.lane) - 1;
     count_ones_and_add(mask & (below >> FIRST) as u32, b)
 }
 
-#[inline(always)]
 pub(super) fn lowest_one<T: Integer>(a: T) -> u32 {
     if a.is_zero() {
         NOT_FOUND
@@ -202,12 +166,10 @@ pub(super) fn lowest_one<T: Integer>(a: T) -> u32 {
     }
 }
 
-#[inline(always)]
 pub(super) fn lowest_zero<T: Integer>(a: T) -> u32 {
     lowest_one(!a)
 }
 
-#[inline(always)]
 pub(super) fn leading_zeros<T: Integer>(a: T) -> u32 {
     if a.is_zero() {
         NOT_FOUND
@@ -216,23 +178,19 @@ pub(super) fn leading_zeros<T: Integer>(a: T) -> u32 {
     }
 }
 
-#[inline(always)]
 pub(super) fn leading_signs<T: Integer>(a: T) -> u32 {
     leading_zeros(if a < T::zero() { !a } else { a })
 }
 
 /// The numbers of the groups of four bits that are not zero.
-#[inline(always)]
 fn occupied_quads<T: Integer>(a: T) -> impl Iterator<Item = u32> {
     (0..T::WIDTH / 4).filter(move |quad| a.to_lane() >> (4 * quad) & 0xf != 0)
 }
 
-#[inline(always)]
 pub(super) fn whole_quads<T: Integer>(a: T) -> T {
     T::from_lane(occupied_quads(a).map(|quad| 0xf << (4 * quad)).sum())
 }
 
-#[inline(always)]
 pub(super) fn quad_mask<T: Integer>(a: T) -> T {
     T::from_lane(occupied_quads(a).map(|quad| 1 << quad).sum())
 }
@@ -246,12 +204,10 @@ pub(super) fn replicate(a: u32) -> u64 {
         .sum()
 }
 
-#[inline(always)]
 pub(super) fn pack_halves<const A: u32, const B: u32>(a: u32, b: u32) -> u32 {
     a >> (16 * A) & 0xffff | b >> (16 * B) << 16
 }
 
-#[inline(always)]
 pub(super) fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
     let bytes = u64::from(high) << 32 | u64::from(low);
     let pick = |selector: u8| match selector {
@@ -265,13 +221,11 @@ pub(super) fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
 }
 
 /// One step of a linear feedback shift register.
-#[inline(always)]
 pub(super) fn next_random(a: u32) -> u32 {
     a << 1 ^ first_if(197, 0, is_set(a, 31))
 }
 
 /// Takes each word of `new` whose top bit is set, without that bit.
-#[inline(always)]
 pub(super) fn exchange_flagged_words(old: u64, new: u64) -> u64 {
     [0, 32]
         .into_iter()

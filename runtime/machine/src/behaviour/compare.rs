@@ -15,7 +15,6 @@ impl<T: Word> Comparable for T {
     type Flag = T::Flag;
     type Key = Self;
 
-    #[inline(always)]
     fn key(self, _: &mut Alu) -> Self {
         self
     }
@@ -27,7 +26,6 @@ macro_rules! comparable {
             type Flag = bool;
             type Key = $key;
 
-            #[inline(always)]
             fn key(self, $alu: &mut Alu) -> $key {
                 let $value = self;
                 $body
@@ -40,19 +38,16 @@ comparable!(f32, f64 => Self, |value, alu| compared(alu, value));
 comparable!(F16 => f64, |value, alu| compared(alu, value).widen());
 
 /// With `clamp` a comparison signals: a quiet NaN is invalid too.
-#[inline(always)]
 fn compared<F: Float>(alu: &mut Alu, value: F) -> F {
     alu.fpu
         .raise(Exceptions::INVALID.when(alu.clamp && value.is_nan()));
     alu.fpu.input(value)
 }
 
-#[inline(always)]
 pub(super) fn never() -> bool {
     false
 }
 
-#[inline(always)]
 pub(super) fn always() -> bool {
     true
 }
@@ -127,7 +122,6 @@ pub(super) fn not_less_or_greater<T: Comparable>(alu: &mut Alu, a: T, b: T) -> T
     !less_or_greater(alu, a, b)
 }
 
-#[inline(always)]
 pub(super) fn swap_if_equal<T: Comparable<Flag = bool>>(
     alu: &mut Alu,
     old: T,
@@ -138,7 +132,6 @@ pub(super) fn swap_if_equal<T: Comparable<Flag = bool>>(
 }
 
 /// Whether `mask` has the bit of the value's class. They run from the NaNs, then from minus to plus infinity.
-#[inline(always)]
 pub(super) fn class<F: Float>(value: F, mask: u32) -> bool {
     let from_zero = match value {
         _ if value.is_zero() => 0,

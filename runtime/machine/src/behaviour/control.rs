@@ -29,7 +29,6 @@ pub(super) fn kill(context: &mut Context, op: &Op) -> Step {
     }
 }
 
-#[inline(always)]
 fn branch_if(context: &mut Context, op: &Op, is_taken: bool) -> Step {
     if is_taken {
         context.wave.pc = context

@@ -6,7 +6,6 @@ use crate::fpu::{Denormals, Float, FloatMode, Rounding};
 use crate::plumbing::Alu;
 
 /// The elements of `WIDTH` bits, from the lowest.
-#[inline(always)]
 fn elements<const WIDTH: u32, T: Integer>(word: T) -> impl Iterator<Item = i64> {
     (0..32 / WIDTH)
         .map(move |index| (word >> (WIDTH * index) as usize).low_bits(WIDTH).exact() as i64)

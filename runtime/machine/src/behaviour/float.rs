@@ -45,7 +45,6 @@ pub(super) fn multiply_add_to_half(alu: &mut Alu, a: f32, b: f32, c: f32) -> F16
     alu.fpu.convert(sum)
 }
 
-#[inline(always)]
 pub(super) fn add_pair<F: Float>(alu: &mut Alu, a: u32, b: u32) -> u32 {
     let half = |word: u32, shift: u32| F::from_raw((word >> shift & 0xffff).into());
     let [low, high] = [0, 16].map(|shift| add(alu, half(a, shift), half(b, shift)).raw() << shift);
@@ -53,7 +52,6 @@ pub(super) fn add_pair<F: Float>(alu: &mut Alu, a: u32, b: u32) -> u32 {
 }
 
 /// In the legacy rules, zero times anything is zero.
-#[inline(always)]
 fn has_zero_factor(alu: &mut Alu, a: f32, b: f32) -> bool {
     alu.fpu.input(a).is_zero() || alu.fpu.input(b).is_zero()
 }
@@ -93,7 +91,6 @@ pub(super) fn max<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
     alu.fpu.max(a, b)
 }
 
-#[inline(always)]
 fn first_nan<F: Float>(a: F, b: F) -> Option<F> {
     let nan = if a.is_signalling() || !b.is_signalling() && a.is_nan() {
         a
@@ -240,7 +237,6 @@ pub(super) fn rsqrt<F: Float>(alu: &mut Alu, a: F) -> F {
     in_double_precision(alu, a, |a| a.sqrt().recip())
 }
 
-#[inline(always)]
 pub(super) fn integer_reciprocal(alu: &mut Alu, a: f32) -> f32 {
     let a = a.flushed();
     alu.fpu
@@ -256,7 +252,6 @@ pub(super) fn fraction<F: Float>(alu: &mut Alu, a: F) -> F {
 }
 
 /// The sine of an angle in turns. Half turns give an exact zero.
-#[inline(always)]
 fn sine_of_turns(turns: f64) -> f64 {
     let near = if turns == 0.0 {
         turns
@@ -284,7 +279,6 @@ pub(super) fn cosine<F: Float>(alu: &mut Alu, a: F) -> F {
 }
 
 /// The power of two that leaves a [`mantissa`] from a half up to one.
-#[inline(always)]
 pub(super) fn exponent<F: Float>(alu: &mut Alu, a: F) -> i32 {
     let a = alu.fpu.input(a);
     if a.is_zero() || !a.is_finite() {

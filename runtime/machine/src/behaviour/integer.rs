@@ -12,23 +12,19 @@ pub(super) trait Integer:
 {
     const WIDTH: u32 = 8 * size_of::<Self>() as u32;
 
-    #[inline(always)]
     fn exact(self) -> i128 {
         self.as_()
     }
 
-    #[inline(always)]
     fn wrapped(exact: i128) -> Self {
         Self::from_lane(exact as u64)
     }
 
-    #[inline(always)]
     fn saturated(exact: i128) -> Self {
         Self::wrapped(exact.clamp(Self::min_value().exact(), Self::max_value().exact()))
     }
 
     /// Saturated if the instruction clamps, and otherwise wrapped.
-    #[inline(always)]
     fn fitted(alu: &Alu, exact: i128) -> Self {
         if alu.clamp {
             Self::saturated(exact)
@@ -50,7 +46,6 @@ pub(super) fn add<T: Word>(alu: &mut Alu, a: T, b: T) -> T {
 }
 
 /// The largest number or the least.
-#[inline(always)]
 fn limit<T: Word>(is_largest: T::Flag) -> T {
     let least = T::constant(u64::from(T::IS_SIGNED) << (T::BITS - 1));
     T::select(is_largest, !least, least)
@@ -69,7 +64,6 @@ pub(super) fn subtract<T: Word>(alu: &mut Alu, a: T, b: T) -> T {
     )
 }
 
-#[inline(always)]
 pub(super) fn subtract_from<T: Word>(a: T, b: T) -> T {
     b.minus(a)
 }
@@ -125,22 +119,18 @@ pub(super) fn subtract_with_overflow<T: Word>(a: T, b: T) -> (T, T::Flag) {
     (difference, ((a ^ b) & (a ^ difference)).is_negative())
 }
 
-#[inline(always)]
 pub(super) fn add3(a: u32, b: u32, c: u32) -> u32 {
     a.wrapping_add(b).wrapping_add(c)
 }
 
-#[inline(always)]
 pub(super) fn xor_then_add(a: u32, b: u32, c: u32) -> u32 {
     (a ^ b).wrapping_add(c)
 }
 
-#[inline(always)]
 pub(super) fn add_then_shift(a: u32, b: u32, count: u32) -> u32 {
     a.wrapping_add(b).wrapping_shl(count)
 }
 
-#[inline(always)]
 pub(super) fn shift_then_add<T: Integer>(a: T, count: u32, c: T) -> T {
     let count = match (T::WIDTH, count % 8) {
         // The 64-bit form is made for addresses, and has only their shifts.
@@ -151,61 +141,50 @@ pub(super) fn shift_then_add<T: Integer>(a: T, count: u32, c: T) -> T {
     T::wrapped((a << count as usize).exact() + c.exact())
 }
 
-#[inline(always)]
 pub(super) fn scale_and_add<const SHIFT: u32>(a: u32, b: u32) -> (u32, bool) {
     let sum = (u64::from(a) << SHIFT) + u64::from(b);
     (sum as u32, sum >> 32 != 0)
 }
 
-#[inline(always)]
 pub(super) fn absolute(a: i32) -> i32 {
     a.wrapping_abs()
 }
 
-#[inline(always)]
 pub(super) fn absolute_difference(a: i32, b: i32) -> i32 {
     a.wrapping_sub(b).wrapping_abs()
 }
 
-#[inline(always)]
 pub(super) fn extend<T: Integer>(a: T) -> u32 {
     a.exact() as u32
 }
 
-#[inline(always)]
 pub(super) fn multiply<T: Word>(a: T, b: T) -> T {
     a.times(b)
 }
 
-#[inline(always)]
 pub(super) fn multiply_high<T: Integer>(a: T, b: T) -> u32 {
     (a.exact() as u64)
         .wrapping_mul(b.exact() as u64)
         .wrapping_shr(32) as u32
 }
 
-#[inline(always)]
 pub(super) fn multiply_24<T: Integer>(alu: &mut Alu, a: T, b: T) -> T {
     multiply_add_24(alu, a, b, T::zero())
 }
 
-#[inline(always)]
 pub(super) fn multiply_24_high<T: Integer>(a: T, b: T) -> u32 {
     multiply_high(a.low_bits(24), b.low_bits(24))
 }
 
-#[inline(always)]
 pub(super) fn multiply_add<T: Integer, Sum: Integer>(alu: &mut Alu, a: T, b: T, c: Sum) -> Sum {
     Sum::fitted(alu, a.exact() * b.exact() + c.exact())
 }
 
-#[inline(always)]
 pub(super) fn multiply_add_24<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     multiply_add(alu, a.low_bits(24), b.low_bits(24), c)
 }
 
 /// The flag is bit 64 of the sum.
-#[inline(always)]
 pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(
     alu: &mut Alu,
     a: T,
@@ -223,52 +202,42 @@ pub(super) fn multiply_add_wide<T: Integer, Sum: Integer>(
     (multiply_add(alu, a, b, c), flag)
 }
 
-#[inline(always)]
 pub(super) fn min<T: Word>(a: T, b: T) -> T {
     T::select(a.is_less(b), a, b)
 }
 
-#[inline(always)]
 pub(super) fn max<T: Word>(a: T, b: T) -> T {
     T::select(a.is_less(b), b, a)
 }
 
-#[inline(always)]
 pub(super) fn pick_less<T: Word>(a: T, b: T) -> (T, T::Flag) {
     (min(a, b), a.is_less(b))
 }
 
-#[inline(always)]
 pub(super) fn pick_greater<T: Word>(a: T, b: T) -> (T, T::Flag) {
     (max(a, b), !a.is_less(b))
 }
 
-#[inline(always)]
 pub(super) fn min3<T: Integer>(a: T, b: T, c: T) -> T {
     a.min(b).min(c)
 }
 
-#[inline(always)]
 pub(super) fn max3<T: Integer>(a: T, b: T, c: T) -> T {
     a.max(b).max(c)
 }
 
-#[inline(always)]
 pub(super) fn median<T: Integer>(a: T, b: T, c: T) -> T {
     a.min(b).max(a.max(b).min(c))
 }
 
-#[inline(always)]
 pub(super) fn min_then_max<T: Integer>(a: T, b: T, c: T) -> T {
     a.min(b).max(c)
 }
 
-#[inline(always)]
 pub(super) fn max_then_min<T: Integer>(a: T, b: T, c: T) -> T {
     a.max(b).min(c)
 }
 
-#[inline(always)]
 pub(super) fn increment<T: Integer>(old: T, limit: T) -> T {
     if old >= limit {
         T::zero()
@@ -277,7 +246,6 @@ pub(super) fn increment<T: Integer>(old: T, limit: T) -> T {
     }
 }
 
-#[inline(always)]
 pub(super) fn decrement<T: Integer>(old: T, limit: T) -> T {
     if old.is_zero() || old > limit {
         limit
@@ -286,17 +254,14 @@ pub(super) fn decrement<T: Integer>(old: T, limit: T) -> T {
     }
 }
 
-#[inline(always)]
 pub(super) fn subtract_if_enough(old: u32, amount: u32) -> u32 {
     old.checked_sub(amount).unwrap_or(old)
 }
 
-#[inline(always)]
 pub(super) fn subtract_to_zero(old: u32, amount: u32) -> u32 {
     old.saturating_sub(amount)
 }
 
-#[inline(always)]
 pub(super) fn subtract_or_add(old: u32, amount: u32, refill: u32) -> u32 {
     old.checked_sub(amount).unwrap_or(old.wrapping_add(refill))
 }

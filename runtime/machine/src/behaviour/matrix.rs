@@ -122,7 +122,6 @@ impl Product {
     }
 
     /// The step of the inner products that is the `item`th of `items` in one of `groups` groups of lanes.
-    #[inline(always)]
     fn step_of(
         &self,
         [group, groups]: [usize; 2],
@@ -354,7 +353,6 @@ impl Product {
     }
 }
 
-#[inline(always)]
 fn single_fma(a: f64, b: f64, sum: f64) -> f32 {
     (a as f32).mul_add(b as f32, sum as f32)
 }

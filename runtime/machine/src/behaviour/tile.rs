@@ -130,7 +130,6 @@ impl Number {
     }
 
     /// Replaces each subnormal float by a zero of its sign.
-    #[inline(always)]
     pub(super) fn flush(self, elements: &mut [f64]) {
         let Self::Float(format) = self else {
             return;
@@ -157,7 +156,6 @@ impl Number {
 }
 
 /// The nearest `f32`, or the largest in place of an overflow.
-#[inline(always)]
 pub(super) fn saturated(value: f64) -> f32 {
     match value.is_finite() {
         true => (value as f32).clamp(f32::MIN, f32::MAX),

@@ -16,7 +16,6 @@ const WORDS: usize = 4;
 const LOADED: usize = row::SOURCES;
 
 /// Gives each lane elements of `WIDTH` bits. `source` takes a lane and an item to those that loaded it.
-#[inline(always)]
 fn distribute<const WIDTH: usize>(
     context: &mut Context,
     op: &Op,

@@ -44,7 +44,6 @@ pub(crate) trait Word: Logic + Order {
     /// Shifts by `count` modulo its width, and keeps its sign if it has one.
     fn shifted_right(self, count: Self::Count) -> Self;
 
-    #[inline(always)]
     fn is_negative(self) -> Self::Flag {
         self.is_less(Self::constant(0))
     }
@@ -64,17 +63,14 @@ macro_rules! ordered {
         impl Order for $number {
             type Flag = bool;
 
-            #[inline(always)]
             fn is_equal(self, other: Self) -> bool {
                 self == other
             }
 
-            #[inline(always)]
             fn is_less(self, other: Self) -> bool {
                 self < other
             }
 
-            #[inline(always)]
             fn is_at_most(self, other: Self) -> bool {
                 self <= other
             }
@@ -91,37 +87,30 @@ macro_rules! words {
             const BITS: u32 = <$integer>::BITS;
             const IS_SIGNED: bool = <$integer>::MIN != 0;
 
-            #[inline(always)]
             fn constant(bits: u64) -> Self {
                 bits as Self
             }
 
-            #[inline(always)]
             fn select(condition: bool, yes: Self, no: Self) -> Self {
                 if condition { yes } else { no }
             }
 
-            #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self.wrapping_add(other)
             }
 
-            #[inline(always)]
             fn minus(self, other: Self) -> Self {
                 self.wrapping_sub(other)
             }
 
-            #[inline(always)]
             fn times(self, other: Self) -> Self {
                 self.wrapping_mul(other)
             }
 
-            #[inline(always)]
             fn shifted_left(self, count: u32) -> Self {
                 self.wrapping_shl(count)
             }
 
-            #[inline(always)]
             fn shifted_right(self, count: u32) -> Self {
                 self.wrapping_shr(count)
             }

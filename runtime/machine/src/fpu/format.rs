@@ -23,7 +23,7 @@ pub(crate) struct Format {
 }
 
 /// Two to a power from -1022 to 1023.
-#[inline(always)]
+#[inline]
 pub(crate) const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + Format::F64.bias) as u64) << Format::F64.fraction_bits)
 }
@@ -85,7 +85,7 @@ impl Format {
     }
 
     /// A finite magnitude as an integer, and the power of two that scales it.
-    #[inline(always)]
+    #[inline]
     pub(super) const fn split(self, magnitude: u64) -> (u64, i32) {
         let field = magnitude >> self.fraction_bits;
         let above_denormals = field.saturating_sub(1);
@@ -95,14 +95,14 @@ impl Format {
     }
 
     /// The exponent that this format would give the value, which stops falling at the denormals.
-    #[inline(always)]
+    #[inline]
     pub(super) fn exponent_of(self, value: f64) -> i32 {
         let field = value.abs().to_bits() >> Self::F64.fraction_bits;
         (field as i32 - Self::F64.bias).max(self.min_exponent())
     }
 
     /// The value of the low bits of a pattern, for a format narrower than `f32`. NaNs become quiet.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn decode(self, bits: u64) -> f64 {
         let negative = bits & self.sign_bit() != 0;
         let magnitude = bits & (self.sign_bit() - 1);
@@ -123,7 +123,7 @@ impl Format {
     }
 
     /// The pattern nearest to the value's magnitude. It exceeds [`Self::largest`] on overflow.
-    #[inline(always)]
+    #[inline]
     pub(super) fn nearest_magnitude(self, value: f64) -> u64 {
         let overflowing = power_of_two(self.bias + 3);
         let value = value.abs().min(overflowing);
@@ -136,7 +136,7 @@ impl Format {
     }
 
     /// The nearest pattern of an IEEE format narrower than `f64`. A NaN keeps its leading payload.
-    #[inline(always)]
+    #[inline]
     pub(super) fn nearest(self, value: f64) -> u64 {
         let magnitude = if value.is_nan() {
             let payload = value.to_bits() >> (Self::F64.fraction_bits - self.fraction_bits);

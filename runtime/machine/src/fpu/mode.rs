@@ -80,7 +80,7 @@ impl FloatMode {
     };
 
     /// Whether it is one that compilers ask for: the host's, with `f32` flushed or not.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_usual(self) -> bool {
         use Rounding::NearestEven;
         matches!(

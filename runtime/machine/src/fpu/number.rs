@@ -18,96 +18,96 @@ pub(crate) trait Float: Copy + Debug {
     fn nearest(value: f64) -> Self;
 
     // The defaults serve f16, whose results `f64` holds closely enough to round twice.
-    #[inline(always)]
+    #[inline]
     fn plus(self, other: Self) -> Self {
         Self::nearest(self.widen() + other.widen())
     }
 
-    #[inline(always)]
+    #[inline]
     fn times(self, other: Self) -> Self {
         Self::nearest(self.widen() * other.widen())
     }
 
-    #[inline(always)]
+    #[inline]
     fn times_plus(self, factor: Self, addend: Self) -> Self {
         Self::nearest(self.widen() * factor.widen() + addend.widen())
     }
 
-    #[inline(always)]
+    #[inline]
     fn zero(negative: bool) -> Self {
         Self::from_raw(Self::FORMAT.sign(negative))
     }
 
-    #[inline(always)]
+    #[inline]
     fn infinity(negative: bool) -> Self {
         Self::from_raw(Self::FORMAT.infinity()).with_sign(negative)
     }
 
     /// The NaN that an invalid operation returns.
-    #[inline(always)]
+    #[inline]
     fn invalid() -> Self {
         Self::infinity(true).quieted()
     }
 
     /// The pattern without its sign, which orders as the absolute value does.
-    #[inline(always)]
+    #[inline]
     fn magnitude(self) -> u64 {
         self.raw() & !Self::FORMAT.sign_bit()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_negative(self) -> bool {
         self.raw() & Self::FORMAT.sign_bit() != 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn with_sign(self, negative: bool) -> Self {
         Self::from_raw(self.magnitude() | Self::FORMAT.sign(negative))
     }
 
-    #[inline(always)]
+    #[inline]
     fn neg(self) -> Self {
         Self::from_raw(self.raw() ^ Self::FORMAT.sign_bit())
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_zero(self) -> bool {
         self.magnitude() == 0
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_denormal(self) -> bool {
         !self.is_zero() && self.magnitude() < Self::FORMAT.smallest_normal()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_finite(self) -> bool {
         self.magnitude() < Self::FORMAT.infinity()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_infinite(self) -> bool {
         self.magnitude() == Self::FORMAT.infinity()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_nan(self) -> bool {
         self.magnitude() > Self::FORMAT.infinity()
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_signalling(self) -> bool {
         self.is_nan() && self.raw() & Self::FORMAT.quiet_bit() == 0
     }
 
     /// The quiet form of a NaN.
-    #[inline(always)]
+    #[inline]
     fn quieted(self) -> Self {
         Self::from_raw(self.raw() | Self::FORMAT.quiet_bit())
     }
 
     /// Zero in place of a denormal.
-    #[inline(always)]
+    #[inline]
     fn flushed(self) -> Self {
         if self.exponent_field() == 0 {
             Self::zero(self.is_negative())
@@ -117,13 +117,13 @@ pub(crate) trait Float: Copy + Debug {
     }
 
     /// The biased exponent as it is stored.
-    #[inline(always)]
+    #[inline]
     fn exponent_field(self) -> i32 {
         (self.magnitude() >> Self::FORMAT.fraction_bits) as i32
     }
 
     /// The power of two of the leading one, also for denormals.
-    #[inline(always)]
+    #[inline]
     fn leading_exponent(self) -> i32 {
         let (significand, exponent) = Self::FORMAT.split(self.magnitude());
         exponent + 63 - significand.leading_zeros() as i32
@@ -135,37 +135,37 @@ macro_rules! host_float {
         impl Float for $type {
             const FORMAT: Format = $format;
 
-            #[inline(always)]
+            #[inline]
             fn from_raw(bits: u64) -> Self {
                 Self::from_bits(bits as _)
             }
 
-            #[inline(always)]
+            #[inline]
             fn raw(self) -> u64 {
                 self.to_bits().into()
             }
 
-            #[inline(always)]
+            #[inline]
             fn widen(self) -> f64 {
                 self.into()
             }
 
-            #[inline(always)]
+            #[inline]
             fn nearest(value: f64) -> Self {
                 value as Self
             }
 
-            #[inline(always)]
+            #[inline]
             fn plus(self, other: Self) -> Self {
                 self + other
             }
 
-            #[inline(always)]
+            #[inline]
             fn times(self, other: Self) -> Self {
                 self * other
             }
 
-            #[inline(always)]
+            #[inline]
             fn times_plus(self, factor: Self, addend: Self) -> Self {
                 self.mul_add(factor, addend)
             }
@@ -183,12 +183,12 @@ macro_rules! half_float {
         pub(crate) struct $name(u16);
 
         impl $name {
-            #[inline(always)]
+            #[inline]
             pub(crate) const fn from_bits(bits: u16) -> Self {
                 Self(bits)
             }
 
-            #[inline(always)]
+            #[inline]
             pub(crate) const fn to_bits(self) -> u16 {
                 self.0
             }
@@ -197,22 +197,22 @@ macro_rules! half_float {
         impl Float for $name {
             const FORMAT: Format = $format;
 
-            #[inline(always)]
+            #[inline]
             fn from_raw(bits: u64) -> Self {
                 Self::from_bits(bits as u16)
             }
 
-            #[inline(always)]
+            #[inline]
             fn raw(self) -> u64 {
                 self.to_bits().into()
             }
 
-            #[inline(always)]
+            #[inline]
             fn widen(self) -> f64 {
                 Self::FORMAT.decode(self.raw())
             }
 
-            #[inline(always)]
+            #[inline]
             fn nearest(value: f64) -> Self {
                 Self::from_raw(Self::FORMAT.nearest(value))
             }

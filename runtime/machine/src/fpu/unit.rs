@@ -31,7 +31,7 @@ impl Fpu {
     }
 
     /// A usual mode, which takes from a wave's `own` only what minimum and maximum do.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn usual(denormals_single: Denormals, own: FloatMode) -> Self {
         Self::new(FloatMode {
             denormals_single,
@@ -43,7 +43,7 @@ impl Fpu {
     }
 
     /// Whether it computes as some [`Self::usual`] does.
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn is_usual(&self) -> bool {
         self.usual
     }
@@ -65,7 +65,7 @@ impl Fpu {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn mode(&self) -> FloatMode {
         self.mode
     }
@@ -74,13 +74,13 @@ impl Fpu {
         self.raised
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn raise(&mut self, exceptions: Exceptions) {
         self.raised |= exceptions.when(self.tracking);
     }
 
     /// Runs the part of an instruction that overrides the wave's mode.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn under<T>(&mut self, mode: FloatMode, part: impl FnOnce(&mut Self) -> T) -> T {
         let mut inner = self.with_mode(mode);
         let result = part(&mut inner);
@@ -88,7 +88,7 @@ impl Fpu {
         result
     }
 
-    #[inline(always)]
+    #[inline]
     fn rounding<F: Float>(&self) -> Rounding {
         if F::SINGLE {
             self.mode.round_single
@@ -97,7 +97,7 @@ impl Fpu {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn denormals<F: Float>(&self) -> Denormals {
         if F::SINGLE {
             self.mode.denormals_single
@@ -107,7 +107,7 @@ impl Fpu {
     }
 
     /// What overflow does in the formats of 16 bits and fewer.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn narrow_overflow(&self) -> Overflow {
         if self.mode.saturate_f16 {
             Overflow::Saturate
@@ -116,18 +116,18 @@ impl Fpu {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn saturates<F: Float>(&self) -> bool {
         self.mode.saturate_f16 && F::FORMAT.width() == 16
     }
 
-    #[inline(always)]
+    #[inline]
     fn host_suffices<F: Float>(&self) -> bool {
         !self.tracking && self.rounding::<F>() == Rounding::NearestEven && !self.saturates::<F>()
     }
 
     /// A source as arithmetic sees it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn input<F: Float>(&mut self, value: F) -> F {
         self.raise(Exceptions::INVALID.when(value.is_signalling()));
         if !self.denormals::<F>().keep_inputs {
@@ -138,7 +138,7 @@ impl Fpu {
     }
 
     /// A rounded result as it is written.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn output<F: Float>(&mut self, value: F) -> F {
         if self.denormals::<F>().keep_outputs {
             return value;
@@ -223,13 +223,13 @@ impl Fpu {
     }
 
     /// The smaller number, with -0 below +0. A quiet NaN loses to a number.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn min<F: Float>(&mut self, a: F, b: F) -> F {
         self.choose(a, b, |a, b| precedes(a, b))
     }
 
     /// The larger number, with +0 above -0. A quiet NaN loses to a number.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn max<F: Float>(&mut self, a: F, b: F) -> F {
         self.choose(a, b, |a, b| precedes(b, a))
     }
@@ -261,7 +261,7 @@ impl Fpu {
     }
 
     /// Applies the OMOD field: 1 doubles, 2 quadruples and 3 halves.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn omod<F: Float>(&mut self, value: F, field: u32) -> F {
         let suits_mode = !self.mode.ieee && !self.denormals::<F>().keep_outputs;
         if field == 0 || !(suits_mode || self.mode.omod_in_every_mode) {
@@ -283,7 +283,7 @@ impl Fpu {
     }
 
     /// Limits a result to the range from +0 to 1.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn clamp<F: Float>(&self, value: F) -> F {
         let one = F::nearest(1.0);
         if value.is_nan() && !self.mode.dx10_clamp {
@@ -299,7 +299,7 @@ impl Fpu {
 }
 
 /// Whether one number is below another, counting -0 as below +0.
-#[inline(always)]
+#[inline]
 fn precedes<F: Float>(a: F, b: F) -> bool {
     match (a.is_negative(), b.is_negative()) {
         (false, false) => a.raw() < b.raw(),
@@ -317,7 +317,7 @@ struct Formula {
 }
 
 impl Formula {
-    #[inline(always)]
+    #[inline]
     fn product(a: f64, b: f64) -> Self {
         Self {
             factors: [a, b],
@@ -326,7 +326,7 @@ impl Formula {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn plus(self, addend: f64) -> Self {
         Self {
             addend: Some(addend),

@@ -46,7 +46,7 @@ pub(crate) fn plan_access(op: &mut Op, execute: Execute, function: Option<Functi
 
 impl Op {
     /// The plan of an instruction that [`plan_access`] has chosen the plumbing for.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn access_plan(&self) -> &AccessPlan {
         match &self.plan {
             Plan::Access(plan) => plan,
@@ -134,7 +134,7 @@ impl<'a> Context<'a> {
     }
 
     /// Loads one or two bytes. `merge` makes a register's new value from its old one and those.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn load_small(
         &mut self,
         access: &LaneAddresses,

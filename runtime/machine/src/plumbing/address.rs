@@ -38,7 +38,7 @@ impl Context<'_> {
     }
 
     /// One word of each lane's address: zero if there is none, or the lane's own place.
-    #[inline(always)]
+    #[inline]
     pub(super) fn address_row(&self, op: &Op, word: usize) -> &Vgpr {
         static BY_LANE: Vgpr = {
             let (mut row, mut lane) = (Vgpr::ZERO, 0);

@@ -217,7 +217,7 @@ impl Op {
     }
 
     /// The plan of an instruction that [`plan_alu`] has chosen the plumbing for.
-    #[inline(always)]
+    #[inline]
     pub(super) fn alu_plan(&self) -> &AluPlan {
         match &self.plan {
             Plan::Alu(plan) => plan,
@@ -264,7 +264,7 @@ impl AluPlan {
     }
 
     /// Whether the host's arithmetic will do for it in this float mode.
-    #[inline(always)]
+    #[inline]
     pub(super) fn suits(&self, fpu: &Fpu) -> bool {
         !self.uses_mode || fpu.is_usual()
     }
@@ -283,7 +283,7 @@ impl AluPlan {
     }
 
     /// The unit as this instruction sees it in a wave whose own is `fpu`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn unit(&self, fpu: Fpu) -> Alu {
         let alu = self.pass.lanes.alu;
         let fpu = match alu.flushes {

@@ -42,7 +42,7 @@ impl Swizzle {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply(self, stride: u64, index: u64, offset: u64) -> u64 {
         let (member, byte) = (index & (self.records - 1), offset & (self.element - 1));
         (index - member) * stride + (offset - byte) * self.records + member * self.element + byte
@@ -73,7 +73,7 @@ struct RangeCheck {
 
 impl RangeCheck {
     /// How many bytes are in range from an index and an offset on.
-    #[inline(always)]
+    #[inline]
     fn room(self, index: u32, offset: u32) -> u32 {
         let offset = offset.saturating_add(index.wrapping_mul(self.stride));
         let left = self

@@ -61,7 +61,7 @@ impl Dpp {
     }
 
     /// Puts the moved source in its spare rows, and gives the lanes to write.
-    #[inline(always)]
+    #[inline]
     pub(super) fn move_lanes<const BLOCKS: usize>(&self, wave: &mut Wave, op: &Op) -> u64 {
         let (active, mut sourced) = (wave.active(), self.sourced);
         if !self.reads_inactive && active != wave.all_lanes {

@@ -34,7 +34,7 @@ struct Shared {
 }
 
 impl Shared {
-    #[inline(always)]
+    #[inline]
     fn read(self, wave: &Wave) -> u32 {
         wave.scalars.word(self.scalar) | self.constant
     }
@@ -54,7 +54,7 @@ impl Fill {
     }
 
     /// Does the work of [`Self::run`] for one that [is shared](Self::is_shared).
-    #[inline(always)]
+    #[inline]
     pub(super) fn share<const BLOCKS: usize>(&self, wave: &mut Wave) {
         if let Filling::Shared(shared) = self.with {
             let word = shared.read(wave);

@@ -63,12 +63,12 @@ pub(crate) trait Lane: Copy {
 macro_rules! lane_integers {
     ($($integer:ty: $unsigned:ty),*) => {$(
         impl Lane for $integer {
-            #[inline(always)]
+            #[inline]
             fn from_lane(bits: u64) -> Self {
                 bits as Self
             }
 
-            #[inline(always)]
+            #[inline]
             fn to_lane(self) -> u64 {
                 (self as $unsigned).into()
             }
@@ -83,12 +83,12 @@ macro_rules! lane_floats {
         impl Lane for $float {
             const IS_SINGLE: bool = Self::SINGLE;
 
-            #[inline(always)]
+            #[inline]
             fn from_lane(bits: u64) -> Self {
                 Self::from_raw(bits)
             }
 
-            #[inline(always)]
+            #[inline]
             fn to_lane(self) -> u64 {
                 self.raw()
             }
@@ -101,12 +101,12 @@ lane_floats!(F16, Bf16, f32, f64);
 impl Lane for bool {
     const IS_FLAG: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn from_lane(bits: u64) -> Self {
         bits & 1 == 1
     }
 
-    #[inline(always)]
+    #[inline]
     fn to_lane(self) -> u64 {
         self.into()
     }
@@ -133,7 +133,7 @@ impl<T: Lane> Output for T {
     const HAS_FLAG: bool = T::IS_FLAG;
     const HAS_SINGLE: bool = T::IS_SINGLE;
 
-    #[inline(always)]
+    #[inline]
     fn outcome(self) -> Outcome {
         let value = self.to_lane();
         let flag = T::IS_FLAG.then_some(value != 0);
@@ -146,7 +146,7 @@ impl<T: Lane> Output for (T, bool) {
     const HAS_FLAG: bool = true;
     const HAS_SINGLE: bool = T::IS_SINGLE;
 
-    #[inline(always)]
+    #[inline]
     fn outcome(self) -> Outcome {
         Outcome {
             value: self.0.to_lane(),
@@ -192,7 +192,7 @@ macro_rules! lane_functions {
                 R::FILLS
             }
 
-            #[inline(always)]
+            #[inline]
             fn call(&self, unit: &mut Alu, args: &[u64; ARGS]) -> Outcome {
                 $(let $alu = unit;)?
                 self($($alu,)? $($arg::from_lane(args[$index])),*).outcome()
@@ -251,12 +251,12 @@ pub(crate) struct Lanes {
 pub(crate) struct Loop<Pointer, Shape>(PhantomData<(Pointer, Shape)>);
 
 impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of(_: impl LaneFunction<Shape, Pointer = Pointer>) -> Self {
         Self(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run(self, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
         let flushes = lanes.alu.flushes || !wave.fpu.mode().denormals_single.keep_inputs;
         if Pointer::HAS_SINGLE && flushes {
@@ -289,7 +289,7 @@ impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
 /// The low and the high words of a block of lanes.
 type Block<'a> = [&'a [u32; BLOCK]; 2];
 
-#[inline(always)]
+#[inline]
 fn fetch<T: Lane>(rows: &[Vgpr], row: u16, block: usize) -> Block<'_> {
     let row = usize::from(row);
     [
@@ -298,7 +298,7 @@ fn fetch<T: Lane>(rows: &[Vgpr], row: u16, block: usize) -> Block<'_> {
     ]
 }
 
-#[inline(always)]
+#[inline]
 fn join([low, high]: Block, lane: usize) -> u64 {
     u64::from(high[lane]) << 32 | u64::from(low[lane])
 }
@@ -316,13 +316,13 @@ impl Results {
         flags: [0; BLOCK],
     };
 
-    #[inline(always)]
+    #[inline]
     fn set(&mut self, lane: usize, Outcome { value, flag }: Outcome) {
         (self.words[0][lane], self.words[1][lane]) = (value as u32, (value >> 32) as u32);
         self.flags[lane] = u32::from(flag == Some(true)).wrapping_neg();
     }
 
-    #[inline(always)]
+    #[inline]
     fn store<R: Output>(&self, rows: &mut [Vgpr], row: u16, block: usize) -> u32 {
         for word in 0..R::FILLS {
             *rows[usize::from(row) + word].block_mut(block) = self.words[word];

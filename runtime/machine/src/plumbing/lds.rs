@@ -34,7 +34,7 @@ enum Pattern {
 
 impl LdsAddresses {
     /// The words from the lanes' addresses to `offset`, if `words` more are in range for all.
-    #[inline(always)]
+    #[inline]
     fn distance(self, offset: u32, words: usize) -> Option<usize> {
         let distance = offset.checked_sub(self.offset)? as usize / 4;
         (distance + words <= self.room).then_some(distance)

@@ -81,18 +81,18 @@ impl Op {
         matches!(unit, Unit::Smem | Unit::Lds | Unit::Vmem)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn storage(&self, role: Role) -> Storage {
         self.spans[role as usize].place
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn words(&self, role: Role) -> usize {
         self.spans[role as usize].words.into()
     }
 
     /// The first row of a vector operand. One that is none reads and writes a spare row.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn row(&self, role: Role) -> usize {
         self.storage(role).row().unwrap_or(row::SOURCES)
     }
@@ -116,7 +116,7 @@ impl Op {
     }
 
     /// The number in the instruction.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn immediate(&self) -> u32 {
         match self.storage(Role::Imm) {
             Storage::Constant(number) => number as u32,
@@ -140,7 +140,7 @@ impl Op {
 
 impl Context<'_> {
     /// The value of a scalar operand.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn scalar(&self, op: &Op, role: Role) -> u64 {
         self.read(op.storage(role))
     }

@@ -9,13 +9,13 @@ use crate::context::{Context, Step};
 use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
 
-#[inline(always)]
+#[inline]
 fn arguments(context: &Context, plan: &AluPlan) -> [u64; ARGS] {
     let read = |index: usize| context.read(plan.pass.sources[index].place);
     [read(0), read(1), read(2), 0]
 }
 
-#[inline(always)]
+#[inline]
 fn store(context: &mut Context, plan: &AluPlan, Outcome { value, flag }: Outcome) {
     context.write(plan.dst, value);
     if plan.writes_scc {

@@ -47,7 +47,7 @@ impl BitField {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn get(self, word: u32, signed: bool) -> u32 {
         let (top, unused) = (word << (32 - self.width - self.shift), 32 - self.width);
         if signed {

@@ -164,7 +164,7 @@ fn lane_by_lane(
     flags
 }
 
-#[inline(always)]
+#[inline]
 fn join_halves<const BLOCKS: usize>(rows: &mut [Vgpr]) {
     for block in 0..BLOCKS {
         let (lower, upper) = (
@@ -197,7 +197,7 @@ fn store_value<const BLOCKS: usize>(context: &mut Context, plan: &AluPlan, activ
     }
 }
 
-#[inline(always)]
+#[inline]
 fn store_flags(context: &mut Context, plan: &AluPlan, flags: u64) {
     context.write(plan.flags, flags);
     if plan.writes_exec {

@@ -81,18 +81,18 @@ impl<'a> Context<'a> {
 
 impl Window<'_> {
     /// The words from the first lane's `word`th on.
-    #[inline(always)]
+    #[inline]
     fn layer(&self, word: usize) -> &[AtomicU32] {
         &self.words[word * self.access.interleave as usize / 4..]
     }
 
     /// How many words into a layer an address is.
-    #[inline(always)]
+    #[inline]
     fn index(&self, address: u64) -> usize {
         (address - self.start) as usize / 4
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn load_words(&self, wave: &mut Wave, row: usize, words: usize) {
         let (
             count,
@@ -117,7 +117,7 @@ impl Window<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn store_words(&self, wave: &Wave, row: usize, words: usize) {
         for word in 0..words {
             let (to, from) = (self.layer(word), &wave.rows[row + word].0[..wave.lanes()]);
@@ -133,7 +133,7 @@ impl Window<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn load_small(&self, lane: usize, size: u32) -> u32 {
         let address = self.access.addresses[lane];
         self.words[self.index(address)].load(Relaxed) >> (8 * (address % 4)) & low_bytes(size)

@@ -90,28 +90,28 @@ impl Scalars {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn index(&self, scalar: Scalar) -> usize {
         scalar.index.wrapping_sub(self.drop & scalar.moves).into()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn word(&self, scalar: Scalar) -> u32 {
         self.words[self.index(scalar)]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pair(&self, scalar: Scalar) -> u64 {
         let index = self.index(scalar);
         u64::from(self.words[index + 1]) << 32 | u64::from(self.words[index])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_word(&mut self, scalar: Scalar, value: u32) {
         self.words[self.index(scalar)] = value;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_pair(&mut self, scalar: Scalar, value: u64) {
         let index = self.index(scalar);
         self.words[index] = value as u32;
@@ -167,7 +167,7 @@ impl Wave {
     }
 
     /// Both words of EXEC, though in wave32 the upper selects no lanes.
-    #[inline(always)]
+    #[inline]
     pub fn exec(&self) -> u64 {
         self.scalars.pair(Scalar::EXEC)
     }
@@ -178,19 +178,19 @@ impl Wave {
     }
 
     /// The lanes that run.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn active(&self) -> u64 {
         self.exec() & self.all_lanes
     }
 
     /// VCC, with a bit for each lane.
-    #[inline(always)]
+    #[inline]
     pub fn vcc(&self) -> u64 {
         self.scalars.pair(Scalar::VCC) & self.all_lanes
     }
 
     /// M0.
-    #[inline(always)]
+    #[inline]
     pub fn m0(&self) -> u32 {
         self.scalars.word(Scalar::fixed(slot::M0))
     }

@@ -18,7 +18,7 @@ pub(crate) fn block_of(word: impl Fn(usize) -> u32) -> [u32; BLOCK] {
 }
 
 /// Each lane's bit. Were they seen as constants, the optimiser would treat some lanes one by one.
-#[inline(always)]
+#[inline]
 fn lane_bits() -> &'static [u32; BLOCK] {
     static BITS: [u32; BLOCK] = {
         let (mut bits, mut lane) = ([0; BLOCK], 0);
@@ -32,14 +32,14 @@ fn lane_bits() -> &'static [u32; BLOCK] {
 }
 
 /// The mask of the lanes that hold all ones. The others must hold zero.
-#[inline(always)]
+#[inline]
 pub(crate) fn mask_of(flags: &[u32; BLOCK]) -> u32 {
     let bits = flags.iter().zip(lane_bits());
     bits.fold(0, |mask, (flag, bit)| mask | flag & bit)
 }
 
 /// All ones in the lanes of `mask`, and zero in the others.
-#[inline(always)]
+#[inline]
 pub(crate) fn flags_of(mask: u32) -> [u32; BLOCK] {
     let bits = lane_bits();
     block_of(|lane| u32::from(mask & bits[lane] != 0).wrapping_neg())
@@ -66,12 +66,12 @@ pub(crate) struct Vgpr(pub(crate) [u32; 64]);
 impl Vgpr {
     pub(crate) const ZERO: Self = Self([0; 64]);
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn block(&self, index: usize) -> &[u32; BLOCK] {
         &self.0.as_chunks().0[index % 2]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn block_mut(&mut self, index: usize) -> &mut [u32; BLOCK] {
         &mut self.0.as_chunks_mut().0[index % 2]
     }
