@@ -42,7 +42,7 @@ counters:
 isa-spec/yaml/registers/test.yaml:2: `A`: `MID` overlaps `LOW` on gfx8; change one, or narrow its targets
 isa-spec/yaml/registers/test.yaml:2: `A`: two fields are called `LOW`
 isa-spec/yaml/registers/test.yaml:2: `A`: `TOP`: bit 32 is outside 32 bits
-isa-spec/yaml/registers/test.yaml:2: `A`: unknown list of values `kinds`
+isa-spec/yaml/registers/test.yaml:10: `A`: unknown list of values `kinds`
 isa-spec/yaml/registers/test.yaml:11: `B`: unknown group `word`
 isa-spec/yaml/registers/test.yaml:11: `B`: `A` has the same id on gfx12; change one, or narrow its targets
 isa-spec/yaml/registers/test.yaml:13: `vm`: unknown field `MUD`; did you mean `MID`?

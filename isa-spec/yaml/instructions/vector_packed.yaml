@@ -45,7 +45,7 @@ groups:
 
   # `op_sel_hi` says which sources have 16 bits. The others have 32.
   - format: vop3p
-    args: dst:f16:rw src0:f16x2 src1:f16x2 src2:f16x2
+    args: dst:f16 src0:f16x2 src1:f16x2 src2:f16x2
     has: clamp op_sel_sources mix mixed fake16
     rows:
       - { name: v_mad_mix_f32, op: { mad_mix: 32 }, args: dst:f32 src0:f16x2 src1:f16x2 src2:f16x2, has: flushes, run: float::multiply_add<f32> }

@@ -65,7 +65,7 @@ pub struct Doubt {
 
 impl Doubt {
     pub(crate) fn new(site: Option<Site>, reason: Reason) -> Self {
-        let place = site.map(|it| (it.level, it.offset));
+        let place = site.as_ref().map(Site::place);
         Self { place, reason }
     }
 

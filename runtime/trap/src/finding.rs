@@ -102,6 +102,12 @@ pub struct Site {
     pub role: &'static str,
 }
 
+impl Site {
+    pub(crate) fn place(&self) -> Place {
+        (self.level, self.offset)
+    }
+}
+
 /// An instruction, by its level and its offset.
 pub(crate) type Place = (Level, usize);
 
@@ -226,7 +232,7 @@ impl Symptom {
 
     /// The instruction at fault.
     pub(crate) fn place(&self) -> Option<Place> {
-        self.sites.last().map(|site| (site.level, site.offset))
+        self.sites.last().map(Site::place)
     }
 
     /// The start of its finding's id.

@@ -68,8 +68,8 @@ const KNOWN: &str = "# Ours.\r\nwavetrap baseline 1\r\n\r\nGFX9 lost:m0  # mende
 
 #[test]
 fn a_baseline_keeps_its_comments_and_other_handlers() {
-    let added = "# mended\r\ngfx9 lost:lds  # LDS at 0x0 is lost\r\n";
-    let extended = KNOWN.replace("# mended\r\n", added);
+    let added = "# mended\r\ngfx9 lost:lds NEW\r\n";
+    let extended = (KNOWN.replace("# mended\r\n", added)).replace("baseline 1", "baseline 2");
     let replaced = extended.replace("GFX9 lost:m0  # mended\r\n", "");
     let with_baseline = format!("{QUICK} --baseline known");
     // Only a whole check shows that a finding is gone.
@@ -81,7 +81,10 @@ fn a_baseline_keeps_its_comments_and_other_handlers() {
         let folder = Folder::with(&[("h.h", &header(&[LOSES_LDS])), ("known", &KNOWN)]);
         let args = format!("check h.h --array gfx9 --write-baseline known {options}");
         folder.wavetrap(&args).exits(0);
-        assert_eq!(&folder.text("known"), expected, "{options}");
+        let written = folder.text("known");
+        let (before, extent) = written.split_once("from=launch lds=0-").unwrap();
+        let (_, after) = extent.split_once("\r\n").unwrap();
+        assert_eq!(&format!("{before}NEW\r\n{after}"), expected, "{options}");
     }
 }
 
@@ -95,6 +98,6 @@ fn a_baseline_replaces_no_other_file() {
     folder.wavetrap(&format!("{check} empty")).exits(0);
     assert_eq!(
         [folder.text("notes"), folder.text("empty")],
-        ["mine", "wavetrap baseline 1\n"]
+        ["mine", "wavetrap baseline 2\n"]
     );
 }

@@ -7,7 +7,8 @@ use wavetrap_tests::{Edit, patched};
 const SAVES_M0: &str = "s_mov_b32 ttmp5, m0";
 const SAVES_SGPRS: &str = "s_movrels_b64 ttmp[0:1], s[0:1]";
 const LOSES_S10: Edit = (SAVES_M0, 0, "s_mov_b32 s10, 0 ; s_mov_b32 ttmp5, m0");
-const LOSES_S13: Edit = (SAVES_M0, 0, "s_mov_b32 s13, 0 ; s_mov_b32 ttmp5, m0");
+/// The same store saves s10 and s14.
+const LOSES_S14: Edit = (SAVES_M0, 0, "s_mov_b32 s14, 0 ; s_mov_b32 ttmp5, m0");
 
 fn gfx803(edits: &[Edit]) -> Handler {
     patched(&Handler::built_in(Target::Gfx803), edits)
@@ -128,7 +129,7 @@ fn harmless_edits_are_proved_and_known_on_any_number_of_threads() {
 
 #[test]
 fn two_causes_are_two_findings() {
-    let findings = sample(Scenario::Ordinary, &[LOSES_S10, LOSES_S13]);
+    let findings = sample(Scenario::Ordinary, &[LOSES_S10, LOSES_S14]);
     assert_eq!(ids(&findings), ["lost:sgprs", "lost:sgprs/2"]);
     assert_ne!(findings[0].sites[0], findings[1].sites[0]);
 }
@@ -153,14 +154,14 @@ fn a_baseline_does_not_cover_other_words_or_other_values() {
     let known = baseline(&sample(Scenario::Ordinary, &[LOSES_S10]));
     let copies = (SAVES_M0, 0, "s_mov_b32 s10, s11 ; s_mov_b32 ttmp5, m0");
     assert!(covers(&known, &sample(Scenario::Ordinary, &[LOSES_S10])));
-    for worse in [&[LOSES_S10, LOSES_S13][..], &[LOSES_S13], &[copies]] {
+    for worse in [&[LOSES_S10, LOSES_S14][..], &[LOSES_S14], &[copies]] {
         assert!(!covers(&known, &sample(Scenario::Ordinary, worse)));
     }
 
     let released: Baseline = "wavetrap baseline 1\nmine lost:sgprs".parse().unwrap();
     assert!(covers(
         &released,
-        &sample(Scenario::Ordinary, &[LOSES_S10, LOSES_S13])
+        &sample(Scenario::Ordinary, &[LOSES_S10, LOSES_S14])
     ));
 }
 

@@ -133,8 +133,8 @@ fn operands_must_fit_the_behaviour() {
 fn floats_and_atomics_must_fit_too() {
     let file = "instructions/lds.yaml";
     let (old, new) = (
-        "data0:b64, run: float::add<f64>",
-        "data0:b64, run: float::add<f32>",
+        "data0:b64, run: float_atomic::add<f64>",
+        "data0:b64, run: float_atomic::add<f32>",
     );
     refuses(
         file,

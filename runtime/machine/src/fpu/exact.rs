@@ -124,7 +124,7 @@ mod tests {
     use rand::{Rng, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
     use rustc_apfloat::ieee::{Double, Half, Single};
-    use rustc_apfloat::{Float, Round, Status};
+    use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
     use super::*;
 
@@ -135,7 +135,12 @@ mod tests {
         (Rounding::TowardZero, Round::TowardZero),
     ];
 
-    fn compare_fused_products<F: Float>(format: Format) {
+    fn exact(value: impl FloatConvert<Double>) -> Exact {
+        let double: Double = value.convert(&mut false).value;
+        Exact::new(f64::from_bits(double.to_bits() as u64))
+    }
+
+    fn compare_fused_products<F: FloatConvert<Double>>(format: Format) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         for case in 0..20_000 {
             let mut bits = [(); 3]
@@ -146,7 +151,7 @@ mod tests {
                 c = -(a * b).value;
                 bits[2] = c.to_bits() as u64;
             }
-            let [x, y, z] = bits.map(|it| Exact::new(format.decode(it)));
+            let [x, y, z] = [a, b, c].map(exact);
             for (rounding, round) in ROUNDINGS {
                 let (found, raised) = x.times(y).plus(z, rounding).round(format, rounding);
                 let expected = a.mul_add_r(b, c, round);

@@ -7,6 +7,9 @@ use crate::finding::{Kind, Site, Symptom};
 use crate::harness::{Harness, Tracing};
 use crate::location::{Difference, Location};
 
+/// The role of an instruction that spoils a word before the save has stored it.
+pub(super) const OVERWRITER: &str = "overwritten before it is saved by";
+
 pub(super) fn blame(harness: &Harness, case: &Case, symptom: &mut Symptom) {
     if let Some(difference) = symptom.difference {
         let sites = writers(harness, case, symptom, difference);
@@ -78,10 +81,7 @@ fn writers(
     );
     let sites = match history.storer.filter(|_| is_saved_wrongly) {
         Some((storer, overwriter)) => vec![
-            (
-                overwriter.filter(|_| !is_copied),
-                "overwritten before it is saved by",
-            ),
+            (overwriter.filter(|_| !is_copied), OVERWRITER),
             (Some(storer), "saved wrongly by"),
         ],
         None => vec![(history.writer, "last written by")],

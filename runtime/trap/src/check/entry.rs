@@ -5,9 +5,10 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::blame::OVERWRITER;
 use crate::case::{Case, Condition};
 use crate::extent::Extent;
-use crate::finding::{Effect, Kind, Place, Symptom, split_id};
+use crate::finding::{Effect, Kind, Place, Site, Symptom, split_id};
 use crate::location::Location;
 
 /// What a symptom has been traced to.
@@ -36,10 +37,13 @@ impl Trace {
             _ => Some(symptom.extent.to_string()).filter(|it| !it.is_empty()),
         };
         let word = symptom.difference.map(|it| it.location);
-        let signature = how.zip(symptom.place());
+        // One store of a loop saves words that different instructions have overwritten.
+        let overwriter = symptom.sites.iter().find(|it| it.role == OVERWRITER);
+        let place = overwriter.map(Site::place).or(symptom.place());
+        let signature = how.zip(place);
         Self {
             signature: signature.map(|it| FxBuildHasher.hash_one((symptom.key(), word, it))),
-            culprit: symptom.place().filter(|_| symptom.kind.is_about_state()),
+            culprit: place.filter(|_| symptom.kind.is_about_state()),
             displacement: symptom.displacement,
             is_skipped: needs_vectors && case.has(Condition::Vskip),
         }

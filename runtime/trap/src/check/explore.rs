@@ -9,7 +9,7 @@ use wavetrap_symbolic::{Answer, Bit, size, solve};
 
 use crate::assurance::{Doubt, Reason};
 use crate::case::{Case, WAVE_LIMIT};
-use crate::finding::Kind;
+use crate::finding::{Kind, Site};
 use crate::harness::{Breakdown, Harness, Run, Tracing};
 use crate::input::{Input, Values};
 
@@ -173,7 +173,7 @@ impl Explorer<'_> {
 
     fn hangs_at(&self, Breakdown { kind, place }: Breakdown, event: &Event) -> bool {
         let site = self.harness.program.site(event.pc, "at");
-        kind == Kind::Hang && place == site.map(|it| (it.level, it.offset))
+        kind == Kind::Hang && place == site.as_ref().map(Site::place)
     }
 
     /// Keeps a run, and plans those that differ from it in one thing that it has relied on.

@@ -48,7 +48,7 @@ impl<'a> Filing<'a> {
             }
             finding.effects.push(effect);
             for &(level, offset) in &entry.places {
-                let is_here = |it: &Site| (it.level, it.offset) == (level, offset);
+                let is_here = |it: &Site| it.place() == (level, offset);
                 if !finding.sites.iter().any(is_here) {
                     finding.sites.push(Site {
                         level,
