@@ -133,6 +133,11 @@ fn mend(spec: &Mend) -> TokenStream {
     quote! { Mend { opcode: Opcode::#opcode, operands: &[#(#operands),*] } }
 }
 
+fn counter(name: &str) -> TokenStream {
+    let name = camel(name);
+    quote! { Counter::#name }
+}
+
 fn hazard(spec: &Hazard) -> TokenStream {
     let Hazard {
         pairs, until_done, ..
@@ -146,6 +151,7 @@ fn hazard(spec: &Hazard) -> TokenStream {
         let (opcode, wave32, wave64) = (camel(&run.of), run.wave32, run.wave64);
         quote! { Run { opcode: Opcode::#opcode, wave32: #wave32, wave64: #wave64 } }
     }));
+    let but_for = option(spec.but_for.as_deref().map(counter));
     let relation = option(spec.relation.map(|it| variant("Relation", it)));
     let shortened_by = option(spec.shortened_by.as_ref().map(quantity));
     let mend = option(spec.mend.as_ref().map(mend));
@@ -159,6 +165,7 @@ fn hazard(spec: &Hazard) -> TokenStream {
             pairs: #pairs,
             unless_run: #unless_run,
             until_done: #until_done,
+            but_for: #but_for,
             relation: #relation,
             shortened_by: #shortened_by,
             mend: #mend,
@@ -170,10 +177,7 @@ fn event(spec: &Event, orders: &mut Pool<String>) -> TokenStream {
     let rule = rule(&spec.rule);
     let (issued_by, also_done_by) = (pattern(&spec.pattern), pattern(&spec.also_done_by));
     let holds = spec.holds;
-    let counter = by_target(&spec.counter, |name| {
-        let name = camel(name);
-        quote! { Counter::#name }
-    });
+    let counter = by_target(&spec.counter, |name| counter(name));
     let numbered: Vec<_> = (spec.order.iter())
         .map(|(targets, name)| (*targets, number(orders.index(name.clone()))))
         .collect();

@@ -8,7 +8,7 @@
 #   valus, trans     that many VALU or transcendental instructions
 #   unless           an instruction of this condition. If it marks registers, it cures only those
 #   unless_run       a run of one instruction, before any step `via`
-#   until_done       waits for zero on all the counters of `first`
+#   until_done       waits for zero on all the counters of `first`, `but_for` one if the row names it
 #   clause           one more instruction than this quantity of `first`
 # A step `via` may have its own `states`, `valus` and `unless`, which then count from it. Other keys are:
 #   pairs            `first` marks the whole of each even-aligned pair that it touches
@@ -888,6 +888,7 @@ hazards:
     first: vmem | smem !cache_control
     then: vmem trait:store scope=3
     until_done: true
+    but_for: ds
     mend: s_wait_idle
     caution: true
     source: "LLVM, SIGfx12CacheControl::insertWaitsBeforeSystemScopeStore"

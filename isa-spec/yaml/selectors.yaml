@@ -61,6 +61,7 @@ classes:
   - { name: sreg, of: tuple flat_scratch xnack_mask vcc tba tma m0 null exec status }
   - { name: sreg_no_m0, of: sreg !m0 }
   - { name: sreg_no_exec, of: sreg !exec }
+  - { name: sreg_no_status, of: sreg !status }
   - { name: sdata, of: sreg !m0 !exec }
   - { name: sinline, of: sreg inline }
   - { name: ssrc, of: sreg inline literal }

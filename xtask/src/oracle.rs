@@ -36,7 +36,8 @@ pub(crate) fn installed(path: impl Into<PathBuf>, package: &str) -> Result<PathB
 /// A program of LLVM 22, such as `llvm-mc`, `FileCheck`, `clang` or `ld.lld`.
 pub(crate) fn llvm(program: &str) -> Result<Command> {
     let path = Path::new("/usr/lib/llvm-22/bin").join(program);
-    installed(path, "llvm-22, llvm-22-tools, clang-22 and lld-22").map(Command::new)
+    let packages = "llvm-22, llvm-22-tools, clang-22, clang-tools-22 and lld-22";
+    installed(path, packages).map(Command::new)
 }
 
 /// The rocSPARSE library, whose offload bundles hold real compiled kernels.
@@ -109,10 +110,10 @@ pub(crate) fn wavetrap() -> Result<Command> {
         )?;
         BUILT.get_or_init(|| ());
     }
-    Ok(Command::new(
-        PathBuf::from(env::args_os().next().context("this program has a path")?)
-            .with_file_name("wavetrap"),
-    ))
+    // The build may have replaced this program, and `current_exe` would then name a deleted file.
+    let own = env::args_os().next().context("this program has no path")?;
+    let binary = std::path::absolute(own)?.with_file_name("wavetrap");
+    Ok(Command::new(binary))
 }
 
 /// Runs a program that must succeed, and returns its standard output.

@@ -158,6 +158,8 @@ pub struct Hazard {
     pub unless_run: Option<Run>,
     /// Whether it ends when its memory instruction is known to be done.
     pub until_done: bool,
+    /// A counter that need not be zero for that.
+    pub but_for: Option<String>,
     /// How its last instruction must stand to the one before.
     pub relation: Option<Relation>,
     /// How many VALU instructions its last instruction lets remain.

@@ -68,6 +68,7 @@ pub(super) struct HazardRow {
     unless: Option<String>,
     unless_run: Option<Run>,
     until_done: bool,
+    but_for: Option<String>,
     pairs: bool,
     relation: Option<Relation>,
     shortened_by: Option<String>,
@@ -219,6 +220,7 @@ impl HazardRow {
             pairs: self.pairs,
             unless_run: self.unless_run.clone(),
             until_done: self.until_done,
+            but_for: (self.but_for.as_deref().map(|it| reader.counter(it))).transpose()?,
             relation: self.relation,
             shortened_by: quantity(&self.shortened_by).transpose()?,
             mend: self

@@ -203,7 +203,7 @@ groups:
     reads: m0
     rows:
       - { name: s_movrels_b32, op: { gfx8-9: 42, gfx10: 46, gfx11+: 64 }, run: relative::scalar_source }
-      - { name: s_movrels_b64, op: { gfx8-9: 43, gfx10: 47, gfx11+: 65 }, args: dst:b64 src0:b64:sreg, run: relative::scalar_source }
+      - { name: s_movrels_b64, op: { gfx8-9: 43, gfx10: 47, gfx11+: 65 }, args: dst:b64 src0:b64:sreg_no_status, run: relative::scalar_source }
       - { name: s_movreld_b32, op: { gfx8-9: 44, gfx10: 48, gfx11+: 66 }, args: dst:b32 src0:b32, run: relative::scalar_destination }
       - { name: s_movreld_b64, op: { gfx8-9: 45, gfx10: 49, gfx11+: 67 }, args: dst:b64 src0:b64, run: relative::scalar_destination }
       - { name: s_movrelsd_2_b32, op: { gfx10: 73, gfx11+: 68 }, args: dst:b32 src0:b32, run: relative::scalar_split }

@@ -18,7 +18,7 @@ groups:
       - { name: s_cbranch_cdbgsys_and_user, op: { gfx8-10: 26, gfx11: 42 }, run: control::branch_on_both_debug }
 
   - format: sop1
-    args: src0:b64:sreg
+    args: src0:b64:sreg_no_status
     rows:
       - { name: s_getpc_b64, op: { gfx8-9: 28, gfx10: 31, gfx11+: 71 }, args: dst:b64, run: control::get_pc }
       - { name: s_setpc_b64, op: { gfx8-9: 29, gfx10: 32, gfx11+: 72 }, flow: indirect, run: control::jump }

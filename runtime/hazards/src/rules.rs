@@ -206,6 +206,7 @@ pub(crate) struct Hazard {
     pub(crate) pairs: bool,
     pub(crate) unless_run: Option<Run>,
     pub(crate) until_done: bool,
+    pub(crate) but_for: Option<Counter>,
     pub(crate) relation: Option<Relation>,
     pub(crate) shortened_by: Option<Quantity>,
     pub(crate) mend: Option<Mend>,

@@ -122,16 +122,15 @@ impl Started {
         if let Some(limits) = part.limits {
             (self.limits, self.passed) = (limits, Distance::default());
         }
-        let counters = profile.work.iter().map(|it| 1 << it.counter as u16);
+        let counters = profile.work.iter().map(|it| it.counter);
+        let awaited = counters.filter(|&it| hazard.until_done && hazard.but_for != Some(it));
         Self {
             stage: part.stage,
             registers: self.registers & part.registers,
             latest: Some(place),
             instruction: hazard.relation.map(|_| profile.instruction),
             written_since: RegisterSet::EMPTY,
-            counters: counters
-                .filter(|_| hazard.until_done)
-                .fold(0, |all, it| all | it),
+            counters: awaited.fold(0, |all, it| all | 1 << it as u16),
             ..self
         }
     }

@@ -22,7 +22,6 @@ const REFUSED_BY_LLVM: &[Kind] = &[
     (&["TH_ATOMIC_NT_RETURN"], &["SCOPE_SYS"]),
     (&["global_"], &[", null"]),
     (&["global_atomic_"], &["f32 a", "f64 a", "f16 a"]),
-    (&["s_movrels_b64", "s_rfe_b64"], &["src_"]),
     (&["s_load_b96", "s_buffer_load_b96"], &["ttmp["]),
     (&["v_fmac_f16"], &["op_sel:"]),
     (&["image_load_mip", "image_store_mip"], &["MSAA"]),
