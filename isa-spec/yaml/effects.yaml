@@ -48,6 +48,7 @@ classes:
     is: "buffer_wb*,buffer_inv*,buffer_gl*_inv,global_inv,global_wb*,s_dcache_*,s_gl1_inv,s_icache_inv,s_atc_probe*,s_*prefetch*"
     doc: "Invalidations, write-backs and prefetches of caches."
   - { name: write_back, is: "buffer_wb*,global_wb*,s_dcache_wb*", doc: Write-backs of caches. }
+  - { name: barrier, is: "s_barrier,s_barrier_signal*,s_barrier_wait", doc: Instructions that arrive at a barrier or wait at one. }
   - name: word_move
     is: >-
       *_load_dword*,*_store_dword*,*_lds_dword*,ds_read_b32,ds_read_b64,ds_read_b96,ds_read_b128,ds_read2*,ds_read_addtid_b32 !tfe=1

@@ -87,6 +87,11 @@ pub fn solve(goal: Bit, given: &[Bit]) -> Answer {
     })
 }
 
+/// The inputs that `bit` depends on.
+pub(crate) fn inputs_of(bit: Bit) -> BTreeSet<Input> {
+    support(bit).inputs.clone()
+}
+
 /// The gates that `root` depends on, each after its operands.
 fn cone(root: Bit) -> Vec<Bit> {
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());

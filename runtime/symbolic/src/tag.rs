@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::circuit::{Bit, Gate, Input};
+use crate::solver::{Answer, inputs_of, solve};
 use crate::term::{Term, U32};
 
 const IS_INPUT: u32 = 1 << 31;
@@ -74,6 +75,18 @@ impl Tag {
             0 => None,
             _ => Some(Input(self.0 & !IS_INPUT)),
         }
+    }
+
+    /// The input that the word always equals, even if arithmetic has changed it and changed it back.
+    pub fn equal_input(self) -> Option<Input> {
+        /// More inputs than this are not worth a query each.
+        const MOST_CANDIDATES: usize = 4;
+        self.input().or_else(|| {
+            let term = self.term(0);
+            let is_equal = |&it: &Input| solve(!term.is_equal(whole(it)), &[]) == Answer::Never;
+            let candidates = inputs_of(term.0[0]).into_iter();
+            candidates.take(MOST_CANDIDATES).find(is_equal)
+        })
     }
 
     /// The term of a word that has this tag and the concrete `value`.

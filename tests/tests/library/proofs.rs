@@ -166,6 +166,17 @@ fn a_baseline_does_not_cover_other_words_or_other_values() {
 }
 
 #[test]
+fn arithmetic_that_is_undone_does_not_change_where_a_wrong_value_came_from() {
+    let [plain, undone] = [
+        "s_mov_b32 s10, s11 ; s_mov_b32 ttmp5, m0",
+        "s_add_u32 s10, s11, s3 ; s_sub_u32 s10, s10, s3 ; s_mov_b32 ttmp5, m0",
+    ]
+    .map(|new| sample(Scenario::Ordinary, &[(SAVES_M0, 0, new)]));
+    assert_eq!(undone[0].message, "s10 is lost: it came from s11");
+    assert!(covers(&baseline(&plain), &undone));
+}
+
+#[test]
 fn a_baseline_does_not_cover_another_distance() {
     let advance = "s_add_u32 ttmp0, ttmp0, 4";
     let [near, far] = ["s_add_u32 ttmp0, ttmp0, 8", "s_add_u32 ttmp0, ttmp0, 4096"]

@@ -45,7 +45,7 @@ pub(crate) struct Comparison<'a> {
 }
 
 fn origin(tag: Tag) -> Origin {
-    match tag.input().and_then(Input::numbered) {
+    match tag.equal_input().and_then(Input::numbered) {
         Some(input) => Origin::Copy(input),
         None if tag.is_concrete() => Origin::Constant,
         None => Origin::Computed,

@@ -1,4 +1,4 @@
-//! Rules about what a handler does that no value of the model shows: stale flags, caches, and how a wave ends.
+//! Rules about what a handler does that no value of the model shows: stale flags, caches, barriers, and how a wave ends.
 
 use std::collections::BTreeSet;
 
@@ -26,6 +26,7 @@ pub(super) struct Traits {
     sgprs_end: Option<(u32, bool)>,
     pub(super) is_coherent: bool,
     is_write_back: bool,
+    is_barrier: bool,
     pub(super) ends_saved: bool,
 }
 
@@ -57,6 +58,7 @@ impl Traits {
             sgprs_end: numbered.map(|it| (u32::from(it.index) + u32::from(it.words), is_indexed)),
             is_coherent: instruction.modifier(modifier) == Some(value),
             is_write_back: instruction.is(InstructionClass::WriteBack),
+            is_barrier: instruction.is(InstructionClass::Barrier),
             ends_saved: instruction.opcode() == Opcode::SEndpgmSaved,
         }
     }
@@ -71,6 +73,8 @@ pub(super) struct Conduct {
     pub(super) cached_stores: BTreeSet<usize>,
     /// The stores that have gone outside the record.
     pub(super) stray_stores: BTreeSet<usize>,
+    /// The first instruction that has used a barrier.
+    pub(super) barrier: Option<usize>,
 }
 
 impl Conduct {
@@ -90,6 +94,9 @@ impl Conduct {
             if (top - 1..=top).contains(&end) {
                 self.stale[0] = Some(index);
             }
+        }
+        if traits.is_barrier {
+            self.barrier.get_or_insert(index);
         }
         if traits.is_write_back {
             self.cached_stores.clear();

@@ -204,6 +204,15 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Checks that a wave which returns from a trap has used no barrier, since only a save brings its peers along.
+    fn check_barriers(&mut self, wave: usize) {
+        if let (Phase::Trap, Some(index)) = (self.phase, self.waves[wave].conduct.barrier) {
+            let message = "the trap uses a barrier, though the wave's peers have not trapped";
+            let symptom = Symptom::new(Kind::Deadlock, self.phase.name(), wave, message);
+            self.report(symptom.at(Some(self.program.site_of_index(index, "waiting at"))));
+        }
+    }
+
     /// Checks that what a saved wave has stored can be read by others.
     pub(super) fn check_stores(&mut self, wave: usize) {
         for index in std::mem::take(&mut self.waves[wave].conduct.cached_stores) {
@@ -224,6 +233,7 @@ impl<'a> Monitor<'a> {
     /// Checks that a wave which has left has nothing outstanding.
     pub(super) fn leave(&mut self, wave: usize) {
         self.check_zero_flags(wave);
+        self.check_barriers(wave);
         let Tracked { state, last, .. } = self.waves[wave];
         if let (Some(watcher), Some(state), Some((consumer, _))) = (&self.watcher, state, last)
             && let Some(producer) = watcher.unfinished(state)
