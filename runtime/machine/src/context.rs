@@ -1,7 +1,10 @@
 //! All that one instruction can touch.
 
+use std::cell::Cell;
+
 use wavetrap_isa::RegisterFile;
 
+use crate::buffer::Buffer;
 use crate::common::Common;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::simd::Avx2;
@@ -28,6 +31,8 @@ pub(crate) struct Context<'a> {
     pub(crate) watches_memory: bool,
     pub(crate) avx2: Option<Avx2>,
     pub(crate) fault: FaultKind,
+    /// The buffer of the latest access, since a descriptor is slow to take apart and serves many.
+    pub(crate) last_buffer: Cell<Option<Buffer>>,
 }
 
 /// The word in which an element starts, and its lowest bit there.

@@ -30,6 +30,7 @@ mod memory;
 
 mod wave;
 
+mod buffer;
 mod common;
 mod host;
 mod storage;

@@ -1,5 +1,7 @@
 //! Waves that share LDS and barriers, and take turns.
 
+use std::cell::Cell;
+
 use crate::common::{Barrier, Common};
 use crate::context::Context;
 use crate::simd::Avx2;
@@ -170,6 +172,7 @@ impl Workgroup {
             host: surroundings.host,
             avx2: self.avx2,
             fault: FaultKind::NoCode,
+            last_buffer: Cell::new(None),
         };
         let pause = match watches {
             true => context.run::<true>(surroundings.code, budget),

@@ -7,9 +7,9 @@ use wavetrap_isa::{Modifier, Role};
 use super::access::deliver_to_lds;
 use super::texel::Texel;
 use crate::FaultKind;
+use crate::buffer::is_unbound;
 use crate::context::{Context, Step, Stop};
 use crate::facts::Mask;
-use crate::plumbing::is_unbound;
 use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
 

@@ -7,10 +7,10 @@ use wavetrap_isa::Role;
 use wavetrap_isa::registers::{buffer_word1, buffer_word2};
 
 use super::integer::{Integer, extend};
+use crate::buffer::IN_EVERY_BUFFER;
 use crate::context::{Context, Step, Stop};
 use crate::facts::uniform::SCALAR_SCRATCH_UNIT;
 use crate::memory::canonical;
-use crate::plumbing::IN_EVERY_BUFFER;
 use crate::plumbing::op::Op;
 use crate::storage::Storage;
 

@@ -19,7 +19,6 @@ mod window;
 
 pub(crate) use access::{AccessPlan, plan_access};
 pub(crate) use alu::{AluPlan, Argument, Formula, plan_alu};
-pub(crate) use buffer::{IN_EVERY_BUFFER, is_unbound};
 pub(crate) use lane::{ARGS, Alu, Function, Lane, LaneFunction, Loop};
 pub(crate) use slow_path::{slow_path, split_index};
 pub(crate) use terms::TermFunction;
