@@ -35,14 +35,12 @@ fn entries(baseline: &Baseline, name: &str) -> Vec<String> {
     own.map(|it| format!("{} {}", it.id, it.extent)).collect()
 }
 
-/// A sample has one target for each way in which the built-in handlers are written.
+/// The arrays that a sample proves. The suite for the newest Linux proves all of that one's.
+const PROVED_IN_A_SAMPLE: [&str; 2] = ["gfx9_4_3", "gfx12"];
+
+/// A sample has one target with scalar stores and one without. The tests prove gfx803.
 fn prove_built_in() -> Result<()> {
-    let sample = [
-        Target::Gfx803,
-        Target::Gfx942,
-        Target::Gfx1010,
-        Target::Gfx1100,
-    ];
+    let sample = [Target::Gfx942, Target::Gfx1100];
     let targets = if super::is_full() {
         Target::ALL
     } else {
@@ -54,6 +52,21 @@ fn prove_built_in() -> Result<()> {
         expect(target.name(), "doubts", report.doubts, Vec::new())?;
     }
     println!("{:8} built-in handlers are proved", targets.len());
+    Ok(())
+}
+
+fn prove(name: &str, handler: &Handler, known: &Baseline) -> Result<()> {
+    let (proof, mut found) = (Check::new(handler).run(), Baseline::default());
+    found.replace(name, &proof.findings);
+    expect(
+        name,
+        "the proof",
+        entries(&found, name),
+        entries(known, name),
+    )?;
+    expect(name, "doubts", proof.doubts, Vec::new())?;
+    let count = proof.findings.len();
+    println!("{name:>12} is proved but for its {count} known finding(s)");
     Ok(())
 }
 
@@ -73,15 +86,9 @@ pub(super) fn run() -> Result<()> {
             ids(&ordinary(Check::new(handler).cases(1000))),
             always.clone(),
         )?;
-        let (proof, mut found) = (Check::new(handler).run(), Baseline::default());
-        found.replace(name, &proof.findings);
-        expect(
-            name,
-            "the proof",
-            entries(&found, name),
-            entries(&known, name),
-        )?;
-        expect(name, "doubts", proof.doubts, Vec::new())?;
+        if super::is_full() || PROVED_IN_A_SAMPLE.contains(&name.as_str()) {
+            prove(name, handler, &known)?;
+        }
 
         let own = Handler::built_in(handler.target());
         expect(
@@ -112,10 +119,7 @@ pub(super) fn run() -> Result<()> {
             again.code()? == handler.bytes(),
             "{name} does not reassemble to its bytes"
         );
-        println!(
-            "{name:>12} is proved but for its {} known finding(s), and trades waves with the built-in handler",
-            proof.findings.len()
-        );
+        println!("{name:>12} trades waves with the built-in handler");
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 //!
 //! It takes one target of each set of forms, so a new target is compared as soon as it differs from
 //! the others. `WAVETRAP_SEED` chooses other instructions, and `WAVETRAP_TARGET` one target.
-//! `WAVETRAP_FULL` adds the other processors, wave64 and more instances.
+//! `WAVETRAP_FULL` adds the other processors, wave64 and more instances, and tries all where a sample tries half.
 
 pub(super) mod assembling;
 pub(super) mod decoding;
@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::env;
 
 use anyhow::Result;
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use wavetrap::isa::{Feature, Isa, Target};
@@ -65,7 +65,10 @@ fn sweep(forms: &Forms, isa: Isa, per_form: usize, seed: u64) -> Result<Tally> {
     let target = isa.target() as usize;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed << 8 | target as u64);
     let mut tally = Tally::default();
-    let codes = samples::codes(forms, target, per_form, &mut rng);
+    let mut codes = samples::codes(forms, target, per_form, &mut rng);
+    if !super::is_full() {
+        codes.retain(|_| rng.random());
+    }
     let mut texts = decoding::compare(isa.into(), &codes, &mut tally)?;
     let varied = Vec::from_iter(texts.iter().map(|text| samples::vary(text, &mut rng)));
     texts.extend(varied);
