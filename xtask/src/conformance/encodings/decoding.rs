@@ -35,7 +35,7 @@ pub(crate) fn compare(mode: Mode, codes: &[Vec<u8>], tally: &mut Tally) -> Resul
     let texts = Vec::from_iter(texts.map(Option::unwrap_or_default));
     let reassembled = llvm_mc::assemble(mode, &texts)?;
     for ((dispute, again), other) in disputes.iter().zip(&reassembled).zip(&in_other_mode) {
-        dispute.settle(mode, again, other, tally);
+        dispute.settle(mode, again, other, tally)?;
     }
     Ok(listings.iter().filter_map(valid_text).collect())
 }
@@ -57,6 +57,20 @@ impl Dispute<'_> {
         }
     }
 
+    /// Whether LLVM's assembler gives these bytes for wavetrap's text, though its disassembler refuses them.
+    fn is_llvm_at_odds(&self, mode: Mode) -> Result<bool> {
+        let (Ok(ours), Answer::Refused) = (&self.ours, self.theirs) else {
+            return Ok(false);
+        };
+        let bytes = Answer::Accepted(ours.bytes().collect());
+        for mode in [Some(mode), mode.other()].into_iter().flatten() {
+            if llvm_mc::assemble(mode, &[print::text(ours)])?.contains(&bytes) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// `again` is what LLVM makes of its own text, and `other` its text in the other 16-bit mode.
     fn settle(
         &self,
@@ -64,19 +78,22 @@ impl Dispute<'_> {
         again: &Answer<Vec<u8>>,
         other: &Answer<String>,
         tally: &mut Tally,
-    ) {
+    ) -> Result<()> {
         // LLVM's assembler takes `lit` where there is no literal, and then leaves the word out.
         let has_lit = matches!(self.theirs, Answer::Accepted(text) if text.contains("lit("));
         let gives_code = matches!(again, Answer::Accepted(bytes) if self.code.starts_with(bytes));
         let reason = if gives_code && !(has_lit && self.ours.is_err()) {
-            None
+            let text = valid_text(self.theirs).filter(|_| self.ours.is_err());
+            text.and_then(|it| differences::in_not_decoding(&it))
         } else if self.ours.is_ok() && self.agrees_with(other) {
             Some(differences::HALVES)
         } else {
             differences::in_decoding(&self.ours, self.theirs)
         };
-        if let Some(reason) = reason {
-            return tally.excuse(reason);
+        let is_at_odds = reason.is_none() && self.is_llvm_at_odds(mode)?;
+        if let Some(reason) = reason.or(is_at_odds.then_some(differences::CORNERS)) {
+            tally.excuse(reason);
+            return Ok(());
         }
         let ours = self.ours.map(|it| print::text(&it));
         let kind = match (&ours, self.theirs) {
@@ -89,5 +106,6 @@ impl Dispute<'_> {
             let ours = ours.unwrap_or_else(|invalid| invalid.to_string());
             format!("{target} {code}: `{ours}`, and LLVM {:?}", self.theirs)
         });
+        Ok(())
     }
 }

@@ -11,14 +11,14 @@ pub(super) const HALVES: &str = "halves of VGPRs";
 const TRUNCATION: &str = "no truncation";
 const RESERVED: &str = "reserved values";
 const LITERAL: &str = "`lit` is always a literal";
-const CORNERS: &str = "corners that LLVM mishandles";
+pub(super) const CORNERS: &str = "corners that LLVM mishandles";
 
 /// A kind of instruction: those whose text has a part from each list.
 type Kind = (&'static [&'static str], &'static [&'static str]);
 
 /// Valid instructions that LLVM refuses.
 const REFUSED_BY_LLVM: &[Kind] = &[
-    (&["_i16", "_u16", "_b16"], &["0.15915494"]),
+    (&["_i16", "_u16", "_b16", "v_ldexp_f16"], &["0.15915494"]),
     (&["TH_ATOMIC_NT_RETURN"], &["SCOPE_SYS"]),
     (&["global_"], &[", null"]),
     (&["global_atomic_"], &["f32 a", "f64 a", "f16 a"]),
@@ -32,6 +32,8 @@ const TOLERATED_BY_LLVM: &[Kind] = &[
     (&["scratch_", "s_barrier_"], &["null"]),
     (&["flat_atomic_", "global_atomic_"], &[" scc"]),
     (&["v_pk_fmac_f16"], &["dst_sel:"]),
+    (&["global_load_lds_"], &[", exec"]),
+    (&["v_wmma_"], &[", null"]),
     (&["image_sample"], &["a16", " off,"]),
     (&["v[2:3]"], &["row_mask:", "quad_perm:", "row_newbcast:"]),
 ];
@@ -41,6 +43,7 @@ const MISENCODED_BY_LLVM: &[Kind] = &[
     (&["s_setreg_imm32_b32"], &[".0", ".5", "0.15915494"]),
     (&["class_f16"], &["0x3f800000"]),
     (&["compr"], &["off"]),
+    (&["v_pk_fmac_f16"], &["op_sel:"]),
 ];
 
 /// Parts of wavetrap's messages which say that an operand or a modifier has no room in the bytes.
@@ -80,6 +83,11 @@ pub(super) fn in_decoding(
     }
 }
 
+/// The reason for calling bytes invalid that LLVM prints as `text` and assembles again.
+pub(super) fn in_not_decoding(text: &str) -> Option<&'static str> {
+    is_among(TOLERATED_BY_LLVM, text).then_some(CORNERS)
+}
+
 /// The reason for giving other bytes than LLVM.
 pub(super) fn in_bytes(line: &str) -> Option<&'static str> {
     match line.contains("|lit(") {
@@ -113,7 +121,8 @@ pub(super) fn in_accepting(line: &str, ours: &Instruction) -> Option<&'static st
     } else if is_among(&[(&["v_dot2c_", "v_pk_fmac_"], &["lit("])], line) {
         Some(LITERAL)
     } else {
-        is_among(REFUSED_BY_LLVM, line).then_some(CORNERS)
+        let is_corner = |text: &str| is_among(REFUSED_BY_LLVM, text);
+        (is_corner(line) || is_corner(&print::text(ours))).then_some(CORNERS)
     }
 }
 
