@@ -18,7 +18,10 @@ type Kind = (&'static [&'static str], &'static [&'static str]);
 
 /// Valid instructions that LLVM refuses.
 const REFUSED_BY_LLVM: &[Kind] = &[
-    (&["_i16", "_u16", "_b16", "v_ldexp_f16"], &["0.15915494"]),
+    (
+        &["_i16", "_u16", "_b16", "v_ldexp_f16", "v_alignb"],
+        &["0.15915494"],
+    ),
     (&["TH_ATOMIC_NT_RETURN"], &["SCOPE_SYS"]),
     (&["global_"], &[", null"]),
     (&["global_atomic_"], &["f32 a", "f64 a", "f16 a"]),
