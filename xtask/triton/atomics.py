@@ -99,7 +99,9 @@ UPDATES = {
     dict(update="min", kind="f32"),
     dict(update="max", kind="f64"),
     dict(update="max", kind="u32", buffer_ops=False),
-    dict(update="min", kind="i64"),
+    # On CDNA, Triton first reduces a wave's 64-bit values itself, and compares them as unsigned.
+    dict(update="min", kind="i64", on="gfx1100 gfx1201"),
+    dict(update="min", kind="u64"),
     dict(update="and", kind="i32"),
     dict(update="or", kind="u64", buffer_ops=False),
     dict(update="xor", kind="i64"),

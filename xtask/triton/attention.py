@@ -28,13 +28,13 @@ def forward_kernel(
         visible = others[None, :] < length
         if CAUSAL:
             visible = visible & (others[None, :] <= rows[:, None])
-        scores = tl.where(visible, tl.dot(query, tl.trans(key)) * scale, -float("inf"))
+        scores = tl.where(visible, tl.dot(query, tl.trans(key), input_precision="ieee") * scale, -float("inf"))
         # With a whole number as the peak, a later one scales the weights and does not change their rounding.
         higher = tl.maximum(peak, tl.ceil(tl.max(scores, 1)))
         weights = tl.exp2(scores - higher[:, None])
         fading = tl.exp2(peak - higher)
         mass = mass * fading + tl.sum(weights, 1)
-        mix = tl.dot(weights.to(value.dtype), value, mix * fading[:, None])
+        mix = tl.dot(weights.to(value.dtype), value, mix * fading[:, None], input_precision="ieee")
         peak = higher
     tl.store(out + own, mix / mass[:, None], rows[:, None] < length)
 
@@ -74,7 +74,8 @@ def rounded_weights(scores, step, dtype, nudge):
     dict(kind="f16", tile=(128, 64, 64), length=256, causal=True, num_stages=1),
     dict(kind="bf16", tile=(64, 32, 128), length=100, causal=True, matrix_instr_nonkdim=16),
     dict(kind="bf16", tile=(16, 16, 32), length=41, num_warps=1, buffer_ops=False),
-    dict(kind="f16", tile=(128, 32, 64), length=256, num_warps=8, num_stages=4, on="gfx950"),
+    # Half of these waves run a barrier behind the others. With 128 rows, Triton has the halves share LDS and race.
+    dict(kind="f16", tile=(256, 32, 64), length=256, num_warps=8, num_stages=4, on="gfx950"),
     dict(kind="e4m3", tile=(64, 64, 64)),
     dict(kind="e4m3fnuz", tile=(64, 64, 64), on="gfx942"),
     dict(kind="f32", tile=(16, 16, 16), length=50),

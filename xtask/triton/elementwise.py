@@ -94,8 +94,8 @@ WIDE = ["f32", "f16", "bf16"]
 )
 def widen(device, random, source, to):
     values = every_pattern(source)
-    if (source, to) == ("e5m2", "bf16"):
-        # On RDNA, Triton shifts the bits and scales them by 2^112, which makes numbers of infinities and NaNs.
+    if source in ["e4m3", "e5m2"] and to == "bf16":
+        # On most targets, Triton shifts the bits and scales them, which makes numbers of infinities and NaNs.
         values = np.resize(values[np.isfinite(exact(values))], values.size)
     expect(convert(device, values, to), values)
 
