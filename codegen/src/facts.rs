@@ -102,10 +102,18 @@ fn facts(spec: &Facts) -> TokenStream {
             quote! { &'static [#of] }
         }
     });
-    let tables = (0..spec.targets.targets.len()).map(|target| {
+    let count = spec.on.iter().count();
+    let tables = spec.on.iter().map(|target| {
         let values = spec.facts.iter().map(|fact| value(spec, fact, target));
         quote! { Facts { #(#names: #values),* } }
     });
+    let targets = 0..spec.targets.targets.len();
+    let places = targets.map(|target| spec.on.iter().position(|it| it == target).unwrap_or(count));
+    let index = match spec.on == spec.targets.all() {
+        true => quote! { target as usize },
+        // For a target that the file leaves out, which callers refuse first, this is out of bounds.
+        false => quote! { [#(#places),*][target as usize] },
+    };
     quote! {
         /// What the spec says of one target.
         #[allow(dead_code, reason = "some are only cited")]
@@ -117,8 +125,8 @@ fn facts(spec: &Facts) -> TokenStream {
         impl Facts {
             /// The facts of `target`.
             pub fn of(target: Target) -> &'static Self {
-                static ALL: [Facts; Target::ALL.len()] = [#(#tables),*];
-                &ALL[target as usize]
+                static ALL: [Facts; #count] = [#(#tables),*];
+                &ALL[#index]
             }
         }
     }
@@ -136,7 +144,7 @@ fn find<T>(values: &[(TargetSet, T)], target: usize) -> Option<&T> {
 }
 
 fn is_everywhere<T>(spec: &Facts, values: &[(TargetSet, T)]) -> bool {
-    let mut targets = spec.targets.all().iter();
+    let mut targets = spec.on.iter();
     targets.all(|target| find(values, target).is_some())
 }
 

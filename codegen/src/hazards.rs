@@ -98,7 +98,8 @@ fn pattern(spec: &Pattern) -> TokenStream {
 
 fn window(spec: &Window) -> TokenStream {
     let states = by_target(&spec.states, |states| quote! { [#(#states),*] });
-    let (valus, trans) = (option(spec.valus), option(spec.trans));
+    let valus = option(spec.valus.map(|valus| quote! { [#(#valus),*] }));
+    let trans = option(spec.trans);
     let clause = option(spec.clause.as_ref().map(quantity));
     quote! { Window { states: #states, valus: #valus, trans: #trans, clause: #clause } }
 }

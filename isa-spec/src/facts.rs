@@ -134,6 +134,7 @@ struct Row {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
+    on: Option<String>,
     facts: Vec<Row>,
     #[serde(default)]
     directives: Vec<DirectiveRow>,
@@ -148,6 +149,8 @@ struct File {
 pub struct Facts {
     /// The processors.
     pub targets: Targets,
+    /// Those of them that the facts are about.
+    pub on: TargetSet,
     /// The registers that the facts name.
     pub registers: Registers,
     /// The facts, in the file's order.
@@ -176,7 +179,9 @@ impl Facts {
         let Some(file) = source.parse::<File>(&mut problems) else {
             return Err(problems);
         };
+        let on = file.on.map_or(Ok(targets.all()), |on| targets.set(&on));
         let mut all = Self {
+            on: problems.check(source.row("on"), on).unwrap_or_default(),
             targets,
             registers,
             facts: Vec::new(),
@@ -265,8 +270,9 @@ impl Facts {
 
     /// The values with their targets, if every target has one.
     fn complete<'a, T>(&self, values: &'a PerTarget<T>) -> Result<ByTarget<&'a T>, String> {
-        let values = values.resolve(&self.targets)?;
-        let missing = self.targets.all() - union(values.iter().map(|it| it.0));
+        let values = values.resolve(&self.targets)?.into_iter();
+        let values = Vec::from_iter(values.map(|(on, value)| (on & self.on, value)));
+        let missing = self.on - union(values.iter().map(|it| it.0));
         if missing.is_empty() {
             return Ok(values);
         }

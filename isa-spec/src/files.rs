@@ -36,6 +36,7 @@ files! {
     "instructions/vector_packed.yaml",
     "instructions/vector_small_floats.yaml",
     "instructions/matrix.yaml",
+    "instructions/matrix_gfx1250.yaml",
     "instructions/dual.yaml",
     "instructions/interpolation.yaml",
     "instructions/lds.yaml",

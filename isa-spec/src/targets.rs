@@ -1,12 +1,12 @@
 //! Processors, and sets of them.
 
 use std::collections::HashMap;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Range, Sub};
 
 use serde::Deserialize;
 
 use crate::problem::unknown;
-use crate::{Files, Problems};
+use crate::{Files, Pairs, Problems};
 
 /// A set of processors: bit `n` stands for the `n`th of [`Targets::targets`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -164,8 +164,40 @@ struct File {
     generations: Vec<String>,
     targets: Vec<Target>,
     trap_handlers: Vec<String>,
+    families: FamiliesRow,
     isa_versions: Vec<IsaVersion>,
     features: Vec<FeatureRow>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FamiliesRow {
+    steps: Pairs<String>,
+    any: [String; 2],
+}
+
+/// The sets of processors that the typed layer's families are runs of.
+#[derive(Clone, Debug, Default)]
+pub struct Families {
+    /// Each set's name and members, oldest first.
+    pub steps: Vec<(String, TargetSet)>,
+    /// The steps that `AnyTarget` stands for.
+    pub any: Range<usize>,
+}
+
+impl Families {
+    fn read(row: &FamiliesRow, targets: &Targets) -> Result<Self, String> {
+        let steps = row.steps.0.iter();
+        let steps = steps.map(|(name, on)| Ok((name.clone(), targets.set(on)?)));
+        let steps = steps.collect::<Result<Vec<_>, String>>()?;
+        let position = |name: &String| {
+            let names = steps.iter().map(|(name, _)| name.as_str());
+            let found = names.clone().position(|known| known == name);
+            found.ok_or_else(|| unknown("step", name, names))
+        };
+        let any = position(&row.any[0])?..position(&row.any[1])? + 1;
+        Ok(Self { steps, any })
+    }
 }
 
 #[derive(Deserialize)]
@@ -189,8 +221,10 @@ pub struct Targets {
     pub features: Vec<Feature>,
     /// For each target, those that run its code.
     pub runs_on: Vec<TargetSet>,
-    /// The sets of processors that share a trap handler. Each target is in one.
+    /// The sets of processors that share a trap handler. Each target with `cwsr` is in one.
     pub trap_handlers: Vec<TargetSet>,
+    /// What the typed layer's families are made of.
+    pub families: Families,
     /// The versions of code object v2 that need a table.
     pub isa_versions: Vec<IsaVersion>,
     terms: HashMap<String, TargetSet>,
@@ -223,6 +257,7 @@ impl Targets {
             features: Vec::new(),
             runs_on: Vec::new(),
             trap_handlers: Vec::new(),
+            families: Families::default(),
             isa_versions: file.isa_versions,
             terms: HashMap::new(),
         };
@@ -263,13 +298,17 @@ impl Targets {
             let set = problems.check(source.row("trap_handlers"), all.set(text));
             all.trap_handlers.extend(set);
         }
+        let families = Families::read(&file.families, &all);
+        let families = problems.check(source.row("families"), families);
+        all.families = families.unwrap_or_default();
+        let with_cwsr = problems.check(source.row("features"), all.set("cwsr"));
         for (index, target) in file.targets.iter().enumerate() {
             let place = source.row(&target.name);
             let covers = target.covers.as_ref().unwrap_or(&target.name);
             let runs_on = problems.check(place, all.set(covers)).unwrap_or_default();
             all.runs_on.push(runs_on | TargetSet::of(index));
             let handlers = all.trap_handlers.iter().filter(|it| it.contains(index));
-            if handlers.count() != 1 {
+            if with_cwsr.is_some_and(|it| handlers.count() != usize::from(it.contains(index))) {
                 problems.add(place, "it must be in just one set of `trap_handlers`; add it to one, or remove it with `!`");
             }
             for other in &file.targets[..index] {

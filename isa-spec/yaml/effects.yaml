@@ -35,17 +35,17 @@ classes:
   - { name: export, is: "unit:export", doc: Exports to the graphics pipeline. }
   - { name: vector, is: "!salu !smem", doc: Any instruction that works on lanes. }
   - { name: dpp, is: "dpp_ctrl=0.. | dpp8=0..", doc: Vector arithmetic that reads other lanes through DPP. }
-  - { name: trans, is: "v_exp_*,v_log_*,v_rcp_*,v_rsq_*,v_sqrt_*,v_sin_*,v_cos_*,v_s_*", doc: Transcendental functions. }
+  - { name: trans, is: "v_exp_*,v_log_*,v_rcp_*,v_rsq_*,v_sqrt_*,v_sin_*,v_cos_*,v_tanh_*,v_s_*", doc: Transcendental functions. }
   - { name: dot, is: "v_dot*,v_dual_dot*", doc: Dot products. }
   - { name: mfma, is: "encoding:mfma", doc: "CDNA's matrix products, dense and sparse." }
   - { name: dgemm, is: "v_mfma_f64_*", doc: Matrix products of f64. }
   - { name: sgemm, is: "v_mfma_f32_*x1f32,v_mfma_f32_*x2f32,v_mfma_f32_*x4f32", doc: Matrix products of f32. }
   - { name: xdl, is: "mfma !dgemm !sgemm", doc: CDNA's matrix products of types narrower than f32. }
-  - { name: wmma, is: "v_wmma_*,v_swmmac_*", doc: "RDNA's matrix products, dense and sparse." }
+  - { name: wmma, is: "v_wmma_*,v_swmmac_*", doc: "The matrix products of RDNA and gfx1250, dense and sparse." }
   - { name: gds, is: "ds gds=1", doc: Instructions of the global data share and of global wave sync. }
   - { name: lds_dma, is: "vmem !trait:store lds=1 | vmem !trait:store trait:lds_only", doc: Loads from memory straight into LDS. }
   - name: cache_control
-    is: "buffer_wb*,buffer_inv*,buffer_gl*_inv,global_inv,global_wb*,s_dcache_*,s_gl1_inv,s_icache_inv,s_atc_probe*,s_*prefetch*"
+    is: "buffer_wb*,buffer_inv*,buffer_gl*_inv,global_inv,global_wb*,s_dcache_*,s_gl1_inv,s_icache_inv,s_atc_probe*,*_prefetch*"
     doc: "Invalidations, write-backs and prefetches of caches."
   - { name: write_back, is: "buffer_wb*,global_wb*,s_dcache_wb*", doc: Write-backs of caches. }
   - { name: barrier, is: "s_barrier,s_barrier_signal*,s_barrier_wait", doc: Instructions that arrive at a barrier or wait at one. }
@@ -62,7 +62,7 @@ terms:
   fetches: "!trait:store !cache_control !s_memtime,s_memrealtime,s_get_waveid_in_workgroup | ds_wrxchg2*"
   # These pass through the LDS hardware without touching LDS.
   shuffles: "ds_nop,ds_swizzle_b32,ds_permute_b32,ds_bpermute_*"
-  changes_share: "changes_memory | ds_append,ds_consume,ds_gws_*,ds_ordered_count,ds_*_gs_reg_rtn,ds_bvh_*"
+  changes_share: "changes_memory | ds_append,ds_consume,ds_gws_*,ds_ordered_count,ds_*_gs_reg_rtn,ds_bvh_*,ds_*barrier_arrive*"
   scalar_floats: "salu s_*_f16,s_*_f32,s_cvt_*"
   sets_hwreg: "s_setreg_*"
 
@@ -118,11 +118,14 @@ effects:
   - { is: "s_sethalt,s_sendmsghalt", sets: STATUS.HALT STATE_PRIV.HALT, source: "Vega 12.5, RDNA4 3.4.2" }
   - { is: "message:dealloc_vgprs", sets: STATUS.NO_VGPRS, source: RDNA3 3.4.1 }
   - { is: "s_cbranch_cdbg*", gets: STATUS.COND_DBG_USER STATUS.COND_DBG_SYS, source: Vega 4.2 }
-  - is: "s_barrier_signal*,s_barrier_wait"
-    gets: STATE_PRIV.BARRIER_COMPLETE STATUS.TRAP_BARRIER_COMPLETE
-    sets: STATE_PRIV.BARRIER_COMPLETE STATUS.TRAP_BARRIER_COMPLETE
-    source: RDNA4 5.6
-  - { is: vector, gets: MODE.VSKIP MODE.GPR_IDX_EN, source: Vega 3.5 }
+  - is: "s_barrier_signal*,s_barrier_wait,s_barrier_join,s_barrier_leave"
+    gets: &barrier_state >-
+      STATE_PRIV.BARRIER_COMPLETE STATE_PRIV.NAMED_BARRIER_COMPLETE STATE_PRIV.NAMED_BARRIER_ID STATE_PRIV.CLUSTER_BARRIER_COMPLETE
+      STATUS.TRAP_BARRIER_COMPLETE STATUS.CLUSTER_TRAP_BARRIER_COMPLETE
+    sets: *barrier_state
+    source: "RDNA4 5.6, CDNA5 5.6"
+  - { is: s_set_vgpr_msb, sets: MODE.DST_VGPR_MSB MODE.SRC0_VGPR_MSB MODE.SRC1_VGPR_MSB MODE.SRC2_VGPR_MSB, source: CDNA5 3.3.2.3 }
+  - { is: vector, gets: MODE.VSKIP MODE.GPR_IDX_EN MODE.DST_VGPR_MSB MODE.SRC0_VGPR_MSB MODE.SRC1_VGPR_MSB MODE.SRC2_VGPR_MSB, source: "Vega 3.5, CDNA5 3.3.2.3" }
   - is: "valu | scalar_floats"
     gets: MODE.FP_ROUND MODE.FP_DENORM MODE.DX10_CLAMP MODE.IEEE MODE.FP16_OVFL MODE.EXCP_EN TRAP_CTRL.ALU
     sets: TRAPSTS.EXCP EXCP_FLAG_USER.ALU
@@ -131,21 +134,21 @@ effects:
   - is: "vmem | smem | ds"
     sets: TRAPSTS.EXCP_MEMVIOL TRAPSTS.EXCP_ADDR_WATCH TRAPSTS.EXCP_HI TRAPSTS.BUFFER_OOB EXCP_FLAG_PRIV.MEMVIOL EXCP_FLAG_PRIV.ADDR_WATCH EXCP_FLAG_USER.BUFFER_OOB
     source: "Vega 3.11, RDNA4 3.4.10"
-  - { is: "encoding:flat,scratch | s_scratch_*", gets: FLAT_SCRATCH_LO.DATA FLAT_SCRATCH_HI.DATA, source: RDNA3 3.4.7 }
+  - { is: "encoding:flat,scratch | s_scratch_* | sources:flat_scratch_base_lo,flat_scratch_base_hi", gets: FLAT_SCRATCH_LO.DATA FLAT_SCRATCH_HI.DATA, source: RDNA3 3.4.7 }
 
   # Memory. A buffer's descriptor may point at scratch.
   - { is: "smem fetches | vmem fetches !encoding:scratch", loads: global, source: "Vega 7, 8 and 9" }
   - { is: "smem changes_memory | vmem changes_memory !encoding:scratch", stores: global, source: "Vega 7, 8 and 9" }
   - { is: "encoding:flat,scratch,mubuf,mtbuf fetches | s_scratch_load_*", loads: scratch, source: Vega 9 }
   - { is: "encoding:flat,scratch,mubuf,mtbuf changes_memory | s_scratch_store_*", stores: scratch, source: Vega 9 }
-  - { is: "ds !gds !shuffles fetches | encoding:flat fetches | ldsdir | encoding:vintrp | v_interp_* reads:m0 !encoding:vinterp | buffer_store_lds_dword", loads: lds, source: "Vega 9 and 10" }
-  - { is: "ds !gds changes_share | encoding:flat changes_memory | lds_dma", stores: lds, source: "Vega 9 and 10" }
+  - { is: "ds !gds !shuffles fetches | encoding:flat fetches | ldsdir | encoding:vintrp | v_interp_* reads:m0 !encoding:vinterp | buffer_store_lds_dword,*_from_lds*", loads: lds, source: "Vega 9 and 10" }
+  - { is: "ds !gds changes_share | encoding:flat changes_memory | lds_dma | *_to_lds*", stores: lds, source: "Vega 9 and 10" }
   - { is: "gds fetches", loads: gds, source: Vega 10 }
   - { is: "gds changes_share", stores: gds, source: Vega 10 }
 
 # What an instruction waits for: each counter must fall to that QUANTITY, or to that number. `all` is every counter.
 waits:
-  - { is: "s_waitcnt on:gfx8-11", for: { vm: WAITCNT.VMCNT, exp: WAITCNT.EXPCNT, lgkm: WAITCNT.LGKMCNT }, source: Vega 12.5 }
+  - { is: "s_waitcnt on:gfx6-11", for: { vm: WAITCNT.VMCNT, exp: WAITCNT.EXPCNT, lgkm: WAITCNT.LGKMCNT }, source: Vega 12.5 }
   - { is: "s_wait_idle | s_waitcnt on:gfx12", for: { all: "0" }, source: RDNA4 16.5 }
   - { is: s_waitcnt_vmcnt, for: { vm: imm }, source: RDNA2 12.2 }
   - { is: s_waitcnt_vscnt, for: { vs: imm }, source: RDNA2 12.2 }
@@ -157,6 +160,8 @@ waits:
   - { is: s_wait_bvhcnt, for: { bvh: imm }, source: RDNA4 5.7 }
   - { is: s_wait_dscnt, for: { ds: imm }, source: RDNA4 5.7 }
   - { is: s_wait_kmcnt, for: { km: imm }, source: RDNA4 5.7 }
+  - { is: s_wait_asynccnt, for: { async: imm }, source: CDNA5 5.7 }
+  - { is: s_wait_tensorcnt, for: { tensor: imm }, source: CDNA5 5.7 }
   - { is: s_wait_loadcnt_dscnt, for: { load: "imm[15:8]", ds: "imm[7:0]" }, source: RDNA4 5.7 }
   - { is: s_wait_storecnt_dscnt, for: { store: "imm[15:8]", ds: "imm[7:0]" }, source: RDNA4 5.7 }
   - { is: "encoding:vinterp", for: { exp: wait_exp }, source: RDNA3 12.3 }

@@ -5,7 +5,7 @@
 # The sequence is harmless once any of these lies between `first` and `then`:
 #   states           that many wait states. Each instruction is one, and `s_nop N` is N + 1. A list has a value for each
 #                    number of passes that `first` may take: 2, 4, 8 and 16
-#   valus, trans     that many VALU or transcendental instructions
+#   valus, trans     that many VALU or transcendental instructions. `valus` may be such a list too
 #   unless           an instruction of this condition. If it marks registers, it cures only those
 #   unless_run       a run of one instruction, before any step `via`
 #   until_done       waits for zero on all the counters of `first`, `but_for` one if the row names it
@@ -37,7 +37,7 @@ terms:
   wide_store: "vmem data0.words=3.. !soffset:scalar !encoding:mimg | data0.words=3.. r128=1"
   overwrites_itself: "overwrites_source !trait:atomic"
   returns_data: "trait:returning | !trait:store !trait:atomic !cache_control"
-  generic: "encoding:flat"
+  generic: "encoding:flat !cache_control"
   sampled: "trait:sampling | image_msaa_load"
   ray: "image_bvh*"
   float_atomic: "vmem trait:atomic *_f16,*_f32,*_f64,*_fmin*,*_fmax*,*_fcmpswap*"
@@ -48,6 +48,10 @@ terms:
   waits_va_vcc: "waits_alu DEPCTR.VA_VCC=0"
   waits_va_vdst: "waits_alu DEPCTR.VA_VDST=0"
   waits_vm_vsrc: "waits_alu DEPCTR.VM_VSRC=0 | wait_vm_vsrc=0"
+  # On gfx1250 these run beside the vector unit's other work.
+  xdl_wmma: "wmma !v_wmma_f32_16x16x4_f32"
+  replays_groups: "s_setreg_imm32_b32 hwreg:MODE.REPLAY_MODE src0[0:0]=1"
+  asynchronous: "*_async_to_lds_*,*_async_from_lds_*,tensor_*"
   # Before these issue, every earlier VALU instruction has written its VGPRs.
   drains_valu: "vmem | ds | export | waits_va_vdst"
   # Before these issue, every earlier ALU instruction has written its SGPRs.
@@ -64,16 +68,43 @@ passes:
   - { is: "mfma on:cdna3+ *_32x32x* !*_32x32x1f32,*_32x32x2f32,*_32x32x4f16,*_32x32x4i8,*_32x32x4bf16_1k", passes: 8, source: CDNA3 and CDNA4 12.10 }
   - { is: "mfma *_16x16x*", passes: 8, source: "CDNA1 7.2, CDNA3 12.10" }
   - { is: "mfma *_32x32x*", passes: 16, source: "CDNA1 7.2, CDNA3 12.10" }
+  - { is: "v_wmma_*_iu8 | v_wmma_*_f8f6f4 matrix_a_fmt=..1 | v_wmma_*_f8f6f4 matrix_b_fmt=..1", passes: 8, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
+  - { is: "v_wmma_* | v_swmmac_*_iu8", passes: 4, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
+  - { is: "v_swmmac_*", passes: 2, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
 
 hazards:
-  # gfx8 and gfx9.
+  # gfx6 to gfx9.
   - name: hwreg-after-setreg
     first: sets_hwreg @hwreg
     then: sets_hwreg @hwreg | s_getreg_b32 on:gfx8-9 @hwreg
-    states: { gfx8-9: 2, gfx10: 1 }
-    source: "Vega 4.5; RDNA1 and RDNA2 5.8, although their 4.5 says that no s_nop is ever needed"
-    doc: A hwreg cannot be written, or before gfx10 read, right after `s_setreg` has written it.
+    states: { gfx6-7 gfx10: 1, gfx8-9: 2 }
+    source: "Vega 4.5; LLVM, GCNSubtarget::getSetRegWaitStates; RDNA1 and RDNA2 5.8, although their 4.5 says that no s_nop is ever needed"
+    doc: A hwreg cannot be written, or on gfx8 and gfx9 read, right after `s_setreg` has written it.
     example: s_setreg_b32 hwreg(HW_REG_MODE), s0; s_setreg_b32 hwreg(HW_REG_MODE, 0, 4), s1
+  - name: getreg-after-setreg
+    first: sets_hwreg @hwreg
+    then: s_getreg_b32 @hwreg
+    states: { gfx6-7: 2 }
+    source: "LLVM, GCNHazardRecognizer::checkGetRegHazards"
+    caution: true
+    doc: A hwreg cannot be read right after `s_setreg` has written it.
+    example: s_setreg_b32 hwreg(HW_REG_MODE), s0; s_getreg_b32 s1, hwreg(HW_REG_MODE)
+  - name: smrd-after-write
+    first: valu @writes:scalar
+    then: smem @sources
+    states: { gfx6: 4 }
+    source: "LLVM, GCNHazardRecognizer::checkSMRDHazards"
+    caution: true
+    doc: A scalar load does not see an SGPR that the vector unit has just written.
+    example: v_readfirstlane_b32 s0, v0; s_load_dword s4, s[0:1], 0
+  - name: scalar-buffer-after-write
+    first: salu @writes:scalar
+    then: s_buffer_load_* @sources
+    states: { gfx6: 4 }
+    source: "LLVM, GCNHazardRecognizer::checkSMRDHazards"
+    caution: true
+    doc: A scalar load does not see a buffer descriptor that the scalar unit has just written.
+    example: s_mov_b32 s3, 0; s_buffer_load_dword s4, s[0:3], 0
   - name: mode-after-setvskip
     first: s_setvskip
     then: s_getreg_b32 hwreg:MODE
@@ -141,14 +172,14 @@ hazards:
   - name: lane-after-vector-write
     first: valu @writes:scalar
     then: v_readlane_b32,v_writelane_b32 @src1:scalar
-    states: { gfx8-9: 4 }
+    states: { gfx6-9: 4 }
     source: Vega 4.5
     doc: A lane cannot be chosen by an SGPR that the vector unit has just written.
     example: v_readfirstlane_b32 s4, v0; v_readlane_b32 s5, v1, s4
   - name: div-fmas-after-vcc
     first: valu writes:vcc
     then: v_div_fmas_*
-    states: { gfx8-9: 4 }
+    states: { gfx6-9: 4 }
     source: Vega 4.5
     doc: "`v_div_fmas` does not see a VCC that the vector unit has just written."
     example: v_cmp_eq_u32 vcc, v0, v1; v_div_fmas_f32 v2, v3, v4, v5
@@ -192,12 +223,12 @@ hazards:
   - name: write-after-wide-store
     first: wide_store @data0
     then: valu @writes
-    states: { gfx8-9 !cdna3+: 1, cdna3+: 2 }
+    states: { gfx7-9 !cdna3+: 1, cdna3+: 2 }
     source: "Vega 4.5, CDNA3 4.5"
     doc: A store or an atomic with over 64 bits of data is still reading them, unless an SGPR holds its buffer offset.
     example: flat_store_dwordx4 v[0:1], v[4:7]; v_mov_b32 v7, 0
   - name: smem-clause-overwrites
-    on: xnack
+    on: xnack !gfx125x
     needs: xnack
     first: smem @sources
     then: smem @writes
@@ -207,7 +238,7 @@ hazards:
     doc: With XNACK, a run of scalar memory instructions may be replayed whole, so none may overwrite what an earlier one reads.
     example: s_load_dword s4, s[0:1], 0; s_load_dword s0, s[2:3], 0
   - name: vmem-clause-overwrites
-    on: xnack !gfx10
+    on: xnack !gfx10+
     needs: xnack
     first: vmem writes @sources
     then: vmem @writes
@@ -221,7 +252,7 @@ hazards:
     needs: xnack
     first: smem writes
     then: smem overwrites_itself
-    states: { xnack: 1 }
+    states: { xnack !gfx125x: 1 }
     source: Vega 7.2.1
     doc: With XNACK, a scalar load that overwrites its own address cannot join a run of scalar memory instructions.
     example: s_load_dword s4, s[2:3], 0; s_load_dword s0, s[0:1], 0
@@ -229,7 +260,7 @@ hazards:
     needs: xnack
     first: smem overwrites_itself
     then: smem
-    states: { xnack: 1 }
+    states: { xnack !gfx125x: 1 }
     source: Vega 7.2.1
     doc: With XNACK, a scalar load that overwrites its own address cannot start a run of scalar memory instructions.
     example: s_load_dword s0, s[0:1], 0; s_load_dword s4, s[2:3], 0
@@ -237,7 +268,7 @@ hazards:
     needs: xnack
     first: vmem writes
     then: vmem overwrites_itself
-    states: { xnack !gfx10: 1 }
+    states: { xnack !gfx10+: 1 }
     source: "Vega 7.2.1; LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a vector load that overwrites its own address cannot join a run of vector memory instructions.
     example: flat_load_dword v4, v[2:3]; flat_load_dword v0, v[0:1]
@@ -245,7 +276,7 @@ hazards:
     needs: xnack
     first: vmem overwrites_itself
     then: vmem
-    states: { xnack !gfx10: 1 }
+    states: { xnack !gfx10+: 1 }
     source: "Vega 7.2.1; LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a vector load that overwrites its own address cannot start a run of vector memory instructions.
     example: flat_load_dword v0, v[0:1]; flat_load_dword v4, v[2:3]
@@ -253,7 +284,7 @@ hazards:
     needs: xnack
     first: smem writes
     then: smem trait:store,atomic
-    states: { xnack: 1 }
+    states: { xnack !gfx125x: 1 }
     caution: true
     source: "LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a replay of a run of scalar loads would see what a store in the same run has written.
@@ -262,7 +293,7 @@ hazards:
     needs: xnack
     first: vmem writes
     then: vmem trait:store,atomic
-    states: { xnack !gfx10: 1 }
+    states: { xnack !gfx10+: 1 }
     caution: true
     source: "LLVM, GCNHazardRecognizer::checkSoftClauseHazards"
     doc: With XNACK, a replay of a run of vector loads would see what a store in the same run has written.
@@ -769,9 +800,10 @@ hazards:
     doc: A matrix product cannot take a factor or an index from the result of the one just before it.
     example:
       gfx11: v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], v[0:7]; v_wmma_f32_16x16x16_f16 v[24:31], v[0:7], v[16:23], v[24:31]
-      gfx12: v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[16:19], v[0:7]; v_wmma_f32_16x16x16_f16 v[24:31], v[0:3], v[16:19], v[24:31]
+      rdna4: v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[16:19], v[0:7]; v_wmma_f32_16x16x16_f16 v[24:31], v[0:3], v[16:19], v[24:31]
+      gfx125x: v_wmma_f32_16x16x4_f32 v[0:7], v[8:9], v[16:17], v[0:7]; v_wmma_f32_16x16x4_f32 v[24:31], v[0:1], v[16:17], v[24:31]
   - name: ldsdir-after-valu
-    on: gfx11+
+    on: gfx11 rdna4
     first: valu @sources,writes:vgpr
     then: ldsdir @dst
     valus: 15
@@ -780,9 +812,9 @@ hazards:
     mend: s_waitcnt_depctr DEPCTR.VA_VDST
     source: "RDNA3 12.2.1, RDNA4 12.2.1.2"
     doc: A parameter or direct load may overwrite a VGPR that the vector unit is still using, unless its own field waits for that.
-    example: { gfx11: "v_mov_b32 v1, v0; lds_direct_load v0 wait_vdst:1", gfx12: "v_mov_b32 v1, v0; ds_direct_load v0 wait_va_vdst:1 wait_vm_vsrc:1" }
+    example: { gfx11: "v_mov_b32 v1, v0; lds_direct_load v0 wait_vdst:1", rdna4: "v_mov_b32 v1, v0; ds_direct_load v0 wait_va_vdst:1 wait_vm_vsrc:1" }
   - name: ldsdir-after-trans
-    on: gfx11+
+    on: gfx11 rdna4
     first: valu @sources,writes:vgpr
     via: [{ is: trans, same_instruction: true }]
     then: ldsdir wait_vdst=1.. @dst
@@ -794,9 +826,9 @@ hazards:
     doc: Transcendental functions finish out of order, so after one, a parameter or direct load must wait for all vector results.
     example:
       gfx11: v_mov_b32 v1, v0; v_rcp_f32 v2, v3; lds_direct_load v0 wait_vdst:1
-      gfx12: v_mov_b32 v1, v0; v_rcp_f32 v2, v3; ds_direct_load v0 wait_va_vdst:1 wait_vm_vsrc:1
+      rdna4: v_mov_b32 v1, v0; v_rcp_f32 v2, v3; ds_direct_load v0 wait_va_vdst:1 wait_vm_vsrc:1
   - name: ldsdir-after-memory
-    on: gfx11+
+    on: gfx11 rdna4
     first: memory @sources,writes:vgpr
     then: ldsdir !wait_vm_vsrc=0 @dst
     unless: valu | export | waits_vm_vsrc | s_waitcnt imm=0
@@ -804,11 +836,11 @@ hazards:
     mend: s_waitcnt_depctr DEPCTR.VM_VSRC
     source: "RDNA4 12.2.1.2; LLVM, GCNHazardRecognizer::fixLdsDirectVMEMHazard"
     doc: A parameter or direct load may overwrite a VGPR that a memory instruction has yet to read.
-    example: { gfx11: "ds_store_b32 v0, v1; lds_direct_load v1", gfx12: "ds_store_b32 v0, v1; ds_direct_load v1 wait_va_vdst:0 wait_vm_vsrc:1" }
+    example: { gfx11: "ds_store_b32 v0, v1; lds_direct_load v1", rdna4: "ds_store_b32 v0, v1; ds_direct_load v1 wait_va_vdst:0 wait_vm_vsrc:1" }
   - name: dealloc-without-nop
     first: "!s_nop"
     then: message:dealloc_vgprs
-    states: { gfx11+: 1 }
+    states: { gfx11 rdna4: 1 }
     caution: true
     source: "LLVM, GCNSubtarget::requiresNopBeforeDeallocVGPRs"
     doc: The message that releases a wave's VGPRs needs an `s_nop` just before it.
@@ -831,7 +863,7 @@ hazards:
     doc: The destination of a 64-bit multiply-add must not include the first register of a source. Choose other registers.
     example: v_mad_u64_u32 v[0:1], null, v0, v2, v[4:5]
   - name: sgpr-after-scalar-write
-    on: gfx12
+    on: rdna4
     given: unknown_code
     marks: sgpr vcc ttmp[6:9]
     first: valu @reads:general
@@ -844,7 +876,7 @@ hazards:
     doc: Once the vector unit has read a pair of SGPRs, what the scalar unit writes there cannot be read without `s_wait_alu 0xfffe`.
     example: v_mov_b32 v0, s1; s_mov_b32 s0, 0x42; s_mov_b32 s2, s0
   - name: sgpr-after-vector-write
-    on: gfx12
+    on: rdna4
     given: unknown_code
     marks: sgpr ttmp[6:9]
     first: valu @reads:sgpr,ttmp
@@ -857,7 +889,7 @@ hazards:
     doc: Once the vector unit has read a pair of SGPRs, it cannot read what it writes there without `s_wait_alu 0xf1ff`.
     example: v_mov_b32 v0, s1; v_readfirstlane_b32 s0, v0; v_mov_b32 v1, s0
   - name: vcc-after-vector-write
-    on: gfx12
+    on: rdna4
     given: unknown_code
     marks: vcc
     first: valu @reads:vcc
@@ -920,6 +952,106 @@ hazards:
     doc: With SCHED_MODE.DEP_MODE 2, the vector unit does not wait for a memory instruction to read its VGPRs.
     example: s_setreg_imm32_b32 hwreg(26, 0, 2), 2; ds_store_b32 v0, v1; v_mov_b32 v1, 0
 
+  # gfx1250.
+  - name: valu-beside-trans
+    on: gfx125x
+    first: trans @writes
+    then: valu !trans @sources
+    valus: 1
+    mend: v_nop
+    source: CDNA5 5.7.2
+    doc: The next vector instruction runs beside a transcendental function, and cannot use its result.
+    example: v_rcp_f32 v0, v1; v_mov_b32 v2, v0
+  - name: write-beside-trans
+    on: gfx125x
+    first: trans @sources
+    then: valu !trans @dst
+    valus: 1
+    mend: v_nop
+    source: CDNA5 5.7.2
+    doc: The next vector instruction runs beside a transcendental function, and cannot replace its source.
+    example: v_rcp_f32 v0, v1; v_mov_b32 v1, v2
+  - name: factor-beside-wmma
+    on: gfx125x
+    first: xdl_wmma @dst
+    then: xdl_wmma @src0,src1 | v_swmmac_* @src2
+    valus: [3, 5, 9, 9]
+    mend: v_nop
+    source: "CDNA5 7.12.1; LLVM, GCNHazardRecognizer::checkWMMACoexecutionHazards"
+    doc: A matrix product cannot take a factor or an index from the result of one that is still running.
+    example: >-
+      v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], v[0:7]; v_nop;
+      v_wmma_f32_16x16x32_f16 v[24:31], v[0:7], v[16:23], v[24:31]
+  - name: use-beside-wmma
+    on: gfx125x
+    first: xdl_wmma @dst
+    then: valu !trans !wmma @sources,writes
+    valus: [2, 4, 8, 8]
+    mend: v_nop
+    source: "CDNA5 7.12.1; LLVM, GCNHazardRecognizer::checkWMMACoexecutionHazards"
+    doc: The vector unit cannot use or replace the result of a matrix product that is still running.
+    example: v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], v[0:7]; v_mov_b32 v24, v3
+  - name: write-beside-wmma
+    on: gfx125x
+    first: xdl_wmma @src0,src1 | v_swmmac_* @src2
+    then: valu !trans !wmma @writes
+    valus: [2, 4, 8, 8]
+    mend: v_nop
+    source: "CDNA5 7.12.1; LLVM, GCNHazardRecognizer::checkWMMACoexecutionHazards"
+    doc: The vector unit cannot replace a factor or an index of a matrix product that is still running.
+    example: v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], v[0:7]; v_mov_b32 v9, 0
+  - name: banks-after-mode
+    first: sets_hwreg hwreg:MODE
+    then: s_set_vgpr_msb
+    states: { gfx125x: 1 }
+    source: CDNA5 5.7.2
+    doc: "`s_set_vgpr_msb` cannot directly follow a write to MODE."
+    example: s_setreg_b32 hwreg(HW_REG_WAVE_MODE, 0, 4), s0; s_set_vgpr_msb 1
+  - name: flags-after-arithmetic
+    on: gfx125x
+    first: valu *_f16,*_bf16,*_f32,*_f64
+    then: s_getreg_b32 hwreg:EXCP_FLAG_USER
+    unless: s_wait_idle | waits_va_vdst
+    mend: s_waitcnt_depctr 0
+    source: "CDNA5 5.7.2, which asks for the wait before four more hwregs and does not say after what"
+    doc: "`s_getreg` does not wait for vector arithmetic to raise its exception flags."
+    example: v_add_f32 v0, v1, v2; s_getreg_b32 s0, hwreg(HW_REG_WAVE_EXCP_FLAG_USER)
+  - name: xnack-state-after-access
+    on: gfx125x
+    first: vmem | smem !cache_control
+    then: s_getreg_b32,s_setreg_* hwreg:XNACK_STATE_PRIV,XNACK_MASK
+    until_done: true
+    mend: s_wait_idle
+    source: CDNA5 5.7.2
+    doc: The replay state cannot be read or written while a memory access is outstanding.
+    example: s_load_b32 s4, s[0:1], 0; s_getreg_b32 s5, hwreg(HW_REG_XNACK_MASK)
+  - name: write-before-vector-translation
+    on: gfx125x
+    needs: xnack
+    first: replays_groups
+    unless: sets_hwreg hwreg:MODE.REPLAY_MODE
+    via: [{ is: "vmem !cache_control !tensor_* @sources", unless: "s_wait_xcnt,s_wait_loadcnt*,s_getreg_b32,s_setreg_*,s_sendmsg*,s_set_vgpr_msb | smem | barrier | !flow:next" }]
+    then: salu @writes | valu @writes | ds @writes
+    until_done: true
+    mend: s_wait_xcnt 0
+    caution: true
+    source: "LLVM, SIInsertWaitcnts, X_CNT. This row takes any count that is waited for as enough"
+    doc: With MODE.REPLAY_MODE set, a vector access may be replayed until its address is translated, so its sources must last until then.
+    example: s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1; global_store_b32 v[0:1], v2, off; v_mov_b32 v0, 0
+  - name: write-before-scalar-translation
+    on: gfx125x
+    needs: xnack
+    first: replays_groups
+    unless: sets_hwreg hwreg:MODE.REPLAY_MODE
+    via: [{ is: "smem !cache_control @sources", unless: "s_wait_xcnt,s_getreg_b32,s_setreg_*,s_sendmsg*,s_set_vgpr_msb | vmem | barrier | !flow:next" }]
+    then: salu @writes | valu @writes
+    until_done: true
+    mend: s_wait_xcnt 0
+    caution: true
+    source: "LLVM, SIInsertWaitcnts, X_CNT"
+    doc: With MODE.REPLAY_MODE set, a scalar load may be replayed until its address is translated, so its sources must last until then.
+    example: s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1; s_load_b32 s4, s[0:1], 0; s_mov_b32 s0, 0
+
 # The work that an instruction leaves outstanding. An instruction takes the counter of every row that picks it.
 #   is               its marked registers are the results, which nothing may use until a wait covers them
 #   holds            the marked registers are not results, but sources that nothing may overwrite until then
@@ -929,51 +1061,71 @@ hazards:
 #   example          the instruction, then one that needs it done, if any does
 counters:
   - name: vector-load
-    is: vmem !generic returns_data !lds_dma !sampled !ray @writes | global_inv
-    counter: { gfx8-11: vm, gfx12: load }
-    order: { gfx8-9: vmem, gfx10+: load }
-    overwrites: gfx8-11
+    is: vmem !generic returns_data !lds_dma !asynchronous !cache_control !sampled !ray @writes | global_inv
+    counter: { gfx6-11: vm, gfx12: load }
+    order: { gfx6-9: vmem, gfx10+: load }
+    overwrites: gfx6-11
     source: "Vega 4.4, RDNA4 5.7.1"
     doc: Vector loads, and atomics that return a value, complete in order. On gfx12 their data may still arrive in any order.
     example: buffer_load_dword v1, off, s[0:3], s4; v_mov_b32 v2, v1
   - name: vector-store
-    is: vmem !generic !returns_data !cache_control | global_wb,global_wbinv
-    counter: { gfx8-9: vm, gfx10-11: vs, gfx12: store }
-    order: { gfx8-9: vmem, gfx10+: store }
+    is: vmem !generic !returns_data !cache_control !asynchronous | global_wb,global_wbinv
+    counter: { gfx6-9: vm, gfx10-11: vs, gfx12: store }
+    order: { gfx6-9: vmem, gfx10+: store }
     source: "Vega 4.4, RDNA2 4.4, RDNA4 5.7.1"
     doc: Vector stores, and atomics that return nothing, complete in order. Before gfx10 that order includes the loads.
     example: buffer_store_dword v1, off, s[0:3], s4
   - name: image-sample
     is: sampled @writes
-    counter: { gfx8-11 !cdna3+: vm, gfx12: sample }
-    order: { gfx8-9: vmem, gfx10+: sample }
-    overwrites: gfx8-11
+    counter: { gfx6-11 !cdna3+: vm, rdna4: sample }
+    order: { gfx6-9: vmem, gfx10+: sample }
+    overwrites: gfx6-11
     source: "Vega 4.4, RDNA4 5.7.1"
     doc: Image samples complete in order, from gfx10 on only among themselves.
     example:
-      gfx8-9: image_sample v0, v[4:5], s[0:7], s[8:11] dmask:1; v_mov_b32 v2, v0
-      gfx10+: image_sample v0, v4, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D; v_mov_b32 v2, v0
+      gfx6-9: image_sample v0, v[4:5], s[0:7], s[8:11] dmask:1; v_mov_b32 v2, v0
+      gfx10-11 rdna4: image_sample v0, v4, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D; v_mov_b32 v2, v0
   - name: ray-intersection
     is: ray @writes
-    counter: { gfx1013 rdna2 gfx11: vm, gfx12: bvh }
+    counter: { gfx1013 rdna2 gfx11: vm, rdna4: bvh }
     order: ray
-    overwrites: gfx8-11
+    overwrites: gfx6-11
     source: RDNA4 5.7.1
     doc: Ray intersections complete in order among themselves.
     example:
       gfx10: image_bvh_intersect_ray v[0:3], v[4:14], s[0:3]; v_mov_b32 v20, v0
-      gfx11+: image_bvh_intersect_ray v[0:3], [v4, v5, v[6:8], v[9:11], v[12:14]], s[0:3]; v_mov_b32 v20, v0
+      gfx11 rdna4: image_bvh_intersect_ray v[0:3], [v4, v5, v[6:8], v[9:11], v[12:14]], s[0:3]; v_mov_b32 v20, v0
   - name: lds-dma
     is: lds_dma
-    counter: { gfx8-10: vm }
-    order: { gfx8-9: vmem, gfx10: load }
+    counter: { gfx6-10: vm }
+    order: { gfx6-9: vmem, gfx10: load }
     source: "Vega 4.4; LLVM, SIInsertWaitcnts"
     doc: A load into LDS counts as a vector load, and LDS instructions do not wait for it.
     example: { gfx9-10: "buffer_load_dword off, s[0:3], s4 lds; ds_read_b32 v1, v0" }
+  - name: store-data
+    holds: vmem trait:store,atomic @data0,data1
+    counter: { gfx6: exp }
+    order: store_data
+    source: "LLVM, GCNSubtarget::vmemWriteNeedsExpWaitcnt"
+    doc: A vector store reads its data late, and the export counter says when.
+    example: buffer_store_dword v1, off, s[0:3], s4; v_mov_b32 v1, 0
+  - name: asynchronous-transfer
+    is: asynchronous !tensor_*
+    counter: { gfx125x: async }
+    source: CDNA5 5.7.1
+    doc: Transfers between memory and LDS have a counter of their own. The model does not know which LDS accesses need them done.
+    example: global_load_async_to_lds_b32 v0, v[2:3], off
+  - name: tensor-transfer
+    is: tensor_load_*,tensor_store_*
+    counter: { gfx125x: tensor }
+    order: tensor
+    source: CDNA5 5.7.1 and 10.11
+    doc: Transfers of tensors have a counter of their own, and complete in order.
+    example: tensor_load_to_lds s[0:3], s[4:11]
   - name: flat-load
     needs: flat_to_lds
     is: generic returns_data @writes
-    counter: { gfx8-11: vm, gfx12: load }
+    counter: { gfx7-11: vm, gfx12: load }
     order: { gfx10+: load }
     source: "Vega 9.2.1, RDNA4 5.7.1.3"
     doc: A FLAT load counts as a vector load for the lanes that reach memory. Before gfx10 it completes in any order.
@@ -981,7 +1133,7 @@ counters:
   - name: flat-store
     needs: flat_to_lds
     is: generic !returns_data
-    counter: { gfx8-9: vm, gfx10-11: vs, gfx12: store }
+    counter: { gfx7-9: vm, gfx10-11: vs, gfx12: store }
     order: { gfx10+: store }
     source: "Vega 9.2.1, RDNA4 5.7.1.3"
     doc: A FLAT store counts as a vector store for the lanes that reach memory. Before gfx10 it completes in any order.
@@ -989,7 +1141,7 @@ counters:
   - name: flat-lds-load
     needs: flat_to_lds
     is: generic returns_data @writes
-    counter: { gfx8-11: lgkm, gfx12: ds }
+    counter: { gfx7-11: lgkm, gfx12: ds }
     order: { gfx10+: lds }
     source: "Vega 9.2.1, RDNA4 5.7.1.3"
     doc: A FLAT load also counts as an LDS access, for the lanes that reach LDS, and both counters must cover it.
@@ -997,25 +1149,25 @@ counters:
   - name: flat-lds-store
     needs: flat_to_lds
     is: generic !returns_data
-    counter: { gfx8-11: lgkm, gfx12: ds }
+    counter: { gfx7-11: lgkm, gfx12: ds }
     order: { gfx10+: lds }
     source: "Vega 9.2.1, RDNA4 5.7.1.3"
     doc: A FLAT store also counts as an LDS access, for the lanes that reach LDS.
-    example: { gfx8-11: "flat_store_dword v[0:1], v2; s_barrier", gfx12: "flat_store_b32 v[0:1], v2; s_barrier_signal -1" }
+    example: { gfx7-11: "flat_store_dword v[0:1], v2; s_barrier", gfx12: "flat_store_b32 v[0:1], v2; s_barrier_signal -1" }
   - name: flat-global-load
     needs: "!flat_to_lds"
     is: generic returns_data @writes
-    counter: { gfx8-11: vm, gfx12: load }
-    order: { gfx8-9: vmem, gfx10+: load }
-    overwrites: gfx8-11
+    counter: { gfx7-11: vm, gfx12: load }
+    order: { gfx7-9: vmem, gfx10+: load }
+    overwrites: gfx7-11
     source: "LLVM, SIInsertWaitcnts, for accesses of one address space"
     doc: A FLAT load that cannot reach LDS counts as any other vector load does.
     example: flat_load_dword v2, v[0:1]; v_mov_b32 v3, v2
   - name: flat-global-store
     needs: "!flat_to_lds"
     is: generic !returns_data
-    counter: { gfx8-9: vm, gfx10-11: vs, gfx12: store }
-    order: { gfx8-9: vmem, gfx10+: store }
+    counter: { gfx7-9: vm, gfx10-11: vs, gfx12: store }
+    order: { gfx7-9: vmem, gfx10+: store }
     source: "LLVM, SIInsertWaitcnts, for accesses of one address space"
     doc: A FLAT store that cannot reach LDS counts as any other vector store does.
     example: flat_store_dword v[0:1], v2
@@ -1029,48 +1181,48 @@ counters:
     example: flat_store_dword v[0:1], v2
   - name: lds-load
     is: ds !gds writes:vector @writes
-    counter: { gfx8-11: lgkm, gfx12: ds }
+    counter: { gfx6-11: lgkm, gfx12: ds }
     order: lds
-    overwrites: gfx8+
+    overwrites: gfx6+
     source: "Vega 4.4, RDNA4 5.7.1.4"
     doc: LDS instructions that return a value complete in order with all other LDS instructions.
     example: ds_read_b32 v1, v0; v_mov_b32 v2, v1
   - name: lds-store
     is: ds !gds !ds_nop !writes:vector
-    counter: { gfx8-11: lgkm, gfx12: ds }
+    counter: { gfx6-11: lgkm, gfx12: ds }
     order: lds
     source: "Vega 4.4, RDNA4 5.7.1.4"
     doc: LDS instructions that return nothing complete in order with all other LDS instructions.
-    example: { gfx8-11: "ds_write_b32 v0, v1; s_barrier", gfx12: "ds_store_b32 v0, v1; s_barrier_signal -1" }
+    example: { gfx6-11: "ds_write_b32 v0, v1; s_barrier", gfx12: "ds_store_b32 v0, v1; s_barrier_signal -1" }
   - name: gds
     is: gds @writes
-    counter: { gfx8-11: lgkm }
+    counter: { gfx6-11: lgkm }
     order: gds
     source: Vega 4.4
     doc: GDS instructions complete in order among themselves, but not with LDS instructions.
     example: ds_append v1 gds; v_mov_b32 v2, v1
   - name: gds-data
     holds: gds @data0,data1
-    counter: { gfx8-11: exp }
+    counter: { gfx6-11: exp }
     order: gds
     source: Vega 4.4
     doc: A GDS instruction reads its data late, and the export counter says when.
     example: ds_gws_init v2 gds; v_mov_b32 v2, 0
   - name: scalar-memory
     is: smem @writes
-    counter: { gfx8-11: lgkm, gfx12: km }
+    counter: { gfx6-11: lgkm, gfx12: km }
     source: "Vega 4.4, RDNA4 5.7.1.1"
     doc: Scalar memory instructions complete in any order, so only a wait for zero covers one.
     example: s_load_dword s4, s[0:1], 0; s_mov_b32 s5, s4
   - name: message
     is: s_sendmsg_rtn_* @dst | message:savewave on:rdna2 @exec | s_sendmsg,s_sendmsghalt !message:interrupt
-    counter: { gfx8-11: lgkm, gfx12: km }
+    counter: { gfx6-11: lgkm, gfx12: km }
     source: "Vega 4.4, RDNA4 5.7.1.6; Linux, cwsr_trap_handler_gfx10.asm, for the answer in EXEC, which earlier chips poll for"
     doc: The answer to a message arrives when its counter says so, in any order with other kinds of instruction.
     example: { rdna2: "s_sendmsg sendmsg(4); s_mov_b32 s0, exec_lo", gfx11+: "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL); s_mov_b32 s1, s0" }
   - name: interrupt
     is: message:interrupt
-    counter: { gfx8-11: lgkm, gfx12: km }
+    counter: { gfx6-11: lgkm, gfx12: km }
     source: "Vega 4.4, RDNA4 5.7.1.6"
     doc: An interrupt has left the wave when its counter says so.
     example: s_sendmsg sendmsg(MSG_INTERRUPT); s_rfe_b64 s[0:1]
@@ -1089,39 +1241,39 @@ counters:
     example: s_barrier_signal_isfirst -1; s_cselect_b32 s0, 1, 0
   - name: color-export
     holds: export imm=..9 @reads
-    counter: { gfx8+ !cdna2+: exp }
+    counter: { gfx6+ !cdna2+ !gfx125x: exp }
     order: color
     source: "Vega 4.4, RDNA4 5.7.1.5"
     doc: An export of color or depth reads its VGPRs and EXEC late, in order with others of its kind.
     example: exp mrt0 v0, v1, v2, v3; v_mov_b32 v0, 0
   - name: position-export
     holds: export imm=12..16 @reads
-    counter: { gfx8+ !cdna2+: exp }
+    counter: { gfx6+ !cdna2+ !gfx125x: exp }
     order: position
     source: "Vega 4.4, RDNA4 5.7.1.5"
     doc: An export of a position reads its VGPRs and EXEC late, in order with others of its kind.
     example: exp pos0 v0, v1, v2, v3; v_mov_b32 v0, 0
   - name: parameter-export
     holds: export imm=32.. @reads
-    counter: { gfx8-10 !cdna2+: exp }
+    counter: { gfx6-10 !cdna2+: exp }
     order: parameter
     source: Vega 4.4
     doc: An export of a parameter reads its VGPRs and EXEC late, in order with others of its kind.
     example: exp param0 v0, v1, v2, v3; v_mov_b32 v0, 0
   - name: other-export
     holds: export imm=17..31 @reads
-    counter: { gfx10+: exp }
+    counter: { gfx10-11 rdna4: exp }
     source: RDNA4 5.7.1.5
     doc: An export of a primitive or for dual-source blending reads its VGPRs and EXEC late.
     example: exp prim v0, off, off, off; v_mov_b32 v0, 0
   - name: lds-parameter
     is: ldsdir @writes
-    counter: { gfx11+: exp }
+    counter: { gfx11 rdna4: exp }
     order: ldsdir
-    overwrites: gfx11+
+    overwrites: gfx11 rdna4
     source: RDNA4 5.7.1
     doc: Parameter and direct loads from LDS take the export counter, and complete in order among themselves.
-    example: { gfx11: "lds_direct_load v1; v_mov_b32 v2, v1", gfx12: "ds_direct_load v1; v_mov_b32 v2, v1" }
+    example: { gfx11: "lds_direct_load v1; v_mov_b32 v2, v1", rdna4: "ds_direct_load v1; v_mov_b32 v2, v1" }
 
 # Instructions that need the work of some rows done, whatever registers they use. `results` is all work that has any.
 fences:
@@ -1132,7 +1284,7 @@ fences:
 # The instruction that waits for a counter to reach zero. A field stands for an immediate of all ones but for that field.
 waits:
   vm: s_waitcnt WAITCNT.VMCNT
-  exp: { gfx8-11: s_waitcnt WAITCNT.EXPCNT, gfx12: s_wait_expcnt 0 }
+  exp: { gfx6-11: s_waitcnt WAITCNT.EXPCNT, rdna4: s_wait_expcnt 0 }
   lgkm: s_waitcnt WAITCNT.LGKMCNT
   vs: s_waitcnt_vscnt null 0
   load: s_wait_loadcnt 0
@@ -1141,6 +1293,8 @@ waits:
   bvh: s_wait_bvhcnt 0
   ds: s_wait_dscnt 0
   km: s_wait_kmcnt 0
+  async: s_wait_asynccnt 0
+  tensor: s_wait_tensorcnt 0
 
 # `s_nop` takes one more wait state than these bits of its immediate say.
 nop: { bits: "3:0", source: "Vega 12.5, RDNA4 16.5" }

@@ -1,29 +1,32 @@
 # The vocabulary of instruction rows: roles, types, modifiers and traits.
 
 # What an operand is for. A `written` role is a destination unless its row says `rw`.
+# `msb` is the role whose field of MODE gives its VGPRs their top bits on gfx1250 (CDNA5 3.3.2.3).
 roles:
-  - { name: dst, written: true, doc: "The result: of arithmetic, a comparison, a load or a returning atomic." }
+  - { name: dst, written: true, msb: dst, doc: "The result: of arithmetic, a comparison, a load or a returning atomic." }
   - { name: carry_out, written: true, doc: "A second result, with a bit for each lane." }
-  - { name: src0, doc: The first source. }
-  - { name: src1, doc: The second source. }
-  - { name: src2, doc: "The third source, or a lane mask that selects or carries in." }
+  - { name: src0, msb: src0, doc: The first source. }
+  - { name: src1, msb: src1, doc: The second source. }
+  - { name: src2, msb: src2, doc: "The third source, or a lane mask that selects or carries in." }
   - { name: src3, doc: The fourth source of an export. }
   - { name: scale0, doc: The scale of the first matrix. }
   - { name: scale1, doc: The scale of the second matrix. }
   - { name: imm, doc: A number in the instruction itself. }
   - { name: attr, doc: A vertex attribute and its channel. }
-  - { name: addr, doc: "Each lane's address, or one part of an image's address." }
+  - { name: addr, msb: src0, doc: "Each lane's address, or one part of an image's address." }
   - { name: saddr, doc: A base address in scalar registers. }
   - { name: soffset, doc: An offset that all lanes share. }
   - { name: offset, doc: A constant offset. }
-  - { name: data0, doc: What a store or an atomic sends to memory. }
-  - { name: data1, doc: A second value for LDS. }
+  - { name: data0, msb: src1, doc: What a store or an atomic sends to memory. }
+  - { name: data1, msb: src2, doc: A second value for LDS. }
   - { name: rsrc, doc: A buffer or image descriptor. }
   - { name: sampler, doc: A sampler descriptor. }
+  - { name: lds_address, msb: dst, doc: "Each lane's address in LDS, where data moves between LDS and memory." }
 
 # The halves of a VOPD pair read their VGPRs at once. Two sources of one role must be in different banks,
 # and a VGPR's bank is its number modulo this (RDNA3 manual, 7.6 "Dual Issue VALU").
 vopd_banks: { src0: 4, src1: 4, src2: 2 }
+vopd3_banks: { src0: 4, src1: 4, src2: 4 }
 
 # The parts of a compute unit that execute instructions. Each encoding names its own.
 units:
@@ -86,6 +89,8 @@ values:
   # Sizes that other fields of the instruction decide. `words` is the largest.
   - { name: mixed_a, element: int32, words: 8, sized: cbsz, sizes: [8, 8, 6, 6, 4, 8, 8, 8], doc: "A matrix of the 8-, 6- or 4-bit format that `cbsz` names." }
   - { name: mixed_b, element: int32, words: 8, sized: blgp, sizes: [8, 8, 6, 6, 4, 8, 8, 8], doc: "A matrix of the 8-, 6- or 4-bit format that `blgp` names." }
+  - { name: matrix_a, element: int32, words: 16, sized: matrix_a_fmt, sizes: [16, 16, 12, 12, 8], doc: "A matrix of the 8-, 6- or 4-bit format that `matrix_a_fmt` names." }
+  - { name: matrix_b, element: int32, words: 16, sized: matrix_b_fmt, sizes: [16, 16, 12, 12, 8], doc: "A matrix of the 8-, 6- or 4-bit format that `matrix_b_fmt` names." }
   - { name: texels, element: int32, words: 5, sized: texels, doc: "The channels that `dmask` names, packed by `d16`, and a word for `tfe`." }
   - { name: coordinates, element: int32, words: 16, sized: address, doc: "An image's address, whose length follows from the opcode, `dim` and `a16`." }
   # `sizes` are those of the node, extent, origin, direction and last part. `a16` packs the last two.
@@ -130,17 +135,20 @@ immediates:
   - { name: sdwa_select, by_number: true, doc: A part of a register., choices: [{ at: 0, name: BYTE_, count: 4 }, { at: 4, name: WORD_, count: 2 }, { at: 6, name: DWORD }] }
   - { name: sdwa_unused, by_number: true, doc: What the rest of the destination gets., choices: [{ at: 0, name: UNUSED_PAD }, { at: 1, name: UNUSED_SEXT }, { at: 2, name: UNUSED_PRESERVE }] }
   - { name: scope, by_number: true, doc: How far an access is coherent., choices: [{ at: 0, name: SCOPE_CU }, { at: 1, name: SCOPE_SE }, { at: 2, name: SCOPE_DEV }, { at: 3, name: SCOPE_SYS }] }
+  - { name: matrix_format, by_number: true, doc: The type of a matrix's elements., choices: [{ at: 0, name: MATRIX_FMT_FP8 }, { at: 1, name: MATRIX_FMT_BF8 }, { at: 2, name: MATRIX_FMT_FP6 }, { at: 3, name: MATRIX_FMT_BF6 }, { at: 4, name: MATRIX_FMT_FP4 }] }
+  - { name: scale_row, by_number: true, doc: The row of 16 lanes that holds a matrix's scales., choices: [{ at: 0, name: MATRIX_SCALE_ROW, count: 2 }] }
+  - { name: scale_format, by_number: true, doc: The type of a matrix's scales., choices: [{ at: 0, name: MATRIX_SCALE_FMT_E8 }, { at: 1, name: MATRIX_SCALE_FMT_E5M3 }, { at: 2, name: MATRIX_SCALE_FMT_E4M3 }] }
   - name: export_target
     doc: Where an export goes.
     choices:
       - { at: 0, name: mrt, count: 8 }
       - { at: 8, name: mrtz }
-      - { at: 9, name: "null", on: gfx8-10 }
+      - { at: 9, name: "null", on: gfx6-10 }
       - { at: 12, name: pos, count: 4 }
       - { at: 16, name: pos4, on: gfx10+ }
       - { at: 20, name: prim, on: gfx10+ }
       - { at: 21, name: dual_src_blend, count: 2, on: gfx11+ }
-      - { at: 32, name: param, count: 32, on: gfx8-10 }
+      - { at: 32, name: param, count: 32, on: gfx6-10 }
   - name: load_hint
     doc: "How long caches keep what is loaded."
     choices:
@@ -208,6 +216,9 @@ modifiers:
   - { name: format, type: buffer_format, default: 1, doc: "The format of a typed buffer's elements." }
   - { name: idxen, doc: The address starts with an index. }
   - { name: offen, doc: The address has an offset. }
+  - { name: addr64, doc: "The address has 64 bits, and is not checked against the buffer's size." }
+  - { name: scale_offset, doc: The register offset counts elements and not bytes. }
+  - { name: nv, doc: The memory is not volatile. }
   - { name: lds, doc: Move the data to or from LDS instead of registers. }
   - { name: tfe, doc: Return a status word after the data. }
   - { name: glc, text: { cdna3+: sc0 }, doc: "Globally coherent; an atomic returns the old value. Written `sc0` from gfx942 on." }
@@ -245,6 +256,8 @@ modifiers:
   - { name: mask_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, _] }
   - { name: accumulator_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, _, dst], opt_in: true }
   - { name: addend_op_sel, is: op_sel, type: operand_bits, roles: [_, _, src2, dst], opt_in: true }
+  - { name: source_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, src2, _], opt_in: true }
+  - { name: result_op_sel, is: op_sel, type: operand_bits, roles: [_, src1, src2, dst], opt_in: true }
   - { name: attribute_op_sel, is: op_sel, type: operand_bits, roles: [src1, _, src2, dst], opt_in: true }
   - { name: op_sel_sources, is: op_sel, type: operand_bits, roles: [src0, src1, src2], opt_in: true }
   - { name: op_sel_pair, is: op_sel, type: operand_bits, roles: [src0, src1], opt_in: true }
@@ -268,6 +281,15 @@ modifiers:
   - { name: abid, type: decimal, doc: The block to broadcast. }
   - { name: blgp, type: decimal, doc: "The second matrix's lane pattern, or its format." }
   - { name: neg, type: operand_bits, roles: [src0, src1, src2], opt_in: true, doc: Negate these matrices. }
+  - { name: scale_sel, type: decimal, opt_in: true, doc: The lanes and bytes that hold the scales. }
+  - { name: matrix_a_fmt, type: matrix_format, doc: The type of the first matrix's elements. }
+  - { name: matrix_b_fmt, type: matrix_format, doc: The type of the second matrix's elements. }
+  - { name: matrix_a_scale, type: scale_row, doc: The lanes that hold the first matrix's scales. }
+  - { name: matrix_b_scale, type: scale_row, doc: The lanes that hold the second matrix's scales. }
+  - { name: matrix_a_scale_fmt, type: scale_format, doc: The type of the first matrix's scales. }
+  - { name: matrix_b_scale_fmt, type: scale_format, doc: The type of the second matrix's scales. }
+  - { name: matrix_a_reuse, doc: The previous product had the same first matrix. }
+  - { name: matrix_b_reuse, doc: The previous product had the same second matrix. }
   - { name: dst_sel, type: sdwa_select, default: 6, shown: always, doc: The part of the destination to write. }
   - { name: dst_unused, type: sdwa_unused, default: 2, shown: always, doc: What the rest of the destination gets. }
   - { name: src0_sel, type: sdwa_select, default: 6, shown: always, doc: The part of the first source to read. }
@@ -286,6 +308,7 @@ modifiers:
 # A `runtime` trait is one that the decoder or the encoder asks about.
 traits:
   - { name: bare, runtime: true, doc: "The mnemonic is printed without its form's suffix." }
+  - { name: bare_without_dpp, doc: The mnemonic is printed without `_e32` or `_e64`. }
   - { name: no_e64, doc: There is no VOP3 form. }
   - { name: no_sdwa, doc: There is no SDWA form. }
   - { name: no_dpp, doc: There is no DPP form. }
@@ -304,8 +327,17 @@ traits:
   - { name: literal2, doc: The third source is always a literal. }
   - { name: lane_controls, doc: Two `op_sel` bits are written as `bound_ctrl` and `fi`. }
   - { name: second_only, doc: Only the second half of a pair can be this. }
+  - { name: first_only, doc: Only the first half of a pair can be this. }
+  - { name: vopd_only, doc: It has no VOPD3 form. }
+  - { name: vopd3_only, doc: It has only the VOPD3 form. }
+  - { name: vopd3_first, doc: "As VOPD3, the first half of a pair can be this too." }
+  - { name: selects, doc: "Its lane mask is VCC, unless the form has room to name another." }
+  - { name: wide_literal, runtime: true, doc: Its literal has 64 bits. }
+  - { name: matrix_reuse, doc: "It takes `matrix_a_reuse` and `matrix_b_reuse`." }
+  - { name: loads_scales, doc: "It is the first half of a scaled matrix product, by itself." }
+  - { name: scale16, runtime: true, doc: "Each scale is for 16 elements, and not for 32." }
   - { name: sparse, runtime: true, doc: The third source indexes a sparse matrix. }
-  - { name: mixed_formats, doc: "`cbsz` and `blgp` give the matrices' formats." }
+  - { name: mixed_formats, doc: "Modifiers give the matrices' formats." }
   - { name: store, runtime: true, doc: It writes memory. }
   - { name: atomic, runtime: true, doc: "It changes memory, and can return the old value." }
   - { name: returns, doc: The atomic exists only in its returning form. }
@@ -320,6 +352,7 @@ traits:
   - { name: prefetch, doc: "It has an offset and a length, and no cache bits." }
   - { name: reversed, runtime: true, doc: "Its behaviour takes the first two sources the other way round." }
   - { name: one_scalar, runtime: true, doc: "It reads at most one scalar value, on any target." }
+  - { name: one_scalar_word, runtime: true, doc: "Of a scalar source it can read only the first word, so `op_sel` and `op_sel_hi` must choose that." }
   - { name: free_lane_select, runtime: true, doc: M0 as the lane number does not count as a scalar value. }
   - { name: whole_accumulator, runtime: true, doc: The destination is the third source or is apart from it. }
   - { name: unaligned, runtime: true, doc: Its vector tuples may start on any register. }
@@ -344,6 +377,12 @@ traits:
   - { name: ignores_omod, runtime: true, doc: "An output multiplier can be encoded, and has no effect." }
   - { name: neg_hi_is_abs, runtime: true, doc: "`neg_hi` takes the absolute value of the addend (RDNA4 7.7)." }
   - { name: repeats_inline, runtime: true, doc: "An inline constant fills both halves of a source of 16-bit floats, whatever `op_sel` says." }
+  - { name: clamp_is_e5m3, runtime: true, doc: "`clamp` makes its 8-bit float E5M3, which does not run." }
+  - { name: one_byte, runtime: true, doc: "It moves one byte for each lane, which is what `scale_offset` scales by. Without such a trait the size is that of its data." }
+  - { name: two_bytes, runtime: true, doc: It moves two bytes for each lane. }
+  - { name: four_bytes, runtime: true, doc: It moves four bytes for each lane. }
+  - { name: eight_bytes, runtime: true, doc: It moves eight bytes for each lane. }
+  - { name: sixteen_bytes, runtime: true, doc: It moves sixteen bytes for each lane. }
   - { name: block, runtime: true, doc: "It moves the VGPRs that M0 has a bit for, and each is in or out of range by itself." }
   - { name: mixed, runtime: true, doc: "Each source is an `f32`, or with `op_sel_hi` a half that is widened." }
   - { name: pairwise, runtime: true, doc: The behaviour is applied to each half of the operands. }
@@ -363,6 +402,9 @@ traits:
   - { name: constant_bus, runtime: true, doc: Its scalar sources share the vector unit's narrow bus. }
   - { name: returning, runtime: true, doc: This form of an atomic returns the old value. }
   - { name: lds_form, doc: This form of a load writes LDS. }
+  - { name: wide_address, doc: "This form has a 64-bit address." }
+  - { name: two_groups, doc: This form names only the first two groups of a tensor's descriptor. }
+  - { name: vopd3, runtime: true, doc: This form is half of a pair of three words. }
   - { name: no_saddr, doc: This form has no scalar base address. }
   - { name: no_address, doc: This form has neither address. }
   - { name: immediate, doc: "This form's offset is a constant." }
@@ -379,4 +421,5 @@ traits:
   - { name: fetch_inactive, doc: This form of DPP8 reads inactive lanes. }
   - { name: first, runtime: true, doc: This form is the first half of a pair. }
   - { name: shared_reads, runtime: true, doc: "Both halves of this pair may read one VGPR, though it is in one bank." }
+  - { name: shared_addend, runtime: true, doc: "Both halves of this pair may have one VGPR as their third source." }
   - { name: second, runtime: true, doc: This form is the second half of a pair. }

@@ -3,10 +3,13 @@
 # Linux's files are in drivers/gpu/drm/amd/amdkfd, ROCdbgapi's symbols in src/architecture.cpp, and ROCr's
 # trap_handler.s in runtime/hsa-runtime/core/runtime/trap_handler.
 
+on: cwsr
+
 facts:
   # The handshake of a save and a restore.
   - { name: restore_entry, number: 4, evidence: sufficient, source: "Linux, L_JUMP_TO_RESTORE in cwsr_trap_handler_gfx9.asm", doc: "A restore starts this many bytes into the handler, with the reply to the save message in EXEC." }
   - { name: first_wave, bits: "26", evidence: sufficient, source: "Linux, S_SAVE_SPI_INIT_FIRST_WAVE_MASK in cwsr_trap_handler_gfx9.asm", doc: "In the reply to the save message, this bit of EXEC_HI marks the one wave that moves LDS." }
+  - { name: may_save_to_upper_half, holds: { gfx8+ !gfx125x: false, gfx125x: true }, evidence: inferred, source: "Linux, ADDRESS_HI32_MASK in cwsr_trap_handler_gfx12.asm, which keeps all 57 bits of the reply", doc: The save area may lie in the upper half of the address space. }
   - { name: polls_for_reply, holds: { gfx8-9 rdna1: true, rdna2 gfx11+: false }, evidence: sufficient, source: "Linux, L_SLEEP in cwsr_trap_handler_gfx10.asm", doc: "The reply to the save message comes after any delay, and no counter covers it." }
   - { name: software_barrier, bits: { gfx8-10 gfx12: none, gfx11: "30" }, evidence: documented, source: "Linux, SW_SA_TRAP in cwsr_trap_handler_gfx10.asm", doc: This bit of TTMP1 asks the handler for a barrier at its entry. }
   - { name: software_wait, bits: { gfx8-10 gfx12: none, gfx11: "31" }, evidence: documented, source: "Linux, SW_SA_TRAP in cwsr_trap_handler_gfx10.asm", doc: This bit of TTMP1 asks the handler to wait for a save request. }
@@ -31,15 +34,15 @@ facts:
   # A wave's record: its part of the save area.
   - name: record_parts
     of: part
-    list: vgprs agprs shared_vgprs sgprs hwregs ttmps lds
+    list: { gfx8+ !gfx125x: vgprs agprs shared_vgprs sgprs hwregs ttmps lds, gfx125x: vgprs agprs shared_vgprs sgprs ttmps hwregs lds }
     evidence: documented
-    source: "ROCdbgapi, cwsr_record_t::register_address"
+    source: "ROCdbgapi, cwsr_record_t::register_address; Linux, SAVE_TTMPS_IN_SGPR_BLOCK in cwsr_trap_handler_gfx12.asm"
     doc: "Debuggers find a saved wave's state at fixed places in its record, whose parts lie in one order."
   - { name: record_bounds, holds: true, evidence: inferred, source: "ROCdbgapi, control_stack_iterate, which finds the records side by side", doc: The first level writes no memory but the wave's own record. }
   - { name: record_gap, number: { gfx8-9: 64, gfx10+: 0 }, evidence: documented, source: "ROCdbgapi, control_stack_iterate, which starts at gfx9", doc: This many spare bytes lie above each record. }
   - { name: shared_vgpr_lanes, number: 32, evidence: documented, source: "ROCdbgapi, gfx10_architecture_t::cwsr_record_t::register_address", doc: A record has this many lanes of each shared VGPR. }
-  - { name: sgpr_block, number: { gfx8-9: none, gfx10+: 512 }, evidence: documented, source: "ROCdbgapi, gfx10_architecture_t::cwsr_record_t::sgpr_count", doc: The SGPRs take this many bytes of a record. Elsewhere they take as many as are allocated. }
-  - { name: hwreg_block, number: 64, evidence: documented, source: "ROCdbgapi, gfx9_architecture_t::cwsr_record_t::register_address", doc: The hwreg block takes this many bytes of a record. }
+  - { name: sgpr_block, number: { gfx8-9: none, gfx10+ !gfx125x: 512, gfx125x: 448 }, evidence: documented, source: "ROCdbgapi, gfx10_architecture_t::cwsr_record_t::sgpr_count", doc: The SGPRs take this many bytes of a record. Elsewhere they take as many as are allocated. }
+  - { name: hwreg_block, number: { gfx8+ !gfx125x: 64, gfx125x: 512 }, evidence: documented, source: "ROCdbgapi, gfx9_architecture_t::cwsr_record_t::register_address; Linux, get_hwreg_size_bytes in cwsr_trap_handler_gfx12.asm", doc: The hwreg block takes this many bytes of a record. }
   - { name: ttmp_block, number: 64, evidence: documented, source: "ROCdbgapi, gfx9_architecture_t::cwsr_record_t::register_address", doc: The TTMPs take this many bytes of a record. }
   - name: hwreg_words
     of: hwreg_word
@@ -51,7 +54,15 @@ facts:
       gfx9: m0 pc_lo pc_hi exec_lo exec_hi status trapsts xnack_mask_lo xnack_mask_hi mode
       rdna1: m0 pc_lo pc_hi exec_lo exec_hi status trapsts xnack_mask mode flat_scratch_lo flat_scratch_hi
       rdna2 gfx11: m0 pc_lo pc_hi exec_lo exec_hi status trapsts unused mode flat_scratch_lo flat_scratch_hi
-      gfx12: m0 pc_lo pc_hi exec_lo exec_hi state_priv excp_flag_priv unused mode flat_scratch_lo flat_scratch_hi excp_flag_user trap_ctrl status barrier_state
+      rdna4: m0 pc_lo pc_hi exec_lo exec_hi state_priv excp_flag_priv unused mode flat_scratch_lo flat_scratch_hi excp_flag_user trap_ctrl status barrier_state
+      gfx125x: >-
+        m0 pc_lo pc_hi exec_lo unused state_priv excp_flag_priv xnack_mask mode flat_scratch_lo flat_scratch_hi excp_flag_user trap_ctrl status
+        barrier_state cluster_barrier_state sched_mode
+  - name: named_barrier_word
+    number: { gfx8+ !gfx125x: none, gfx125x: 32 }
+    evidence: documented
+    source: "Linux, NAMED_BARRIERS_SR_OFFSET_FROM_HWREG in cwsr_trap_handler_gfx12.asm"
+    doc: "The states of the named barriers start at this word of a record's hwreg block."
   - name: debugger_fields
     evidence: inferred
     source: "ROCdbgapi, gfx12_architecture_t::cwsr_record_t::register_address, which reads STATUS there"
@@ -60,13 +71,13 @@ facts:
 
   # What must survive, besides the SGPRs, vector registers, LDS, PC, EXEC and M0. The rest may be lost.
   - { name: wave_state, holds: true, evidence: sufficient, source: "Linux, L_SAVE and L_RESTORE in cwsr_trap_handler_gfx9.asm", doc: "A wave's registers and its workgroup's LDS are the same after a save and a restore." }
-  - { name: kept_ttmps, bits: { gfx8: none, gfx9+: "11:4 13" }, evidence: documented, source: "Linux, L_SAVE in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm", doc: "The TTMPs with these numbers survive a save and a restore." }
+  - { name: kept_ttmps, bits: { gfx8: none, gfx9+ !gfx125x: "11:4 13", gfx125x: "9:4 11" }, evidence: documented, source: "Linux, L_SAVE in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx12.asm, whose fixup_instruction calls TTMP10 and TTMP13 free", doc: "The TTMPs with these numbers survive a save and a restore." }
   - { name: kept_handler_address, holds: { gfx8: true, gfx9+: false }, evidence: inferred, source: "Linux, L_SAVE_HWREG in cwsr_trap_handler_gfx8.asm, which saves TBA", doc: "TBA and TMA are a wave's own registers, and a trap does not reload them." }
   - name: kept_registers
     evidence: sufficient
     source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx10.asm and cwsr_trap_handler_gfx12.asm"
     doc: The hwregs that have these fields survive a save and a restore whole.
-    fields: MODE.FP_ROUND EXCP_FLAG_USER.ALU TRAP_CTRL.ALU FLAT_SCRATCH_LO.DATA FLAT_SCRATCH_HI.DATA XNACK_MASK.MASK
+    fields: MODE.FP_ROUND EXCP_FLAG_USER.ALU TRAP_CTRL.ALU FLAT_SCRATCH_LO.DATA FLAT_SCRATCH_HI.DATA XNACK_MASK.MASK SCHED_MODE.DISABLE_VALU_ARB_STALL
   - name: kept_fields
     evidence: sufficient
     source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx10.asm and cwsr_trap_handler_gfx12.asm"
@@ -75,6 +86,7 @@ facts:
       STATUS.SCC STATUS.USER_PRIO STATUS.HALT STATUS.COND_DBG_USER STATUS.COND_DBG_SYS
       STATE_PRIV.SCC STATE_PRIV.USER_PRIO STATE_PRIV.HALT STATE_PRIV.COND_DBG_USER STATE_PRIV.COND_DBG_SYS
       STATE_PRIV.SCRATCH_EN STATE_PRIV.BARRIER_COMPLETE
+      STATE_PRIV.NAMED_BARRIER_ID STATE_PRIV.NAMED_BARRIER_COMPLETE STATE_PRIV.CLUSTER_BARRIER_COMPLETE
       TRAPSTS.EXCP TRAPSTS.ILLEGAL_INST TRAPSTS.EXCP_HI TRAPSTS.BUFFER_OOB TRAPSTS.XNACK_ERROR
       TRAPSTS.WAVE_START TRAPSTS.WAVE_END TRAPSTS.TRAP_AFTER_INST
       EXCP_FLAG_PRIV.ADDR_WATCH EXCP_FLAG_PRIV.MEMVIOL EXCP_FLAG_PRIV.ILLEGAL_INST EXCP_FLAG_PRIV.WAVE_START
@@ -96,23 +108,54 @@ facts:
   - name: ib_sts_fields
     evidence: documented
     source: "Linux, save_and_clear_ib_sts in cwsr_trap_handler_gfx10.asm, L_SAVE in cwsr_trap_handler_gfx8.asm and L_SKIP_RESTORE in cwsr_trap_handler_gfx12.asm"
-    doc: "The replay state in IB_STS, or the scheduling mode, is clear while the handler runs. The handler saves it in a TTMP, and it survives."
-    fields: { gfx8-9 rdna1: IB_STS.FIRST_REPLAY IB_STS.RCNT IB_STS.REPLAY_W64H, rdna2 gfx11: none, gfx12: SCHED_MODE.DEP_MODE }
+    doc: "The replay state in IB_STS or XNACK_STATE_PRIV, or the scheduling mode, is clear while the handler runs. The handler saves it in a TTMP, and it survives."
+    fields:
+      gfx8-9 rdna1: IB_STS.FIRST_REPLAY IB_STS.RCNT IB_STS.REPLAY_W64H
+      rdna2 gfx11: none
+      rdna4: SCHED_MODE.DEP_MODE
+      gfx125x: &replay_state XNACK_STATE_PRIV.FXPTR XNACK_STATE_PRIV.REPLAY_W64H XNACK_STATE_PRIV.FIRST_REPLAY
+  - name: clear_for_accesses
+    fields: { gfx8+ !gfx125x: none, gfx125x: *replay_state }
+    evidence: documented
+    source: "Linux, save_and_clear_xnack_state_priv in cwsr_trap_handler_gfx12.asm"
+    doc: "The wave's replay state must be clear before the handler reaches memory, or it would steer the handler's own accesses."
+  - name: clear_for_vector_accesses
+    fields: { gfx8+ !gfx125x: none, gfx125x: XNACK_MASK.MASK }
+    evidence: inferred
+    source: "Linux, L_HAVE_VGPRS in cwsr_trap_handler_gfx12.asm"
+    doc: "The mask of the lanes that are to be replayed must be clear before the handler's first vector memory access."
   - name: ib_sts_ttmp
     number: { gfx8: 1, gfx9+ !cdna3+: 11, cdna3+: 13 }
     evidence: documented
     source: "Linux, s_save_ib_sts in cwsr_trap_handler_gfx9.asm, L_SAVE in cwsr_trap_handler_gfx8.asm and TTMP11_SCHED_MODE_MASK in cwsr_trap_handler_gfx12.asm"
     doc: "This TTMP takes the saved replay state or scheduling mode, and the flag that says a debugger is attached."
   - name: ib_sts_bits
-    bits: { gfx8: "31:27", gfx9: "31:26", rdna1: "31:24", rdna2 gfx11: none, gfx12: "27:26" }
+    bits: { gfx8: "31:27", gfx9: "31:26", rdna1: "31:24", rdna2 gfx11: none, rdna4: "27:26", gfx125x: "22:14" }
     evidence: documented
     source: "Linux, TTMP_SAVE_RCNT_FIRST_REPLAY_MASK in cwsr_trap_handler_gfx9.asm, and its counterparts in the other three sources"
     doc: "The saved replay state or scheduling mode takes these bits of its TTMP, whose own values are lost."
-  - { name: schedule_mode, fields: { gfx8-11: none, gfx12: SCHED_MODE.DEP_MODE }, evidence: documented, source: "Linux, RELAXED_SCHEDULING_IN_TRAP in cwsr_trap_handler_gfx12.asm", doc: "The scheduling mode survives, and reaches the second level in TTMP1." }
-  - { name: expert_scheduling, number: { gfx8-11: none, gfx12: 2 }, evidence: documented, source: "LLVM, SIInsertWaitcnts::setSchedulingMode", doc: "With this scheduling mode, hardware leaves the dependences between vector arithmetic and memory instructions to software." }
+  - { name: schedule_mode, fields: { gfx8-11 gfx125x: none, rdna4: SCHED_MODE.DEP_MODE }, evidence: documented, source: "Linux, RELAXED_SCHEDULING_IN_TRAP in cwsr_trap_handler_gfx12.asm", doc: "The scheduling mode survives, and reaches the second level in TTMP1." }
+  - { name: expert_scheduling, number: { gfx8-11 gfx125x: none, rdna4: 2 }, evidence: documented, source: "LLVM, SIInsertWaitcnts::setSchedulingMode; Linux, RELAXED_SCHEDULING_IN_TRAP in cwsr_trap_handler_gfx12.asm", doc: "With this scheduling mode, hardware leaves the dependences between vector arithmetic and memory instructions to software, in the handler too." }
   - { name: late_events, holds: true, evidence: documented, source: "Linux, L_RESTORE_HWREG in cwsr_trap_handler_gfx12.asm", doc: "A save request or a host trap can be raised while the handler runs, and the handler must not overwrite its flag." }
   - { name: barriers, holds: true, evidence: needed, source: RDNA4 5.6.4, doc: "Waves enter and leave the handler in any order, and only a barrier holds them together." }
   - { name: released_vgprs, holds: { gfx8-10: false, gfx11+: true }, evidence: documented, source: "Linux, L_HAVE_VGPRS in cwsr_trap_handler_gfx12.asm", doc: "A wave that has released its VGPRs cannot use them to save itself, and may simply end." }
+
+  # What hardware gets wrong as it interrupts a wave.
+  - name: previous_banks
+    bits: { gfx8+ !gfx125x: none, gfx125x: "15:8" }
+    evidence: documented
+    source: "Linux, fixup_instruction in cwsr_trap_handler_gfx12.asm; LLVM, AMDGPULowerVGPREncoding"
+    doc: "An `s_set_vgpr_msb` may take effect before the vector arithmetic in front of it has run. These bits of its immediate hold the banks to go back to."
+  - name: interrupted_half
+    number: { gfx8+ !gfx125x: none, gfx125x: 8 }
+    evidence: documented
+    source: "Linux, L_FIXUP_VOP3PX_MIDDLE in cwsr_trap_handler_gfx12.asm"
+    doc: "A wave may trap this many bytes into a scaled matrix product, and must then go back to its start."
+  - name: slow_cluster_completion
+    holds: { gfx8+ !gfx125x: false, gfx125x: true }
+    evidence: documented
+    source: "Linux, CLUSTER_BARRIER_SERIALIZE_WORKAROUND in cwsr_trap_handler_gfx12.asm"
+    doc: "The cluster's trap barrier may complete while a completion of its other barrier is still on its way."
 
   # What holds for every entry into the handler.
   - { name: handler_completes, holds: true, evidence: inferred, doc: "A handler runs only valid instructions on mapped memory, and in the end it leaves or ends the wave." }

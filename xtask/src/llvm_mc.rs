@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use wavetrap::isa::{Feature, Isa, WaveSize};
+use wavetrap::isa::{Feature, Generation, Isa, Target, WaveSize};
 
 use crate::oracle;
 
@@ -33,6 +33,11 @@ pub(crate) fn arguments(isa: Isa) -> Vec<String> {
         arguments.push("-mattr=+wavefrontsize64".to_owned());
     }
     arguments
+}
+
+/// Whether LLVM has a disassembler for `target`.
+pub(crate) fn disassembles(target: Target) -> bool {
+    target.generation() >= Generation::Gfx8
 }
 
 /// A processor and a wave size, and the features that llvm-mc is to change from their defaults.

@@ -6,7 +6,7 @@ use wavetrap_spec::instructions::{
     Bit, Field, Format, InstructionSet, ModifierField, OperandField, Origin, Shown, Vocabulary,
 };
 
-use crate::tokens::{Pool, camel, number};
+use crate::tokens::{Pool, camel, number, option};
 
 pub(super) fn emit(set: &InstructionSet, formats: &[Format]) -> TokenStream {
     let mut emitter = Emitter {
@@ -92,12 +92,12 @@ impl<'a> Emitter<'a> {
         );
         let known = self.words.runtime_traits().enumerate();
         let traits = known.filter(|(_, known)| format.traits.contains(&known.name.as_str()));
-        let traits = number(traits.map(|(bit, _)| 1 << bit).sum::<u64>());
+        let traits = number(traits.map(|(bit, _)| 1 << bit).sum::<u128>());
         let strict = number(pattern.strict.head());
         let [fixed, bits, ignored] = [pattern.fixed, pattern.bits, pattern.ignored];
         let [fixed, bits, ignored] = [fixed, bits, ignored].map(|words| words.head());
 
-        let (mut modifier_set, mut required, mut checked) = (0u64, 0u64, false);
+        let (mut modifier_set, mut required, mut checked) = (0u128, 0u128, false);
         let (mut modifier_bits, mut defaults, mut always_shown) = (0, 0, false);
         for modifier in &format.modifiers {
             let mut public = self.words.public_modifiers();
@@ -205,6 +205,7 @@ fn operand_field(operand: &OperandField, set: &InstructionSet) -> TokenStream {
         (_, true) => quote! { AGPR_DISTANCE },
         (_, false) => quote! { 0 },
     };
+    let msb = option(operand.msb.map(camel).map(|role| quote! { Role::#role }));
     let [part, parts] = [part, parts].map(Literal::u8_unsuffixed);
     quote! {
         OperandField {
@@ -213,7 +214,7 @@ fn operand_field(operand: &OperandField, set: &InstructionSet) -> TokenStream {
             number: ShiftedRun::new(#field.0[0], #shift),
             takes: Class(#takes), decodes: Class(#decodes), is_float: #is_float,
             words: [#wave32, #wave64], plus: [#(#plus),*],
-            part: #part, parts: #parts, optional: #optional,
+            part: #part, parts: #parts, optional: #optional, msb: #msb,
             neg: #neg, abs: #abs, sext: #sext, high: #high, half_in_field: #half_in_field,
             acc: #acc, scalar: #scalar, enable: #enable, opposite: #opposite, plain: #plain,
         }

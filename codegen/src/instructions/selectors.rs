@@ -102,7 +102,7 @@ pub(crate) fn constants(set: &InstructionSet) -> TokenStream {
     }
 }
 
-/// The bytes of the runtime's `Meaning`: kind, index, last index and alignment less one.
+/// The bytes of the runtime's `Meaning`: kind, index, room and alignment less one.
 type Meaning = [u8; 4];
 
 const RESERVED: Meaning = [31, 0, 0, 0];
@@ -133,17 +133,22 @@ fn meanings_on(set: &InstructionSet, target: usize) -> Vec<Meaning> {
             continue;
         };
         let first = *range.0.start();
-        let last = match file.shape {
-            Shape::Source => u8::MAX,
-            _ => (file.overrun.unwrap_or(*range.0.end()) - first) as u8,
-        };
+        let last = file
+            .overrun
+            .on(&set.targets, target)
+            .unwrap_or(range.0.end());
         for at in range.0.clone() {
+            let room = match file.shape {
+                Shape::Source => u8::MAX,
+                _ => u8::try_from(last + 1 - at).unwrap_or(u8::MAX),
+            };
             let alignment = file.align.unwrap_or(1);
-            table[usize::from(at)] = [kind, (at - first) as u8, last, alignment - 1];
+            table[usize::from(at)] = [kind, (at - first) as u8, room, alignment - 1];
         }
     }
     let inline = selectors.files.len() as u8;
-    let floats = selectors.floats.iter().map(|float| float.at);
+    let floats = selectors.floats.iter();
+    let floats = floats.filter_map(|it| it.targets.contains(target).then_some(it.at));
     for at in selectors.inline_integers().map(|(at, _)| at).chain(floats) {
         table[usize::from(at)] = [inline, 0, u8::MAX, 0];
     }

@@ -15,9 +15,12 @@ pub(crate) fn emit(set: &InstructionSet) -> TokenStream {
     let modifiers = words.public_modifiers();
     let modifiers = modifiers.map(|m| (&*m.name, m.doc.clone().unwrap_or_default()));
     let traits = words.runtime_traits().map(|t| (&*t.name, t.doc.clone()));
-    let banks = words.vopd_banks.0.iter().map(|(role, banks)| {
-        let role = camel(role);
-        quote! { (Role::#role, #banks) }
+    let [vopd_banks, vopd3_banks] = [&words.vopd_banks, &words.vopd3_banks].map(|banks| {
+        let banks = banks.0.iter().map(|(role, banks)| {
+            let role = camel(role);
+            quote! { (Role::#role, #banks) }
+        });
+        quote! { &[#(#banks),*] }
     });
     TokenStream::from_iter([
         open_enum("Role", "What an operand is for.", roles),
@@ -31,7 +34,9 @@ pub(crate) fn emit(set: &InstructionSet) -> TokenStream {
         dimensions(&words.dimensions),
         quote! {
             /// How many VGPR banks the sources of each role have in a VOPD pair.
-            pub(crate) const VOPD_BANKS: &[(Role, u8)] = &[#(#banks),*];
+            pub(crate) const VOPD_BANKS: &[(Role, u8)] = #vopd_banks;
+            /// The same for a VOPD3 pair.
+            pub(crate) const VOPD3_BANKS: &[(Role, u8)] = #vopd3_banks;
         },
     ])
 }

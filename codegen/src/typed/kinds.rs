@@ -32,7 +32,7 @@ fn declare(values: &BTreeSet<Value>) -> TokenStream {
     match values.contains(&Value::Number) {
         true => quote! {
             /// It is what its name says. Only the targets `On` take any number.
-            pub struct #name<On = sets::AnyTarget>(core::marker::PhantomData<On>);
+            pub struct #name<On = sets::EveryTarget>(core::marker::PhantomData<On>);
             #(#[diagnostic::do_not_recommend] impl<On> Takes<#taken> for #name<On> {})*
             #[diagnostic::do_not_recommend]
             impl<T: Within<On>, On> TakesNumbers<T> for #name<On> {}

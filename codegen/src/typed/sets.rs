@@ -1,9 +1,11 @@
 //! Emits a type for each set of targets that a bound names, and says which lie within which.
 
+use std::ops::Range;
+
 use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
-use wavetrap_spec::targets::{TargetSet, Targets};
+use wavetrap_spec::targets::{Families, TargetSet, Targets};
 
 use crate::tokens::{camel, target_set};
 
@@ -61,21 +63,25 @@ impl<'a> Sets<'a> {
         for (index, target) in targets.targets.iter().enumerate() {
             add(camel(&target.name), TargetSet::of(index), SetKind::Target);
         }
-        add(format_ident!("AnyTarget"), targets.all(), SetKind::Family);
-        let generations = &targets.generations;
-        for (start, first) in generations.iter().enumerate() {
-            let mut members = TargetSet::EMPTY;
-            for last in &generations[start..] {
-                members |= targets.generation(last);
-                let text = if last == first {
-                    first.clone()
-                } else {
-                    format!("{first}-{}", last.trim_start_matches("gfx"))
-                };
-                add(type_name(&text), members, SetKind::Family);
+        let Families { steps, any } = &targets.families;
+        let run = |range: Range<usize>| {
+            let members = steps[range].iter().map(|&(_, members)| members);
+            members.fold(TargetSet::EMPTY, |all, members| all | members)
+        };
+        add(
+            format_ident!("AnyTarget"),
+            run(any.clone()),
+            SetKind::Family,
+        );
+        for (start, (first, members)) in steps.iter().enumerate() {
+            add(type_name(first), *members, SetKind::Family);
+            for (end, (last, _)) in steps.iter().enumerate().skip(start + 1) {
+                let text = format!("{first}-{}", last.trim_start_matches("gfx"));
+                add(type_name(&text), run(start..end + 1), SetKind::Family);
             }
-            if start > 0 {
-                add(type_name(&format!("{first}+")), members, SetKind::Family);
+            if any.contains(&start) && start > any.start {
+                let name = type_name(&format!("{first}+"));
+                add(name, run(start..any.end), SetKind::Family);
             }
         }
         for feature in targets.features.iter().filter(|it| it.family) {
@@ -84,12 +90,11 @@ impl<'a> Sets<'a> {
         sets
     }
 
-    /// The path of the type for `members`. Of two with the same members, the one that will grow is chosen.
+    /// The path of the type for `members`. Of two with the same members, the one with the shorter name is chosen.
     pub(super) fn path(&mut self, members: TargetSet) -> TokenStream {
-        let same = || self.sets.iter().filter(|set| set.members == members);
-        let open =
-            same().find(|set| set.name == "AnyTarget" || set.name.to_string().ends_with("Plus"));
-        let name = open.or(same().next()).map(|set| set.name.clone());
+        let same = self.sets.iter().filter(|set| set.members == members);
+        let names = same.map(|set| set.name.clone());
+        let name = names.min_by_key(|name| name.to_string().len());
         let name = name.unwrap_or_else(|| {
             let name = type_name(&self.targets.describe(members));
             self.sets.push(Set {
@@ -117,9 +122,13 @@ impl<'a> Sets<'a> {
         let doc = format!("Stands for {}.", self.targets.describe(set.members));
         let bounds = self.covering(set);
         let has_wave32 = !(set.members & self.wave32()).is_empty();
+        let has_wave64 = self
+            .targets
+            .set("wave64")
+            .is_ok_and(|it| !(set.members & it).is_empty());
         let (one_word, two_words) = (
             has_wave32.then_some(1u8),
-            (set.kind == SetKind::Family || !has_wave32).then_some(2),
+            (set.kind == SetKind::Family && has_wave64 || !has_wave32).then_some(2),
         );
         let mask_words = one_word.into_iter().chain(two_words);
         let (admits, isa) = match set.kind {
@@ -170,6 +179,8 @@ impl<'a> Sets<'a> {
         let named = of(&[SetKind::Target, SetKind::Family]).map(|set| self.declare(set));
         let families = of(&[SetKind::Family]).map(|set| self.family(set));
         let others = of(&[SetKind::Other]).map(|set| &set.name);
+        let widest = of(&[SetKind::Family]).find(|set| set.members == self.targets.all());
+        let widest = widest.map(|set| &set.name);
         quote! {
             pub mod named {
                 use super::*;
@@ -179,6 +190,7 @@ impl<'a> Sets<'a> {
             #[allow(missing_docs)]
             pub mod sets {
                 pub use super::named::*;
+                pub type EveryTarget = #widest;
                 #(pub enum #others {})*
             }
 

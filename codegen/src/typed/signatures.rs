@@ -51,10 +51,16 @@ fn operands<'a>(format: &'a Format<'a>) -> impl Iterator<Item = &'a OperandField
     })
 }
 
+/// Whether it is the form of a flat access that has a base address, which gets methods of its own.
+fn has_flat_base(format: &Format) -> bool {
+    format.encoding == "flat" && format.operands.iter().any(|it| it.role == "saddr")
+}
+
 pub(super) fn methods<'a>(set: &'a InstructionSet, forms: &'a Forms<'a>) -> Vec<Method<'a>> {
     let mut by_name = BTreeMap::<_, BTreeMap<_, Vec<&Form>>>::new();
     for form in &forms.forms {
-        let count = operands(&forms.formats[form.format]).count();
+        let format = &forms.formats[form.format];
+        let count = (has_flat_base(format), operands(format).count());
         for name in form.row.mnemonics() {
             by_name
                 .entry(name)
@@ -66,12 +72,14 @@ pub(super) fn methods<'a>(set: &'a InstructionSet, forms: &'a Forms<'a>) -> Vec<
     }
     let mut methods = Vec::new();
     for (mnemonic, by_count) in by_name {
-        let mut own: Vec<_> = by_count
-            .values()
-            .map(|group| Method::new(set, forms, mnemonic, group))
-            .collect();
-        add_suffixes(&mut own);
-        methods.append(&mut own);
+        for (with_base, suffix) in [(false, ""), (true, "_saddr")] {
+            let groups = by_count.iter().filter(|((it, _), _)| *it == with_base);
+            let own = groups.map(|(_, group)| Method::new(set, forms, mnemonic, group));
+            let mut own = Vec::from_iter(own);
+            own.iter_mut().for_each(|method| method.name += suffix);
+            add_suffixes(&mut own);
+            methods.append(&mut own);
+        }
     }
     methods
 }

@@ -62,8 +62,8 @@ pub enum Mark {
 pub struct Window {
     /// The wait states that end it, for 2, 4, 8 and 16 passes.
     pub states: ByTarget<[u8; 4]>,
-    /// The VALU instructions that end it.
-    pub valus: Option<u8>,
+    /// The VALU instructions that end it, for each of those passes.
+    pub valus: Option<[u8; 4]>,
     /// The transcendental instructions that end it.
     pub trans: Option<u8>,
     /// One less than the instructions that end it.

@@ -12,7 +12,7 @@ use crate::effects::{Reader, check_source, known};
 use crate::registers::ByTarget;
 use crate::targets::TargetSet;
 
-/// Wait states: one number, or one for each of 2, 4, 8 and 16 passes.
+/// Wait states or instructions: one number, or one for each of 2, 4, 8 and 16 passes.
 #[derive(Clone, Copy)]
 struct States([u8; 4]);
 
@@ -45,7 +45,7 @@ impl<'de> Deserialize<'de> for States {
 struct ViaRow {
     is: String,
     states: PerTarget<States>,
-    valus: Option<u8>,
+    valus: Option<States>,
     unless: Option<String>,
     same_instruction: bool,
 }
@@ -62,7 +62,7 @@ pub(super) struct HazardRow {
     via: Vec<ViaRow>,
     then: String,
     states: PerTarget<States>,
-    valus: Option<u8>,
+    valus: Option<States>,
     trans: Option<u8>,
     clause: Option<String>,
     unless: Option<String>,
@@ -184,7 +184,7 @@ fn check(rule: Rule) -> Result<Rule, String> {
 
 impl Window {
     fn if_any(self) -> Option<Self> {
-        let has_count = self.valus.or(self.trans).is_some();
+        let has_count = self.valus.is_some() || self.trans.is_some();
         (has_count || !self.states.is_empty() || self.clause.is_some()).then_some(self)
     }
 }
@@ -194,7 +194,7 @@ impl HazardRow {
         let quantity = |text: &Option<String>| text.as_deref().map(|it| reader.quantity(it));
         let window = Window {
             states: by_target(reader, &self.states, |it| Ok(it.0))?,
-            valus: self.valus,
+            valus: self.valus.map(|it| it.0),
             trans: self.trans,
             clause: quantity(&self.clause).transpose()?,
         };
@@ -255,7 +255,7 @@ impl HazardRow {
         for via in &self.via {
             let window = Window {
                 states: by_target(reader, &via.states, |it| Ok(it.0))?,
-                valus: via.valus,
+                valus: via.valus.map(|it| it.0),
                 ..Window::default()
             };
             steps.push(Step {

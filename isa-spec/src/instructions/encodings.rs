@@ -87,6 +87,7 @@ pub(super) struct Binding {
     pub(super) parts: Vec<Reference>,
     pub(super) optional: Option<bool>,
     pub(super) rw: Option<bool>,
+    pub(super) msb: Option<String>,
 }
 
 impl Binding {
@@ -174,7 +175,7 @@ pub(super) struct Recipe {
     #[serde(rename = "as")]
     pub(super) traits: Names,
     pub(super) fixed: Pairs<Varying<u32>>,
-    pub(super) drop: Option<String>,
+    pub(super) drop: Names,
     pub(super) op: Varying<u32>,
     pub(super) reads: Names,
 }
@@ -281,7 +282,7 @@ impl<'a> Encodings<'a> {
                     check_known("encoding", recipe.encoding.iter(), &pieces, place, problems);
                     let used = recipe.condition.names().chain(recipe.traits.iter());
                     check_known("trait", used, &traits, place, problems);
-                    check_known("role", recipe.drop.as_deref(), &roles, place, problems);
+                    check_known("role", recipe.drop.iter(), &roles, place, problems);
                 }
             }
         }

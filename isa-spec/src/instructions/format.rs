@@ -133,8 +133,8 @@ impl<'a> FormatBuilder<'a, '_> {
                 return Ok(false);
             }
             self.traits.extend(recipe.traits.iter());
-            if let Some(role) = &recipe.drop {
-                self.traits.retain(|name| name != role);
+            for role in recipe.drop.iter() {
+                self.traits.retain(|name| *name != role);
             }
         }
         Ok(true)

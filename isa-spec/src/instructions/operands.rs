@@ -6,7 +6,7 @@ use super::find;
 use super::format::FormatBuilder;
 use super::selectors::Class;
 use super::signature::{Argument, SourceModifiers};
-use super::vocabulary::ValueType;
+use super::vocabulary::{Role, ValueType};
 use crate::mirror::mirrored;
 
 mirrored! {
@@ -60,6 +60,8 @@ pub struct OperandField<'a> {
     pub part: Option<(u8, u8)>,
     /// Whether text may leave it out.
     pub optional: bool,
+    /// The role whose top bits in MODE a VGPR gets here.
+    pub msb: Option<&'a str>,
     /// The bit that negates it.
     pub neg: Option<Bit>,
     /// The bit that takes its absolute value.
@@ -179,7 +181,10 @@ impl<'a, 'd> Cascade<'a, 'd> {
         let vocabulary = &self.builder.set.vocabulary;
         let Argument { role, ty, .. } = self.argument;
         let ty = self.last(|binding| binding.ty.as_ref()).unwrap_or(ty);
-        let written = find(&vocabulary.roles, role)?.written;
+        let Role {
+            written, ref msb, ..
+        } = *find(&vocabulary.roles, role)?;
+        let msb = self.last(|binding| binding.msb.as_ref()).or(msb.as_ref());
         let both = self.last(|binding| binding.rw);
         let both = both.unwrap_or(self.argument.read_and_written);
         let mut operand = OperandField {
@@ -188,6 +193,9 @@ impl<'a, 'd> Cascade<'a, 'd> {
             read: both || !written,
             written: both || written,
             optional: self.last(|binding| binding.optional).unwrap_or(false),
+            msb: msb
+                .map(|it| find(&vocabulary.roles, it).map(|it| &*it.name))
+                .transpose()?,
             ..OperandField::default()
         };
         let value = vocabulary.value_type(ty)?;

@@ -63,7 +63,8 @@ pub struct RegisterFile {
     /// The most that a tuple's first register must be a multiple of.
     pub align: Option<u8>,
     /// The last selector that a tuple may run on to.
-    pub overrun: Option<u16>,
+    #[serde(default)]
+    pub overrun: PerTarget<u16>,
     /// Its selectors.
     pub at: PerTarget<SelectorRange>,
     /// What it holds.
@@ -92,6 +93,10 @@ pub struct FloatConstant {
     pub value: f64,
     /// Its text below 64 bits, if that differs.
     pub single: Option<String>,
+    on: Option<String>,
+    /// The targets that have it.
+    #[serde(skip)]
+    pub targets: TargetSet,
 }
 
 /// A selector that announces a further word.
@@ -190,6 +195,11 @@ impl Selectors {
             let class = problems.check(source.row(name), selectors.class(of));
             let (name, class) = (name.clone(), class.unwrap_or_default());
             selectors.resolved.push(NamedClass { name, class });
+        }
+        for float in &mut selectors.floats {
+            let on = float.on.as_deref();
+            let set = on.map_or(Ok(targets.all()), |on| targets.set(on));
+            float.targets = problems.check(source.row("floats"), set)?;
         }
         let ConstantBusRow { named, unnamed } = &selectors.constant_bus;
         let place = source.row("constant_bus");

@@ -20,6 +20,8 @@ pub struct Role {
     /// Whether it is a destination.
     #[serde(default)]
     pub written: bool,
+    /// The role whose top bits in MODE its VGPRs get, unless an encoding names another.
+    pub msb: Option<String>,
     /// Its description.
     pub doc: String,
 }
@@ -231,6 +233,8 @@ pub struct Vocabulary {
     pub roles: Vec<Role>,
     /// How many VGPR banks the sources of each role have in a VOPD pair.
     pub vopd_banks: Pairs<u8>,
+    /// The same for a VOPD3 pair.
+    pub vopd3_banks: Pairs<u8>,
     /// What executes instructions.
     pub units: Vec<Unit>,
     /// Where a wave can go after an instruction.
@@ -263,7 +267,7 @@ impl Vocabulary {
             let set = problems.check(source.row(&choice.name), set);
             choice.targets = set.unwrap_or_default();
         }
-        for (role, _) in &words.vopd_banks.0 {
+        for (role, _) in words.vopd_banks.0.iter().chain(&words.vopd3_banks.0) {
             problems.check(source.row("vopd_banks"), find(&words.roles, role));
         }
         for modifier in &words.modifiers {

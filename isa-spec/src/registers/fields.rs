@@ -183,8 +183,8 @@ fn mask_of(text: &str, size: u8) -> Result<u32, String> {
 fn counts_of(loader: &mut Loader, place: Place<'_>, row: &CountsRow, on: TargetSet) -> Counts {
     let mut granules = Vec::new();
     for (on, wave64) in loader.values(place, &row.each, on) {
-        let wave32 = row.wave32.unwrap_or(wave64);
-        if wave32 == 0 || wave64 == 0 {
+        let wave32 = wave64 << u32::from(row.twice_in_wave32);
+        if wave64 == 0 {
             loader.problems.add(place, "a block cannot be empty");
         }
         granules.push((on, Granule { wave32, wave64 }));

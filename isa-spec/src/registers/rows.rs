@@ -89,7 +89,8 @@ pub(super) struct CountsRow {
     #[serde(default)]
     pub plus: u32,
     pub each: PerTarget<u32>,
-    pub wave32: Option<u32>,
+    #[serde(default)]
+    pub twice_in_wave32: bool,
 }
 
 #[derive(Deserialize)]

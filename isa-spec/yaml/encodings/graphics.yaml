@@ -4,31 +4,31 @@ encodings:
   - name: mimg
     doc: "Images. On gfx12, VIMAGE and VSAMPLE."
     unit: vmem
-    on: gfx8-11
+    on: gfx6-11
     words: 2
     fixed: { "31:26": 0b111100 }
     fields:
-      op: { gfx8-10: "24:18 0", gfx11: "25:18" }
+      op: { gfx6-10: "24:18 0", gfx11: "25:18" }
       nsa: { gfx10: "2:1", gfx11: "0" }
       dim: { gfx10: "5:3", gfx11: "4:2" }
       scc: { cdna2+: "7" }
       dlc: { gfx10: "7", gfx11: "13" }
       dmask: "11:8"
-      unorm: { gfx8-10: "12", gfx11: "7" }
-      glc: { gfx8-10: "13", gfx11: "14" }
-      da: { gfx8-9: "14" }
-      r128: { gfx8 gfx10-11: "15" }
+      unorm: { gfx6-10: "12", gfx11: "7" }
+      glc: { gfx6-10: "13", gfx11: "14" }
+      da: { gfx6-9: "14" }
+      r128: { gfx6-8 gfx10-11: "15" }
       a16: { gfx9: "15", gfx10: "62", gfx11: "16" }
-      tfe: { gfx8-10 !cdna2+: "16", gfx11: "53" }
+      tfe: { gfx6-10 !cdna2+: "16", gfx11: "53" }
       acc: { cdna2+: "16" }
-      lwe: { gfx8-10: "17", gfx11: "54" }
-      slc: { gfx8-10: "25", gfx11: "12" }
+      lwe: { gfx6-10: "17", gfx11: "54" }
+      slc: { gfx6-10: "25", gfx11: "12" }
       vaddr: "39:32"
       vdata: "47:40"
       srsrc: "52:48"
-      ssamp: { gfx8-10: "57:53", gfx11: "62:58" }
+      ssamp: { gfx6-10: "57:53", gfx11: "62:58" }
       d16: { gfx8-10: "63", gfx11: "17" }
-    ignored: { gfx8-9 !cdna2+: "7:1 62:58", cdna2+: "6:1 62:58", gfx10: "6 14 61:58", gfx11: "1 6:5 57:55 63" }
+    ignored: { gfx6-7: "7:1 63:58", gfx8-9 !cdna2+: "7:1 62:58", cdna2+: "6:1 62:58", gfx10: "6 14 61:58", gfx11: "1 6:5 57:55 63" }
     strict: ssamp
     operands:
       addr: { field: vaddr }
@@ -101,19 +101,19 @@ encodings:
     unit: export
     words: 2
     reads: exec
-    fixed: { "31:26": { gfx8-9: 0b110001, gfx10+: 0b111110 } }
+    fixed: { "31:26": { gfx8-9: 0b110001, gfx6-7 gfx10+: 0b111110 } }
     fields:
       en: "3:0"
       target: "9:4"
-      compr: { gfx8-10: "10" }
+      compr: { gfx6-10: "10" }
       done: "11"
-      vm: { gfx8-10: "12" }
+      vm: { gfx6-10: "12" }
       row_en: { gfx11+: "13" }
       vsrc0: "39:32"
       vsrc1: "47:40"
       vsrc2: "55:48"
       vsrc3: "63:56"
-    ignored: { gfx8-10: "25:13", gfx11+: "10 12 25:14" }
+    ignored: { gfx6-10: "25:13", gfx11+: "10 12 25:14" }
     operands:
       imm: { field: target }
       src0: { field: vsrc0, takes: vgpr, enable: en.0 }
@@ -122,13 +122,13 @@ encodings:
       src3: { field: vsrc3, takes: vgpr, enable: en.3 }
     modifiers: [done, compr, vm, row_en]
     cases:
-      - { on: gfx8-10, if: "!compressed", fixed: { compr: 0 } }
+      - { on: gfx6-10, if: "!compressed", fixed: { compr: 0 } }
       - { if: compressed, fixed: { compr: 1 }, operands: { src1: { field: vsrc0 }, src2: { field: vsrc1 }, src3: { field: vsrc1 } } }
 
 formats:
   - name: mimg
     forms:
-      - { encoding: mimg image, on: gfx8-11 }
+      - { encoding: mimg image, on: gfx6-11 }
       - { encoding: mimg nsa1 image, on: gfx10-11, if: "!level_only", as: listed }
       - { encoding: mimg nsa1 nsa2 image, on: gfx10, if: "!level_only", as: listed }
       - { encoding: mimg nsa1 nsa2 nsa3 image, on: gfx10, if: "!level_only", as: listed }
@@ -137,4 +137,4 @@ formats:
   - name: exp
     forms:
       - { encoding: exp }
-      - { encoding: exp, on: gfx8-10, as: compressed }
+      - { encoding: exp, on: gfx6-10, as: compressed }

@@ -60,6 +60,23 @@ encodings:
     operands:
       imm: { field: simm16 }
 
+  - name: smrd
+    doc: "Scalar memory before gfx8. A constant offset counts words."
+    unit: smem
+    on: gfx6-7
+    words: 1
+    fixed: { "31:27": 0b11000 }
+    fields: { offset: "7:0", imm: "8", sbase: "14:9", sdst: "21:15", op: "26:22" }
+    strict: imm
+    operands:
+      dst: { field: sdst, takes: sdata }
+      saddr: { field: sbase, scale: 2, takes: sreg }
+      rsrc: { field: sbase, scale: 2, takes: tuple }
+      soffset: { field: offset, takes: sreg }
+    cases:
+      - { if: immediate, operands: { soffset: { type: hex, optional: true } } }
+      - { on: gfx7, operands: { soffset: { takes: sreg literal } } }
+
   - name: smem
     doc: Scalar memory.
     unit: smem
@@ -77,10 +94,12 @@ encodings:
       dlc: { gfx10: "14", gfx11: "13" }
       scope: { gfx12: "22:21" }
       th: { gfx12: "24:23" }
+      nv: { gfx125x: "20" }
+      scale_offset: { gfx125x: "56" }
     views:
       # A buffer's offset has no sign.
       scalar_buffer_offset: { gfx8-11: "51:32", gfx12: "54:32" }
-    ignored: { gfx8: "15:13 63:52", gfx9: "13 15 56:53", gfx10: "13 15 17 56:53", gfx11: "17:15 56:53", gfx12: "20:19 25 56" }
+    ignored: { gfx8: "15:13 63:52", gfx9: "13 15 56:53", gfx10: "13 15 17 56:53", gfx11: "17:15 56:53", rdna4: "20:19 25 56", gfx125x: "19 25" }
     strict: imm
     operands:
       dst: { field: sdata, takes: sdata }
@@ -101,7 +120,8 @@ encodings:
       - { if: both_offsets !rsrc, modifiers: [scalar_offset] }
       - { if: both_offsets rsrc, strict: offset, modifiers: [scalar_buffer_offset] }
       - { if: returning, operands: { data0: { rw: true } } }
-      - { if: dst soffset, modifiers: [scalar_glc, dlc, th, scope] }
+      - { if: dst saddr, modifiers: [scale_offset] }
+      - { if: dst soffset, modifiers: [scalar_glc, dlc, th, scope, nv] }
       - { if: data0, modifiers: [scalar_glc, dlc] }
       - { on: gfx11, strict: glc dlc }
 
@@ -113,7 +133,10 @@ formats:
   - { name: sopp, forms: [{ encoding: sopp }] }
   - name: smem
     forms:
-      - { encoding: smem, if: "!soffset" }
+      - { encoding: smrd, if: "!soffset", on: gfx6-7 }
+      - { encoding: smrd, if: soffset, on: gfx6-7, as: immediate, fixed: { imm: 1 } }
+      - { encoding: smrd, if: soffset, on: gfx6-7, fixed: { imm: 0 } }
+      - { encoding: smem, if: "!soffset", on: gfx8+ }
       - { encoding: smem, if: prefetch }
       - { encoding: smem, if: soffset, on: gfx8, as: immediate, fixed: { imm: 1 } }
       - { encoding: smem, if: soffset, on: gfx8, fixed: { imm: 0 } }

@@ -15,6 +15,7 @@ encodings:
       src0: { field: src0, takes: vsrc_lds, high: src0.7 }
     cases:
       - &no_lds_direct { on: gfx11+, refuses: lds_direct }
+      - &bare_without_dpp { if: bare_without_dpp !dpp !dpp8, as: bare }
 
   - name: vop2
     doc: Vector arithmetic with two sources.
@@ -60,8 +61,9 @@ encodings:
     words: 2
     as: constant_bus
     reads: exec
-    fixed: { "31:26": { gfx8-9: 0b110100, gfx10+: 0b110101 } }
-    fields: { vdst: "7:0", clamp: "15", op: "25:16", src0: "40:32", src1: "49:41", src2: "58:50", omod: "60:59", neg: "63:61" }
+    refuses: literal64
+    fixed: { "31:26": { gfx6-9: 0b110100, gfx10+: 0b110101 } }
+    fields: { vdst: "7:0", clamp: { gfx8+: "15" }, op: { gfx6-7: "25:17", gfx8+: "25:16" }, src0: "40:32", src1: "49:41", src2: "58:50", omod: "60:59", neg: "63:61" }
     strict: vdst clamp omod neg
     operands:
       dst: { field: vdst, takes: vgpr }
@@ -70,11 +72,15 @@ encodings:
       src2: { field: src2, takes: vsrc, neg: neg.2 }
     cases:
       - *no_lds_direct
-      - { on: gfx8-9, refuses: literal }
-      - { if: carry_out, fields: { sdst: "14:8" }, operands: { carry_out: { field: sdst } } }
+      - *bare_without_dpp
+      - { on: gfx6-9, refuses: literal }
+      - { if: carry_out, fields: { sdst: "14:8" }, ignored: { gfx6-7: "16:15" }, operands: { carry_out: { field: sdst } } }
+      # Only floats can be clamped at first.
+      - { on: gfx6-7, if: "!carry_out float_dst", fields: { clamp: "11" }, ignored: "16:12" }
+      - { on: gfx6-7, if: "!carry_out !float_dst", fixed: { "11": 0 }, ignored: "16:12" }
       - if: "!carry_out"
-        fields: { abs: "10:8", op_sel: "14:11" }
-        views: { bitop3: neg abs omod, byte_sel: op_sel.1 op_sel.0, dst_byte_sel: op_sel.2 op_sel.3 }
+        fields: { abs: "10:8", op_sel: { gfx8+: "14:11" } }
+        views: { bitop3: neg abs omod, byte_sel: op_sel.1 op_sel.0, dst_byte_sel: op_sel.2 op_sel.3, scale_sel: op_sel }
         strict: abs
         operands:
           dst: { high: op_sel.3 }
@@ -88,10 +94,15 @@ encodings:
       - { if: float src2 !carry_out, lenient: neg.2 abs.2 }
       - { on: gfx11+, if: half, lenient: neg abs }
       - { if: attr, views: { high: src0.8 }, strict: src0, operands: { attr: { field: "39:32" }, imm: { field: src1 }, src1: { takes: vgpr } } }
-      - { if: lane_controls, views: { fi: op_sel.0, bound_ctrl: op_sel.1 }, modifiers: [bound_ctrl, fi] }
-      - { modifiers: [high, bitop3, byte_sel, dst_byte_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four, accumulator_op_sel, addend_op_sel] }
+      - { if: lane_controls, views: { fi: op_sel.0, bound_ctrl: op_sel.1 } }
+      - { on: gfx9, if: lane_controls, modifiers: [bound_ctrl, fi] }
+      - { on: gfx12, if: lane_controls, modifiers: [bound_ctrl_bit, fi] }
+      - { modifiers: [high, bitop3, scale_sel, op_sel, op_sel_sources, op_sel_pair, op_sel_four, accumulator_op_sel, addend_op_sel, source_op_sel, result_op_sel] }
+      - { modifiers: [byte_sel, dst_byte_sel] }
       - { on: gfx11+, if: op_sel, as: halves_by_op_sel }
       - { if: addend_op_sel, as: halves_by_op_sel }
+      - { if: source_op_sel, as: halves_by_op_sel }
+      - { if: result_op_sel, as: halves_by_op_sel }
       - { on: gfx11+, if: half !halves_by_op_sel !accumulator_op_sel !no_op_sel !fake16 !comparison !to_mask, modifiers: [true16_op_sel] }
       - { on: gfx11+, if: half comparison, modifiers: [comparison_op_sel] }
       - { on: gfx11+, if: half to_mask, modifiers: [mask_op_sel] }
@@ -103,8 +114,9 @@ encodings:
     words: 2
     as: constant_bus
     reads: exec
-    fixed: { "31:23": { gfx9: 0b110100111, gfx10+: 0b110011000 } }
-    fields: { vdst: "7:0", neg_hi: "10:8", op_sel: "13:11", op_sel_hi: "60:59 14", clamp: "15", op: "22:16", src0: "40:32", src1: "49:41", src2: "58:50", neg_lo: "63:61" }
+    refuses: literal64
+    fixed: { "31:24": { gfx9: 0b11010011, gfx10+: 0b11001100 }, "23": { gfx9: 1, gfx10+ !gfx125x: 0 } }
+    fields: { vdst: "7:0", neg_hi: "10:8", op_sel: "13:11", op_sel_hi: "60:59 14", clamp: "15", op: { gfx9+ !gfx125x: "22:16", gfx125x: "23:16" }, src0: "40:32", src1: "49:41", src2: "58:50", neg_lo: "63:61" }
     views: { index_key: op_sel.0 op_sel.1, index_key_bit: op_sel.0 }
     strict: vdst neg_hi op_sel neg_lo clamp
     fill: { op_sel_hi: 7 }
@@ -113,8 +125,15 @@ encodings:
       src0: { field: src0, takes: vsrc_lds }
       src1: { field: src1, takes: vsrc }
       src2: { field: src2, takes: vsrc }
-    modifiers: [op_sel_sources, op_sel_hi, mix, index_key, index_key_bit, neg_lo, neg_hi, neg_lo_factors, neg_hi_factors, neg_lo_addend, neg_hi_addend, clamp]
+    modifiers: [op_sel_sources, op_sel_hi, mix, index_key, index_key_bit]
     cases:
+      - { if: matrix_reuse, views: { matrix_a_reuse: "13", matrix_b_reuse: "14" } }
+      - { if: mixed_formats, views: { matrix_a_fmt: op_sel, matrix_b_fmt: op_sel_hi } }
+      - if: loads_scales
+        fixed: { src2: 0x100, op_sel_hi.1: 0 }
+        views: &scale_controls { matrix_a_scale: "11", matrix_b_scale: "59", matrix_a_scale_fmt: "62:61", matrix_b_scale_fmt: "9:8", matrix_a_reuse: "13", matrix_b_reuse: "14" }
+      - { modifiers: [matrix_a_fmt, matrix_b_fmt, matrix_a_scale, matrix_b_scale, matrix_a_scale_fmt, matrix_b_scale_fmt, matrix_a_reuse, matrix_b_reuse] }
+      - { modifiers: [neg_lo, neg_hi, neg_lo_factors, neg_hi_factors, neg_lo_addend, neg_hi_addend, clamp] }
       - *no_lds_direct
       - { on: gfx9, refuses: literal }
       - { if: index_key, as: wave64_index_key }
@@ -124,6 +143,21 @@ encodings:
           src0: { neg: neg_lo.0, abs: neg_hi.0 }
           src1: { neg: neg_lo.1, abs: neg_hi.1 }
           src2: { neg: neg_lo.2, abs: neg_hi.2 }
+
+  # `v_wmma_ld_scale_paired_b32` or its twin, as the first half of a scaled matrix product.
+  - name: wmma_scale
+    words: 2
+    fixed: { "31:24": 0xcc, "58:50": 0x100 }
+    fields: { scale_op: "23:16", scale0: "40:32", scale1: "49:41", controls: "15:8 63:59" }
+    ignored: "7:0"
+    views: *scale_controls
+    strict: controls
+    operands:
+      scale0: { field: scale0, takes: no_literal }
+      scale1: { field: scale1, takes: no_literal }
+    cases:
+      - { if: "!scale16", fixed: { scale_op: 53 } }
+      - { if: scale16, fixed: { scale_op: 58 } }
 
   - name: mfma
     doc: "CDNA's matrix products."
@@ -241,7 +275,7 @@ encodings:
 
   # What both kinds of DPP do to the sources.
   - name: moved_lanes
-    refuses: literal
+    refuses: literal literal64
     operands:
       src0: { field: dpp_src0, takes: vgpr }
     cases:
@@ -251,38 +285,51 @@ encodings:
       - { if: vop3p !op_sel_sources, operands: { src1: { takes: vgpr }, src2: { takes: vgpr } } }
 
   - name: vopd
-    doc: Two independent vector operations in one instruction.
+    doc: "Two independent vector operations in one instruction. On gfx1250, VOPD3 too."
     unit: valu
     on: gfx11+
-    words: 2
     as: constant_bus
     reads: exec
-    fixed: { "31:26": 0b110010 }
-    fields: { src0x: "8:0", vsrc1x: "16:9", opy: "21:17", opx: "25:22", src0y: "40:32", vsrc1y: "48:41", vdsty: "55:49", vdstx: "63:56" }
+    refuses: literal64
     strict: vsrc1
     operands:
+      dst: { field: vdst, takes: vgpr }
       src0: { field: src0, takes: vsrc_lds }
       src1: { field: vsrc1, takes: vgpr }
     cases:
-      # RDNA4 manual, 7.8. LLVM 22 refuses it.
+      # RDNA4 manual, 7.8. LLVM 22 refuses it on RDNA4.
       - { on: gfx12, as: shared_reads }
-      - if: "!second"
-        views: { op: opx, src0: src0x, vsrc1: vsrc1x }
-        operands: { dst: { field: vdstx, takes: vgpr } }
-      - if: second
-        views: { op: opy, src0: src0y, vsrc1: vsrc1y }
-        # One destination is even and the other odd, so the second needs no low bit.
-        operands: { dst: { field: vdsty, scale: 2, takes: vgpr, opposite: vdstx.0 } }
+      - { on: gfx125x, as: shared_addend }
+      - if: "!vopd3"
+        words: 2
+        fixed: { "31:26": 0b110010 }
+        fields: { src0x: "8:0", vsrc1x: "16:9", opy: "21:17", opx: "25:22", src0y: "40:32", vsrc1y: "48:41", vdsty: "55:49", vdstx: "63:56" }
+      - if: vopd3
+        words: 3
+        fixed: { "31:24": 0b11001111 }
+        fields: { src0x: "8:0", opy: "17:12", opx: "23:18", src0y: "40:32", negx: "43:41", negy: "46:44", vsrc1x: "55:48", vsrc2x: "63:56", vdstx: "71:64", vsrc1y: "79:72", vsrc2y: "87:80", vdsty: "95:88" }
+        ignored: "11:9 47"
+        refuses: literal
+        strict: neg vsrc2
+        operands:
+          src0: { neg: neg.0 }
+          src1: { neg: neg.1 }
+          src2: { field: vsrc2, takes: vgpr, neg: neg.2 }
+      - { if: "!second", views: { op: opx, src0: src0x, vsrc1: vsrc1x, vsrc2: vsrc2x, neg: negx, vdst: vdstx } }
+      - { if: second, views: { op: opy, src0: src0y, vsrc1: vsrc1y, vsrc2: vsrc2y, neg: negy, vdst: vdsty, bitop3: vsrc2y }, modifiers: [bitop3] }
+      # One destination is even and the other odd, so the second needs no low bit.
+      - { if: second !vopd3, operands: { dst: { scale: 2, opposite: vdstx.0 } } }
+      - { if: selects !vopd3, reads: vcc }
       - { if: literal1, operands: { src1: { is: literal }, src2: { field: vsrc1, takes: vgpr } } }
       - { if: literal2, operands: { src2: { is: literal } } }
 
   - name: vintrp
     doc: Interpolation of vertex attributes.
     unit: valu
-    on: gfx8-10
+    on: gfx6-10
     words: 1
     reads: exec m0
-    fixed: { "31:26": { gfx8-9: 0b110101, gfx10: 0b110010 } }
+    fixed: { "31:26": { gfx8-9: 0b110101, gfx6-7 gfx10: 0b110010 } }
     fields: { vsrc: "7:0", attr: "15:10 9:8", op: "17:16", vdst: "25:18" }
     operands:
       dst: { field: vdst, takes: vgpr }
@@ -312,18 +359,19 @@ formats:
   - name: vop1
     forms:
       # With no source, nothing but the selector tells these from the plain form.
-      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: "!src0 !no_dpp" }
+      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, on: gfx8+, if: "!src0 !no_dpp" }
       - { encoding: vop1 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: "!src0 !no_dpp" }
       - { encoding: vop1 blank_sdwa, suffix: _sdwa, on: gfx8-10, if: empty_sdwa, as: needs_suffix }
       - { encoding: vop1, suffix: _e32 }
-      - { encoding: vop3, suffix: _e64, if: "!no_e64", op: { gfx8-9: 0x140, gfx10+: 0x180 } }
+      - { encoding: vop3, suffix: _e64, if: "!no_e64", op: { gfx8-9: 0x140, gfx6-7 gfx10+: 0x180 } }
       - { encoding: vop1 sdwa, suffix: _sdwa, on: gfx8-10, if: src0 !no_sdwa !wide }
       - { encoding: vop1 sdwa, suffix: _sdwa, if: wide_sdwa }
-      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: src0 !no_dpp !wide }
+      - { encoding: vop1 dpp moved_lanes, suffix: _dpp, on: gfx8+, if: src0 !no_dpp !wide }
       - { encoding: vop1 dpp moved_lanes, suffix: _dpp, if: wide_dpp }
       - { encoding: vop1 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: src0 !no_dpp !wide }
       - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x180 }
       - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x180 }
+      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx1251, if: wide_dpp, op: 0x180 }
     variants: &fetch_inactive
       - {}
       - { if: dpp8, as: fetch_inactive }
@@ -334,11 +382,12 @@ formats:
       - { encoding: vop2, suffix: _e32, if: no_e64, as: bare }
       - { encoding: vop3, suffix: _e64, if: "!no_e64", op: 0x100 }
       - { encoding: vop2 sdwa, suffix: _sdwa, on: gfx8-10, if: "!no_sdwa !wide" }
-      - { encoding: vop2 dpp moved_lanes, suffix: _dpp, if: "!no_dpp !wide" }
+      - { encoding: vop2 dpp moved_lanes, suffix: _dpp, on: gfx8+, if: "!no_dpp !wide" }
       - { encoding: vop2 dpp moved_lanes, suffix: _dpp, if: wide_dpp }
       - { encoding: vop2 dpp8 moved_lanes, suffix: _dpp, on: gfx10+, if: "!no_dpp !wide" }
       - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x100 }
       - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !no_e64 !wide", op: 0x100 }
+      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx1251, if: wide_dpp, op: 0x100 }
     variants: *fetch_inactive
 
   - name: vopc
@@ -360,11 +409,13 @@ formats:
       - { encoding: vop3, suffix: _e64, as: bare }
       - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !wide" }
       - { encoding: vop3 dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !wide" }
+      - { encoding: vop3 dpp moved_lanes, suffix: _e64_dpp, on: gfx1251, if: wide_dpp }
     variants: *fetch_inactive
 
   - name: vop3p
     forms:
-      - { encoding: vop3p, suffix: _e64, as: bare }
+      - { encoding: vop3p, suffix: _e64, if: "!scale0", as: bare }
+      - { encoding: wmma_scale vop3p, suffix: _e64, if: scale0, as: bare }
       - { encoding: vop3p dpp moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !wide" }
       - { encoding: vop3p dpp8 moved_lanes, suffix: _e64_dpp, on: gfx11+, if: "!no_dpp !wide" }
     variants: *fetch_inactive
@@ -376,12 +427,17 @@ formats:
 
   - name: vopd
     forms:
-      - { encoding: vopd, if: "!second_only", as: first }
-      - { encoding: vopd, as: second }
+      - { encoding: vopd, if: "!vopd3_only !selects" }
+      - { encoding: vopd, if: selects, drop: src2 }
+      - { encoding: vopd, on: gfx125x, if: "!vopd_only", as: vopd3 }
+    variants:
+      - { if: "!second_only", as: first }
+      - { if: vopd3 vopd3_first, as: first }
+      - { if: "!first_only", as: second }
 
   - name: vintrp
     forms:
       - { encoding: vintrp, suffix: _e32 }
-      - { encoding: vop3, suffix: _e64, op: { gfx8-9: 0x270, gfx10: 0x200 }, reads: m0 }
+      - { encoding: vop3, suffix: _e64, on: gfx8+, op: { gfx8-9: 0x270, gfx10: 0x200 }, reads: m0 }
 
   - { name: vinterp, forms: [{ encoding: vinterp }] }

@@ -5,9 +5,9 @@ groups:
     args: dst:f32 src1:f32 attr:attribute
     has: clamp omod graphics
     rows:
-      - { name: v_interp_p1_f32, op: { gfx8-10 !cdna2+: 0 } }
-      - { name: v_interp_p2_f32, op: { gfx8-10 !cdna2+: 1 }, args: dst:f32:rw src1:f32 attr:attribute }
-      - { name: v_interp_mov_f32, op: { gfx8-10 !cdna2+: 2 }, args: dst:f32 imm:parameter attr:attribute }
+      - { name: v_interp_p1_f32, op: { gfx6-10 !cdna2+: 0 } }
+      - { name: v_interp_p2_f32, op: { gfx6-10 !cdna2+: 1 }, args: dst:f32:rw src1:f32 attr:attribute }
+      - { name: v_interp_mov_f32, op: { gfx6-10 !cdna2+: 2 }, args: dst:f32 imm:parameter attr:attribute }
 
   - format: vop3
     args: dst:f32 src1:f32 attr:attribute src2:f32:vgpr
@@ -20,6 +20,7 @@ groups:
       - { name: v_interp_p2_f16, op: { gfx8: 630, gfx9 !cdna2+: 631, gfx10: 858 }, has: attribute_op_sel(gfx9) }
 
   - format: vinterp
+    on: gfx6+ !gfx125x
     args: dst:f32 src0:f32 src1:f32 src2:f32
     has: clamp graphics
     rows:
@@ -31,13 +32,15 @@ groups:
       - { name: v_interp_p2_rtz_f16_f32, op: { gfx11+: 5 }, args: dst:f16 src0:f16 src1:f32 src2:f32, has: op_sel }
 
   - format: ldsdir
+    on: gfx6+ !gfx125x
     has: graphics
     rows:
       - { name: lds_param_load, op: { gfx11+: 0 }, renamed: { gfx12: ds_param_load }, args: dst:b32 attr:attribute }
       - { name: lds_direct_load, op: { gfx11+: 1 }, renamed: { gfx12: ds_direct_load }, args: dst:b32 }
 
   - format: exp
+    on: gfx6+ !gfx125x
     args: imm:export_target src0:b32 src1:b32 src2:b32 src3:b32
     has: graphics
     rows:
-      - { name: exp, op: { gfx8+ !cdna2+: 0 }, renamed: { gfx12: export } }
+      - { name: exp, op: { gfx6+ !cdna2+: 0 }, renamed: { gfx12: export } }

@@ -32,18 +32,18 @@ groups:
     args: addr:b32
     has: atomic source_in_lds
     rows:
-      - { name: "ds_{stem}_src2_{kind}32", each: lds_atomics, op: { gfx8-9 rdna1 !cdna2+: 128 }, run: "{run}<{sign}32>" }
-      - { name: "ds_{stem}_src2_{kind}64", each: lds_atomics, op: { gfx8-9 rdna1 !cdna2+: 192 }, run: "{run}<{sign}64>" }
-      - { name: ds_write_src2_b32, op: { gfx8-9 rdna1 !cdna2+: 141 }, run: bits::second<u32> }
-      - { name: ds_write_src2_b64, op: { gfx8-9 rdna1 !cdna2+: 205 }, run: bits::second<u64> }
+      - { name: "ds_{stem}_src2_{kind}32", each: lds_atomics, op: { gfx6-9 rdna1 !cdna2+: 128 }, run: "{run}<{sign}32>" }
+      - { name: "ds_{stem}_src2_{kind}64", each: lds_atomics, op: { gfx6-9 rdna1 !cdna2+: 192 }, run: "{run}<{sign}64>" }
+      - { name: ds_write_src2_b32, op: { gfx6-9 rdna1 !cdna2+: 141 }, run: bits::second<u32> }
+      - { name: ds_write_src2_b64, op: { gfx6-9 rdna1 !cdna2+: 205 }, run: bits::second<u64> }
       - { name: ds_add_src2_f32, op: { gfx8-9 rdna1 !cdna2+: 149 }, run: float_atomic::add<f32> }
 
   - format: ds
     args: addr:b32 data0:b32
     has: atomic
     rows:
-      - { name: ds_add_f32, op: 21, run: float_atomic::add<f32> }
-      - { name: ds_add_f64, op: { cdna2+: 92 }, args: addr:b32 data0:b64, run: float_atomic::add<f64> }
+      - { name: ds_add_f32, op: { gfx8+: 21 }, run: float_atomic::add<f32> }
+      - { name: ds_add_f64, op: { cdna2+: 92, gfx125x: 84 }, args: addr:b32 data0:b64, run: float_atomic::add<f64> }
       - { name: ds_pk_add_f16, op: { cdna3+: 23, gfx12: 154 }, run: float_atomic::add_pair<F16> }
       - { name: ds_pk_add_bf16, op: { cdna3+: 24, gfx12: 155 }, run: float_atomic::add_pair<Bf16> }
       - { name: ds_cond_sub_u32, op: { gfx12: 152 }, run: integer::subtract_if_enough }
@@ -56,12 +56,12 @@ groups:
       - { name: ds_wrxchg_rtn_b32, op: 45, renamed: { gfx11+: ds_storexchg_rtn_b32 }, run: bits::second<u32> }
       - { name: ds_wrxchg_rtn_b64, op: 109, renamed: { gfx11+: ds_storexchg_rtn_b64 }, args: dst:b64 addr:b32 data0:b64, run: bits::second<u64> }
       - { name: ds_add_rtn_f32, op: { gfx8-9: 53, gfx10: 85, gfx11+: 121 }, run: float_atomic::add<f32> }
-      - { name: ds_add_rtn_f64, op: { cdna2+: 124 }, args: dst:b64 addr:b32 data0:b64, run: float_atomic::add<f64> }
+      - { name: ds_add_rtn_f64, op: { cdna2+: 124, gfx125x: 116 }, args: dst:b64 addr:b32 data0:b64, run: float_atomic::add<f64> }
       - { name: ds_pk_add_rtn_f16, op: { cdna3+: 183, gfx12: 170 }, run: float_atomic::add_pair<F16> }
       - { name: ds_pk_add_rtn_bf16, op: { cdna3+: 184, gfx12: 171 }, run: float_atomic::add_pair<Bf16> }
       - { name: ds_cond_sub_rtn_u32, op: { gfx12: 168 }, run: integer::subtract_if_enough }
       - { name: ds_sub_clamp_rtn_u32, op: { gfx12: 169 }, run: integer::subtract_to_zero }
-      - { name: ds_condxchg32_rtn_b64, op: 126, args: dst:b64 addr:b32 data0:b64, run: bits::exchange_flagged_words }
+      - { name: ds_condxchg32_rtn_b64, op: { gfx7+: 126 }, args: dst:b64 addr:b32 data0:b64, run: bits::exchange_flagged_words }
 
   # `cmpst` takes the value to compare with first, and `cmpstore` second.
   - format: ds
@@ -69,8 +69,8 @@ groups:
     has: atomic
     rows:
       - { name: ds_mskor_b32, op: 12, run: bits::mask_then_or<u32> }
-      - { name: ds_cmpst_b32, op: { gfx8-10: 16 }, has: reversed, run: compare::swap_if_equal<u32> }
-      - { name: ds_cmpst_f32, op: { gfx8-10: 17 }, has: reversed, run: float_atomic::swap_if_equal<f32> }
+      - { name: ds_cmpst_b32, op: { gfx6-10: 16 }, has: reversed, run: compare::swap_if_equal<u32> }
+      - { name: ds_cmpst_f32, op: { gfx6-10: 17 }, has: reversed, run: float_atomic::swap_if_equal<f32> }
       - { name: ds_cmpstore_b32, op: { gfx11+: 16 }, run: compare::swap_if_equal<u32> }
       - { name: ds_cmpstore_f32, op: { gfx11: 17 }, run: float_atomic::swap_if_equal<f32> }
 
@@ -79,8 +79,8 @@ groups:
     has: atomic
     rows:
       - { name: ds_mskor_b64, op: 76, run: bits::mask_then_or<u64> }
-      - { name: ds_cmpst_b64, op: { gfx8-10: 80 }, has: reversed, run: compare::swap_if_equal<u64> }
-      - { name: ds_cmpst_f64, op: { gfx8-10: 81 }, has: reversed, run: float_atomic::swap_if_equal<f64> }
+      - { name: ds_cmpst_b64, op: { gfx6-10: 80 }, has: reversed, run: compare::swap_if_equal<u64> }
+      - { name: ds_cmpst_f64, op: { gfx6-10: 81 }, has: reversed, run: float_atomic::swap_if_equal<f64> }
       - { name: ds_cmpstore_b64, op: { gfx11+: 80 }, run: compare::swap_if_equal<u64> }
       - { name: ds_cmpstore_f64, op: { gfx11: 81 }, run: float_atomic::swap_if_equal<f64> }
 
@@ -89,19 +89,19 @@ groups:
     has: atomic
     rows:
       - { name: ds_mskor_rtn_b32, op: 44, run: bits::mask_then_or<u32> }
-      - { name: ds_cmpst_rtn_b32, op: { gfx8-10: 48 }, has: reversed, run: compare::swap_if_equal<u32> }
-      - { name: ds_cmpst_rtn_f32, op: { gfx8-10: 49 }, has: reversed, run: float_atomic::swap_if_equal<f32> }
+      - { name: ds_cmpst_rtn_b32, op: { gfx6-10: 48 }, has: reversed, run: compare::swap_if_equal<u32> }
+      - { name: ds_cmpst_rtn_f32, op: { gfx6-10: 49 }, has: reversed, run: float_atomic::swap_if_equal<f32> }
       - { name: ds_cmpstore_rtn_b32, op: { gfx11+: 48 }, run: compare::swap_if_equal<u32> }
       - { name: ds_cmpstore_rtn_f32, op: { gfx11: 49 }, run: float_atomic::swap_if_equal<f32> }
-      - { name: ds_wrap_rtn_b32, op: { gfx8-11: 52 }, run: integer::subtract_or_add }
+      - { name: ds_wrap_rtn_b32, op: { gfx7-11: 52 }, run: integer::subtract_or_add }
 
   - format: ds
     args: dst:b64 addr:b32 data0:b64 data1:b64
     has: atomic
     rows:
       - { name: ds_mskor_rtn_b64, op: 108, run: bits::mask_then_or<u64> }
-      - { name: ds_cmpst_rtn_b64, op: { gfx8-10: 112 }, has: reversed, run: compare::swap_if_equal<u64> }
-      - { name: ds_cmpst_rtn_f64, op: { gfx8-10: 113 }, has: reversed, run: float_atomic::swap_if_equal<f64> }
+      - { name: ds_cmpst_rtn_b64, op: { gfx6-10: 112 }, has: reversed, run: compare::swap_if_equal<u64> }
+      - { name: ds_cmpst_rtn_f64, op: { gfx6-10: 113 }, has: reversed, run: float_atomic::swap_if_equal<f64> }
       - { name: ds_cmpstore_rtn_b64, op: { gfx11+: 112 }, run: compare::swap_if_equal<u64> }
       - { name: ds_cmpstore_rtn_f64, op: { gfx11: 113 }, run: float_atomic::swap_if_equal<f64> }
 
@@ -110,8 +110,8 @@ groups:
     rows:
       - { name: ds_read_b32, op: 54, renamed: { gfx11+: ds_load_b32 }, run: access::load<u32> }
       - { name: ds_read_b64, op: 118, renamed: { gfx11+: ds_load_b64 }, args: dst:b64 addr:b32, run: access::load<u32> }
-      - { name: ds_read_b96, op: 254, renamed: { gfx11+: ds_load_b96 }, args: dst:b96 addr:b32, run: access::load<u32> }
-      - { name: ds_read_b128, op: 255, renamed: { gfx11+: ds_load_b128 }, args: dst:b128 addr:b32, run: access::load<u32> }
+      - { name: ds_read_b96, op: { gfx7+: 254 }, renamed: { gfx11+: ds_load_b96 }, args: dst:b96 addr:b32, run: access::load<u32> }
+      - { name: ds_read_b128, op: { gfx7+: 255 }, renamed: { gfx11+: ds_load_b128 }, args: dst:b128 addr:b32, run: access::load<u32> }
       - { name: ds_read_i8, op: 57, renamed: { gfx11+: ds_load_i8 }, run: access::load<i8> }
       - { name: ds_read_u8, op: 58, renamed: { gfx11+: ds_load_u8 }, run: access::load<u8> }
       - { name: ds_read_i16, op: 59, renamed: { gfx11+: ds_load_i16 }, run: access::load<i16> }
@@ -134,8 +134,8 @@ groups:
     rows:
       - { name: ds_write_b32, op: 13, renamed: { gfx11+: ds_store_b32 }, run: access::store<u32> }
       - { name: ds_write_b64, op: 77, renamed: { gfx11+: ds_store_b64 }, args: addr:b32 data0:b64, run: access::store<u32> }
-      - { name: ds_write_b96, op: 222, renamed: { gfx11+: ds_store_b96 }, args: addr:b32 data0:b96, run: access::store<u32> }
-      - { name: ds_write_b128, op: 223, renamed: { gfx11+: ds_store_b128 }, args: addr:b32 data0:b128, run: access::store<u32> }
+      - { name: ds_write_b96, op: { gfx7+: 222 }, renamed: { gfx11+: ds_store_b96 }, args: addr:b32 data0:b96, run: access::store<u32> }
+      - { name: ds_write_b128, op: { gfx7+: 223 }, renamed: { gfx11+: ds_store_b128 }, args: addr:b32 data0:b128, run: access::store<u32> }
       - { name: ds_write_b8, op: 30, renamed: { gfx11+: ds_store_b8 }, run: access::store<u8> }
       - { name: ds_write_b16, op: 31, renamed: { gfx11+: ds_store_b16 }, run: access::store<u16> }
       - { name: ds_write_b8_d16_hi, op: { gfx9: 84, gfx10+: 160 }, renamed: { gfx11+: ds_store_b8_d16_hi }, run: access::store_high<u8> }
@@ -162,13 +162,13 @@ groups:
   - format: ds
     args: dst:b32 addr:b32 data0:b32
     rows:
-      - { name: ds_nop, op: 20, args: "", has: no_offset no_gds, run: wait::nothing }
-      - { name: ds_swizzle_b32, op: { gfx8-9: 61, gfx10+: 53 }, args: dst:b32 addr:b32, has: swizzle, run: lds::swizzle }
+      - { name: ds_nop, op: { gfx7+: 20 }, args: "", has: no_offset no_gds, run: wait::nothing }
+      - { name: ds_swizzle_b32, op: { gfx6-7 gfx10+: 53, gfx8-9: 61 }, args: dst:b32 addr:b32, has: swizzle, run: lds::swizzle }
       - { name: ds_permute_b32, op: { gfx8-9: 62, gfx10+: 178 }, has: no_gds, run: lds::permute }
       - { name: ds_bpermute_b32, op: { gfx8-9: 63, gfx10+: 179 }, has: no_gds, run: lds::bpermute<false> }
       - { name: ds_bpermute_fi_b32, op: { gfx12: 205 }, has: no_gds, run: lds::bpermute<true> }
-      - { name: ds_consume, op: { gfx8-9: 189, gfx10+: 61 }, args: dst:b32, reads: m0, run: lds::count<-1> }
-      - { name: ds_append, op: { gfx8-9: 190, gfx10+: 62 }, args: dst:b32, reads: m0, run: lds::count<1> }
+      - { name: ds_consume, op: { gfx6-7 gfx10+: 61, gfx8-9: 189 }, args: dst:b32, reads: m0, run: lds::count<-1> }
+      - { name: ds_append, op: { gfx6-7 gfx10+: 62, gfx8-9: 190 }, args: dst:b32, reads: m0, run: lds::count<1> }
 
   # Loads that transpose a matrix.
   - format: ds
@@ -178,17 +178,28 @@ groups:
       - { name: ds_read_b64_tr_b8, op: { gfx950: 226 }, run: "transpose::from_lds<8,8>" }
       - { name: ds_read_b64_tr_b16, op: { gfx950: 227 }, run: "transpose::from_lds<16,4>" }
       - { name: ds_read_b96_tr_b6, op: { gfx950: 225 }, args: dst:b96 addr:b32, has: unaligned, run: "transpose::from_lds<6,16>" }
+      - { name: ds_load_tr4_b64, op: { gfx125x: 250 }, aliases: ds_load_b64_tr_b4 }
+      - { name: ds_load_tr6_b96, op: { gfx125x: 251 }, aliases: ds_load_b96_tr_b6, args: dst:b96 addr:b32, has: unaligned }
+      - { name: ds_load_tr8_b64, op: { gfx125x: 253 }, aliases: ds_load_b64_tr_b8 ds_load_tr_b64 }
+      - { name: ds_load_tr16_b128, op: { gfx125x: 252 }, aliases: ds_load_b128_tr_b16 ds_load_tr_b128, args: dst:b128 addr:b32, run: transpose::squares_from_lds<16> }
+
+  # Barriers that are words of LDS.
+  - format: ds
+    has: atomic
+    rows:
+      - { name: ds_atomic_barrier_arrive_rtn_b64, op: { gfx125x: 117 }, args: dst:b64 addr:b32 data0:b64 }
+      - { name: ds_atomic_async_barrier_arrive_b64, op: { gfx125x: 86 }, args: addr:b32 }
 
   - format: ds
     has: gds_only
     rows:
-      - { name: ds_gws_sema_release_all, op: { gfx8-9: 152, gfx10-11: 24 } }
-      - { name: ds_gws_sema_v, op: { gfx8-9: 154, gfx10-11: 26 } }
-      - { name: ds_gws_sema_p, op: { gfx8-9: 156, gfx10-11: 28 } }
-      - { name: ds_gws_init, op: { gfx8-9: 153, gfx10-11: 25 }, args: data0:b32, has: even_data }
-      - { name: ds_gws_sema_br, op: { gfx8-9: 155, gfx10-11: 27 }, args: data0:b32, has: even_data }
-      - { name: ds_gws_barrier, op: { gfx8-9: 157, gfx10-11: 29 }, args: data0:b32, has: even_data }
-      - { name: ds_ordered_count, op: { gfx8-9 !cdna2+: 191, gfx10-11: 63 }, args: dst:b32 addr:b32, has: graphics }
+      - { name: ds_gws_sema_release_all, op: { gfx7 gfx10-11: 24, gfx8-9: 152 } }
+      - { name: ds_gws_sema_v, op: { gfx6-7 gfx10-11: 26, gfx8-9: 154 } }
+      - { name: ds_gws_sema_p, op: { gfx6-7 gfx10-11: 28, gfx8-9: 156 } }
+      - { name: ds_gws_init, op: { gfx6-7 gfx10-11: 25, gfx8-9: 153 }, args: data0:b32, has: even_data }
+      - { name: ds_gws_sema_br, op: { gfx6-7 gfx10-11: 27, gfx8-9: 155 }, args: data0:b32, has: even_data }
+      - { name: ds_gws_barrier, op: { gfx6-7 gfx10-11: 29, gfx8-9: 157 }, args: data0:b32, has: even_data }
+      - { name: ds_ordered_count, op: { gfx6-7 gfx10-11: 63, gfx8-9 !cdna2+: 191 }, args: dst:b32 addr:b32, has: graphics }
       - { name: ds_add_gs_reg_rtn, op: { gfx11: 122 }, args: dst:b64 data0:b32, has: graphics }
       - { name: ds_sub_gs_reg_rtn, op: { gfx11: 123 }, args: dst:b64 data0:b32, has: graphics }
 
@@ -196,6 +207,6 @@ groups:
     args: dst:b32 addr:b32:rw data0:b32 data1:b256
     has: no_gds graphics
     rows:
-      - { name: ds_bvh_stack_rtn_b32, op: { gfx11: 173, gfx12: 224 }, renamed: { gfx12: ds_bvh_stack_push4_pop1_rtn_b32 }, args: dst:b32 addr:b32:rw data0:b32 data1:b128 }
-      - { name: ds_bvh_stack_push8_pop1_rtn_b32, op: { gfx12: 225 } }
-      - { name: ds_bvh_stack_push8_pop2_rtn_b64, op: { gfx12: 226 }, args: dst:b64 addr:b32:rw data0:b32 data1:b256 }
+      - { name: ds_bvh_stack_rtn_b32, op: { gfx11: 173, rdna4: 224 }, renamed: { gfx12: ds_bvh_stack_push4_pop1_rtn_b32 }, args: dst:b32 addr:b32:rw data0:b32 data1:b128 }
+      - { name: ds_bvh_stack_push8_pop1_rtn_b32, op: { rdna4: 225 } }
+      - { name: ds_bvh_stack_push8_pop2_rtn_b64, op: { rdna4: 226 }, args: dst:b64 addr:b32:rw data0:b32 data1:b256 }

@@ -20,24 +20,24 @@ groups:
       - { name: s_sub_i32, op: 3, renamed: { gfx12: s_sub_co_i32 }, run: integer::subtract_with_overflow<i32> }
       - { name: s_addc_u32, op: 4, renamed: { gfx12: s_add_co_ci_u32 }, reads: scc, run: integer::add_carrying<u32> }
       - { name: s_subb_u32, op: 5, renamed: { gfx12: s_sub_co_ci_u32 }, reads: scc, run: integer::subtract_borrowing<u32> }
-      - { name: s_min_i32, op: { gfx8-10: 6, gfx11+: 18 }, run: integer::pick_less<i32> }
-      - { name: s_min_u32, op: { gfx8-10: 7, gfx11+: 19 }, run: integer::pick_less<u32> }
-      - { name: s_max_i32, op: { gfx8-10: 8, gfx11+: 20 }, run: integer::pick_greater<i32> }
-      - { name: s_max_u32, op: { gfx8-10: 9, gfx11+: 21 }, run: integer::pick_greater<u32> }
-      - { name: s_and_b32, op: { gfx8-9: 12, gfx10: 14, gfx11+: 22 }, run: bits::and<u32> }
-      - { name: s_or_b32, op: { gfx8-9: 14, gfx10: 16, gfx11+: 24 }, run: bits::or<u32> }
-      - { name: s_xor_b32, op: { gfx8-9: 16, gfx10: 18, gfx11+: 26 }, run: bits::xor<u32> }
-      - { name: s_andn2_b32, op: { gfx8-9: 18, gfx10: 20, gfx11+: 34 }, renamed: { gfx11+: s_and_not1_b32 }, run: bits::and_not<u32> }
-      - { name: s_orn2_b32, op: { gfx8-9: 20, gfx10: 22, gfx11+: 36 }, renamed: { gfx11+: s_or_not1_b32 }, run: bits::or_not<u32> }
-      - { name: s_nand_b32, op: { gfx8-9: 22, gfx10: 24, gfx11+: 28 }, run: bits::nand<u32> }
-      - { name: s_nor_b32, op: { gfx8-9: 24, gfx10: 26, gfx11+: 30 }, run: bits::nor<u32> }
-      - { name: s_xnor_b32, op: { gfx8-9: 26, gfx10: 28, gfx11+: 32 }, run: bits::xnor<u32> }
-      - { name: s_lshl_b32, op: { gfx8-9: 28, gfx10: 30, gfx11+: 8 }, run: bits::shift_left<u32> }
-      - { name: s_lshr_b32, op: { gfx8-9: 30, gfx10: 32, gfx11+: 10 }, run: bits::shift_right<u32> }
-      - { name: s_ashr_i32, op: { gfx8-9: 32, gfx10: 34, gfx11+: 12 }, run: bits::shift_right<i32> }
-      - { name: s_bfe_u32, op: { gfx8-9: 37, gfx10: 39, gfx11+: 38 }, run: bits::extract_packed<u32> }
-      - { name: s_bfe_i32, op: { gfx8-9: 38, gfx10: 40, gfx11+: 39 }, run: bits::extract_packed<i32> }
-      - { name: s_absdiff_i32, op: { gfx8-9: 42, gfx10: 44, gfx11+: 6 }, run: integer::absolute_difference }
+      - { name: s_min_i32, op: { gfx6-10: 6, gfx11+: 18 }, run: integer::pick_less<i32> }
+      - { name: s_min_u32, op: { gfx6-10: 7, gfx11+: 19 }, run: integer::pick_less<u32> }
+      - { name: s_max_i32, op: { gfx6-10: 8, gfx11+: 20 }, run: integer::pick_greater<i32> }
+      - { name: s_max_u32, op: { gfx6-10: 9, gfx11+: 21 }, run: integer::pick_greater<u32> }
+      - { name: s_and_b32, op: { gfx6-7 gfx10: 14, gfx8-9: 12, gfx11+: 22 }, run: bits::and<u32> }
+      - { name: s_or_b32, op: { gfx6-7 gfx10: 16, gfx8-9: 14, gfx11+: 24 }, run: bits::or<u32> }
+      - { name: s_xor_b32, op: { gfx6-7 gfx10: 18, gfx8-9: 16, gfx11+: 26 }, run: bits::xor<u32> }
+      - { name: s_andn2_b32, op: { gfx6-7 gfx10: 20, gfx8-9: 18, gfx11+: 34 }, renamed: { gfx11+: s_and_not1_b32 }, run: bits::and_not<u32> }
+      - { name: s_orn2_b32, op: { gfx6-7 gfx10: 22, gfx8-9: 20, gfx11+: 36 }, renamed: { gfx11+: s_or_not1_b32 }, run: bits::or_not<u32> }
+      - { name: s_nand_b32, op: { gfx6-7 gfx10: 24, gfx8-9: 22, gfx11+: 28 }, run: bits::nand<u32> }
+      - { name: s_nor_b32, op: { gfx6-7 gfx10: 26, gfx8-9: 24, gfx11+: 30 }, run: bits::nor<u32> }
+      - { name: s_xnor_b32, op: { gfx6-7 gfx10: 28, gfx8-9: 26, gfx11+: 32 }, run: bits::xnor<u32> }
+      - { name: s_lshl_b32, op: { gfx6-7 gfx10: 30, gfx8-9: 28, gfx11+: 8 }, run: bits::shift_left<u32> }
+      - { name: s_lshr_b32, op: { gfx6-7 gfx10: 32, gfx8-9: 30, gfx11+: 10 }, run: bits::shift_right<u32> }
+      - { name: s_ashr_i32, op: { gfx6-7 gfx10: 34, gfx8-9: 32, gfx11+: 12 }, run: bits::shift_right<i32> }
+      - { name: s_bfe_u32, op: { gfx6-7 gfx10: 39, gfx8-9: 37, gfx11+: 38 }, run: bits::extract_packed<u32> }
+      - { name: s_bfe_i32, op: { gfx6-7 gfx10: 40, gfx8-9: 38, gfx11+: 39 }, run: bits::extract_packed<i32> }
+      - { name: s_absdiff_i32, op: { gfx6-7 gfx10: 44, gfx8-9: 42, gfx11+: 6 }, run: integer::absolute_difference }
       - { name: s_lshl1_add_u32, op: { gfx9-10: 46, gfx11+: 14 }, run: integer::scale_and_add<1> }
       - { name: s_lshl2_add_u32, op: { gfx9-10: 47, gfx11+: 15 }, run: integer::scale_and_add<2> }
       - { name: s_lshl3_add_u32, op: { gfx9-10: 48, gfx11+: 16 }, run: integer::scale_and_add<3> }
@@ -47,32 +47,32 @@ groups:
     args: dst:b64 src0:b64 src1:b64
     writes: scc
     rows:
-      - { name: s_and_b64, op: { gfx8-9: 13, gfx10: 15, gfx11+: 23 }, run: bits::and<u64> }
-      - { name: s_or_b64, op: { gfx8-9: 15, gfx10: 17, gfx11+: 25 }, run: bits::or<u64> }
-      - { name: s_xor_b64, op: { gfx8-9: 17, gfx10: 19, gfx11+: 27 }, run: bits::xor<u64> }
-      - { name: s_andn2_b64, op: { gfx8-9: 19, gfx10: 21, gfx11+: 35 }, renamed: { gfx11+: s_and_not1_b64 }, run: bits::and_not<u64> }
-      - { name: s_orn2_b64, op: { gfx8-9: 21, gfx10: 23, gfx11+: 37 }, renamed: { gfx11+: s_or_not1_b64 }, run: bits::or_not<u64> }
-      - { name: s_nand_b64, op: { gfx8-9: 23, gfx10: 25, gfx11+: 29 }, run: bits::nand<u64> }
-      - { name: s_nor_b64, op: { gfx8-9: 25, gfx10: 27, gfx11+: 31 }, run: bits::nor<u64> }
-      - { name: s_xnor_b64, op: { gfx8-9: 27, gfx10: 29, gfx11+: 33 }, run: bits::xnor<u64> }
+      - { name: s_and_b64, op: { gfx6-7 gfx10: 15, gfx8-9: 13, gfx11+: 23 }, run: bits::and<u64> }
+      - { name: s_or_b64, op: { gfx6-7 gfx10: 17, gfx8-9: 15, gfx11+: 25 }, run: bits::or<u64> }
+      - { name: s_xor_b64, op: { gfx6-7 gfx10: 19, gfx8-9: 17, gfx11+: 27 }, run: bits::xor<u64> }
+      - { name: s_andn2_b64, op: { gfx6-7 gfx10: 21, gfx8-9: 19, gfx11+: 35 }, renamed: { gfx11+: s_and_not1_b64 }, run: bits::and_not<u64> }
+      - { name: s_orn2_b64, op: { gfx6-7 gfx10: 23, gfx8-9: 21, gfx11+: 37 }, renamed: { gfx11+: s_or_not1_b64 }, run: bits::or_not<u64> }
+      - { name: s_nand_b64, op: { gfx6-7 gfx10: 25, gfx8-9: 23, gfx11+: 29 }, run: bits::nand<u64> }
+      - { name: s_nor_b64, op: { gfx6-7 gfx10: 27, gfx8-9: 25, gfx11+: 31 }, run: bits::nor<u64> }
+      - { name: s_xnor_b64, op: { gfx6-7 gfx10: 29, gfx8-9: 27, gfx11+: 33 }, run: bits::xnor<u64> }
 
   - format: sop2
     args: dst:b64 src0:b64 src1:b32
     writes: scc
     rows:
-      - { name: s_lshl_b64, op: { gfx8-9: 29, gfx10: 31, gfx11+: 9 }, run: bits::shift_left<u64> }
-      - { name: s_lshr_b64, op: { gfx8-9: 31, gfx10: 33, gfx11+: 11 }, run: bits::shift_right<u64> }
-      - { name: s_ashr_i64, op: { gfx8-9: 33, gfx10: 35, gfx11+: 13 }, args: dst:b64 src0:i64 src1:b32, run: bits::shift_right<i64> }
-      - { name: s_bfe_u64, op: { gfx8-9: 39, gfx10: 41, gfx11+: 40 }, run: bits::extract_packed<u64> }
-      - { name: s_bfe_i64, op: { gfx8-9: 40, gfx10: 42, gfx11+: 41 }, args: dst:b64 src0:i64 src1:b32, run: bits::extract_packed<i64> }
+      - { name: s_lshl_b64, op: { gfx6-7 gfx10: 31, gfx8-9: 29, gfx11+: 9 }, run: bits::shift_left<u64> }
+      - { name: s_lshr_b64, op: { gfx6-7 gfx10: 33, gfx8-9: 31, gfx11+: 11 }, run: bits::shift_right<u64> }
+      - { name: s_ashr_i64, op: { gfx6-7 gfx10: 35, gfx8-9: 33, gfx11+: 13 }, args: dst:b64 src0:i64 src1:b32, run: bits::shift_right<i64> }
+      - { name: s_bfe_u64, op: { gfx6-7 gfx10: 41, gfx8-9: 39, gfx11+: 40 }, run: bits::extract_packed<u64> }
+      - { name: s_bfe_i64, op: { gfx6-7 gfx10: 42, gfx8-9: 40, gfx11+: 41 }, args: dst:b64 src0:i64 src1:b32, run: bits::extract_packed<i64> }
 
   - format: sop2
     args: dst:b32 src0:b32 src1:b32
     rows:
-      - { name: s_cselect_b32, op: { gfx8-10: 10, gfx11+: 48 }, reads: scc, run: bits::first_if<u32> }
-      - { name: s_bfm_b32, op: { gfx8-9: 34, gfx10: 36, gfx11+: 42 }, run: bits::field_mask<u32> }
-      - { name: s_bfm_b64, op: { gfx8-9: 35, gfx10: 37, gfx11+: 43 }, args: dst:b64 src0:b32 src1:b32, run: bits::field_mask<u64> }
-      - { name: s_mul_i32, op: { gfx8-9: 36, gfx10: 38, gfx11+: 44 }, run: integer::multiply<u32> }
+      - { name: s_cselect_b32, op: { gfx6-10: 10, gfx11+: 48 }, reads: scc, run: bits::first_if<u32> }
+      - { name: s_bfm_b32, op: { gfx6-7 gfx10: 36, gfx8-9: 34, gfx11+: 42 }, run: bits::field_mask<u32> }
+      - { name: s_bfm_b64, op: { gfx6-7 gfx10: 37, gfx8-9: 35, gfx11+: 43 }, args: dst:b64 src0:b32 src1:b32, run: bits::field_mask<u64> }
+      - { name: s_mul_i32, op: { gfx6-7 gfx10: 38, gfx8-9: 36, gfx11+: 44 }, run: integer::multiply<u32> }
       - { name: s_mul_hi_u32, op: { gfx9: 44, gfx10: 53, gfx11+: 45 }, run: integer::multiply_high<u32> }
       - { name: s_mul_hi_i32, op: { gfx9: 45, gfx10: 54, gfx11+: 46 }, run: integer::multiply_high<i32> }
       - { name: s_pack_ll_b32_b16, op: { gfx9+: 50 }, run: "bits::pack_halves<0,0>" }
@@ -83,7 +83,7 @@ groups:
   - format: sop2
     args: dst:b64 src0:b64 src1:b64
     rows:
-      - { name: s_cselect_b64, op: { gfx8-10: 11, gfx11+: 49 }, reads: scc, run: bits::first_if<u64> }
+      - { name: s_cselect_b64, op: { gfx6-10: 11, gfx11+: 49 }, reads: scc, run: bits::first_if<u64> }
       - { name: s_add_nc_u64, op: { gfx12: 83 }, aliases: s_add_u64, run: integer::add<u64> }
       - { name: s_sub_nc_u64, op: { gfx12: 84 }, aliases: s_sub_u64, run: integer::subtract<u64> }
       - { name: s_mul_u64, op: { gfx12: 85 }, run: integer::multiply<u64> }
@@ -118,46 +118,46 @@ groups:
   - format: sop1
     args: dst:b32 src0:b32
     rows:
-      - { name: s_mov_b32, op: { gfx8-9 gfx11+: 0, gfx10: 3 }, run: bits::copy<u32> }
-      - { name: s_cmov_b32, op: { gfx8-9 gfx11+: 2, gfx10: 5 }, args: dst:b32:rw src0:b32, reads: scc, run: bits::first_if<u32> }
-      - { name: s_not_b32, op: { gfx8-9: 4, gfx10: 7, gfx11+: 30 }, writes: scc, run: bits::not<u32> }
-      - { name: s_wqm_b32, op: { gfx8-9: 6, gfx10: 9, gfx11+: 28 }, writes: scc, run: bits::whole_quads<u32> }
-      - { name: s_quadmask_b32, op: { gfx8-9: 40, gfx10: 44, gfx11+: 26 }, writes: scc, run: bits::quad_mask<u32> }
-      - { name: s_brev_b32, op: { gfx8-9: 8, gfx10: 11, gfx11+: 4 }, run: bits::reverse<u32> }
-      - { name: s_bcnt0_i32_b32, op: { gfx8-9: 10, gfx10: 13, gfx11+: 22 }, writes: scc, run: bits::count_zeros<u32> }
-      - { name: s_bcnt1_i32_b32, op: { gfx8-9: 12, gfx10: 15, gfx11+: 24 }, writes: scc, run: bits::count_ones<u32> }
-      - { name: s_ff0_i32_b32, op: { gfx8-9: 14, gfx10: 17 }, run: bits::lowest_zero<u32> }
-      - { name: s_ff1_i32_b32, op: { gfx8-9: 16, gfx10: 19, gfx11+: 8 }, renamed: { gfx11+: s_ctz_i32_b32 }, run: bits::lowest_one<u32> }
-      - { name: s_flbit_i32_b32, op: { gfx8-9: 18, gfx10: 21, gfx11+: 10 }, renamed: { gfx11+: s_clz_i32_u32 }, run: bits::leading_zeros<u32> }
-      - { name: s_flbit_i32, op: { gfx8-9: 20, gfx10: 23, gfx11+: 12 }, renamed: { gfx11+: s_cls_i32 }, run: bits::leading_signs<i32> }
-      - { name: s_sext_i32_i8, op: { gfx8-9: 22, gfx10: 25, gfx11+: 14 }, run: integer::extend<i8> }
-      - { name: s_sext_i32_i16, op: { gfx8-9: 23, gfx10: 26, gfx11+: 15 }, run: integer::extend<i16> }
-      - { name: s_abs_i32, op: { gfx8-9: 48, gfx10: 52, gfx11+: 21 }, writes: scc, run: integer::absolute }
-      - { name: s_bitset0_b32, op: { gfx8-9: 24, gfx10: 27, gfx11+: 16 }, args: dst:b32:rw src0:b32, run: bits::clear_bit<u32> }
-      - { name: s_bitset1_b32, op: { gfx8-9: 26, gfx10: 29, gfx11+: 18 }, args: dst:b32:rw src0:b32, run: bits::set_bit<u32> }
+      - { name: s_mov_b32, op: { gfx6-7 gfx10: 3, gfx8-9 gfx11+: 0 }, run: bits::copy<u32> }
+      - { name: s_cmov_b32, op: { gfx6-7 gfx10: 5, gfx8-9 gfx11+: 2 }, args: dst:b32:rw src0:b32, reads: scc, run: bits::first_if<u32> }
+      - { name: s_not_b32, op: { gfx6-7 gfx10: 7, gfx8-9: 4, gfx11+: 30 }, writes: scc, run: bits::not<u32> }
+      - { name: s_wqm_b32, op: { gfx6-7 gfx10: 9, gfx8-9: 6, gfx11+: 28 }, writes: scc, run: bits::whole_quads<u32> }
+      - { name: s_quadmask_b32, op: { gfx6-7 gfx10: 44, gfx8-9: 40, gfx11+: 26 }, writes: scc, run: bits::quad_mask<u32> }
+      - { name: s_brev_b32, op: { gfx6-7 gfx10: 11, gfx8-9: 8, gfx11+: 4 }, run: bits::reverse<u32> }
+      - { name: s_bcnt0_i32_b32, op: { gfx6-7 gfx10: 13, gfx8-9: 10, gfx11+: 22 }, writes: scc, run: bits::count_zeros<u32> }
+      - { name: s_bcnt1_i32_b32, op: { gfx6-7 gfx10: 15, gfx8-9: 12, gfx11+: 24 }, writes: scc, run: bits::count_ones<u32> }
+      - { name: s_ff0_i32_b32, op: { gfx6-7 gfx10: 17, gfx8-9: 14 }, run: bits::lowest_zero<u32> }
+      - { name: s_ff1_i32_b32, op: { gfx6-7 gfx10: 19, gfx8-9: 16, gfx11+: 8 }, renamed: { gfx11+: s_ctz_i32_b32 }, run: bits::lowest_one<u32> }
+      - { name: s_flbit_i32_b32, op: { gfx6-7 gfx10: 21, gfx8-9: 18, gfx11+: 10 }, renamed: { gfx11+: s_clz_i32_u32 }, run: bits::leading_zeros<u32> }
+      - { name: s_flbit_i32, op: { gfx6-7 gfx10: 23, gfx8-9: 20, gfx11+: 12 }, renamed: { gfx11+: s_cls_i32 }, run: bits::leading_signs<i32> }
+      - { name: s_sext_i32_i8, op: { gfx6-7 gfx10: 25, gfx8-9: 22, gfx11+: 14 }, run: integer::extend<i8> }
+      - { name: s_sext_i32_i16, op: { gfx6-7 gfx10: 26, gfx8-9: 23, gfx11+: 15 }, run: integer::extend<i16> }
+      - { name: s_abs_i32, op: { gfx6-7 gfx10: 52, gfx8-9: 48, gfx11+: 21 }, writes: scc, run: integer::absolute }
+      - { name: s_bitset0_b32, op: { gfx6-7 gfx10: 27, gfx8-9: 24, gfx11+: 16 }, args: dst:b32:rw src0:b32, run: bits::clear_bit<u32> }
+      - { name: s_bitset1_b32, op: { gfx6-7 gfx10: 29, gfx8-9: 26, gfx11+: 18 }, args: dst:b32:rw src0:b32, run: bits::set_bit<u32> }
 
   - format: sop1
     args: dst:b64 src0:b64
     rows:
-      - { name: s_mov_b64, op: { gfx8-9 gfx11+: 1, gfx10: 4 }, run: bits::copy<u64> }
-      - { name: s_cmov_b64, op: { gfx8-9 gfx11+: 3, gfx10: 6 }, args: dst:b64:rw src0:b64, reads: scc, run: bits::first_if<u64> }
-      - { name: s_not_b64, op: { gfx8-9: 5, gfx10: 8, gfx11+: 31 }, writes: scc, run: bits::not<u64> }
-      - { name: s_wqm_b64, op: { gfx8-9: 7, gfx10: 10, gfx11+: 29 }, writes: scc, run: bits::whole_quads<u64> }
-      - { name: s_quadmask_b64, op: { gfx8-9: 41, gfx10: 45, gfx11+: 27 }, writes: scc, run: bits::quad_mask<u64> }
-      - { name: s_brev_b64, op: { gfx8-9: 9, gfx10: 12, gfx11+: 5 }, run: bits::reverse<u64> }
-      - { name: s_bitset0_b64, op: { gfx8-9: 25, gfx10: 28, gfx11+: 17 }, args: dst:b64:rw src0:b32, run: bits::clear_bit<u64> }
-      - { name: s_bitset1_b64, op: { gfx8-9: 27, gfx10: 30, gfx11+: 19 }, args: dst:b64:rw src0:b32, run: bits::set_bit<u64> }
+      - { name: s_mov_b64, op: { gfx6-7 gfx10: 4, gfx8-9 gfx11+: 1 }, run: bits::copy<u64> }
+      - { name: s_cmov_b64, op: { gfx6-7 gfx10: 6, gfx8-9 gfx11+: 3 }, args: dst:b64:rw src0:b64, reads: scc, run: bits::first_if<u64> }
+      - { name: s_not_b64, op: { gfx6-7 gfx10: 8, gfx8-9: 5, gfx11+: 31 }, writes: scc, run: bits::not<u64> }
+      - { name: s_wqm_b64, op: { gfx6-7 gfx10: 10, gfx8-9: 7, gfx11+: 29 }, writes: scc, run: bits::whole_quads<u64> }
+      - { name: s_quadmask_b64, op: { gfx6-7 gfx10: 45, gfx8-9: 41, gfx11+: 27 }, writes: scc, run: bits::quad_mask<u64> }
+      - { name: s_brev_b64, op: { gfx6-7 gfx10: 12, gfx8-9: 9, gfx11+: 5 }, run: bits::reverse<u64> }
+      - { name: s_bitset0_b64, op: { gfx6-7 gfx10: 28, gfx8-9: 25, gfx11+: 17 }, args: dst:b64:rw src0:b32, run: bits::clear_bit<u64> }
+      - { name: s_bitset1_b64, op: { gfx6-7 gfx10: 30, gfx8-9: 27, gfx11+: 19 }, args: dst:b64:rw src0:b32, run: bits::set_bit<u64> }
       - { name: s_bitreplicate_b64_b32, op: { gfx9: 55, gfx10: 59, gfx11+: 20 }, args: dst:b64 src0:b32, run: bits::replicate }
 
   - format: sop1
     args: dst:b32 src0:b64
     rows:
-      - { name: s_bcnt0_i32_b64, op: { gfx8-9: 11, gfx10: 14, gfx11+: 23 }, writes: scc, run: bits::count_zeros<u64> }
-      - { name: s_bcnt1_i32_b64, op: { gfx8-9: 13, gfx10: 16, gfx11+: 25 }, writes: scc, run: bits::count_ones<u64> }
-      - { name: s_ff0_i32_b64, op: { gfx8-9: 15, gfx10: 18 }, run: bits::lowest_zero<u64> }
-      - { name: s_ff1_i32_b64, op: { gfx8-9: 17, gfx10: 20, gfx11+: 9 }, renamed: { gfx11+: s_ctz_i32_b64 }, run: bits::lowest_one<u64> }
-      - { name: s_flbit_i32_b64, op: { gfx8-9: 19, gfx10: 22, gfx11+: 11 }, renamed: { gfx11+: s_clz_i32_u64 }, run: bits::leading_zeros<u64> }
-      - { name: s_flbit_i32_i64, op: { gfx8-9: 21, gfx10: 24, gfx11+: 13 }, renamed: { gfx11+: s_cls_i32_i64 }, args: dst:b32 src0:i64, run: bits::leading_signs<i64> }
+      - { name: s_bcnt0_i32_b64, op: { gfx6-7 gfx10: 14, gfx8-9: 11, gfx11+: 23 }, writes: scc, run: bits::count_zeros<u64> }
+      - { name: s_bcnt1_i32_b64, op: { gfx6-7 gfx10: 16, gfx8-9: 13, gfx11+: 25 }, writes: scc, run: bits::count_ones<u64> }
+      - { name: s_ff0_i32_b64, op: { gfx6-7 gfx10: 18, gfx8-9: 15 }, run: bits::lowest_zero<u64> }
+      - { name: s_ff1_i32_b64, op: { gfx6-7 gfx10: 20, gfx8-9: 17, gfx11+: 9 }, renamed: { gfx11+: s_ctz_i32_b64 }, run: bits::lowest_one<u64> }
+      - { name: s_flbit_i32_b64, op: { gfx6-7 gfx10: 22, gfx8-9: 19, gfx11+: 11 }, renamed: { gfx11+: s_clz_i32_u64 }, run: bits::leading_zeros<u64> }
+      - { name: s_flbit_i32_i64, op: { gfx6-7 gfx10: 24, gfx8-9: 21, gfx11+: 13 }, renamed: { gfx11+: s_cls_i32_i64 }, args: dst:b32 src0:i64, run: bits::leading_signs<i64> }
 
   # The behaviour makes the new EXEC of the source and the old one. The destination gets the old one, or the new.
   - format: sop1
@@ -166,14 +166,14 @@ groups:
     reads: exec
     writes: exec scc
     rows:
-      - { name: s_and_saveexec_b64, op: { gfx8-9: 32, gfx10: 36, gfx11+: 33 }, run: bits::and<u64> }
-      - { name: s_or_saveexec_b64, op: { gfx8-9: 33, gfx10: 37, gfx11+: 35 }, run: bits::or<u64> }
-      - { name: s_xor_saveexec_b64, op: { gfx8-9: 34, gfx10: 38, gfx11+: 37 }, run: bits::xor<u64> }
-      - { name: s_andn2_saveexec_b64, op: { gfx8-9: 35, gfx10: 39, gfx11+: 49 }, renamed: { gfx11+: s_and_not1_saveexec_b64 }, run: bits::and_not<u64> }
-      - { name: s_orn2_saveexec_b64, op: { gfx8-9: 36, gfx10: 40, gfx11+: 51 }, renamed: { gfx11+: s_or_not1_saveexec_b64 }, run: bits::or_not<u64> }
-      - { name: s_nand_saveexec_b64, op: { gfx8-9: 37, gfx10: 41, gfx11+: 39 }, run: bits::nand<u64> }
-      - { name: s_nor_saveexec_b64, op: { gfx8-9: 38, gfx10: 42, gfx11+: 41 }, run: bits::nor<u64> }
-      - { name: s_xnor_saveexec_b64, op: { gfx8-9: 39, gfx10+: 43 }, run: bits::xnor<u64> }
+      - { name: s_and_saveexec_b64, op: { gfx6-7 gfx10: 36, gfx8-9: 32, gfx11+: 33 }, run: bits::and<u64> }
+      - { name: s_or_saveexec_b64, op: { gfx6-7 gfx10: 37, gfx8-9: 33, gfx11+: 35 }, run: bits::or<u64> }
+      - { name: s_xor_saveexec_b64, op: { gfx6-7 gfx10: 38, gfx8-9: 34, gfx11+: 37 }, run: bits::xor<u64> }
+      - { name: s_andn2_saveexec_b64, op: { gfx6-7 gfx10: 39, gfx8-9: 35, gfx11+: 49 }, renamed: { gfx11+: s_and_not1_saveexec_b64 }, run: bits::and_not<u64> }
+      - { name: s_orn2_saveexec_b64, op: { gfx6-7 gfx10: 40, gfx8-9: 36, gfx11+: 51 }, renamed: { gfx11+: s_or_not1_saveexec_b64 }, run: bits::or_not<u64> }
+      - { name: s_nand_saveexec_b64, op: { gfx6-7 gfx10: 41, gfx8-9: 37, gfx11+: 39 }, run: bits::nand<u64> }
+      - { name: s_nor_saveexec_b64, op: { gfx6-7 gfx10: 42, gfx8-9: 38, gfx11+: 41 }, run: bits::nor<u64> }
+      - { name: s_xnor_saveexec_b64, op: { gfx6-7 gfx10+: 43, gfx8-9: 39 }, run: bits::xnor<u64> }
       - { name: s_andn1_saveexec_b64, op: { gfx9: 51, gfx10: 55, gfx11+: 45 }, renamed: { gfx11+: s_and_not0_saveexec_b64 }, has: reversed, run: bits::and_not<u64> }
       - { name: s_orn1_saveexec_b64, op: { gfx9: 52, gfx10: 56, gfx11+: 47 }, renamed: { gfx11+: s_or_not0_saveexec_b64 }, has: reversed, run: bits::or_not<u64> }
       - { name: s_andn1_wrexec_b64, op: { gfx9 gfx11+: 53, gfx10: 57 }, renamed: { gfx11+: s_and_not0_wrexec_b64 }, has: reversed copies_exec, run: bits::and_not<u64> }
@@ -202,10 +202,10 @@ groups:
     args: dst:b32 src0:b32:sreg
     reads: m0
     rows:
-      - { name: s_movrels_b32, op: { gfx8-9: 42, gfx10: 46, gfx11+: 64 }, run: relative::scalar_source }
-      - { name: s_movrels_b64, op: { gfx8-9: 43, gfx10: 47, gfx11+: 65 }, args: dst:b64 src0:b64:sreg_no_status, run: relative::scalar_source }
-      - { name: s_movreld_b32, op: { gfx8-9: 44, gfx10: 48, gfx11+: 66 }, args: dst:b32 src0:b32, run: relative::scalar_destination }
-      - { name: s_movreld_b64, op: { gfx8-9: 45, gfx10: 49, gfx11+: 67 }, args: dst:b64 src0:b64, run: relative::scalar_destination }
+      - { name: s_movrels_b32, op: { gfx6-7 gfx10: 46, gfx8-9: 42, gfx11+: 64 }, run: relative::scalar_source }
+      - { name: s_movrels_b64, op: { gfx6-7 gfx10: 47, gfx8-9: 43, gfx11+: 65 }, args: dst:b64 src0:b64:sreg_no_status, run: relative::scalar_source }
+      - { name: s_movreld_b32, op: { gfx6-7 gfx10: 48, gfx8-9: 44, gfx11+: 66 }, args: dst:b32 src0:b32, run: relative::scalar_destination }
+      - { name: s_movreld_b64, op: { gfx6-7 gfx10: 49, gfx8-9: 45, gfx11+: 67 }, args: dst:b64 src0:b64, run: relative::scalar_destination }
       - { name: s_movrelsd_2_b32, op: { gfx10: 73, gfx11+: 68 }, args: dst:b32 src0:b32, run: relative::scalar_split }
 
   - format: sop1
@@ -235,15 +235,15 @@ groups:
     args: dst:b32:rw imm:simm16
     rows:
       - { name: s_movk_i32, op: 0, args: dst:b32 imm:simm16, run: bits::copy<u32> }
-      - { name: s_cmovk_i32, op: { gfx8-9: 1, gfx10+: 2 }, reads: scc, run: bits::first_if<u32> }
-      - { name: s_addk_i32, op: { gfx8-9: 14, gfx10+: 15 }, renamed: { gfx12: s_addk_co_i32 }, writes: scc, run: integer::add_with_overflow<i32> }
-      - { name: s_mulk_i32, op: { gfx8-9: 15, gfx10+: 16 }, run: integer::multiply<u32> }
+      - { name: s_cmovk_i32, op: { gfx6-7 gfx10+: 2, gfx8-9: 1 }, reads: scc, run: bits::first_if<u32> }
+      - { name: s_addk_i32, op: { gfx6-7 gfx10+: 15, gfx8-9: 14 }, renamed: { gfx12: s_addk_co_i32 }, writes: scc, run: integer::add_with_overflow<i32> }
+      - { name: s_mulk_i32, op: { gfx6-7 gfx10+: 16, gfx8-9: 15 }, run: integer::multiply<u32> }
 
   - format: sopk
     writes: scc
     rows:
-      - { name: "s_cmpk_{test}_i32", each: integer_tests, op: { gfx8-9: 2, gfx10-11: 3 }, args: src0:b32 imm:simm16, run: "compare::{run}<i32>" }
-      - { name: "s_cmpk_{test}_u32", each: integer_tests, op: { gfx8-9: 8, gfx10-11: 9 }, args: src0:b32 imm:uimm16, run: "compare::{run}<u32>" }
+      - { name: "s_cmpk_{test}_i32", each: integer_tests, op: { gfx6-7 gfx10-11: 3, gfx8-9: 2 }, args: src0:b32 imm:simm16, run: "compare::{run}<i32>" }
+      - { name: "s_cmpk_{test}_u32", each: integer_tests, op: { gfx6-7 gfx10-11: 9, gfx8-9: 8 }, args: src0:b32 imm:uimm16, run: "compare::{run}<u32>" }
 
   - format: sopc
     args: src0:b32 src1:b32

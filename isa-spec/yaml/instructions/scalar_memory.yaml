@@ -8,10 +8,10 @@ families:
     - { stem: dwordx8, op: 3, new: { gfx11+: b256 }, type: b256, element: u32 }
     - { stem: dwordx16, op: 4, new: { gfx11+: b512 }, type: b512, element: u32 }
     - { stem: b96, op: { gfx12: 5 }, type: b96, element: u32 }
-    - { stem: i8, op: { gfx12: 8 }, type: b32, element: i8 }
-    - { stem: u8, op: { gfx12: 9 }, type: b32, element: u8 }
-    - { stem: i16, op: { gfx12: 10 }, type: b32, element: i16 }
-    - { stem: u16, op: { gfx12: 11 }, type: b32, element: u16 }
+    - { stem: i8, op: { gfx12: 8 }, type: b32, size: { gfx125x: one_byte }, element: i8 }
+    - { stem: u8, op: { gfx12: 9 }, type: b32, size: { gfx125x: one_byte }, element: u8 }
+    - { stem: i16, op: { gfx12: 10 }, type: b32, size: { gfx125x: two_bytes }, element: i16 }
+    - { stem: u16, op: { gfx12: 11 }, type: b32, size: { gfx125x: two_bytes }, element: u16 }
   scalar_sizes:
     - { stem: dword, op: 0, type: b32 }
     - { stem: dwordx2, op: 1, type: b64 }
@@ -33,8 +33,8 @@ families:
 groups:
   - format: smem
     rows:
-      - { name: "s_load_{stem}", each: scalar_loads, op: 0, renamed: "s_load_{new}", args: "dst:{type} saddr:b64 soffset:b32", run: "smem::load<{element}>" }
-      - { name: "s_buffer_load_{stem}", each: scalar_loads, op: { gfx8-11: 8, gfx12: 16 }, renamed: "s_buffer_load_{new}", args: "dst:{type} rsrc:b128 soffset:b32", run: "smem::load<{element}>" }
+      - { name: "s_load_{stem}", each: scalar_loads, op: 0, renamed: "s_load_{new}", args: "dst:{type} saddr:b64 soffset:b32", has: "{size}", run: "smem::load<{element}>" }
+      - { name: "s_buffer_load_{stem}", each: scalar_loads, op: { gfx6-11: 8, gfx12: 16 }, renamed: "s_buffer_load_{new}", args: "dst:{type} rsrc:b128 soffset:b32", run: "smem::load<{element}>" }
       - { name: "s_store_{stem}", each: scalar_sizes, op: { gfx8-9 rdna1: 16 }, args: "data0:{type} saddr:b64 soffset:b32", has: store, run: smem::store }
       - { name: "s_buffer_store_{stem}", each: scalar_sizes, op: { gfx8-9 rdna1: 24 }, args: "data0:{type} rsrc:b128 soffset:b32", has: store, run: smem::store }
       - { name: "s_scratch_load_{stem}", each: scalar_sizes, op: { gfx9 rdna1: 5 }, args: "dst:{type} saddr:b64 soffset:b32", reads: flat_scratch, run: smem::load_scratch }
@@ -48,24 +48,24 @@ groups:
       - { name: "s_buffer_atomic_{stem}_x2", each: scalar_atomics, op: 96, args: data0:b64 rsrc:b128 soffset:b32, run: "{run}<{sign}64>" }
       - { name: "s_atomic_{stem}", each: scalar_atomics, op: 128, args: data0:b32 saddr:b64 soffset:b32, run: "{run}<{sign}32>" }
       - { name: "s_atomic_{stem}_x2", each: scalar_atomics, op: 160, args: data0:b64 saddr:b64 soffset:b32, run: "{run}<{sign}64>" }
-      - { name: s_buffer_atomic_cmpswap, op: 65, args: data0:b64 rsrc:b128 soffset:b32, has: compares, run: compare::swap_if_equal<u32> }
-      - { name: s_buffer_atomic_cmpswap_x2, op: 97, args: data0:b128 rsrc:b128 soffset:b32, has: compares, run: compare::swap_if_equal<u64> }
-      - { name: s_atomic_cmpswap, op: 129, args: data0:b64 saddr:b64 soffset:b32, has: compares, run: compare::swap_if_equal<u32> }
-      - { name: s_atomic_cmpswap_x2, op: 161, args: data0:b128 saddr:b64 soffset:b32, has: compares, run: compare::swap_if_equal<u64> }
+      - { name: s_buffer_atomic_cmpswap, op: { gfx8+: 65 }, args: data0:b64 rsrc:b128 soffset:b32, has: compares, run: compare::swap_if_equal<u32> }
+      - { name: s_buffer_atomic_cmpswap_x2, op: { gfx8+: 97 }, args: data0:b128 rsrc:b128 soffset:b32, has: compares, run: compare::swap_if_equal<u64> }
+      - { name: s_atomic_cmpswap, op: { gfx8+: 129 }, args: data0:b64 saddr:b64 soffset:b32, has: compares, run: compare::swap_if_equal<u32> }
+      - { name: s_atomic_cmpswap_x2, op: { gfx8+: 161 }, args: data0:b128 saddr:b64 soffset:b32, has: compares, run: compare::swap_if_equal<u64> }
 
   - format: smem
     args: dst:b64
     rows:
-      - { name: s_memtime, op: { gfx8-10: 36 }, run: smem::clock }
+      - { name: s_memtime, op: { gfx6-7: 30, gfx8-10: 36 }, run: smem::clock }
       - { name: s_memrealtime, op: { gfx8-10: 37 }, run: smem::clock }
       - { name: s_get_waveid_in_workgroup, op: { rdna1: 42 }, args: dst:b32, run: smem::wave_number }
 
   # The model has no caches.
   - format: smem
     rows:
-      - { name: s_dcache_inv, op: { gfx8-10: 32, gfx11+: 33 }, run: wait::nothing }
+      - { name: s_dcache_inv, op: { gfx6-7: 31, gfx8-10: 32, gfx11+: 33 }, run: wait::nothing }
       - { name: s_dcache_wb, op: { gfx8-9 rdna1: 33 }, run: wait::nothing }
-      - { name: s_dcache_inv_vol, op: { gfx8-9: 34 }, run: wait::nothing }
+      - { name: s_dcache_inv_vol, op: { gfx7: 29, gfx8-9: 34 }, run: wait::nothing }
       - { name: s_dcache_wb_vol, op: { gfx8-9: 35 }, run: wait::nothing }
       - { name: s_gl1_inv, op: { gfx10: 31, gfx11: 32 }, run: wait::nothing }
       - { name: s_dcache_discard, op: { gfx9 rdna1: 40 }, args: saddr:b64 soffset:b32, run: wait::nothing }

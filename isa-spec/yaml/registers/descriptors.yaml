@@ -10,43 +10,50 @@ registers:
     doc: The second word of a buffer descriptor.
     aliases: [SQ_BUF_RSRC_WORD1]
     fields:
-      - { name: BASE_ADDRESS_HI, bits: "15:0", doc: "Bits 47:32 of the buffer's address." }
-      - { name: STRIDE, bits: "29:16", doc: The bytes from one record to the next. }
-      - { name: CACHE_SWIZZLE, bits: "30", on: gfx8-10, doc: Addresses are spread over the cache's banks. }
-      - { name: SWIZZLE_ENABLE, bits: { gfx8-10: "31", gfx11+: "31:30" }, doc: "Records are interleaved. From gfx11 on, 1 to 3 mean elements of 4 to 16 bytes." }
+      - { name: BASE_ADDRESS_HI, bits: { gfx6+ !gfx125x: "15:0", gfx125x: "24:0" }, doc: "Bits 47:32 of the buffer's address." }
+      - { name: NUM_RECORDS_LO, bits: "31:25", on: gfx125x, doc: "Bits 6:0 of the buffer's size in bytes." }
+      - { name: STRIDE, bits: "29:16", on: gfx6+ !gfx125x, doc: The bytes from one record to the next. }
+      - { name: CACHE_SWIZZLE, bits: "30", on: gfx6-10, doc: Addresses are spread over the cache's banks. }
+      - { name: SWIZZLE_ENABLE, bits: { gfx6-10: "31", gfx11 rdna4: "31:30" }, doc: "Records are interleaved. From gfx11 on, 1 to 3 mean elements of 4 to 16 bytes." }
 
   - name: BUFFER_WORD2
     doc: The third word of a buffer descriptor.
     aliases: [SQ_BUF_RSRC_WORD2]
-    fields: [{ name: NUM_RECORDS, bits: "31:0", doc: "The buffer's size: in records, or without a stride in bytes." }]
+    fields:
+      - { name: NUM_RECORDS, bits: "31:0", on: gfx6+ !gfx125x, doc: "The buffer's size: in records, or without a stride in bytes." }
+      - { name: NUM_RECORDS_MID, bits: "31:0", on: gfx125x, doc: "Bits 38:7 of the buffer's size in bytes." }
 
   - name: BUFFER_WORD3
     doc: The fourth word of a buffer descriptor.
     aliases: [SQ_BUF_RSRC_WORD3]
     fields:
-      - { name: DST_SEL_X, bits: "2:0", values: channel, doc: What the first register gets. }
-      - { name: DST_SEL_Y, bits: "5:3", values: channel, doc: What the second register gets. }
-      - { name: DST_SEL_Z, bits: "8:6", values: channel, doc: What the third register gets. }
-      - { name: DST_SEL_W, bits: "11:9", values: channel, doc: What the fourth register gets. }
-      - { name: NUM_FORMAT, bits: "14:12", on: gfx8-9, values: number_format, doc: How a channel is read. }
-      - { name: DATA_FORMAT, bits: "18:15", on: gfx8-9, values: data_format, doc: "The channels' sizes. With ADD_TID_ENABLE, bits 17:14 of the stride." }
-      - { name: FORMAT, bits: { gfx10: "18:12", gfx11+: "17:12" }, values: unified_format, doc: The channels' sizes and how they are read. }
-      - { name: ELEMENT_SIZE, bits: "20:19", on: gfx8, doc: An interleaved element has 2 << n bytes. }
-      - { name: STRIDE_SCALE, bits: "19:18", on: gfx12, doc: "Vector accesses multiply the stride by 1, 4, 8 or 32." }
+      - { name: DST_SEL_X, bits: "2:0", on: gfx6+ !gfx125x, values: channel, doc: What the first register gets. }
+      - { name: DST_SEL_Y, bits: "5:3", on: gfx6+ !gfx125x, values: channel, doc: What the second register gets. }
+      - { name: DST_SEL_Z, bits: "8:6", on: gfx6+ !gfx125x, values: channel, doc: What the third register gets. }
+      - { name: DST_SEL_W, bits: "11:9", on: gfx6+ !gfx125x, values: channel, doc: What the fourth register gets. }
+      - { name: NUM_FORMAT, bits: "14:12", on: gfx6-9, values: number_format, doc: How a channel is read. }
+      - { name: DATA_FORMAT, bits: "18:15", on: gfx6-9, values: data_format, doc: "The channels' sizes. With ADD_TID_ENABLE, bits 17:14 of the stride." }
+      - { name: FORMAT, bits: { gfx10: "18:12", gfx11 rdna4: "17:12" }, values: unified_format, doc: The channels' sizes and how they are read. }
+      - { name: ELEMENT_SIZE, bits: "20:19", on: gfx6-8, doc: An interleaved element has 2 << n bytes. }
+      - { name: STRIDE_SCALE, bits: { rdna4: "19:18", gfx125x: "27:26" }, doc: "Vector accesses multiply the stride by 1, 4, 8 or 32." }
       - { name: USER_VM_ENABLE, bits: "19", on: gfx9, doc: The buffer is partly resident. }
       - { name: USER_VM_MODE, bits: "20", on: gfx9, doc: What an access to an absent page does. }
-      - { name: INDEX_STRIDE, bits: "22:21", doc: 8 << n records are interleaved. }
-      - { name: ADD_TID_ENABLE, bits: "23", doc: Each lane adds its number to the index. }
-      - { name: ATC, bits: "24", on: gfx8, doc: Addresses are translated by the ATC. }
-      - { name: HASH_ENABLE, bits: "25", on: gfx8, doc: Addresses are hashed for the cache. }
-      - { name: HEAP, bits: "26", on: gfx8, doc: "The buffer is a heap: only a size or an offset of zero is out of range." }
-      - { name: MTYPE, bits: "29:27", on: gfx8, doc: How the memory is cached. }
+      - { name: INDEX_STRIDE, bits: "22:21", on: gfx6+ !gfx125x, doc: 8 << n records are interleaved. }
+      - { name: ADD_TID_ENABLE, bits: "23", on: gfx6+ !gfx125x, doc: Each lane adds its number to the index. }
+      - { name: ATC, bits: "24", on: gfx7-8, doc: Addresses are translated by the ATC. }
+      - { name: HASH_ENABLE, bits: "25", on: gfx6-8, doc: Addresses are hashed for the cache. }
+      - { name: HEAP, bits: "26", on: gfx6-8, doc: "The buffer is a heap: only a size or an offset of zero is out of range." }
+      - { name: MTYPE, bits: "29:27", on: gfx7-8, doc: How the memory is cached. }
       - { name: NV, bits: "27", on: gfx9, doc: The data is not volatile. }
       - { name: RESOURCE_LEVEL, bits: "24", on: gfx10, doc: Always set. }
-      - { name: WRITE_COMPRESS_ENABLE, bits: "24", on: gfx12, doc: Stores are compressed. }
-      - { name: COMPRESSION_EN, bits: "25", on: gfx12, doc: The buffer can be compressed. }
-      - { name: COMPRESSION_ACCESS_MODE, bits: "27:26", on: gfx12, doc: "Whether accesses reach the data, its compressed form or its metadata." }
-      - { name: OOB_SELECT, bits: "29:28", on: gfx10+, values: bounds_check, doc: When an access is out of range. }
+      - { name: WRITE_COMPRESS_ENABLE, bits: "24", on: rdna4, doc: Stores are compressed. }
+      - { name: COMPRESSION_EN, bits: "25", on: rdna4, doc: The buffer can be compressed. }
+      - { name: COMPRESSION_ACCESS_MODE, bits: "27:26", on: rdna4, doc: "Whether accesses reach the data, its compressed form or its metadata." }
+      - { name: OOB_SELECT, bits: "29:28", on: gfx10+ !gfx125x, values: bounds_check, doc: When an access is out of range. }
+      - { name: NUM_RECORDS_HI, bits: "5:0", on: gfx125x, doc: "Bits 44:39 of the buffer's size in bytes." }
+      - { name: STRIDE, bits: "25:12", on: gfx125x, doc: The bytes from one record to the next. }
+      - { name: SWIZZLE_ENABLE, bits: "28", on: gfx125x, doc: The records of 32 lanes are interleaved. }
+      - { name: CHECKS_STRIDE, bits: "29", on: gfx125x, doc: "An offset must lie within the stride too. The manual calls this OOB Select." }
       - { name: TYPE, bits: "31:30", doc: Zero for a buffer. }
 
   - name: KERNEL_CODE_PROPERTIES
@@ -66,7 +73,7 @@ registers:
   - name: KERNARG_PRELOAD
     doc: The arguments that a kernel finds in SGPRs.
     size: 16
-    on: cdna2+
+    on: cdna2+ gfx125x
     fields:
       - { name: LENGTH, bits: "6:0", counts: { of: SGPRs, each: 1 }, doc: How many words. }
       - { name: OFFSET, bits: "15:7", doc: The first of them. }

@@ -13,17 +13,17 @@ registers:
     doc: The operand of `s_sendmsg`.
     size: 16
     fields:
-      - { name: ID, bits: { gfx8-10: "3:0", gfx11+: "7:0" }, doc: The message. }
-      - { name: OP, bits: "6:4", on: gfx8-10, doc: The operation of a geometry or system message. }
-      - { name: STREAM, bits: "9:8", on: gfx8-10, doc: The stream of a geometry message. }
+      - { name: ID, bits: { gfx6-10: "3:0", gfx11+: "7:0" }, doc: The message. }
+      - { name: OP, bits: "6:4", on: gfx6-10, doc: The operation of a geometry or system message. }
+      - { name: STREAM, bits: "9:8", on: gfx6-10, doc: The stream of a geometry message. }
 
   - name: WAITCNT
     doc: The operand of `s_waitcnt`. A field of all ones waits for nothing.
     size: 16
     fields:
-      - { name: VMCNT, bits: { gfx8: "3:0", gfx9-10: "3:0 15:14", gfx11+: "15:10" }, doc: The vector memory accesses that may remain. }
-      - { name: EXPCNT, bits: { gfx8-10: "6:4", gfx11+: "2:0" }, doc: The exports that may remain. }
-      - { name: LGKMCNT, bits: { gfx8-9: "11:8", gfx10: "13:8", gfx11+: "9:4" }, doc: "The LDS and scalar memory accesses, and messages, that may remain." }
+      - { name: VMCNT, bits: { gfx6-8: "3:0", gfx9-10: "3:0 15:14", gfx11+: "15:10" }, doc: The vector memory accesses that may remain. }
+      - { name: EXPCNT, bits: { gfx6-10: "6:4", gfx11+: "2:0" }, doc: The exports that may remain. }
+      - { name: LGKMCNT, bits: { gfx6-9: "11:8", gfx10: "13:8", gfx11+: "9:4" }, doc: "The LDS and scalar memory accesses, and messages, that may remain." }
 
   - name: DEPCTR
     doc: The operand of `s_waitcnt_depctr` and `s_wait_alu`. A field of all ones waits for nothing.
@@ -57,6 +57,17 @@ registers:
       - { name: W32, bits: "14", doc: The program is for wave32. }
       - { name: MDP, bits: "15", doc: A flag for tools. }
 
+  - name: VGPR_MSB
+    size: 16
+    on: gfx125x
+    doc: The operand of `s_set_vgpr_msb`.
+    fields:
+      - { name: SRC0, bits: "1:0", doc: The first source's bank of 256 VGPRs. }
+      - { name: SRC1, bits: "3:2", doc: The second source's bank. }
+      - { name: SRC2, bits: "5:4", doc: The third source's bank. }
+      - { name: DST, bits: "7:6", doc: The destination's bank. }
+      - { name: PREVIOUS, bits: "15:8", doc: "The low byte that was in force before, which hardware ignores and trap handlers read." }
+
   - name: GPR_IDX
     doc: The operands that `s_set_gpr_idx_on` indexes.
     size: 4
@@ -71,8 +82,8 @@ registers:
     doc: The `format` of a typed buffer instruction.
     size: 7
     fields:
-      - { name: DFMT, bits: "3:0", on: gfx8-9, values: data_format, doc: The channels' sizes. }
-      - { name: NFMT, bits: "6:4", on: gfx8-9, values: number_format, doc: How a channel is read. }
+      - { name: DFMT, bits: "3:0", on: gfx6-9, values: data_format, doc: The channels' sizes. }
+      - { name: NFMT, bits: "6:4", on: gfx6-9, values: number_format, doc: How a channel is read. }
       - { name: FORMAT, bits: "6:0", on: gfx10+, values: unified_format, doc: The channels' sizes and how they are read. }
 
   - { name: FLOAT_MODE, size: 8, like: [float_mode], doc: "The rounding and subnormal modes, as MODE and the PGM_RSRC1 registers hold them." }
@@ -145,14 +156,14 @@ registers:
 messages:
   - { name: interrupt, id: 1, doc: "Interrupts the host, with M0 as the payload." }
   - name: gs
-    id: { gfx8-10: 2 }
+    id: { gfx6-10: 2 }
     doc: Reports a geometry shader's output.
     operations:
       - { name: GS_OP_CUT, id: 1, stream: true }
       - { name: GS_OP_EMIT, id: 2, stream: true }
       - { name: GS_OP_EMIT_CUT, id: 3, stream: true }
   - name: gs_done
-    id: { gfx8-10: 3 }
+    id: { gfx6-10: 3 }
     doc: Reports a geometry shader's last output.
     operations:
       - { name: GS_OP_NOP, id: 0 }
@@ -170,12 +181,12 @@ messages:
   - { name: get_doorbell, id: { gfx9-10: 10 }, doc: Asks for the queue's doorbell. The answer comes in EXEC. }
   - { name: get_ddid, id: { gfx10: 11 }, doc: Asks for the id of the draw or dispatch. The answer comes in EXEC. }
   - name: sysmsg
-    id: { gfx8-10: 15 }
+    id: { gfx6-10: 15 }
     doc: Signals the system.
     operations:
       - { name: SYSMSG_OP_ECC_ERR_INTERRUPT, id: 1 }
       - { name: SYSMSG_OP_REG_RD, id: 2 }
-      - { name: SYSMSG_OP_HOST_TRAP_ACK, id: 3, on: gfx8 }
+      - { name: SYSMSG_OP_HOST_TRAP_ACK, id: 3, on: gfx6-8 }
       - { name: SYSMSG_OP_TTRACE_PC, id: 4 }
   - { name: rtn_get_doorbell, id: { gfx11+: 0x80 }, doc: Returns the queue's doorbell. }
   - { name: rtn_get_ddid, id: { gfx11+: 0x81 }, doc: Returns the id of the draw or dispatch. }
@@ -185,19 +196,23 @@ messages:
   - { name: rtn_get_tba, id: { gfx11+: 0x85 }, doc: "Returns the trap handler's address, shifted right by 8." }
   - { name: rtn_get_tba_to_pc, id: { gfx11+: 0x86 }, doc: Jumps to the trap handler. }
   - { name: rtn_get_se_aid_id, id: { gfx12: 0x87 }, doc: Returns the shader engine and the die. }
+  - { name: rtn_get_cluster_barrier_state, id: { gfx125x: 0x88 }, doc: "Returns the state of the cluster's barrier." }
+  - { name: savewave_has_tdm, id: { gfx125x: 10 }, doc: The wave is ready to be saved and has transfers of tensors outstanding. }
 
 # What a wave counts while it is outstanding. `field` is as wide as the count.
 counters:
-  - { name: vm, field: WAITCNT.VMCNT, on: gfx8-11, doc: "Vector loads, and before gfx10 stores too." }
-  - { name: exp, field: WAITCNT.EXPCNT, doc: Exports. }
-  - { name: lgkm, field: WAITCNT.LGKMCNT, on: gfx8-11, doc: "LDS and scalar memory accesses, and messages." }
+  - { name: vm, field: WAITCNT.VMCNT, on: gfx6-11, doc: "Vector loads, and before gfx10 stores too." }
+  - { name: exp, field: WAITCNT.EXPCNT, on: gfx6+ !gfx125x, doc: Exports. }
+  - { name: lgkm, field: WAITCNT.LGKMCNT, on: gfx6-11, doc: "LDS and scalar memory accesses, and messages." }
   - { name: vs, field: IB_STS.VS_CNT, doc: Vector stores on gfx10 and gfx11. }
   - { name: load, field: IB_STS.LOAD_CNT, doc: Vector loads. }
   - { name: store, field: IB_STS.STORE_CNT, doc: Vector stores. }
-  - { name: sample, field: IB_STS.SAMPLE_CNT, doc: Image samples. }
-  - { name: bvh, field: IB_STS.BVH_CNT, doc: Ray intersections. }
+  - { name: sample, field: IB_STS.SAMPLE_CNT, on: rdna4, doc: Image samples. }
+  - { name: bvh, field: IB_STS.BVH_CNT, on: rdna4, doc: Ray intersections. }
   - { name: ds, field: IB_STS.DS_CNT, doc: LDS accesses. }
   - { name: km, field: IB_STS2.KM_CNT, doc: Scalar memory accesses and messages. }
+  - { name: async, field: IB_STS2.ASYNC_CNT, doc: Asynchronous transfers between memory and LDS. }
+  - { name: tensor, field: IB_STS2.TENSOR_CNT, doc: Transfers of tensors. }
 
 # The values of `dpp_ctrl` above those of `quad_perm`. `at` is the value for the argument `first`.
 # A control without `first` has no argument. `wide` says where operands of 64 bits may use it.

@@ -5,19 +5,19 @@ groups:
     fields:
       - name: VGPRS
         bits: "5:0"
-        counts: { of: VGPRs, plus: 1, each: { gfx8+ !cdna2+: 4, cdna2+: 8 }, wave32: 8 }
+        counts: { of: VGPRs, plus: 1, each: { gfx6+ !cdna2+ !gfx125x: 4, cdna2+ gfx125x: 8 }, twice_in_wave32: true }
         doc: The vector registers of each wave. From gfx90a on they include the AGPRs.
       - name: SGPRS
         bits: "9:6"
-        counts: { of: SGPRs, plus: 1, each: { gfx8-9: 8 } }
+        counts: { of: SGPRs, plus: 1, each: { gfx6-9: 8 } }
         doc: The scalar registers of each wave. From gfx10 on a wave has them all.
       - { name: PRIORITY, bits: "11:10", doc: The priority that waves start with. }
       - { name: FLOAT_MODE, bits: "19:12", parts: float_mode, doc: The rounding and subnormal modes that waves start with. }
       - { name: PRIV, bits: "20", doc: Waves start privileged. }
-      - { name: DX10_CLAMP, bits: "21", on: gfx8-11, doc: Clamping turns NaN into zero. }
+      - { name: DX10_CLAMP, bits: "21", on: gfx6-11, doc: Clamping turns NaN into zero. }
       - { name: WG_RR_EN, bits: "21", on: gfx12, doc: Workgroups take turns to issue. }
       - { name: DEBUG_MODE, bits: "22", doc: Waves start by single-stepping. }
-      - { name: IEEE_MODE, bits: "23", on: gfx8-11, doc: Signalling NaNs are quieted and passed on. }
+      - { name: IEEE_MODE, bits: "23", on: gfx6-11, doc: Signalling NaNs are quieted and passed on. }
       - { name: DISABLE_PERF, bits: "23", on: gfx12, doc: Performance counters skip these waves. }
   - name: graphics_rsrc2
     fields:
@@ -33,8 +33,8 @@ groups:
     fields:
       - { name: WAVES, bits: "11:0", doc: How many waves can have scratch memory at once. }
       - name: WAVESIZE
-        bits: { gfx8-10: "24:12", gfx11: "26:12", gfx12: "29:12" }
-        counts: { of: bytes, each: { gfx8-10: 1024, gfx11+: 256 } }
+        bits: { gfx6-10: "24:12", gfx11: "26:12", gfx12: "29:12" }
+        counts: { of: bytes, each: { gfx6-10: 1024, gfx11+: 256 } }
         doc: The scratch memory of each wave.
   - name: pixel_inputs
     fields:
@@ -65,6 +65,7 @@ registers:
       - { name: BULKY, bits: "24", doc: Only one such workgroup runs on a compute unit. }
       - { name: CDBG_USER, bits: "25", doc: The user's debugging condition. }
       - { name: FP16_OVFL, bits: "26", on: gfx9+, doc: A 16-bit overflow gives the largest finite number. }
+      - { name: FLAT_SCRATCH_IS_NV, bits: "27", on: gfx125x, doc: The first value of MODE's field of this name. }
       - { name: WGP_MODE, bits: "29", on: gfx10+, doc: A workgroup may span both compute units of a processor. }
       - { name: MEM_ORDERED, bits: "30", on: gfx10+, doc: Loads and samples complete in order. }
       - { name: FWD_PROGRESS, bits: "31", on: gfx10+, doc: Waves are scheduled so that each makes progress. }
@@ -75,16 +76,16 @@ registers:
     aliases: [PGM_RSRC2, RSRC2]
     fields:
       - { name: SCRATCH_EN, bits: "0", doc: Waves have scratch memory. }
-      - { name: USER_SGPR, bits: "5:1", doc: How many SGPRs the dispatch fills. }
-      - { name: TRAP_PRESENT, bits: "6", on: gfx8-11, doc: There is a trap handler. }
-      - { name: DYNAMIC_VGPR, bits: "6", on: gfx12, doc: Waves allocate their VGPRs as they run. }
+      - { name: USER_SGPR, bits: { gfx6+ !gfx125x: "5:1", gfx125x: "6:1" }, doc: How many SGPRs the dispatch fills. }
+      - { name: TRAP_PRESENT, bits: "6", on: gfx6-11, doc: There is a trap handler. }
+      - { name: DYNAMIC_VGPR, bits: "6", on: rdna4, doc: Waves allocate their VGPRs as they run. }
       - { name: TGID_X_EN, bits: "7", doc: Waves get the workgroup's X id. }
       - { name: TGID_Y_EN, bits: "8", doc: Waves get the workgroup's Y id. }
       - { name: TGID_Z_EN, bits: "9", doc: Waves get the workgroup's Z id. }
       - { name: TG_SIZE_EN, bits: "10", doc: Waves get a word that describes the workgroup. }
       - { name: TIDIG_COMP_CNT, bits: "12:11", values: work_item_ids, doc: The work-item ids that lanes get. }
       - { name: EXCP_EN_MSB, bits: "14:13", doc: "Watched addresses (bit 0) and memory violations (bit 1) trap." }
-      - { name: LDS_SIZE, bits: "23:15", counts: { of: bytes, each: { gfx8+ !gfx950: 512, gfx950: 1280 } }, doc: The LDS of each workgroup. }
+      - { name: LDS_SIZE, bits: "23:15", counts: { of: bytes, each: { gfx6: 256, gfx7+ !gfx950 !gfx125x: 512, gfx950: 1280, gfx125x: 2048 } }, doc: The LDS of each workgroup. }
       - { name: EXCP_EN, bits: "30:24", parts: exceptions, doc: The arithmetic exceptions that trap. }
       - { name: SKIP_USGPR0, bits: "31", on: gfx9, doc: The first user SGPR is not filled. }
       - { name: WGP_TAKEOVER, bits: "31", on: gfx12, doc: A workgroup has its processor to itself. }
@@ -101,6 +102,10 @@ registers:
       - { name: TRAP_ON_START, bits: "10", on: cdna3+ gfx11, doc: Waves trap as they start. }
       - { name: TRAP_ON_END, bits: "11", on: cdna3+ gfx11, doc: Waves trap before they end. }
       - { name: GLG_EN, bits: "13", on: gfx12, doc: Workgroups are guaranteed a launch. }
+      - { name: NAMED_BAR_CNT, bits: "16:14", on: gfx125x, counts: { of: barriers, each: 4 }, doc: The workgroup's named barriers. }
+      - { name: DYNAMIC_VGPR, bits: "17", on: gfx125x, doc: The wave allocates its VGPRs as it runs. }
+      - { name: TCP_SPLIT, bits: "20:18", on: gfx125x, doc: How storage is divided between LDS and the vector cache. }
+      - { name: DIDT_THROTTLE, bits: "21", on: gfx125x, doc: Instructions are throttled to limit changes of current. }
       - { name: TG_SPLIT, bits: "16", on: cdna2+, doc: A workgroup's waves may run on different compute units. }
       - { name: IMAGE_OP, bits: "31", on: gfx11+, doc: The kernel has image instructions. }
 
@@ -121,7 +126,7 @@ registers:
     like: [rsrc1]
     fields:
       - { name: CU_GROUP_DISABLE, bits: "24", doc: Waves are not kept on neighbouring compute units. }
-      - { name: CACHE_CTL, bits: "27:25", on: gfx8, doc: The caches to invalidate first. }
+      - { name: CACHE_CTL, bits: "27:25", on: gfx6-8, doc: The caches to invalidate first. }
       - { name: MEM_ORDERED, bits: "25", on: gfx10-11, doc: Loads and samples complete in order. }
       - { name: FWD_PROGRESS, bits: "26", on: gfx10+, doc: Waves are scheduled so that each makes progress. }
       - { name: LOAD_PROVOKING_VTX, bits: "27", on: rdna2 gfx11+, doc: Waves get each primitive's provoking vertex. }
@@ -134,7 +139,7 @@ registers:
     like: [graphics_rsrc2, graphics_rsrc2_end]
     fields:
       - { name: WAVE_CNT_EN, bits: "7", doc: Waves get a running count. }
-      - { name: EXTRA_LDS_SIZE, bits: "15:8", counts: { of: bytes, each: { gfx8-10: 512, gfx11+: 1024 } }, doc: LDS besides that for attributes. }
+      - { name: EXTRA_LDS_SIZE, bits: "15:8", counts: { of: bytes, each: { gfx6-10: 512, gfx11+: 1024 } }, doc: LDS besides that for attributes. }
       - { name: EXCP_EN, bits: "24:16", parts: exceptions, doc: The exceptions that trap. }
       - { name: LOAD_COLLISION_WAVEID, bits: "25", on: gfx9+, doc: Waves get the id of the wave whose pixels they overlap. }
       - { name: LOAD_INTRAWAVE_COLLISION, bits: "26", on: gfx9+, doc: Waves get the overlaps among their own pixels. }
@@ -142,12 +147,12 @@ registers:
   - name: SPI_SHADER_PGM_RSRC1_VS
     doc: A vertex shader's registers and modes.
     address: 0xb128
-    on: gfx8-10
+    on: gfx6-10
     like: [rsrc1]
     fields:
       - { name: VGPR_COMP_CNT, bits: "25:24", doc: The last VGPR that gets an input. }
       - { name: CU_GROUP_ENABLE, bits: "26", doc: Waves are kept on neighbouring compute units. }
-      - { name: CACHE_CTL, bits: "29:27", on: gfx8, doc: The caches to invalidate first. }
+      - { name: CACHE_CTL, bits: "29:27", on: gfx6-8, doc: The caches to invalidate first. }
       - { name: MEM_ORDERED, bits: "27", on: gfx10, doc: Loads and samples complete in order. }
       - { name: FWD_PROGRESS, bits: "28", on: gfx10, doc: Waves are scheduled so that each makes progress. }
       - { name: CDBG_USER, bits: "30", doc: The user's debugging condition. }
@@ -156,7 +161,7 @@ registers:
   - name: SPI_SHADER_PGM_RSRC2_VS
     doc: What a vertex shader's waves start with.
     address: 0xb12c
-    on: gfx8-10
+    on: gfx6-10
     like: [graphics_rsrc2, graphics_rsrc2_end]
     fields:
       - { name: OC_LDS_EN, bits: "7", doc: Waves get the offset of their tessellation data in memory. }
@@ -175,7 +180,7 @@ registers:
     like: [rsrc1]
     fields:
       - { name: CU_GROUP_ENABLE, bits: "24", doc: Waves are kept on neighbouring compute units. }
-      - { name: CACHE_CTL, bits: "27:25", on: gfx8, doc: The caches to invalidate first. }
+      - { name: CACHE_CTL, bits: "27:25", on: gfx6-8, doc: The caches to invalidate first. }
       - { name: MEM_ORDERED, bits: "25", on: gfx10-11, doc: Loads and samples complete in order. }
       - { name: FWD_PROGRESS, bits: "26", on: gfx10+, doc: Waves are scheduled so that each makes progress. }
       - { name: WGP_MODE, bits: "27", on: gfx10+, doc: A workgroup may span both compute units of a processor. }
@@ -196,7 +201,7 @@ registers:
   - name: SPI_SHADER_PGM_RSRC1_ES
     doc: An export shader's registers and modes.
     address: 0xb328
-    on: gfx8
+    on: gfx6-8
     like: [rsrc1]
     fields:
       - { name: VGPR_COMP_CNT, bits: "25:24", doc: The last VGPR that gets an input. }
@@ -207,7 +212,7 @@ registers:
   - name: SPI_SHADER_PGM_RSRC2_ES
     doc: What an export shader's waves start with.
     address: 0xb32c
-    on: gfx8
+    on: gfx6-8
     like: [graphics_rsrc2]
     fields:
       - { name: OC_LDS_EN, bits: "7", doc: Waves get the offset of their tessellation data in memory. }
@@ -219,7 +224,7 @@ registers:
     address: 0xb428
     like: [rsrc1]
     fields:
-      - { name: CACHE_CTL, bits: "26:24", on: gfx8, doc: The caches to invalidate first. }
+      - { name: CACHE_CTL, bits: "26:24", on: gfx6-8, doc: The caches to invalidate first. }
       - { name: MEM_ORDERED, bits: "24", on: gfx10-11, doc: Loads and samples complete in order. }
       - { name: FWD_PROGRESS, bits: "25", on: gfx10+, doc: Waves are scheduled so that each makes progress. }
       - { name: WGP_MODE, bits: "26", on: gfx10+, doc: A workgroup may span both compute units of a processor. }
@@ -232,15 +237,15 @@ registers:
     address: 0xb42c
     like: [graphics_rsrc2, graphics_rsrc2_end]
     fields:
-      - { name: OC_LDS_EN, bits: "7", on: gfx8 gfx10+, doc: Waves get the offset of their tessellation data in memory. }
-      - { name: TG_SIZE_EN, bits: "8", on: gfx8 gfx10+, doc: Waves get a word that describes the workgroup. }
-      - { name: EXCP_EN, bits: { gfx8 gfx10+: "17:9", gfx9: "15:7" }, parts: exceptions, doc: The exceptions that trap. }
+      - { name: OC_LDS_EN, bits: "7", on: gfx6-8 gfx10+, doc: Waves get the offset of their tessellation data in memory. }
+      - { name: TG_SIZE_EN, bits: "8", on: gfx6-8 gfx10+, doc: Waves get a word that describes the workgroup. }
+      - { name: EXCP_EN, bits: { gfx6-8 gfx10+: "17:9", gfx9: "15:7" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: LDS_SIZE, bits: { gfx9: "24:16", gfx10+: "26:18" }, counts: { of: bytes, each: 512 }, doc: The LDS of each workgroup. }
 
   - name: SPI_SHADER_PGM_RSRC1_LS
     doc: A local shader's registers and modes.
     address: 0xb528
-    on: gfx8
+    on: gfx6-8
     like: [rsrc1]
     fields:
       - { name: VGPR_COMP_CNT, bits: "25:24", doc: The last VGPR that gets an input. }
@@ -250,7 +255,7 @@ registers:
   - name: SPI_SHADER_PGM_RSRC2_LS
     doc: What a local shader's waves start with.
     address: 0xb52c
-    on: gfx8
+    on: gfx6-8
     like: [graphics_rsrc2]
     fields:
       - { name: LDS_SIZE, bits: "15:7", counts: { of: bytes, each: 512 }, doc: The LDS of each workgroup. }

@@ -14,7 +14,7 @@
 #   renamed   its name on some targets
 #   values    the enum or list that names its values
 #   parts     a group whose fields, counted from this one's lowest bit, become FIELD_PART
-#   counts    what a value n stands for: (n + plus) * each, or * wave32 in such a wave
+#   counts    what a value n stands for: (n + plus) * each, or with `twice_in_wave32` double that in such a wave
 
 # Each is also a Rust enum. Values count from 0 unless `at` says otherwise.
 enums:
@@ -69,7 +69,9 @@ lists:
       INVALID 8 16 8_8 32 16_16 10_11_11 11_11_10 10_10_10_2 2_10_10_10 8_8_8_8
       32_32 16_16_16_16 32_32_32 32_32_32_32 RESERVED_15
   - name: number_format
-    names: UNORM SNORM USCALED SSCALED UINT SINT RESERVED_6 FLOAT
+    names:
+      gfx6-7: UNORM SNORM USCALED SSCALED UINT SINT SNORM_OGL FLOAT
+      gfx8+: UNORM SNORM USCALED SSCALED UINT SINT RESERVED_6 FLOAT
   - name: unified_format
     names:
       gfx10: >-

@@ -8,59 +8,66 @@ registers:
   - name: MODE
     doc: How the wave computes, and which exceptions trap.
     hwreg: 1
-    text: { gfx8-11: HW_REG_MODE, gfx12: HW_REG_WAVE_MODE HW_REG_MODE }
+    text: { gfx6-11: HW_REG_MODE, gfx12: HW_REG_WAVE_MODE HW_REG_MODE }
     fields:
       - { name: FP_ROUND, bits: "3:0", parts: rounding, doc: The rounding modes. }
       - { name: FP_DENORM, bits: "7:4", parts: flushing, doc: The subnormal modes. }
-      - { name: DX10_CLAMP, bits: "8", on: gfx8-11, doc: Clamping turns NaN into zero. }
-      - { name: IEEE, bits: "9", on: gfx8-11, doc: Signalling NaNs are quieted and passed on. }
-      - { name: LOD_CLAMPED, bits: "10", on: gfx8-11, doc: A texture access had its level of detail clamped. }
-      - { name: DEBUG_EN, bits: "11", on: gfx8-11, renamed: { gfx11: TRAP_AFTER_INST_EN }, doc: Trap after each instruction. }
-      - { name: EXCP_EN, bits: "20:12", on: gfx8-11, parts: exceptions, doc: The exceptions that trap. }
+      - { name: DX10_CLAMP, bits: "8", on: gfx6-11, doc: Clamping turns NaN into zero. }
+      - { name: IEEE, bits: "9", on: gfx6-11, doc: Signalling NaNs are quieted and passed on. }
+      - { name: LOD_CLAMPED, bits: "10", on: gfx6-11, doc: A texture access had its level of detail clamped. }
+      - { name: DEBUG_EN, bits: "11", on: gfx6-11, renamed: { gfx11: TRAP_AFTER_INST_EN }, doc: Trap after each instruction. }
+      - { name: EXCP_EN, bits: "20:12", on: gfx6-11, parts: exceptions, doc: The exceptions that trap. }
       - { name: WAVE_END, bits: "21", on: gfx11, doc: Trap before the wave ends. }
+      - { name: DST_VGPR_MSB, bits: "13:12", on: gfx125x, doc: "Bits 9:8 of the number of a destination VGPR." }
+      - { name: SRC0_VGPR_MSB, bits: "15:14", on: gfx125x, doc: "Bits 9:8 of the number of a VGPR that is the first source." }
+      - { name: SRC1_VGPR_MSB, bits: "17:16", on: gfx125x, doc: "Bits 9:8 of the number of a VGPR that is the second source." }
+      - { name: SRC2_VGPR_MSB, bits: "19:18", on: gfx125x, doc: "Bits 9:8 of the number of a VGPR that is the third source." }
       - { name: FP16_OVFL, bits: "23", on: gfx9+, doc: A 16-bit overflow gives the largest finite number. }
       - { name: POPS_PACKER0, bits: "24", on: gfx9, doc: The wave uses the first packer for ordered pixels. }
       - { name: SCALAR_PREFETCH_EN, bits: "24", on: gfx12, doc: Scalar prefetch instructions take effect. }
       - { name: POPS_PACKER1, bits: "25", on: gfx9, doc: The wave uses the second packer for ordered pixels. }
+      - { name: REPLAY_MODE, bits: "25", on: gfx125x, doc: Several groups of vector memory instructions may wait for their addresses to be translated. }
+      - { name: FLAT_SCRATCH_IS_NV, bits: "26", on: gfx125x, doc: Flat accesses to scratch memory are not volatile. }
       - { name: DISABLE_PERF, bits: { gfx9: "26", gfx10+: "27" }, doc: Performance counters skip this wave. }
       - { name: GPR_IDX_EN, bits: "27", on: gfx8-9, doc: M0 indexes vector operands. }
-      - { name: VSKIP, bits: "28", on: gfx8-9 rdna1, doc: Vector instructions are skipped. }
-      - { name: CSP, bits: "31:29", on: gfx8-9 rdna1, doc: The depth of the fork-and-join stack. }
+      - { name: VSKIP, bits: "28", on: gfx6-9 rdna1, doc: Vector instructions are skipped. }
+      - { name: CSP, bits: "31:29", on: gfx6-9 rdna1, doc: The depth of the fork-and-join stack. }
 
   - name: STATUS
     doc: The state of the wave.
     hwreg: 2
-    text: { gfx8-11: HW_REG_STATUS, gfx12: HW_REG_WAVE_STATUS HW_REG_STATUS }
+    text: { gfx6-11: HW_REG_STATUS, gfx12: HW_REG_WAVE_STATUS HW_REG_STATUS }
     fields:
-      - { name: SCC, bits: "0", on: gfx8-11, doc: The scalar condition code. }
-      - { name: SPI_PRIO, bits: "2:1", on: gfx8-11, doc: The priority given at launch. }
-      - { name: USER_PRIO, bits: "4:3", on: gfx8-11, doc: The priority that `s_setprio` gave. }
+      - { name: SCC, bits: "0", on: gfx6-11, doc: The scalar condition code. }
+      - { name: SPI_PRIO, bits: "2:1", on: gfx6-11, doc: The priority given at launch. }
+      - { name: USER_PRIO, bits: "4:3", on: gfx6-11, doc: The priority that `s_setprio` gave. }
       - { name: PRIV, bits: "5", doc: The wave is in the trap handler. }
       - { name: TRAP_EN, bits: "6", doc: There is a trap handler. }
-      - { name: TTRACE_EN, bits: "7", on: gfx8-11, doc: The wave is traced. }
-      - { name: EXPORT_RDY, bits: "8", doc: Export space has been allocated. }
+      - { name: TTRACE_EN, bits: "7", on: gfx6-11, doc: The wave is traced. }
+      - { name: EXPORT_RDY, bits: "8", on: gfx6+ !gfx125x, doc: Export space has been allocated. }
       - { name: EXECZ, bits: "9", doc: No lane is active. }
       - { name: VCCZ, bits: "10", doc: VCC is zero. }
       - { name: IN_TG, bits: "11", renamed: { gfx12: IN_WG }, doc: The workgroup has other waves. }
-      - { name: IN_BARRIER, bits: "12", on: gfx8-11, doc: The wave is waiting at a barrier. }
-      - { name: HALT, bits: "13", on: gfx8-11, doc: The wave is halted outside the trap handler. }
+      - { name: IN_BARRIER, bits: "12", on: gfx6-11, doc: The wave is waiting at a barrier. }
+      - { name: HALT, bits: "13", on: gfx6-11, doc: The wave is halted outside the trap handler. }
       - { name: TRAP, bits: "14", doc: The wave is about to enter the trap handler. }
-      - { name: TTRACE_CU_EN, bits: "15", on: gfx8-11, renamed: { gfx10-11: TTRACE_SIMD_EN }, doc: The unit that runs the wave is traced. }
+      - { name: TTRACE_CU_EN, bits: "15", on: gfx6-11, renamed: { gfx10-11: TTRACE_SIMD_EN }, doc: The unit that runs the wave is traced. }
       - { name: TRAP_BARRIER_COMPLETE, bits: "15", on: gfx12, doc: Every wave has signalled the trap barrier. }
       - { name: VALID, bits: "16", doc: The wave has started and has not ended. }
-      - { name: ECC_ERR, bits: "17", on: gfx8-11, doc: An ECC error has occurred. }
-      - { name: SKIP_EXPORT, bits: "18", doc: Exports are skipped. }
-      - { name: PERF_EN, bits: "19", on: gfx8-11, doc: Performance counters count this wave. }
-      - { name: COND_DBG_USER, bits: "20", on: gfx8-11, doc: What `s_cbranch_cdbguser` tests. }
-      - { name: COND_DBG_SYS, bits: "21", on: gfx8-11, doc: What `s_cbranch_cdbgsys` tests. }
+      - { name: ECC_ERR, bits: "17", on: gfx6-11, doc: An ECC error has occurred. }
+      - { name: CLUSTER_TRAP_BARRIER_COMPLETE, bits: "17", on: gfx125x, doc: The cluster's trap barrier has completed since the wave last waited for it. }
+      - { name: SKIP_EXPORT, bits: "18", on: gfx6+ !gfx125x, doc: Exports are skipped. }
+      - { name: PERF_EN, bits: "19", on: gfx6-11, doc: Performance counters count this wave. }
+      - { name: COND_DBG_USER, bits: "20", on: gfx6-11, doc: What `s_cbranch_cdbguser` tests. }
+      - { name: COND_DBG_SYS, bits: "21", on: gfx6-11, doc: What `s_cbranch_cdbgsys` tests. }
       - { name: ALLOW_REPLAY, bits: "22", on: gfx8-9, doc: An access is replayed after a page fault. }
-      - { name: OREO_CONFLICT, bits: "22", on: gfx11+, doc: The wave's pixels overlap an earlier wave's. }
-      - { name: INST_ATC, bits: "23", on: gfx8, doc: Instructions are fetched through the ATC. }
+      - { name: OREO_CONFLICT, bits: "22", on: gfx11 rdna4, doc: The wave's pixels overlap an earlier wave's. }
+      - { name: INST_ATC, bits: "23", on: gfx7-8, doc: Instructions are fetched through the ATC. }
       - { name: FATAL_HALT, bits: "23", on: gfx9+, doc: An error has halted the wave for good. }
       - { name: NO_VGPRS, bits: "24", on: gfx11+, doc: The wave has released its VGPRs. }
-      - { name: LDS_PARAM_READY, bits: "25", on: gfx11+, doc: The vertex attributes are in LDS. }
-      - { name: MUST_GS_ALLOC, bits: "26", on: gfx11+, doc: The wave must request geometry space before it ends. }
-      - { name: MUST_EXPORT, bits: "27", doc: The wave must export before it ends. }
+      - { name: LDS_PARAM_READY, bits: "25", on: gfx11 rdna4, doc: The vertex attributes are in LDS. }
+      - { name: MUST_GS_ALLOC, bits: "26", on: gfx11 rdna4, doc: The wave must request geometry space before it ends. }
+      - { name: MUST_EXPORT, bits: "27", on: gfx6+ !gfx125x, doc: The wave must export before it ends. }
       - { name: SCRATCH_EN, bits: { cdna3+: "28", gfx11: "29" }, doc: The wave has scratch memory. }
       - { name: IDLE, bits: { cdna3+: "31", gfx11+: "28" }, doc: No instruction is outstanding. }
       - { name: WAVE64, bits: "29", on: gfx12, doc: The wave has 64 lanes. }
@@ -69,15 +76,15 @@ registers:
 
   - name: TRAPSTS
     doc: Why the wave trapped.
-    hwreg: { gfx8-11: 3 }
+    hwreg: { gfx6-11: 3 }
     text: HW_REG_TRAPSTS
     fields:
       - { name: EXCP, bits: "8:0", parts: exceptions, doc: The exceptions that have occurred. }
-      - { name: SAVECTX, bits: "10", doc: The driver wants the wave saved. }
+      - { name: SAVECTX, bits: "10", on: gfx8+, doc: The driver wants the wave saved. }
       - { name: ILLEGAL_INST, bits: "11", on: gfx9+, doc: An instruction was illegal. }
       - { name: EXCP_HI, bits: "14:12", on: gfx9+, doc: Watchpoints 1 to 3 were hit. }
       - { name: BUFFER_OOB, bits: "15", on: gfx10+, doc: A buffer access was out of range. }
-      - { name: EXCP_CYCLE, bits: { gfx8-9: "21:16", gfx10: "19:16" }, doc: The cycle of the instruction in which the exception arose. }
+      - { name: EXCP_CYCLE, bits: { gfx6-9: "21:16", gfx10: "19:16" }, doc: The cycle of the instruction in which the exception arose. }
       - { name: EXCP_GROUP_MASK, bits: "23:20", on: gfx10, doc: The groups of lanes in which it arose. }
       - { name: EXCP_WAVE64HI, bits: "24", on: gfx10, doc: It arose in the upper 32 lanes. }
       - { name: HOST_TRAP, bits: { cdna3+: "22", gfx11: "16" }, doc: The host asked for a trap. }
@@ -86,7 +93,7 @@ registers:
       - { name: TRAP_AFTER_INST, bits: { cdna3+: "25", gfx11: "20" }, doc: A single step has finished. }
       - { name: PERF_SNAPSHOT, bits: { cdna3+: "26", gfx11: "19" }, doc: A profiling sample was taken. }
       - { name: XNACK_ERROR, bits: "28", on: gfx9+, renamed: { rdna2 gfx11: UTC_ERROR }, doc: An address could not be translated. }
-      - { name: DP_RATE, bits: "31:29", on: gfx8-10, doc: "The rate of 64-bit arithmetic, which gives EXCP_CYCLE its meaning." }
+      - { name: DP_RATE, bits: "31:29", on: gfx6-10, doc: "The rate of 64-bit arithmetic, which gives EXCP_CYCLE its meaning." }
 
   - name: STATE_PRIV
     doc: The state of the wave that the trap handler may write.
@@ -103,7 +110,8 @@ registers:
       - { name: USER_PRIO, bits: "13:12", doc: The priority that `s_setprio` gave. }
       - { name: HALT, bits: "14", doc: The wave is halted outside the trap handler. }
       - { name: POISON_ERR, bits: "15", doc: The wave has read corrupt data. }
-      - { name: COND_DBG_USER, bits: "16", doc: The user's debugging condition. }
+      - { name: CLUSTER_BARRIER_COMPLETE, bits: "16", on: gfx125x, doc: The cluster's barrier has completed since the wave last waited for it. }
+      - { name: COND_DBG_USER, bits: { rdna4: "16", gfx125x: "21" }, doc: The user's debugging condition. }
       - { name: COND_DBG_SYS, bits: "17", doc: The system's debugging condition. }
       - { name: SCRATCH_EN, bits: "18", doc: The wave has scratch memory. }
       - { name: PERF_EN, bits: "19", doc: Performance counters count this wave. }
@@ -111,7 +119,7 @@ registers:
 
   - name: HW_ID
     doc: Where the wave runs.
-    hwreg: { gfx8-9: 4 }
+    hwreg: { gfx6-9: 4 }
     text: HW_REG_HW_ID
     fields:
       - { name: WAVE_ID, bits: "3:0", doc: The wave's slot in its SIMD. }
@@ -119,34 +127,34 @@ registers:
       - { name: PIPE_ID, bits: "7:6", doc: The pipe that launched the wave. }
       - { name: CU_ID, bits: "11:8", doc: The compute unit in its array. }
       - { name: SH_ID, bits: "12", doc: The array in its shader engine. }
-      - { name: SE_ID, bits: { gfx8-9 !cdna: "14:13", cdna: "15:13" }, doc: The shader engine. }
+      - { name: SE_ID, bits: { gfx6-9 !cdna: "14:13", cdna: "15:13" }, doc: The shader engine. }
       - { name: TG_ID, bits: "19:16", doc: The workgroup's slot. }
       - { name: VM_ID, bits: "23:20", doc: The address space. }
       - { name: QUEUE_ID, bits: "26:24", doc: The queue in its pipe. }
       - { name: STATE_ID, bits: "29:27", doc: The graphics state. }
-      - { name: ME_ID, bits: "31:30", doc: The micro-engine that launched the wave. }
+      - { name: ME_ID, bits: "31:30", on: gfx7+, doc: The micro-engine that launched the wave. }
 
   - name: GPR_ALLOC
     doc: The registers that the wave was given.
     hwreg: 5
-    text: { gfx8-11: HW_REG_GPR_ALLOC, gfx12: HW_REG_WAVE_GPR_ALLOC HW_REG_GPR_ALLOC }
+    text: { gfx6-11: HW_REG_GPR_ALLOC, gfx12: HW_REG_WAVE_GPR_ALLOC HW_REG_GPR_ALLOC }
     fields:
-      - { name: VGPR_BASE, bits: { gfx8-9: "5:0", gfx10: "7:0", gfx11+: "8:0" }, doc: Where its VGPRs start in the file. }
+      - { name: VGPR_BASE, bits: { gfx6-9: "5:0", gfx10 gfx125x: "7:0", gfx11 rdna4: "8:0" }, doc: Where its VGPRs start in the file. }
       - name: VGPR_SIZE
-        bits: { gfx8-9 !cdna2+: "13:8", cdna2+: "11:6", gfx10: "15:8", gfx11+: "19:12" }
-        counts: { of: VGPRs, plus: 1, each: { gfx8+ !cdna2+: 4, cdna2+: 8 } }
+        bits: { gfx6-9 !cdna2+: "13:8", cdna2+: "11:6", gfx10: "15:8", gfx11+: "19:12" }
+        counts: { of: VGPRs, plus: 1, each: { gfx6+ !cdna2+: 4, cdna2+: 8 } }
         doc: Its vector registers. From gfx90a on they include the AGPRs.
       - { name: ACCV_OFFSET, bits: "17:12", on: cdna2+, counts: { of: VGPRs, plus: 1, each: 4 }, doc: The vector registers below its AGPRs. }
-      - { name: SGPR_BASE, bits: { gfx8-9 !cdna2+: "21:16", cdna2+: "23:18", gfx10: "23:16" }, doc: Where its SGPRs start in the file. }
-      - { name: SGPR_SIZE, bits: "27:24", on: gfx8-10, counts: { of: SGPRs, plus: 1, each: { gfx8-9: 16 } }, doc: "Its scalar registers, without the TTMPs." }
+      - { name: SGPR_BASE, bits: { gfx6-9 !cdna2+: "21:16", cdna2+: "23:18", gfx10: "23:16" }, doc: Where its SGPRs start in the file. }
+      - { name: SGPR_SIZE, bits: "27:24", on: gfx6-10, counts: { of: SGPRs, plus: 1, each: { gfx6-7: 8, gfx8-9: 16 } }, doc: "Its scalar registers, without the TTMPs." }
 
   - name: LDS_ALLOC
     doc: The LDS that the workgroup was given.
     hwreg: 6
-    text: { gfx8-11: HW_REG_LDS_ALLOC, gfx12: HW_REG_WAVE_LDS_ALLOC HW_REG_LDS_ALLOC }
+    text: { gfx6-11: HW_REG_LDS_ALLOC, gfx12: HW_REG_WAVE_LDS_ALLOC HW_REG_LDS_ALLOC }
     fields:
-      - { name: LDS_BASE, bits: { gfx8-9 gfx12: "7:0", gfx10-11: "8:0" }, doc: Where it starts. }
-      - { name: LDS_SIZE, bits: { gfx8+ !gfx950: "20:12", gfx950: "22:12" }, counts: { of: bytes, each: { gfx8-11: 256, gfx12: 512 } }, doc: Its size. }
+      - { name: LDS_BASE, bits: { gfx6-9 rdna4: "7:0", gfx10-11 gfx125x: "8:0" }, doc: Where it starts. }
+      - { name: LDS_SIZE, bits: { gfx6+ !gfx950: "20:12", gfx950: "22:12" }, counts: { of: bytes, each: { gfx6-11: 256, rdna4: 512, gfx125x: 1024 } }, doc: Its size. }
       - { name: VGPR_SHARED_SIZE, bits: "27:24", on: gfx10+, counts: { of: VGPRs, each: 8 }, doc: The VGPRs that the halves of a wave64 share. }
 
   - name: IB_STS
@@ -154,11 +162,11 @@ registers:
     hwreg: 7
     text: HW_REG_IB_STS
     fields:
-      - { name: VM_CNT, bits: { gfx8-10: "3:0", gfx11: "15:10" }, doc: Vector memory accesses. }
-      - { name: EXP_CNT, bits: { gfx8-10: "6:4", gfx11+: "2:0" }, doc: Exports. }
+      - { name: VM_CNT, bits: { gfx6-10: "3:0", gfx11: "15:10" }, doc: Vector memory accesses. }
+      - { name: EXP_CNT, bits: { gfx6-10: "6:4", gfx11+: "2:0" }, doc: Exports. }
       - { name: LGKM_CNT_BIT4, bits: "7", on: gfx10, doc: Bit 4 of LGKM_CNT. }
-      - { name: LGKM_CNT, bits: { gfx8-10: "11:8", gfx11: "9:4" }, doc: "LDS and scalar memory accesses, and messages." }
-      - { name: VALU_CNT, bits: "14:12", on: gfx8-10, doc: Vector arithmetic. }
+      - { name: LGKM_CNT, bits: { gfx6-10: "11:8", gfx11: "9:4" }, doc: "LDS and scalar memory accesses, and messages." }
+      - { name: VALU_CNT, bits: "14:12", on: gfx6-10, doc: Vector arithmetic. }
       - { name: FIRST_REPLAY, bits: "15", on: gfx8-9 rdna1, doc: The next access is the first of a replay. }
       - { name: RCNT, bits: { gfx8: "19:16", gfx9: "20:16", rdna1: "21:16" }, doc: The accesses left to replay. }
       - { name: VM_CNT_HI, bits: "23:22", on: gfx9-10, doc: Bits 5 and 4 of VM_CNT. }
@@ -242,10 +250,22 @@ registers:
 
   - name: XNACK_MASK
     doc: The lanes whose memory access must be replayed.
-    hwreg: { rdna1: 22 }
+    hwreg: { rdna1: 22, gfx125x: 34 }
     text: HW_REG_XNACK_MASK
-    aliases: [FLAT_XNACK_MASK, SHADER_XNACK_MASK]
+    aliases: [WAVE_XNACK_MASK, FLAT_XNACK_MASK, SHADER_XNACK_MASK]
     fields: [{ name: MASK, bits: "31:0", doc: A bit for each lane. }]
+
+  - name: XNACK_STATE_PRIV
+    hwreg: { gfx125x: 33 }
+    text: HW_REG_XNACK_STATE_PRIV
+    aliases: [WAVE_XNACK_STATE_PRIV]
+    doc: Where the replay of memory instructions stands after a page fault.
+    fields:
+      - { name: FXPTR, bits: "6:0", doc: The first instruction whose translation failed. }
+      - { name: RPTR, bits: "14:8", doc: The instruction that is being replayed. }
+      - { name: REPLAY_W64H, bits: "16", doc: The replay starts with the second pass of an instruction. }
+      - { name: GOT_XNACK, bits: "17", doc: A translation has failed. }
+      - { name: FIRST_REPLAY, bits: "18", doc: The next memory instruction is the first to be replayed. }
 
   - name: HW_ID1
     doc: Where the wave runs.
@@ -256,7 +276,7 @@ registers:
       - { name: SIMD_ID, bits: "9:8", doc: The SIMD in its workgroup processor. }
       - { name: WGP_ID, bits: "13:10", doc: The workgroup processor in its array. }
       - { name: SA_ID, bits: "16", doc: The array in its shader engine. }
-      - { name: SE_ID, bits: { gfx10: "19:18", gfx11+: "20:18" }, doc: The shader engine. }
+      - { name: SE_ID, bits: { gfx10: "19:18", gfx11 rdna4: "20:18" }, doc: The shader engine. }
       - { name: DP_RATE, bits: "31:29", on: gfx11+, doc: The rate of 64-bit arithmetic. }
 
   - name: HW_ID2
@@ -284,13 +304,21 @@ registers:
     doc: Which dependencies the hardware checks.
     hwreg: { gfx10+: 26 }
     text: { gfx12: HW_REG_WAVE_SCHED_MODE }
-    fields: [{ name: DEP_MODE, bits: "1:0", doc: "Zero checks them all; otherwise the program waits for some itself." }]
+    fields:
+      - { name: DEP_MODE, bits: "1:0", doc: "Zero checks them all; otherwise the program waits for some itself." }
+      - { name: DISABLE_VALU_ARB_STALL, bits: "2", on: gfx125x, doc: The wave may issue other instructions while a matrix product runs. }
 
   - name: IB_STS2
     doc: How the wave issues instructions.
     hwreg: { gfx10+: 28 }
+    text: { gfx125x: HW_REG_IB_STS2 }
     fields:
       - { name: KM_CNT, bits: "4:0", on: gfx12, doc: Outstanding scalar memory accesses and messages. }
+      - { name: CLUSTER_ID, bits: "9:6", on: gfx125x, doc: "The wave's cluster, or zero if it is in none." }
+      - { name: ASYNC_CNT, bits: "17:12", on: gfx125x, doc: Outstanding asynchronous transfers between memory and LDS. }
+      - { name: TENSOR_CNT, bits: "19:18", on: gfx125x, doc: Outstanding transfers of tensors. }
+      - { name: WG_IN_CLUSTER, bits: "24:21", on: gfx125x, doc: The workgroup's place in its cluster. }
+      - { name: MWAIT, bits: "25", on: gfx125x, doc: The wave waits for memory that it monitors. }
       - { name: INST_PREFETCH, bits: { gfx10-11: "1:0", gfx12: "29:28" }, doc: How far ahead instructions are fetched. }
       - { name: RESOURCE_OVERRIDE, bits: "7", on: gfx10, doc: The resource level of descriptors is overridden. }
       - { name: MEM_ORDER, bits: "9:8", on: gfx10-11, doc: The order in which memory accesses complete. }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use wavetrap_isa::{Feature, Instruction, Target};
+use wavetrap_isa::{Feature, Instruction, Target, VgprMsb};
 
 use crate::profile::Profile;
 use crate::rules::{Assumption, EVENTS, HAZARDS, Rule};
@@ -67,13 +67,19 @@ impl Engine {
     pub fn narrowed_to<'a>(mut self, code: impl Iterator<Item = &'a Instruction> + Clone) -> Self {
         self.hazards.retain(|&hazard| {
             let last = &HAZARDS[hazard].then;
-            code.clone().any(|it| last.registers(it).is_some())
+            code.clone()
+                .any(|it| last.registers(it, VgprMsb::ZERO).is_some())
         });
         self
     }
 
     /// What the rules need of an instruction of its target.
     pub fn profile(&self, instruction: Instruction) -> Profile {
-        Profile::new(instruction, &self.hazards, &self.events)
+        self.profile_in_banks(instruction, VgprMsb::ZERO)
+    }
+
+    /// The same, where MODE holds `msb`.
+    pub fn profile_in_banks(&self, instruction: Instruction, msb: VgprMsb) -> Profile {
+        Profile::new(instruction, msb, &self.hazards, &self.events)
     }
 }

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 use core::fmt;
 
-use wavetrap_isa::{Arg, Flow, Instruction, Isa, Opcode, Request, Type, decode};
+use wavetrap_isa::{Arg, Flow, Instruction, Isa, Opcode, Request, Type, VgprMsb, decode};
 
 use crate::engine::{Assumptions, Engine};
 use crate::profile::Profile;
@@ -75,9 +75,8 @@ impl Listing {
         }
         let engine = Engine::new(isa.target(), assumptions);
         let engine = engine.narrowed_to(instructions.iter().map(|(_, it)| it));
-        let profiles = instructions
-            .iter()
-            .map(|&(at, it)| (at, engine.profile(it)));
+        let profiles = (instructions.iter().zip(banks(&instructions)))
+            .map(|(&(at, it), msb)| (at, engine.profile_in_banks(it, msb)));
         Self {
             isa,
             profiles: profiles.collect(),
@@ -211,6 +210,27 @@ impl Frontier {
         let offset = self.changed.pop_first()?;
         Some((offset, self.known[&offset].clone()))
     }
+}
+
+/// The banks in which each instruction runs: those of the instruction before it, if that goes on to it,
+/// or else those of a branch to it from before. Functions start in bank 0.
+fn banks(instructions: &[(usize, Instruction)]) -> Vec<VgprMsb> {
+    let mut at_targets = BTreeMap::new();
+    let mut inherited = None;
+    let mut banks = Vec::with_capacity(instructions.len());
+    for (offset, instruction) in instructions {
+        let msb = inherited.or(at_targets.remove(offset)).unwrap_or_default();
+        banks.push(msb);
+        if msb != VgprMsb::ZERO {
+            at_targets.extend(branch_target(instruction, *offset).map(|it| (it, msb)));
+        }
+        let goes_on = matches!(
+            instruction.flow(),
+            Flow::Next | Flow::Conditional | Flow::Trap
+        );
+        inherited = VgprMsb::set_by(instruction).or(goes_on.then_some(msb));
+    }
+    banks
 }
 
 fn branch_target(instruction: &Instruction, offset: usize) -> Option<usize> {

@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
+use wavetrap_isa::internal::Operands;
 use wavetrap_isa::registers::Counter;
-use wavetrap_isa::{Instruction, InstructionClass, Opcode, RegisterFile, Role};
+use wavetrap_isa::{Instruction, InstructionClass, Opcode, RegisterFile, Role, VgprMsb};
 
 use crate::register_set::RegisterSet;
 use crate::rules::{EVENTS, EventSet, FENCES, HAZARDS, NOP_MASK, Order, PASSES, Window};
@@ -89,27 +90,34 @@ impl Profile {
     }
 
     /// `hazards` and `events` are the places of the rules that apply.
-    pub(crate) fn new(instruction: Instruction, hazards: &[usize], events: &[usize]) -> Self {
-        let target = instruction.isa().target();
+    pub(crate) fn new(
+        instruction: Instruction,
+        msb: VgprMsb,
+        hazards: &[usize],
+        events: &[usize],
+    ) -> Self {
         let mut profile = Self {
             instruction,
             length: length(&instruction),
             takes: Vec::new(),
             completes: Vec::new(),
             undoes: Vec::new(),
-            reads: RegisterSet::of(target, instruction.direct_reads()),
-            writes: RegisterSet::of(target, instruction.direct_writes()),
-            work: (events.iter().filter_map(|&event| work(&instruction, event))).collect(),
+            reads: RegisterSet::of_operands(&instruction, msb, Operands::Reads),
+            writes: RegisterSet::of_operands(&instruction, msb, Operands::Writes),
+            work: (events
+                .iter()
+                .filter_map(|&event| work(&instruction, msb, event)))
+            .collect(),
             waits: known_waits(&instruction),
             finishes: EventSet::default(),
             fences: EventSet::default(),
             fences_results: false,
         };
         for &hazard in hazards {
-            profile.add_parts(hazard);
+            profile.add_parts(hazard, msb);
         }
         for &event in events {
-            let finishes = EVENTS[event].also_done_by.fit(&instruction).is_some();
+            let finishes = EVENTS[event].also_done_by.fit(&instruction, msb).is_some();
             profile.finishes.0 |= u64::from(finishes) << event;
         }
         for fence in FENCES.iter().filter(|it| it.condition.holds(&instruction)) {
@@ -117,12 +125,12 @@ impl Profile {
             profile.fences_results |= fence.results;
         }
         if !profile.work.is_empty() {
-            profile.reads = reads_at_issue(&instruction, profile.reads);
+            profile.reads = reads_at_issue(&instruction, msb, profile.reads);
         }
         profile
     }
 
-    fn add_parts(&mut self, hazard: usize) {
+    fn add_parts(&mut self, hazard: usize, msb: VgprMsb) {
         let (row, instruction) = (&HAZARDS[hazard], &self.instruction);
         let part = |step, registers, limits| Part {
             stage: Stage { hazard, step },
@@ -130,7 +138,7 @@ impl Profile {
             limits,
         };
         for (index, step) in row.steps.iter().enumerate() {
-            if let Some(registers) = step.pattern.registers(instruction) {
+            if let Some(registers) = step.pattern.registers(instruction, msb) {
                 let registers = match index == 0 && row.pairs {
                     true => registers.whole_pairs(),
                     false => registers,
@@ -138,10 +146,10 @@ impl Profile {
                 let limits = step.window.as_ref().map(|it| limits(it, instruction));
                 self.takes.push(part(index, registers, limits));
             }
-            let undone = step.unless.registers(instruction);
+            let undone = step.unless.registers(instruction, msb);
             self.undoes.extend(undone.map(|it| part(index, it, None)));
         }
-        let last = row.then.registers(instruction);
+        let last = row.then.registers(instruction, msb);
         (self.completes).extend(last.map(|it| part(row.steps.len(), it, None)));
     }
 }
@@ -159,22 +167,23 @@ fn length(instruction: &Instruction) -> Distance {
 }
 
 fn limits(window: &Window, instruction: &Instruction) -> Limits {
-    let states = window.states.get(instruction.isa().target()).map(|states| {
+    let by_passes = |counts: [u8; 4]| {
         let product = PASSES.iter().find(|(it, _)| it.holds(instruction));
         // Only matrix products have passes, and for the rest all four numbers are the same.
-        product.map_or(states[0], |&(_, place)| states[place])
-    });
+        product.map_or(counts[0], |&(_, place)| counts[place])
+    };
+    let states = window.states.get(instruction.isa().target()).map(by_passes);
     let clause = window.clause.as_ref().and_then(|it| it.of(instruction));
     Limits {
         states: clause.map(|count| count as u8 + 1).or(states),
-        valus: window.valus,
+        valus: window.valus.map(by_passes),
         trans: window.trans,
     }
 }
 
-fn work(instruction: &Instruction, event: usize) -> Option<Work> {
+fn work(instruction: &Instruction, msb: VgprMsb, event: usize) -> Option<Work> {
     let (row, target) = (&EVENTS[event], instruction.isa().target());
-    let registers = row.pattern.fit(instruction)?.marked;
+    let registers = row.pattern.fit(instruction, msb)?.marked;
     let counter = row.counter.get(target)?;
     Some(Work {
         event,
@@ -196,11 +205,11 @@ fn known_waits(instruction: &Instruction) -> Vec<(Counter, u32)> {
 }
 
 /// A load of half a register keeps the other half without reading it, so its order may cover that.
-fn reads_at_issue(instruction: &Instruction, reads: RegisterSet) -> RegisterSet {
-    let target = instruction.isa().target();
-    let with_role = |is_wanted: fn(Role) -> bool| {
-        let operands = instruction.operands().filter(|it| is_wanted(it.role));
-        RegisterSet::of(target, operands.filter_map(|it| it.register()))
-    };
-    reads - (with_role(|role| role == Role::Dst) - with_role(|role| role != Role::Dst))
+fn reads_at_issue(instruction: &Instruction, msb: VgprMsb, reads: RegisterSet) -> RegisterSet {
+    let with_role = |role| RegisterSet::of_operands(instruction, msb, Operands::Role(role));
+    let others = instruction.operands().filter(|it| it.role != Role::Dst);
+    reads
+        - others.fold(with_role(Role::Dst), |only, other| {
+            only - with_role(other.role)
+        })
 }

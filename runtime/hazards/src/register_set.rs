@@ -3,13 +3,16 @@
 use core::array;
 use core::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use wavetrap_isa::{Register, RegisterFile, Target};
+use wavetrap_isa::internal::{Operands, Selection};
+use wavetrap_isa::{Feature, Instruction, Register, RegisterFile, Target, VgprMsb};
 
 /// Where each kind of register starts among the bits. Scalar registers are at their selectors.
 const HWREGS: usize = 256;
 const VGPRS: usize = HWREGS + 64;
+/// No target has both AGPRs and VGPRs above v255.
 const AGPRS: usize = VGPRS + 256;
-const WORDS: usize = (AGPRS + 256) / 64;
+const BITS: usize = VGPRS + 1024;
+const WORDS: usize = BITS / 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct RegisterSet([u64; WORDS]);
@@ -21,13 +24,34 @@ impl RegisterSet {
     pub(crate) fn of(target: Target, registers: impl IntoIterator<Item = Register>) -> Self {
         let mut set = Self::EMPTY;
         for register in registers {
-            set.insert(target, register);
+            set.insert(target, register, 0);
         }
         set
     }
 
-    /// Adds a register, unless it is `null` or the target lacks its file.
-    pub(crate) fn insert(&mut self, target: Target, register: Register) {
+    /// Some of the registers of an instruction.
+    pub(crate) fn selected(instruction: &Instruction, msb: VgprMsb, selection: &Selection) -> Self {
+        let (mut set, target) = (Self::EMPTY, instruction.isa().target());
+        selection.for_each_in_bank(instruction, msb, |register, bank| {
+            set.insert(target, register, bank);
+        });
+        set
+    }
+
+    /// The registers of the operands of both halves that `operands` picks.
+    pub(crate) fn of_operands(instruction: &Instruction, msb: VgprMsb, operands: Operands) -> Self {
+        let selection = Selection {
+            operands,
+            files: &[],
+        };
+        let halves = instruction.halves();
+        halves.fold(Self::EMPTY, |all, half| {
+            all | Self::selected(&half, msb, &selection)
+        })
+    }
+
+    /// Adds a register, unless it is `null` or the target lacks its file. `bank` is added to its number.
+    fn insert(&mut self, target: Target, register: Register, bank: u16) {
         let file = register.file;
         let start = match (file, Register::new(file, 0, 1).selector(target)) {
             (RegisterFile::Null, _) | (_, Err(_)) => return,
@@ -35,8 +59,12 @@ impl RegisterSet {
             (RegisterFile::Agpr, _) => AGPRS,
             (_, Ok(selector)) => selector.into(),
         };
-        let first = usize::from(register.index);
-        let end = (first + usize::from(register.words)).min(file.count(target).into());
+        let first = usize::from(register.index) + usize::from(bank);
+        let count = match file == RegisterFile::Vgpr && target.has(Feature::VgprMsb) {
+            true => BITS - VGPRS,
+            false => file.count(target).into(),
+        };
+        let end = (first + usize::from(register.words)).min(count);
         for index in first..end {
             self.set(start + index);
         }

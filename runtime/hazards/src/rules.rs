@@ -7,7 +7,7 @@ use wavetrap_isa::internal::{
 };
 use wavetrap_isa::registers::{self, Counter, Field, Message};
 use wavetrap_isa::{
-    Encoding, Flow, Instruction, Modifier, Opcode, RegisterFile, Role, TargetSet, WaveSize,
+    Encoding, Flow, Instruction, Modifier, Opcode, RegisterFile, Role, TargetSet, VgprMsb, WaveSize,
 };
 
 use crate::register_set::RegisterSet;
@@ -86,7 +86,7 @@ pub(crate) struct Fit {
 }
 
 impl Pattern {
-    pub(crate) fn fit(&self, instruction: &Instruction) -> Option<Fit> {
+    pub(crate) fn fit(&self, instruction: &Instruction, msb: VgprMsb) -> Option<Fit> {
         let mut found = None;
         for half in instruction.halves() {
             for alternative in self.0 {
@@ -94,7 +94,7 @@ impl Pattern {
                     let fit: &mut Fit = found.get_or_insert_default();
                     fit.is_unconditional |= alternative.marks.is_empty();
                     for mark in alternative.marks {
-                        mark.add_to(&mut fit.marked, &half);
+                        mark.add_to(&mut fit.marked, &half, msb);
                     }
                 }
             }
@@ -103,8 +103,8 @@ impl Pattern {
     }
 
     /// The registers through which an instruction fits. They are all, if it marks none.
-    pub(crate) fn registers(&self, instruction: &Instruction) -> Option<RegisterSet> {
-        match self.fit(instruction)? {
+    pub(crate) fn registers(&self, instruction: &Instruction, msb: VgprMsb) -> Option<RegisterSet> {
+        match self.fit(instruction, msb)? {
             fit if fit.is_unconditional => Some(RegisterSet::ALL),
             fit => (!fit.marked.is_empty()).then_some(fit.marked),
         }
@@ -112,11 +112,11 @@ impl Pattern {
 }
 
 impl Mark {
-    fn add_to(&self, set: &mut RegisterSet, instruction: &Instruction) {
+    fn add_to(&self, set: &mut RegisterSet, instruction: &Instruction, msb: VgprMsb) {
         let target = instruction.isa().target();
         match *self {
             Self::Selection(ref selection) => {
-                selection.for_each(instruction, |register| set.insert(target, register));
+                *set |= RegisterSet::selected(instruction, msb, selection);
             }
             Self::File(file) => {
                 let indices = None;
@@ -135,7 +135,7 @@ impl Mark {
 pub(crate) struct Window {
     /// For 2, 4, 8 and 16 passes.
     pub(crate) states: ByTarget<[u8; 4]>,
-    pub(crate) valus: Option<u8>,
+    pub(crate) valus: Option<[u8; 4]>,
     pub(crate) trans: Option<u8>,
     pub(crate) clause: Option<Quantity>,
 }

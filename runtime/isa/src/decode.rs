@@ -9,7 +9,7 @@ use crate::format::Format;
 use crate::instruction::Instruction;
 use crate::mnemonic::Mnemonic;
 use crate::registers::LanePattern;
-use crate::selector::{Meaning, Selector, SelectorKind};
+use crate::selector::{Meaning, Selector};
 use crate::sizing::Sizer;
 use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, SECOND_HALVES};
 use crate::target::{Isa, Target, WaveSize};
@@ -230,7 +230,8 @@ struct Window<'a> {
 #[derive(Clone, Copy)]
 struct Validity {
     valid: bool,
-    literal: bool,
+    /// How many words of literal they announce.
+    literal: u8,
 }
 
 impl Window<'_> {
@@ -294,16 +295,16 @@ impl Window<'_> {
             if !self.has_pattern_of(form) {
                 continue;
             }
-            let (mut valid, mut literal) = (true, false);
+            let (mut valid, mut literal) = (true, 0);
             let mut validated = format.validated;
             while let Some(field) = format.operands.get(validated.trailing_zeros() as usize) {
                 validated &= validated - 1;
                 let validity = self.validate(format, field);
                 valid &= validity.valid;
-                literal |= validity.literal;
+                literal = literal.max(validity.literal);
             }
             if valid && (!format.has_choices || self.reserved_modifier(form).is_none()) {
-                return Some((form, format.words + u8::from(literal)));
+                return Some((form, format.words + literal));
             }
         }
         None
@@ -329,7 +330,7 @@ impl Window<'_> {
         let meaning = Meaning::of(self.isa.target(), selector);
         Validity {
             valid: field.decodes.contains(meaning.kind) & meaning.has_room_for(size),
-            literal: meaning.kind == SelectorKind::LITERAL,
+            literal: meaning.kind.literal_words(),
         }
     }
 
@@ -348,7 +349,10 @@ impl Window<'_> {
                 }
             }
         };
-        let literal = field.origin == Origin::Literal;
+        let literal = match field.origin {
+            Origin::Literal => 1 + u8::from(format.has(Trait::WideLiteral)),
+            _ => 0,
+        };
         Validity { valid, literal }
     }
 
@@ -382,15 +386,15 @@ impl Window<'_> {
             };
         };
         let format = form.format();
-        let mut operands = format.operands.iter();
-        let literal =
-            operands.any(|field| field.takes_literal() && self.validate(format, field).literal);
+        let constants = format.operands.iter().filter(|field| field.takes_literal());
+        let announced = constants.map(|field| self.validate(format, field));
+        let literal = announced.filter(|it| it.valid).map(|it| it.literal).max();
         let reason = match self.has_pattern_of(form) {
             true => self.invalid_operand(form).or(self.reserved_modifier(form)),
             false => None,
         };
         Invalid {
-            size: 4 * (format.words + u8::from(literal)),
+            size: 4 * (format.words + literal.unwrap_or(0)),
             reason: reason.unwrap_or(InvalidReason::ReservedBits(form.mnemonic())),
         }
     }

@@ -3,8 +3,8 @@
 use crate::bits::{Bit, Bits, Flag, ShiftedRun, Words};
 use crate::operand::Access;
 use crate::register::RegisterFile;
-use crate::selector::{AGPR_DISTANCE, Class, FIRST_VGPR, SelectorKind};
-use crate::target::WaveSize;
+use crate::selector::{AGPR_DISTANCE, Class, Escape, FIRST_VGPR, SelectorKind};
+use crate::target::{Target, WaveSize};
 use crate::vocabulary::{Modifier, Origin, Role, Type};
 
 /// One operand of a format. `docs/editing-the-spec.md` explains the flags.
@@ -15,6 +15,8 @@ pub struct OperandField {
     pub access: Access,
     pub origin: Origin,
     pub optional: bool,
+    /// The role whose top bits in MODE a VGPR gets here.
+    pub(crate) msb: Option<Role>,
     /// Which part of a listed address it is.
     pub part: u8,
     /// How many parts there is room for. It is zero for other operands.
@@ -74,6 +76,11 @@ impl OperandField {
     /// Whether it can be the literal.
     pub fn takes_literal(&self) -> bool {
         self.takes.contains(SelectorKind::LITERAL)
+    }
+
+    /// Whether it can be a literal of 64 bits on `target`.
+    pub fn takes_literal64(&self, target: Target) -> bool {
+        self.takes.contains(SelectorKind::LITERAL64) && Escape::Literal64.selector(target).is_some()
     }
 
     #[inline]

@@ -52,9 +52,9 @@ impl Suffix {
 
 /// A set of modifiers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct ModifierSet(pub(crate) u64);
+pub(crate) struct ModifierSet(pub(crate) u128);
 
-const _: () = assert!(Modifier::ALL.len() <= 64 && Trait::ALL.len() <= 64);
+const _: () = assert!(Modifier::ALL.len() <= 128 && Trait::ALL.len() <= 128);
 
 impl ModifierSet {
     #[inline]
@@ -91,7 +91,7 @@ pub struct Format {
     pub modifiers: &'static [ModifierField],
     pub(crate) modifier_set: ModifierSet,
     pub(crate) required: ModifierSet,
-    pub(crate) traits: u64,
+    pub(crate) traits: u128,
     pub(crate) reads: Class,
     pub(crate) writes: Class,
     pub encoding: Encoding,
@@ -144,6 +144,7 @@ impl Format {
     pub fn type_of_integer(&self, field: &OperandField, number: i64) -> Type {
         let fits_half = (i16::MIN.into()..=u16::MAX.into()).contains(&number);
         match self.has(Trait::Mixed) && fits_half {
+            true if field.ty == Type::Bf16x2 => Type::Bf16,
             true => Type::F16,
             false => field.ty,
         }

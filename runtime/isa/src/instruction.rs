@@ -14,7 +14,7 @@ use crate::selector::{Class, Meaning, SelectorKind};
 use crate::sizing::Sizer;
 use crate::tables::Opcode;
 use crate::target::Isa;
-use crate::vocabulary::{Encoding, Flow, Modifier, Origin, Role, Type};
+use crate::vocabulary::{Encoding, Flow, Modifier, Origin, Role, Trait, Type};
 
 /// A valid instruction, with every bit that it was decoded from.
 ///
@@ -229,13 +229,17 @@ impl Instruction {
             None if meaning.kind == SelectorKind::INLINE => {
                 Value::Inline(InlineConstant(selector as u8))
             }
-            None => self.literal(),
+            None => self.literal(meaning.kind == SelectorKind::LITERAL64),
         }
     }
 
     #[inline]
-    fn literal(&self) -> Value {
-        Value::Literal(self.words.0[usize::from(self.length.wrapping_sub(1) % 8)])
+    fn literal(&self, is_wide: bool) -> Value {
+        let word = |index: u8| self.words.0[usize::from((self.format().words + index) % 8)];
+        match is_wide {
+            true => Value::Literal64(u64::from(word(1)) << 32 | u64::from(word(0))),
+            false => Value::Literal(word(0)),
+        }
     }
 
     pub(crate) fn sizer(&self) -> Sizer<'_> {
@@ -253,7 +257,7 @@ impl Instruction {
                 let raw = field.bits.get(&self.words);
                 Value::Immediate(field.ty.extend(raw, field.bits.width()))
             }
-            Origin::Literal => self.literal(),
+            Origin::Literal => self.literal(self.format().has(Trait::WideLiteral)),
             Origin::Vcc => {
                 let size = self.isa.wave_size().mask_words();
                 Value::Register(Register::new(RegisterFile::Vcc, 0, size))

@@ -36,6 +36,7 @@ mod mnemonic;
 mod instruction;
 
 mod effects;
+mod vgpr_msb;
 
 mod decode;
 
@@ -53,6 +54,7 @@ pub use register::{Register, RegisterError, RegisterFile};
 pub use selector::{Escape, Selector};
 pub use tables::Opcode;
 pub use target::{Feature, Generation, Isa, Target, TargetSet, UnknownTarget, WaveSize};
+pub use vgpr_msb::VgprMsb;
 pub use vocabulary::{Encoding, Flow, Modifier, Role, Type, Unit};
 
 /// What wavetrap's other crates need of the tables. It changes without notice.

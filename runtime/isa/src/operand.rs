@@ -25,6 +25,8 @@ pub enum Value {
     Inline(InlineConstant),
     /// The word after the instruction.
     Literal(u32),
+    /// The two words after the instruction, on gfx1250.
+    Literal64(u64),
     /// A number in the instruction, which the operand's [`Type`] gives a meaning.
     Immediate(i32),
     /// Nothing: the address or the source is not used.
@@ -69,6 +71,8 @@ impl Operand {
         match self.value {
             Value::Inline(constant) => Some(constant.bits(element)),
             Value::Literal(literal) => Some(element.widen_literal(literal)),
+            Value::Literal64(literal) if element.bits() == 64 => Some(literal),
+            Value::Literal64(literal) => Some((literal as u32).into()),
             Value::Immediate(number) => Some(number as u64),
             Value::Register(_) | Value::Off => None,
         }

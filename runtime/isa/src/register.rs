@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::target::{ByTarget, Target, TargetSet};
+use crate::target::{ByTarget, Feature, Target, TargetSet};
 
 wavetrap_codegen::register_files!();
 
@@ -46,6 +46,18 @@ impl RegisterFile {
         match self.facts().selectors.get(target) {
             Some((first, last)) => last - first + 1,
             None => 0,
+        }
+    }
+
+    /// For a file that lies at the top of a wave's SGPRs, how many registers before the end of VCC it starts.
+    #[doc(hidden)]
+    pub const fn below_end_of_vcc(self, target: Target) -> Option<u16> {
+        match (
+            self.facts().selectors.get(target),
+            Self::Vcc.facts().selectors.get(target),
+        ) {
+            (Some((first, _)), Some((_, last))) => (last + 1).checked_sub(first),
+            _ => None,
         }
     }
 
@@ -100,7 +112,9 @@ impl Register {
             Shape::Source => 1,
             _ => self.words as u16,
         };
-        if words == 0 || selector + words - 1 > last {
+        // A tuple may run on into the next bank.
+        let has_banks = matches!(self.file, RegisterFile::Vgpr) && target.has(Feature::VgprMsb);
+        if words == 0 || (selector + words - 1 > last && !has_banks) {
             return Err(RegisterError::Missing(self, target));
         }
         let alignment = self.file.alignment(self.words);

@@ -21,6 +21,13 @@ pub(crate) struct SelectorKind(u8);
 impl SelectorKind {
     pub(crate) const INLINE: Self = Self(RegisterFile::ALL.len() as u8);
     pub(crate) const LITERAL: Self = Self(Self::INLINE.0 + 1 + Escape::Literal as u8);
+    pub(crate) const LITERAL64: Self = Self(Self::INLINE.0 + 1 + Escape::Literal64 as u8);
+
+    /// How many words of literal it announces.
+    #[inline]
+    pub(crate) fn literal_words(self) -> u8 {
+        u8::from(self == Self::LITERAL) + 2 * u8::from(self == Self::LITERAL64)
+    }
 
     pub(crate) const fn of(file: RegisterFile) -> Self {
         Self(file as u8)
@@ -73,7 +80,9 @@ impl ValidationMask {
 
     /// The literal and the kinds outside a field's class, and its size in either size of wave.
     pub(crate) const fn of_field(class: Class, [wave32, wave64]: [u8; 2]) -> Self {
-        let kinds = !class.0 | Class::only(SelectorKind::LITERAL).0;
+        let literals =
+            Class::only(SelectorKind::LITERAL).0 | Class::only(SelectorKind::LITERAL64).0;
+        let kinds = !class.0 | literals;
         Self::new(kinds, 1 << (wave32 - 1) | 1 << (wave64 - 1))
     }
 
@@ -88,8 +97,8 @@ impl ValidationMask {
 pub(crate) struct Meaning {
     pub(crate) kind: SelectorKind,
     index: u8,
-    /// The last index that a tuple may reach.
-    last: u8,
+    /// How many registers a tuple may have from this one on.
+    room: u8,
     /// The low bits of the index that hardware ignores in a long tuple.
     unaligned: u8,
 }
@@ -120,15 +129,15 @@ impl Meanings {
 
 impl Meaning {
     const fn mask(self) -> ValidationMask {
-        ValidationMask::of_selector(self.kind, self.last as u32 + 1 - self.index as u32)
+        ValidationMask::of_selector(self.kind, self.room as u32)
     }
 
     const fn unpack(packed: u32) -> Self {
-        let [kind, index, last, unaligned] = packed.to_le_bytes();
+        let [kind, index, room, unaligned] = packed.to_le_bytes();
         Self {
             kind: SelectorKind(kind),
             index,
-            last,
+            room,
             unaligned,
         }
     }
@@ -147,7 +156,8 @@ impl Meaning {
 
     #[inline]
     pub(crate) fn has_room_for(self, words: u8) -> bool {
-        u16::from(self.first(words)) + u16::from(words) <= u16::from(self.last) + 1
+        u16::from(self.first(words)) + u16::from(words)
+            <= u16::from(self.index) + u16::from(self.room)
     }
 }
 
@@ -225,7 +235,10 @@ impl Selector {
 
     /// Whether it is an inline constant or the literal.
     pub const fn is_constant(self) -> bool {
-        matches!(self, Self::Inline(_) | Self::Escape(Escape::Literal))
+        matches!(
+            self,
+            Self::Inline(_) | Self::Escape(Escape::Literal | Escape::Literal64)
+        )
     }
 }
 

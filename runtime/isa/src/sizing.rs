@@ -27,6 +27,8 @@ impl Sizer<'_> {
             Sizing::Fixed => field.size(self.isa.wave_size()),
             Sizing::Cbsz => choose(Modifier::Cbsz)?,
             Sizing::Blgp => choose(Modifier::Blgp)?,
+            Sizing::MatrixAFmt => choose(Modifier::MatrixAFmt)?,
+            Sizing::MatrixBFmt => choose(Modifier::MatrixBFmt)?,
             Sizing::Texels => self.texels(),
             Sizing::Address => self.part_of(self.address(), field)?,
             Sizing::Ray => self.ray(facts.sizes, field)?,

@@ -278,11 +278,11 @@ impl Isa {
         }
     }
 
-    /// `target` with 64 lanes, which every processor supports.
+    /// `target` with its widest waves. They have 64 lanes, or 32 without [`Feature::Wave64`].
     pub const fn wave64(target: Target) -> Self {
-        Self {
-            target,
-            wave_size: WaveSize::Wave64,
+        match Self::with_wave_size(target, WaveSize::Wave64) {
+            Some(isa) => isa,
+            None => Self::new(target),
         }
     }
 
@@ -290,6 +290,7 @@ impl Isa {
     pub const fn with_wave_size(target: Target, wave_size: WaveSize) -> Option<Self> {
         match wave_size {
             WaveSize::Wave32 if !target.has(Feature::Wave32) => None,
+            WaveSize::Wave64 if !target.has(Feature::Wave64) => None,
             _ => Some(Self { target, wave_size }),
         }
     }

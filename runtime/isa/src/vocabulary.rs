@@ -25,6 +25,8 @@ pub(crate) enum Sizing {
     Fixed,
     Cbsz,
     Blgp,
+    MatrixAFmt,
+    MatrixBFmt,
     Texels,
     Address,
     Ray,

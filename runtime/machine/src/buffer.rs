@@ -1,11 +1,9 @@
 //! What a buffer's descriptor says about addresses and their range.
 
-use wavetrap_isa::registers::{
-    BoundsCheck, BufferDescriptor, buffer_word1, buffer_word2, buffer_word3,
-};
+use crate::wave::vectors::BLOCK;
+use wavetrap_isa::registers::{BoundsCheck, BufferDescriptor, buffer_word1, buffer_word3};
 
 use crate::facts::Facts;
-use crate::memory::canonical;
 
 /// How many bits STRIDE has. DATA_FORMAT can supply those above them.
 const STRIDE_BITS: u32 = 14;
@@ -21,7 +19,8 @@ pub(crate) struct Swizzle {
 
 impl Swizzle {
     fn of(descriptor: BufferDescriptor, facts: &Facts) -> Option<Self> {
-        let enable = descriptor.get(&buffer_word1::SWIZZLE_ENABLE)?;
+        let enable = descriptor.get(&buffer_word1::SWIZZLE_ENABLE);
+        let enable = enable.or(descriptor.get(&buffer_word3::SWIZZLE_ENABLE))?;
         if enable == 0 {
             return None;
         }
@@ -29,7 +28,9 @@ impl Swizzle {
             .get(&buffer_word3::ELEMENT_SIZE)
             .unwrap_or(enable);
         Some(Self {
-            records: 8 << descriptor.get(&buffer_word3::INDEX_STRIDE)?,
+            records: descriptor
+                .get(&buffer_word3::INDEX_STRIDE)
+                .map_or(BLOCK as u64, |it| 8 << it),
             element: facts.swizzle_elements[size as usize].into(),
         })
     }
@@ -57,6 +58,8 @@ pub(crate) struct RangeCheck {
     pub(crate) records: Option<u32>,
     /// How many bytes the offset may reach into.
     pub(crate) bytes: Option<u32>,
+    /// How many bytes of its record the offset may reach into, besides.
+    record_bytes: Option<u32>,
     /// What each step of the index adds to the offset that is checked.
     stride: u32,
     /// Whether the last byte of a word must be in range, and not just its first.
@@ -67,10 +70,14 @@ impl RangeCheck {
     /// How many bytes are in range from an index and an offset on.
     #[inline]
     pub(crate) fn room(self, index: u32, offset: u32) -> u32 {
+        let in_record = self
+            .record_bytes
+            .map_or(u32::MAX, |it| it.saturating_sub(offset));
         let offset = offset.saturating_add(index.wrapping_mul(self.stride));
         let left = self
             .bytes
-            .map_or(u32::MAX, |bytes| bytes.saturating_sub(offset));
+            .map_or(u32::MAX, |bytes| bytes.saturating_sub(offset))
+            .min(in_record);
         if self.records.is_some_and(|records| index >= records) {
             0
         } else if self.counts_payload {
@@ -97,14 +104,10 @@ pub(crate) struct Buffer {
     bounds_check: Option<BoundsCheck>,
 }
 
-pub(crate) const IN_EVERY_BUFFER: &str = "every target's buffers have a stride and a size";
-
 impl Buffer {
     pub(crate) fn new(descriptor: BufferDescriptor, facts: &Facts, is_formatted: bool) -> Self {
         let adds_lane = descriptor.get(&buffer_word3::ADD_TID_ENABLE) == Some(1);
-        let mut stride = descriptor
-            .get(&buffer_word1::STRIDE)
-            .expect(IN_EVERY_BUFFER);
+        let mut stride = descriptor.stride();
         if adds_lane
             && !is_formatted
             && let Some(high) = descriptor.get(&buffer_word3::DATA_FORMAT)
@@ -114,7 +117,7 @@ impl Buffer {
         if let Some(scale) = descriptor.get(&buffer_word3::STRIDE_SCALE) {
             stride *= facts.stride_scales[scale as usize];
         }
-        let records = descriptor.get(&buffer_word2::NUM_RECORDS);
+
         let select = descriptor.get(&buffer_word3::OOB_SELECT);
         Self {
             descriptor,
@@ -122,11 +125,12 @@ impl Buffer {
             has_other_type: facts.checks_buffer_type
                 && descriptor.get(&buffer_word3::TYPE) != Some(0),
             is_unbound: is_unbound(descriptor, facts, is_formatted),
-            base: canonical(descriptor.base()),
+            base: facts.canonical(descriptor.base()),
             stride,
             adds_lane,
             swizzle: Swizzle::of(descriptor, facts),
-            records: records.expect(IN_EVERY_BUFFER),
+            // No offset reaches further than this.
+            records: descriptor.num_records().try_into().unwrap_or(u32::MAX),
             bounds_check: select.and_then(BoundsCheck::from_value),
         }
     }
@@ -169,6 +173,13 @@ impl Buffer {
             },
             Some(_) => raw,
             // Without OOB_SELECT, the kind of buffer follows from how it is addressed.
+            None if let Some(checks) = self.descriptor.get(&buffer_word3::CHECKS_STRIDE) => {
+                RangeCheck {
+                    stride: self.stride,
+                    record_bytes: (checks == 1).then_some(self.stride),
+                    ..raw
+                }
+            }
             None if self.adds_lane => RangeCheck::default(),
             None if !is_indexed || self.stride == 0 => raw,
             None if facts.records_are_bytes && self.swizzle.is_none() => RangeCheck {

@@ -75,6 +75,8 @@ pub enum UserSgpr {
 /// A word that hardware puts in an SGPR or a TTMP of each wave that it launches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LaunchValue {
+    /// The workgroup's place in its cluster, and the cluster's size.
+    ClusterPlace,
     /// The workgroup's X.
     GroupX,
     /// The workgroup's Y.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
+use wavetrap_isa::VgprMsb;
 
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Invalid, Isa, Opcode, Target};
@@ -15,6 +16,26 @@ use crate::plumbing::op::Op;
 struct Decoded {
     op: OnceLock<Result<Arc<Op>, Invalid>>,
     block: OnceLock<Box<BasicBlock>>,
+    /// The same for other top bits of VGPR numbers, as a list. The first has zeros there.
+    in_other_banks: OnceLock<Box<(VgprMsb, Decoded)>>,
+}
+
+impl Decoded {
+    #[inline]
+    fn in_banks(&self, msb: VgprMsb) -> &Self {
+        let (mut own, mut place) = (VgprMsb::ZERO, self);
+        while own != msb {
+            let next = place
+                .in_other_banks
+                .get_or_init(|| Box::new((msb, Self::default())));
+            (own, place) = (next.0, &next.1);
+        }
+        place
+    }
+
+    fn and_other_banks(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |it| Some(&it.in_other_banks.get()?.1))
+    }
 }
 
 /// Code at an address. Each instruction is decoded when it first runs, and threads share the result.
@@ -71,6 +92,7 @@ impl Code {
     /// The instructions that have run and whose results are [approximate](Support::Approximate).
     pub fn approximations(&self) -> Vec<Opcode> {
         let places = self.ops.iter().filter_map(OnceLock::get).flatten();
+        let places = places.flat_map(Decoded::and_other_banks);
         let ops = places.filter_map(|place| place.op.get()?.as_ref().ok());
         let halves = ops
             .flat_map(|op| [Some(op.instruction), op.instruction.second()])
@@ -112,21 +134,21 @@ impl<'a> View<'a> {
 
     /// The instruction at `address`, if that is in this code.
     #[inline]
-    pub(crate) fn fetch(&self, address: u64) -> Option<&'a Result<Arc<Op>, Invalid>> {
+    pub(crate) fn fetch(&self, address: u64, msb: VgprMsb) -> Option<&'a Result<Arc<Op>, Invalid>> {
         let index = self.index(address);
-        let decode = || Op::decode(self.isa, &self.bytes[4 * index..]).map(Arc::new);
-        Some(self.ops.get(index)?.op.get_or_init(decode))
+        let decode = || Op::decode(self.isa, msb, &self.bytes[4 * index..]).map(Arc::new);
+        Some(self.ops.get(index)?.in_banks(msb).op.get_or_init(decode))
     }
 
     /// The basic block that starts there. It may be empty.
     #[inline]
-    pub(crate) fn block(&self, address: u64) -> Option<&'a BasicBlock> {
+    pub(crate) fn block(&self, address: u64, msb: VgprMsb) -> Option<&'a BasicBlock> {
         let op_at = |offset: u32| {
-            self.fetch(address.wrapping_add(offset.into()))?
+            self.fetch(address.wrapping_add(offset.into()), msb)?
                 .as_ref()
                 .ok()
         };
-        let place = &self.ops.get(self.index(address))?.block;
+        let place = &self.ops.get(self.index(address))?.in_banks(msb).block;
         Some(place.get_or_init(|| BasicBlock::new(op_at).into()))
     }
 }

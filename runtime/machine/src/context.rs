@@ -6,7 +6,6 @@ use wavetrap_isa::RegisterFile;
 
 use crate::buffer::Buffer;
 use crate::common::Common;
-use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::simd::Avx2;
 use crate::storage::Storage;
 use crate::{FaultKind, Host, Memory, Wave};
@@ -43,14 +42,23 @@ fn element_position(index: usize, width: u32) -> (usize, u32) {
 
 /// The value of a source that no register holds.
 pub(crate) fn computed(wave: &Wave, file: RegisterFile, words: u8) -> u64 {
+    let facts = wave.facts;
+    let [shared, private] =
+        [facts.shared_aperture, facts.private_aperture].map(|high| u64::from(high) << 32);
+    // It counts rows of a word for each lane, as if each were one word.
+    let flat_scratch_base = || {
+        private | (wave.get_wide(facts.scratch_base) & facts.address_mask()) / wave.lanes() as u64
+    };
     let address = match file {
         RegisterFile::Scc => return wave.scc.into(),
         RegisterFile::Vccz => return (wave.vcc() == 0).into(),
         RegisterFile::Execz => return (wave.active() == 0).into(),
-        RegisterFile::SharedBase => SHARED_APERTURE,
-        RegisterFile::SharedLimit => SHARED_APERTURE | u64::from(u32::MAX),
-        RegisterFile::PrivateBase => PRIVATE_APERTURE,
-        RegisterFile::PrivateLimit => PRIVATE_APERTURE | u64::from(u32::MAX),
+        RegisterFile::SharedBase => shared,
+        RegisterFile::SharedLimit => shared | u64::from(u32::MAX),
+        RegisterFile::PrivateBase => private,
+        RegisterFile::PrivateLimit => private | u64::from(u32::MAX),
+        RegisterFile::FlatScratchBaseLo => flat_scratch_base(),
+        RegisterFile::FlatScratchBaseHi => flat_scratch_base() >> 32,
         _ => 0,
     };
     if words == 1 {

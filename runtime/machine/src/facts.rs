@@ -108,3 +108,18 @@ impl Basis {
 }
 
 wavetrap_codegen::machine_facts!();
+
+impl Facts {
+    /// The bits of an address, without the copies of its highest.
+    #[inline]
+    pub const fn address_mask(&self) -> u64 {
+        u64::MAX >> (u64::BITS - self.address_bits)
+    }
+
+    /// An address with its highest bit copied upwards, as a pointer must be.
+    #[inline]
+    pub const fn canonical(&self, address: u64) -> u64 {
+        let unused = u64::BITS - self.address_bits;
+        ((address << unused).cast_signed() >> unused).cast_unsigned()
+    }
+}

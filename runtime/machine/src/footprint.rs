@@ -40,6 +40,11 @@ impl Footprint {
         )
     }
 
+    /// With the VGPRs up to `end` too.
+    pub(crate) fn with_vgprs(self, end: u32) -> Self {
+        self.union(Self::new(end, 0, 0, false))
+    }
+
     /// What two instructions use between them.
     pub(crate) fn union(self, other: Self) -> Self {
         let most = |shift: u32| (self.0 & 0xffff << shift).max(other.0 & 0xffff << shift);

@@ -41,7 +41,9 @@ mod plumbing;
 
 mod behaviour;
 
+mod barriers;
 mod basic_block;
+mod cluster;
 mod prepare;
 
 mod code;
@@ -54,6 +56,8 @@ mod shadow;
 
 pub mod kernel;
 
+pub use barriers::{Barrier, BarrierState};
+pub use cluster::Cluster;
 pub use code::{Code, Support};
 pub use facts::{Basis, Evidence};
 pub use fault::{Fault, FaultKind};
@@ -66,6 +70,5 @@ pub use workgroup::{Pause, Surroundings, Workgroup};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::facts::{Facts, HwBits, Mask, basis, uniform};
-    pub use crate::memory::canonical;
     pub use crate::shadow::{Event, Region, Reliance, Shadow, Tags, Transfer};
 }

@@ -1,26 +1,16 @@
 //! A sparse address space that threads can share.
 
+use crate::facts::Facts;
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::{Mutex, PoisonError};
+use wavetrap_isa::Target;
 
-use crate::facts::uniform::ADDRESS_BITS;
-
-/// Where LDS and each lane's scratch memory are among flat addresses. No pointer looks like these.
-pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
-pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
-
-/// The bits of a word of 64 that no address has.
-const UNUSED_BITS: u32 = u64::BITS - ADDRESS_BITS;
-
-/// The bits of an address, without the copies of its highest.
-pub(crate) const ADDRESS_MASK: u64 = u64::MAX >> UNUSED_BITS;
-
-/// An address with its highest bit copied upwards, as a pointer must be.
-#[inline]
-pub const fn canonical(address: u64) -> u64 {
-    ((address << UNUSED_BITS) as i64 >> UNUSED_BITS) as u64
+/// The most bits that any target's addresses have.
+fn widest_address() -> u32 {
+    let all = Target::ALL.iter().map(|&it| Facts::of(it).address_bits);
+    all.max().unwrap_or(u64::BITS)
 }
 
 /// An address that has no memory behind it.
@@ -32,8 +22,8 @@ pub struct Unmapped(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MapError {
-    /// Its base is not a multiple of four, or it does not lie within one half of the 48 bits.
-    #[error("a region must start on a word, and lie within the 48-bit address space")]
+    /// Its base is not a multiple of four, or it does not lie within one half of the widest address space.
+    #[error("a region must start on a word, and lie within one half of the address space")]
     Misplaced,
     /// It overlaps another.
     #[error("the region overlaps another")]
@@ -91,8 +81,8 @@ impl Memory {
         let last = base
             .checked_add(size.saturating_sub(1))
             .ok_or(MapError::Misplaced)?;
-        let leaves_its_half = (base ^ last) >> (ADDRESS_BITS - 1) != 0;
-        if !base.is_multiple_of(4) || canonical(base) != base || leaves_its_half {
+        let half = |address: u64| address.cast_signed() >> (widest_address() - 1);
+        if !base.is_multiple_of(4) || !matches!((half(base), half(last)), (0, 0) | (-1, -1)) {
             return Err(MapError::Misplaced);
         }
         if self

@@ -1,5 +1,8 @@
 //! Joins an instruction to its behaviour, and plans how its operands get there.
 
+use crate::wave::vectors::row;
+use wavetrap_isa::VgprMsb;
+use wavetrap_isa::internal::Trait;
 use wavetrap_isa::internal::decode_leniently;
 use wavetrap_isa::{Instruction, Invalid, Isa, Modifier, RegisterFile, Role};
 
@@ -12,8 +15,8 @@ use crate::storage::Storage;
 
 impl Op {
     /// The instruction at the start of `bytes`, as hardware takes it.
-    pub(crate) fn decode(isa: Isa, bytes: &[u8]) -> Result<Self, Invalid> {
-        let mut op = Self::new(decode_leniently(isa, bytes)?);
+    pub(crate) fn decode(isa: Isa, msb: VgprMsb, bytes: &[u8]) -> Result<Self, Invalid> {
+        let mut op = Self::new(decode_leniently(isa, bytes)?, msb);
         // Assemblers allow no sign here, so the decoded instruction has lost it.
         let is_scalar_buffer = !op.is_vector && op.storage(Role::Rsrc) != Storage::None;
         let word = bytes.get(4..).and_then(|it| it.first_chunk());
@@ -26,12 +29,30 @@ impl Op {
         Ok(op)
     }
 
-    pub(crate) fn new(instruction: Instruction) -> Self {
-        let mut op = Self::half(instruction);
+    pub(crate) fn new(instruction: Instruction, msb: VgprMsb) -> Self {
+        let mut op = Self::half(instruction).in_banks(msb);
         if let Some(second) = instruction.second() {
-            plumbing::pair_up(&mut op, Self::half(second));
+            let second = Self::half(second).in_banks(msb);
+            op.footprint = op.footprint.union(second.footprint);
+            plumbing::pair_up(&mut op, second);
         }
         op
+    }
+
+    /// Moves each VGPR to the bank of 256 that MODE gives it.
+    fn in_banks(mut self, msb: VgprMsb) -> Self {
+        let instruction = self.instruction;
+        for role in instruction.operands().map(|it| it.role) {
+            let offset = usize::from(msb.offset(&instruction, role));
+            if offset > 0
+                && let Some(first) = self.storage(role).row()
+            {
+                self.move_operand(role, first + offset);
+                let end = first + offset + self.words(role) - row::VGPRS;
+                self.footprint = self.footprint.with_vgprs(end as u32);
+            }
+        }
+        self
     }
 
     fn half(instruction: Instruction) -> Self {
@@ -49,14 +70,15 @@ impl Op {
         for operand in instruction.operands() {
             if let Some(span) = op.spans.get_mut(operand.role as usize) {
                 *span = Span {
-                    place: Storage::of(&operand),
+                    place: Storage::of(&operand, instruction.isa().target()),
                     words: operand.register().map_or(0, |register| register.words),
                     written: operand.access != wavetrap_isa::Access::Read,
                 };
             }
         }
         // The model has no global data share, and no memory that is only partly resident.
-        let is_left_out = op.modifier(Modifier::Gds) | op.modifier(Modifier::Tfe) != 0;
+        let is_left_out = op.modifier(Modifier::Gds) | op.modifier(Modifier::Tfe) != 0
+            || op.has(Trait::ClampIsE5m3) && op.modifier(Modifier::Clamp) != 0;
         let reads_lds = op
             .spans
             .iter()

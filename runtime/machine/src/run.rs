@@ -39,12 +39,12 @@ impl Context<'_> {
             if !WATCHED
                 && !self.watches_memory
                 && has_time
-                && let Err(stopped) = self.run_block(view.block(self.wave.pc)?)
+                && let Err(stopped) = self.run_block(view.block(self.wave.pc, self.wave.vgpr_msb)?)
             {
                 return Some(stopped);
             }
             let pc = self.wave.pc;
-            let op = match view.fetch(pc)? {
+            let op = match view.fetch(pc, self.wave.vgpr_msb)? {
                 Ok(op) => op,
                 Err(invalid) => {
                     self.fault = FaultKind::Invalid(*invalid);

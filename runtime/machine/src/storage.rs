@@ -1,5 +1,6 @@
 //! Where a wave keeps the value of an operand.
 
+use wavetrap_isa::Target;
 use wavetrap_isa::{Operand, RegisterFile, Value};
 
 use crate::wave::scalars::{Scalar, slot};
@@ -22,7 +23,7 @@ pub(crate) enum Storage {
 }
 
 impl Storage {
-    pub(crate) fn of(operand: &Operand) -> Self {
+    pub(crate) fn of(operand: &Operand, target: Target) -> Self {
         let Value::Register(register) = operand.value else {
             return operand.constant().map_or(Self::None, Self::Constant);
         };
@@ -33,7 +34,7 @@ impl Storage {
         let null = (register.file == RegisterFile::Null).then_some(Scalar::fixed(null));
         match (
             row_of(register),
-            null.or(Scalar::of(register)),
+            null.or(Scalar::of(register, target)),
             register.words,
         ) {
             (Some(row), ..) => Self::Rows(row as u16),

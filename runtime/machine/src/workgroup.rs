@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use crate::common::{Barrier, Common};
+use crate::barriers::{Barrier, BarrierState, Barriers};
+use crate::common::Common;
 use crate::context::Context;
 use crate::simd::Avx2;
 use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, Wave};
@@ -48,8 +49,7 @@ impl Workgroup {
                 .collect(),
             common: Common {
                 lds: vec![0; allocation.lds_bytes() as usize / 4],
-                signals: [0; 2],
-                members: count as u32,
+                barriers: Barriers::new(count, allocation.named_barriers()),
                 addresses: None,
             },
             avx2: Avx2::detect(),
@@ -66,7 +66,7 @@ impl Workgroup {
             wave.reset_to(other);
         }
         self.common.lds.clone_from(&other.common.lds);
-        (self.common.signals, self.common.members) = (other.common.signals, other.common.members);
+        self.common.barriers.clone_from(&other.common.barriers);
     }
 
     /// Its LDS, word by word.
@@ -79,27 +79,62 @@ impl Workgroup {
         &mut self.common.lds
     }
 
-    /// How many waves have signalled the workgroup's split barrier since it last completed.
-    pub fn barrier_signals(&self) -> u32 {
-        self.common.signals[Barrier::Group as usize]
+    /// How far a split barrier has got. One that the workgroup lacks has no members.
+    pub fn barrier(&self, barrier: Barrier) -> BarrierState {
+        self.common.barriers.get(barrier)
     }
 
-    /// Signals that barrier, as `s_barrier_signal` does.
-    pub fn signal_barrier(&mut self) {
-        self.common.signals[Barrier::Group as usize] += 1;
+    /// Sets the counts of a split barrier that the workgroup has. It completes at the next [`Self::settle`] if it can.
+    pub fn set_barrier(&mut self, barrier: Barrier, state: BarrierState) {
+        self.common.barriers.change(barrier, |own| *own = state);
+    }
+
+    /// Signals a split barrier, as `s_barrier_signal` does.
+    pub fn signal_barrier(&mut self, barrier: Barrier) {
+        self.common
+            .barriers
+            .change(barrier, |state| state.signals += 1);
         self.settle();
     }
 
-    /// Forgets all signals, as a new launch does.
-    #[doc(hidden)]
-    pub fn clear_signals(&mut self) {
-        self.common.signals = [0; 2];
+    /// Forgets all that its barriers have counted, as a new launch does.
+    pub fn reset_barriers(&mut self) {
+        let named = self.common.barriers.named() as u32;
+        self.common.barriers = Barriers::new(self.waves.len(), named);
+    }
+
+    pub(crate) fn barriers(&self) -> &Barriers {
+        &self.common.barriers
+    }
+
+    pub(crate) fn set_has_running_peers(&mut self, has_any: bool) {
+        self.common.barriers.has_running_peers = has_any;
+    }
+
+    /// Takes the state of one of its cluster's barriers.
+    pub(crate) fn take_from_cluster(
+        &mut self,
+        barrier: Barrier,
+        state: BarrierState,
+        completes: bool,
+    ) {
+        self.set_barrier(barrier, state);
+        self.common.barriers.has_news = false;
+        if completes {
+            self.announce(barrier);
+        }
     }
 
     /// Whether [`Self::run_wave`] would get anywhere.
     pub fn can_run(&self, index: usize) -> bool {
         let wave = &self.waves[index];
         (wave.state == State::Running && !wave.is_halted()) || wave.pending_trap().is_some()
+    }
+
+    /// Whether only another workgroup of its cluster can let it go on.
+    pub fn waits_for_cluster(&self) -> bool {
+        let is_stuck = || !(0..self.waves.len()).any(|index| self.can_run(index));
+        (self.barriers().has_news || self.barriers().has_running_peers) && is_stuck()
     }
 
     /// Whether all its waves have ended.
@@ -194,7 +229,7 @@ impl Workgroup {
     pub fn settle(&mut self) {
         let count = |state| self.waves.iter().filter(|wave| wave.state == state).count();
         let members = self.waves.len() - count(State::Ended);
-        self.common.members = members as u32;
+        self.common.barriers.count_waves(members);
         if count(State::AtBarrier) == members {
             for wave in self
                 .waves
@@ -205,27 +240,24 @@ impl Workgroup {
                 wave.pc = wave.pc.wrapping_add(4);
             }
         }
-        for barrier in [Barrier::Group, Barrier::Trap] {
-            let signals = &mut self.common.signals[barrier as usize];
-            if *signals as usize >= members.max(1) {
-                *signals = 0;
-                for wave in self.waves.iter_mut().filter(|it| it.state != State::Ended) {
-                    wave.put(barrier.completion(wave), 1);
-                    if wave.state == State::Waiting {
-                        wave.state = State::Running;
-                    }
-                }
+        for barrier in self.common.barriers.own() {
+            if self.barrier(barrier).is_complete() {
+                self.common
+                    .barriers
+                    .change(barrier, |state| state.signals = 0);
+                self.announce(barrier);
             }
         }
     }
-}
 
-impl Barrier {
-    /// The flag that stays set from the barrier's completion until the wave waits.
-    pub(crate) fn completion(self, wave: &Wave) -> crate::facts::HwBits {
-        match self {
-            Self::Group => wave.facts.group_barrier_complete,
-            Self::Trap => wave.facts.trap_barrier_complete,
+    /// Tells the waves that listen to a barrier that it has completed.
+    fn announce(&mut self, barrier: Barrier) {
+        let live = self.waves.iter_mut().filter(|it| it.state != State::Ended);
+        for wave in live.filter(|it| barrier.reaches(it)) {
+            wave.put(barrier.completion(wave), 1);
+            if wave.state == State::Waiting {
+                wave.state = State::Running;
+            }
         }
     }
 }

@@ -52,6 +52,9 @@ pub struct KernelMetadata {
     /// The only workgroup size allowed, if there is just one.
     #[serde(rename(deserialize = ".reqd_workgroup_size"))]
     pub reqd_workgroup_size: Option<[u32; 3]>,
+    /// How many workgroups a cluster has in each direction, if the kernel runs in clusters.
+    #[serde(rename(deserialize = ".cluster_dims"), default)]
+    pub cluster_dims: Option<[u32; 3]>,
     /// The lanes of a wave.
     #[serde(rename(deserialize = ".wavefront_size"))]
     pub wavefront_size: u32,

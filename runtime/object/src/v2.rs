@@ -190,6 +190,7 @@ impl Kernel {
             uses_dynamic_stack: KernelCode(code).properties() & DYNAMIC_CALL_STACK != 0,
             max_flat_workgroup_size: self.code_props.max_flat_work_group_size,
             reqd_workgroup_size: self.attrs.reqd_work_group_size,
+            cluster_dims: None,
             wavefront_size: descriptor.isa(target).wave_size().lanes() as u32,
             sgpr_count: self.code_props.sgprs,
             vgpr_count: self.code_props.vgprs,

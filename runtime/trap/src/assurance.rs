@@ -93,10 +93,10 @@ pub const PROOF_SCOPE: [(&str, &str); 3] = [
     ),
     (
         "enumerated",
-        "each size of registers and LDS, both wave sizes, 1 to 32 waves, barrier counts, trap ids, flags, and pairs of conditions",
+        "each size of registers and LDS, both wave sizes, 1 to 32 waves, banks, sizes of clusters, barrier counts, trap ids, flags, and pairs of conditions",
     ),
     (
         "sampled",
-        "the order of waves, the moments of late requests, and which paths different waves take together",
+        "the order of waves, the moments of late requests, the instruction at the PC, and which paths different waves take together",
     ),
 ];

@@ -1,15 +1,12 @@
 //! What the spec asks of a handler on one target.
 
+use wavetrap_isa::Feature;
 use wavetrap_isa::registers::Layout;
 use wavetrap_isa::{Modifier, Target, Type};
 use wavetrap_machine::Wave;
-use wavetrap_machine::internal::uniform::ADDRESS_BITS;
 use wavetrap_machine::internal::{Facts as MachineFacts, HwBits, Mask};
 
 use crate::facts::{CacheControl, Cause, Facts};
-
-/// The bits of an address's high word that are not copies of its highest.
-pub(crate) const ADDRESS_HI_MASK: u32 = (1 << (ADDRESS_BITS - u32::BITS)) - 1;
 
 /// A field of a hwreg: the register's id, and the field's bits.
 pub(crate) type HwField = (u8, Mask);
@@ -54,6 +51,40 @@ impl Contract {
         }
     }
 
+    /// The bits of an address's high word that are not copies of its highest.
+    pub(crate) const fn address_hi_mask(&self) -> u32 {
+        (self.machine.address_mask() >> u32::BITS) as u32
+    }
+
+    /// The lowest address of the upper half of the address space, without the copies of its highest bit.
+    pub(crate) const fn upper_half(&self) -> u64 {
+        1 << (self.machine.address_bits - 1)
+    }
+
+    /// Whether a handler must read the code at the PC, to undo what hardware has got wrong.
+    pub(crate) const fn reads_shader(&self) -> bool {
+        self.trap.previous_banks.0 != 0
+    }
+
+    pub(crate) fn has_both_wave_sizes(&self) -> bool {
+        self.target.has(Feature::Wave32) && self.target.has(Feature::Wave64)
+    }
+
+    /// The flags that say that a barrier of the wave's own code has completed.
+    pub(crate) const fn completions(&self) -> [HwBits; 3] {
+        [
+            self.machine.group_barrier_complete,
+            self.machine.named_barrier_complete,
+            self.machine.cluster_barrier_complete,
+        ]
+    }
+
+    /// The bits of those flags in the hwreg that has them.
+    pub(crate) fn completion_bits(&self) -> u32 {
+        let status = self.status_register();
+        self.completions().iter().map(|it| it.within(status)).sum()
+    }
+
     /// The hwreg with SCC and HALT: STATUS, or STATE_PRIV where that exists.
     pub(crate) fn status_register(&self) -> u8 {
         first_field(self.machine.scc).0
@@ -85,6 +116,10 @@ impl Contract {
             machine.xnack_error,
             machine.allow_replay,
             machine.group_barrier_complete,
+            machine.named_barrier_complete,
+            machine.cluster_barrier_complete,
+            machine.named_barrier_id,
+            machine.vgpr_msb,
             self.trap.schedule_mode,
         ];
         std::array::from_fn(|id| {

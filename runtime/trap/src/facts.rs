@@ -60,6 +60,8 @@ pub(crate) enum HwregWord {
     FlatScratchLo,
     FlatScratchHi,
     BarrierState,
+    ClusterBarrierState,
+    SchedMode,
     Unused,
 }
 

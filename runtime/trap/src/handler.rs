@@ -1,5 +1,6 @@
 //! A trap handler's code.
 
+use wavetrap_isa::Feature;
 use wavetrap_isa::{Instruction, Invalid, Target, decode};
 
 use crate::builtin;
@@ -42,6 +43,27 @@ pub enum InvalidHandler {
         "the instruction at offset {0:#x} leads outside the handler; the code is cut short or damaged"
     )]
     LeadsOutside(usize),
+    /// The target cannot save waves.
+    #[error(transparent)]
+    NoCwsr(#[from] NoCwsr),
+}
+
+/// A target that cannot save and restore waves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0} has no wave save and restore (CWSR), which began with gfx8; choose a later target")]
+pub struct NoCwsr(pub Target);
+
+impl NoCwsr {
+    /// Fails unless `target` can save waves.
+    ///
+    /// # Errors
+    /// For gfx6 and gfx7.
+    pub fn check(target: Target) -> Result<(), Self> {
+        match target.has(Feature::Cwsr) {
+            true => Ok(()),
+            false => Err(Self(target)),
+        }
+    }
 }
 
 /// A handler that is for another target than the one that it is to work with.
@@ -68,6 +90,7 @@ impl Handler {
 
     /// Takes any bytes. What is no instruction is a finding when it runs.
     pub fn new(target: Target, bytes: impl Into<Vec<u8>>) -> Result<Self, InvalidHandler> {
+        NoCwsr::check(target)?;
         let bytes = bytes.into();
         match bytes.len() {
             0 => Err(InvalidHandler::Empty),
@@ -77,10 +100,11 @@ impl Handler {
     }
 
     /// The project's own handler that saves and restores waves, in Linux's layout.
+    /// For a target without CWSR it has no code, and a check of it has a finding that says so.
     pub fn built_in(target: Target) -> Self {
         Self {
             target,
-            bytes: builtin::first_level(target),
+            bytes: NoCwsr::check(target).map_or(Vec::new(), |()| builtin::first_level(target)),
         }
     }
 
@@ -89,7 +113,7 @@ impl Handler {
     pub fn built_in_second_level(target: Target) -> Self {
         Self {
             target,
-            bytes: builtin::second_level(target),
+            bytes: NoCwsr::check(target).map_or(Vec::new(), |()| builtin::second_level(target)),
         }
     }
 
@@ -138,6 +162,7 @@ impl Handler {
     /// Checks that all the code which direct branches reach from the entries of `level` is there, and decodes.
     pub fn validate(&self, level: Level) -> Result<(), InvalidHandler> {
         use wavetrap_isa::Flow::{Branch, End, Indirect, Return};
+        NoCwsr::check(self.target)?;
         let restore = Facts::of(self.target).restore_entry as usize;
         let mut pending = if level == Level::First {
             vec![(0, restore), (0, 0)]

@@ -70,7 +70,7 @@ impl Location {
                 index as usize * LANES + lane,
             ),
             Self::Lds(word) => (6, word),
-            Self::BarrierSignals => (7, 0),
+            Self::BarrierSignals(_) | Self::BarrierMembers(_) => (7, 0),
         }
     }
 
@@ -123,7 +123,7 @@ impl Location {
             Self::Lds(word) => write!(f, "lds.{word}"),
             Self::Scalar(file, index) => write!(f, "{}.{index}", file.name()),
             Self::Vector { file, index, lane } => write!(f, "{}.{index}.{lane}", file.name()),
-            Self::BarrierSignals => f.write_str("barrier"),
+            Self::BarrierSignals(_) | Self::BarrierMembers(_) => f.write_str("barrier"),
         }
     }
 }

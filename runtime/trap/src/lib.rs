@@ -34,6 +34,7 @@ mod preempt;
 mod random;
 mod record;
 mod scenario;
+mod shader;
 
 pub use assurance::{Assurance, Doubt, PROOF_SCOPE, Reason};
 pub use baseline::{Baseline, BaselineEntry, InvalidBaseline};
@@ -44,7 +45,7 @@ pub use driver::step::{Phase, Step};
 pub use extent::Extent;
 pub use facts::Part;
 pub use finding::{Effect, Finding, Kind, Site};
-pub use handler::{Handler, InvalidHandler, Level, WrongTarget};
+pub use handler::{Handler, InvalidHandler, Level, NoCwsr, WrongTarget};
 pub use preempt::{Change, PreemptError, Preempted, run_preempted};
 pub use record::{Record, SavedWave, ShortRecord};
 pub use scenario::{Scenario, UnknownScenario};

@@ -1,17 +1,22 @@
 //! Words of a wave's state, and how two waves differ in them.
 
 use std::fmt;
+use wavetrap_isa::Feature;
+use wavetrap_isa::registers::SCHED_MODE;
+use wavetrap_machine::Allocation;
+use wavetrap_machine::Barrier;
+use wavetrap_machine::internal::Facts as MachineFacts;
 
 use wavetrap_isa::registers::{
     EXCP_FLAG_PRIV, EXCP_FLAG_USER, FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, Layout, MODE, STATE_PRIV,
     STATUS, TRAP_CTRL, TRAPSTS, XNACK_MASK,
 };
 use wavetrap_isa::{Register, RegisterFile, Target};
+use wavetrap_machine::internal::HwBits;
 use wavetrap_machine::internal::uniform::VCC_END;
-use wavetrap_machine::internal::{HwBits, canonical};
 use wavetrap_machine::{Wave, Workgroup};
 
-use crate::contract::{ADDRESS_HI_MASK, Contract};
+use crate::contract::Contract;
 use crate::facts::{HwregWord, Part};
 
 /// A wave's SGPRs up to the end of VCC. Any above that are padding.
@@ -35,7 +40,8 @@ pub(crate) enum Location {
         lane: usize,
     },
     Lds(usize),
-    BarrierSignals,
+    BarrierSignals(Barrier),
+    BarrierMembers(Barrier),
 }
 
 impl Location {
@@ -63,13 +69,23 @@ impl Location {
             HwregWord::XnackMask => hwreg(&XNACK_MASK),
             HwregWord::FlatScratchLo => hwreg(&FLAT_SCRATCH_LO),
             HwregWord::FlatScratchHi => hwreg(&FLAT_SCRATCH_HI),
-            HwregWord::BarrierState => Some(Self::BarrierSignals),
+            HwregWord::SchedMode => hwreg(&SCHED_MODE),
+            HwregWord::BarrierState => Some(Self::BarrierSignals(Barrier::Group)),
+            HwregWord::ClusterBarrierState => Some(Self::BarrierSignals(Barrier::Cluster)),
             HwregWord::Unused => None,
         }
     }
 
     pub(crate) const fn ttmp(index: u32) -> Self {
         Self::Scalar(RegisterFile::Ttmp, index as u8)
+    }
+
+    /// The barrier that it is a count of.
+    pub(crate) const fn barrier(self) -> Option<Barrier> {
+        match self {
+            Self::BarrierSignals(barrier) | Self::BarrierMembers(barrier) => Some(barrier),
+            _ => None,
+        }
     }
 
     /// The word of a record that has this one. TTMP1 is saved as the PC's high word.
@@ -98,7 +114,8 @@ impl Location {
                 wave.vector(file, index).expect("it is allocated")[lane]
             }
             Self::Lds(word) => group.lds()[word],
-            Self::BarrierSignals => group.barrier_signals(),
+            Self::BarrierSignals(barrier) => group.barrier(barrier).signals,
+            Self::BarrierMembers(barrier) => group.barrier(barrier).members,
         }
     }
 
@@ -106,7 +123,10 @@ impl Location {
     pub(crate) fn write(self, wave: &mut Wave, value: u32) {
         match self {
             Self::Pc(0) => wave.pc = wave.pc >> 32 << 32 | u64::from(value),
-            Self::Pc(_) => wave.pc = canonical(u64::from(value) << 32 | u64::from(wave.pc as u32)),
+            Self::Pc(_) => {
+                let machine = MachineFacts::of(wave.allocation().isa().target());
+                wave.pc = machine.canonical(u64::from(value) << 32 | u64::from(wave.pc as u32));
+            }
             Self::Scalar(file, index) => wave.file_mut(file)[usize::from(index)] = value,
             Self::Hwreg(id) => wave.overwrite(id, value, u32::MAX),
             _ => {}
@@ -153,7 +173,17 @@ impl Location {
                 write!(f, "{}{index} in lane {lane}", file.text())
             }
             Self::Lds(word) => write!(f, "LDS at {:#x}", 4 * word),
-            Self::BarrierSignals => f.write_str("the barrier's count of signals"),
+            Self::BarrierSignals(Barrier::Named(id)) => {
+                write!(f, "named barrier {id}'s count of signals")
+            }
+            Self::BarrierMembers(Barrier::Named(id)) => {
+                write!(f, "named barrier {id}'s count of members")
+            }
+            Self::BarrierSignals(Barrier::Cluster) => {
+                f.write_str("the cluster barrier's count of signals")
+            }
+            Self::BarrierSignals(_) => f.write_str("the barrier's count of signals"),
+            Self::BarrierMembers(_) => f.write_str("the barrier's count of members"),
         })
     }
 
@@ -195,7 +225,10 @@ impl Location {
             } if index >= wave.allocation().vgprs() => "shared-vgprs".into(),
             Self::Vector { file, .. } => format!("{}s", file.name()),
             Self::Lds(_) => "lds".into(),
-            Self::BarrierSignals => "barrier".into(),
+            Self::BarrierSignals(Barrier::Named(_)) => "named-barrier-signals".into(),
+            Self::BarrierSignals(Barrier::Cluster) => "cluster-barrier".into(),
+            Self::BarrierSignals(_) => "barrier".into(),
+            Self::BarrierMembers(_) => "named-barrier-members".into(),
         }
     }
 }
@@ -241,7 +274,16 @@ impl Difference {
     }
 }
 
-/// The single words that survive, each with the bits that do.
+/// The counts of barriers that survive.
+pub(crate) fn kept_counts(allocation: Allocation) -> impl Iterator<Item = Location> {
+    let named = (1..=allocation.named_barriers() as u8).map(Barrier::Named);
+    let signals = [Barrier::Group, Barrier::Cluster]
+        .into_iter()
+        .chain(named.clone());
+    (signals.map(Location::BarrierSignals)).chain(named.map(Location::BarrierMembers))
+}
+
+/// The single words of a wave's own that survive, each with the bits that do.
 pub(crate) fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location, u32)> {
     use RegisterFile::{Exec, M0, Tba, Tma};
     let trap = contract.trap;
@@ -250,11 +292,10 @@ pub(crate) fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location,
         .into_iter()
         .chain(addresses)
         .flat_map(|file| [0, 1].map(|word| Location::Scalar(file, word)));
-    let singles = [
-        Location::Pc(0),
-        Location::Scalar(M0, 0),
-        Location::BarrierSignals,
-    ];
+    // With only 32 lanes, the high word of EXEC means nothing.
+    let pairs =
+        pairs.filter(|&it| it != Location::Scalar(Exec, 1) || contract.target.has(Feature::Wave64));
+    let singles = [Location::Pc(0), Location::Scalar(M0, 0)];
     let ttmps = contract.kept_ttmps().map(u32::from).map(|index| {
         let reused = if index == trap.ib_sts_ttmp {
             trap.ib_sts_bits.0
@@ -268,7 +309,7 @@ pub(crate) fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location,
         .into_iter()
         .chain(pairs)
         .map(|it| (it, u32::MAX))
-        .chain([(Location::Pc(1), ADDRESS_HI_MASK)])
+        .chain([(Location::Pc(1), contract.address_hi_mask())])
         .chain(ttmps)
         .chain(hwregs.map(|&(id, bits)| (Location::Hwreg(id), bits)))
 }

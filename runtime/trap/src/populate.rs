@@ -1,9 +1,12 @@
 //! Gives waves their state: garbage at a launch, and what a case asks for before a trap.
 
+use crate::case::WAVE_LIMIT;
+use crate::driver::program::TBA;
+use crate::shader::set_banks;
 use rand::{Rng, RngCore};
 use wavetrap_isa::RegisterFile;
-use wavetrap_machine::internal::canonical;
-use wavetrap_machine::internal::uniform::ADDRESS_BITS;
+use wavetrap_machine::Barrier;
+use wavetrap_machine::BarrierState;
 use wavetrap_machine::{Allocation, State, Wave, Workgroup};
 
 use crate::case::{Case, Condition, LateEvent, Parameter};
@@ -13,7 +16,7 @@ use crate::location::Location;
 use crate::random::{Random, Stream, scatter};
 
 /// Both levels of the handler have this bit of their addresses set, so a wave's own PC has it clear.
-const HANDLER_ADDRESS_BIT: u64 = 1 << (ADDRESS_BITS - 2);
+const HANDLER_ADDRESS_BIT: u64 = 1 << TBA.ilog2();
 
 /// Puts garbage in all that a restore must bring back, but for what would keep a handler from running.
 pub(crate) fn scramble(contract: &Contract, wave: &mut Wave, random: &mut Random) {
@@ -26,6 +29,11 @@ pub(crate) fn scramble(contract: &Contract, wave: &mut Wave, random: &mut Random
         machine.xnack_error,
         machine.group_barrier_complete,
         machine.trap_barrier_complete,
+        machine.cluster_barrier_complete,
+        machine.cluster_trap_barrier_complete,
+        machine.named_barrier_complete,
+        machine.named_barrier_id,
+        machine.vgpr_msb,
         contract.trap.error_flags,
     ] {
         fill(wave, fields, false);
@@ -90,6 +98,7 @@ pub(crate) fn populate(contract: &Contract, case: &Case, allocation: Allocation)
     }
     group.settle();
     approach_barrier(contract, case, &mut group, &mut random);
+    use_named_barriers(contract, case, &mut group, first, &mut random);
     scatter(group.lds_mut(), &mut random);
     Population {
         group,
@@ -104,7 +113,10 @@ fn populate_wave(contract: &Contract, case: &Case, wave: &mut Wave, is_first: bo
     let mut random = Stream::Wave(wave.index()).of(case.seed);
     let own: u64 = if is_first { u64::MAX } else { random.random() };
     let has = |condition: Condition| case.has(condition) && own >> condition as u32 & 1 == 1;
-    wave.pc = canonical(random.next_u64() & !(HANDLER_ADDRESS_BIT | 3));
+    wave.pc = machine.canonical(random.next_u64() & !(HANDLER_ADDRESS_BIT | 3));
+    if case.has(Condition::PcAtBoundary) && case.has(Condition::MidInstruction) {
+        wave.pc |= u64::from(!3u32);
+    }
     scramble(contract, wave, &mut random);
     let may_have_any_flags = has(Condition::Halted) && case.causes.is_empty();
     if !may_have_any_flags {
@@ -133,6 +145,23 @@ fn populate_wave(contract: &Contract, case: &Case, wave: &mut Wave, is_first: bo
         wave.set_exec(0);
     }
     fill(wave, trap.error_flags, has(Condition::ErrorFlag));
+    if has(Condition::Banks) {
+        let drawn = random.random_range(1..=u8::MAX);
+        set_banks(
+            contract,
+            wave,
+            case.parameter(Parameter::Msb).map_or(drawn, |it| it as u8),
+        );
+    }
+    if has(Condition::BarrierComplete) && machine.named_barriers > 0 {
+        // Only its own barriers can set these. But a handler cannot tell that, so any wave may have them.
+        wave.put(
+            machine.named_barrier_id,
+            random.random_range(0..=machine.named_barriers),
+        );
+        wave.put(machine.named_barrier_complete, random.random_range(0..2));
+        wave.put(machine.cluster_barrier_complete, random.random_range(0..2));
+    }
     may_have_any_flags
 }
 
@@ -151,10 +180,65 @@ fn approach_barrier(contract: &Contract, case: &Case, group: &mut Workgroup, ran
     };
     for index in 0..arrived {
         match contract.has_split_barriers() {
-            true => group.signal_barrier(),
+            true => group.signal_barrier(Barrier::Group),
             false => group.waves[index].state = State::AtBarrier,
         }
     }
+}
+
+/// Gives each named barrier members and some of their signals, and has each wave join one.
+fn use_named_barriers(
+    contract: &Contract,
+    case: &Case,
+    group: &mut Workgroup,
+    first: usize,
+    random: &mut Random,
+) {
+    let count = group.waves[0].allocation().named_barriers();
+    if count == 0 {
+        return;
+    }
+    for wave in &mut group.waves {
+        wave.put(
+            contract.machine.named_barrier_id,
+            random.random_range(0..=count),
+        );
+    }
+    for id in 1..=count as u8 {
+        let members = match case.has(Condition::OddMembers) {
+            true => random.random_range(1..WAVE_LIMIT / 2) * 2 + 1,
+            false => WAVE_LIMIT >> random.random_range(0..WAVE_LIMIT.ilog2()),
+        };
+        let signals = random.random_range(0..members);
+        group.set_barrier(Barrier::Named(id), BarrierState { members, signals });
+    }
+    if let (Some((LateEvent::NamedSignal, _)), barrier @ Barrier::Named(id)) =
+        (case.event, LateEvent::NAMED_BARRIER)
+    {
+        let members = group.barrier(barrier).members;
+        group.set_barrier(
+            barrier,
+            BarrierState {
+                members,
+                signals: members - 1,
+            },
+        );
+        group.waves[first].put(contract.machine.named_barrier_id, id.into());
+    }
+}
+
+/// How many workgroups of a cluster of `members` have signalled its barrier, not counting one that completes it.
+pub(crate) fn cluster_signals(case: &Case, members: u32) -> u32 {
+    let is_late = case
+        .event
+        .is_some_and(|(it, _)| it == LateEvent::ClusterSignal);
+    let most = members - 1;
+    if is_late || case.has(Condition::SlowCompletion) {
+        return most;
+    }
+    let drawn = Stream::Group.of(case.seed).random_range(0..=most);
+    case.parameter(Parameter::Signals)
+        .map_or(drawn, |it| it.min(most))
 }
 
 pub(crate) struct Population {

@@ -1,5 +1,6 @@
 //! Runs a kernel, and every so often saves and restores each workgroup through a handler.
 
+use crate::handler::NoCwsr;
 use std::fmt;
 use std::num::NonZero;
 use std::sync::atomic::AtomicU64;
@@ -81,6 +82,12 @@ pub enum PreemptError {
     /// The handler is for another target than the kernel.
     #[error("the handler is for {0}, which is not the kernel's target")]
     WrongTarget(wavetrap_isa::Target),
+    /// The kernel's workgroups are in clusters.
+    #[error("a kernel with clusters cannot be preempted here; run it without preemption")]
+    Clusters,
+    /// The target cannot save waves.
+    #[error(transparent)]
+    NoCwsr(#[from] NoCwsr),
     /// There is no room for the save areas, as when the dispatch has been preempted before.
     #[error("the save area cannot be mapped: {0}")]
     Memory(#[from] MapError),
@@ -96,13 +103,17 @@ pub fn run_preempted(
     if handler.target() != dispatch.isa().target() {
         return Err(PreemptError::WrongTarget(handler.target()));
     }
+    NoCwsr::check(handler.target())?;
+    if dispatch.has_clusters() {
+        return Err(PreemptError::Clusters);
+    }
     let size = AREA_SIZE * dispatch.threads() as u64;
     dispatch.memory_mut().map(AREA_TOP - size, size + 4096)?;
     let program = Program::new(handler, &Handler::built_in_second_level(handler.target()));
     area::map_tma(
         &program.contract,
         dispatch.memory_mut(),
-        area::tma(false),
+        area::tma(&program.contract, false),
         area::SecondLevel::ABSENT,
         false,
     )?;
@@ -149,7 +160,8 @@ struct History {
 
 impl Preempter<'_> {
     fn run(&self, job: Job<'_, History>) -> Result<(), PreemptError> {
-        let mut tested = GroupUnderTest::new(job.group.clone(), area::tma(false));
+        let mut tested =
+            GroupUnderTest::new(job.group.clone(), area::tma(&self.program.contract, false));
         let history = job.state;
         let budget = job.budget.saturating_mul(tested.group.waves.len() as u64);
         let start = tested.group.instructions_run() - history.handler_instructions;

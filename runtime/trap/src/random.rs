@@ -13,6 +13,7 @@ pub(crate) enum Stream {
     Group,
     Schedule,
     Garbage,
+    Cluster,
     Wave(usize),
 }
 
@@ -24,6 +25,7 @@ impl Stream {
             Self::Schedule => 2,
             Self::Garbage => 3,
             Self::Wave(index) => 4 + index as u64,
+            Self::Cluster => u8::MAX.into(),
         };
         Random::seed_from_u64(seed ^ number.rotate_right(8))
     }

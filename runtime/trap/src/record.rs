@@ -1,12 +1,15 @@
 //! Where a saved wave's state lies in the save area.
 
 use std::ops::Range;
+use wavetrap_isa::Feature;
+use wavetrap_machine::Barrier;
+use wavetrap_machine::internal::Facts as MachineFacts;
 
 use wavetrap_isa::RegisterFile;
 use wavetrap_machine::{Allocation, Wave, Workgroup};
 
 use crate::contract::Contract;
-use crate::facts::{Facts, HwregWord, Part};
+use crate::facts::{Facts, Part};
 use crate::location::Location;
 
 /// Fewer bytes than a record has.
@@ -60,7 +63,18 @@ impl Record {
         Facts::of(self.allocation.isa().target())
     }
 
+    /// A target that cannot save waves has none.
+    fn parts(&self) -> &'static [Part] {
+        match self.allocation.isa().target().has(Feature::Cwsr) {
+            true => self.facts().record_parts,
+            false => &[],
+        }
+    }
+
     fn size_of(&self, part: Part) -> usize {
+        if self.parts().is_empty() {
+            return 0;
+        }
         let allocation = self.allocation;
         let facts = self.facts();
         let row = 4 * allocation.lanes() as u32;
@@ -78,19 +92,14 @@ impl Record {
 
     /// The bytes of one part.
     pub fn range(&self, part: Part) -> Range<usize> {
-        let earlier = self
-            .facts()
-            .record_parts
-            .iter()
-            .take_while(|&&it| it != part);
+        let earlier = self.parts().iter().take_while(|&&it| it != part);
         let start = earlier.map(|&it| self.size_of(it)).sum();
         start..start + self.size_of(part)
     }
 
     /// How many bytes it has.
     pub fn size(&self) -> usize {
-        let parts = self.facts().record_parts.iter();
-        parts.map(|&it| self.size_of(it)).sum()
+        self.parts().iter().map(|&it| self.size_of(it)).sum()
     }
 
     /// The index of the word that holds a location, if one does.
@@ -113,6 +122,11 @@ impl Record {
             Location::Sgpr(index) => (Part::Sgprs, index.into()),
             Location::Scalar(RegisterFile::Ttmp, index) => (Part::Ttmps, index.into()),
             Location::Lds(word) => (Part::Lds, word),
+            Location::BarrierSignals(Barrier::Named(id))
+            | Location::BarrierMembers(Barrier::Named(id)) => {
+                let first = self.facts().named_barrier_word?;
+                (Part::Hwregs, first as usize + usize::from(id) - 1)
+            }
             _ => (
                 Part::Hwregs,
                 self.hwreg_locations().position(|it| it == Some(location))?,
@@ -120,6 +134,16 @@ impl Record {
         };
         let bytes = self.range(part);
         (4 * word < bytes.len()).then_some(bytes.start / 4 + word)
+    }
+
+    /// The value of a location in the word that holds it.
+    pub(crate) fn value_in(&self, word: u32, location: Location) -> u32 {
+        let machine = MachineFacts::of(self.allocation.isa().target());
+        match location {
+            Location::BarrierSignals(_) => machine.barrier_signals.get(word),
+            Location::BarrierMembers(_) => machine.barrier_members.get(word),
+            _ => word,
+        }
     }
 
     /// The state that each word of the hwreg block is for.
@@ -137,9 +161,20 @@ impl Record {
         };
         let words = bytes.get(..self.size()).ok_or(short)?.as_chunks().0;
         let words: Vec<_> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();
-        let contract = Contract::of(self.allocation.isa().target());
         let mut wave = Workgroup::new(self.allocation, 1).waves.swap_remove(0);
-        let barrier_signals = self.load(&contract, &words, &mut wave);
+        let mut barrier_signals = 0;
+        if !words.is_empty() {
+            self.load(
+                &Contract::of(self.allocation.isa().target()),
+                &words,
+                &mut wave,
+            );
+            let signals = Location::BarrierSignals(Barrier::Group);
+            // A barrier that is not split keeps no count of signals.
+            barrier_signals = self
+                .word_of(signals)
+                .map_or(0, |at| self.value_in(words[at], signals));
+        }
         Ok(SavedWave {
             wave,
             lds: self.part(&words, Part::Lds).to_vec(),
@@ -152,8 +187,8 @@ impl Record {
         &words[bytes.start / 4..bytes.end / 4]
     }
 
-    /// Sets a wave's registers from the record's words, and gives the barrier's count of signals.
-    pub(crate) fn load(&self, contract: &Contract, words: &[u32], wave: &mut Wave) -> u32 {
+    /// Sets a wave's registers from the record's words.
+    pub(crate) fn load(&self, contract: &Contract, words: &[u32], wave: &mut Wave) {
         let vgprs = self.allocation.vgprs();
         for (part, file, first) in [
             (Part::Vgprs, RegisterFile::Vgpr, 0),
@@ -184,17 +219,11 @@ impl Record {
         for index in contract.kept_ttmps().map(usize::from) {
             wave.file_mut(RegisterFile::Ttmp)[index] = ttmps[index];
         }
-        let hwreg_word = |wanted| {
-            let mut words = contract.trap.hwreg_words.iter().zip(hwregs);
-            words.find_map(|(&word, &value)| (word == wanted).then_some(value))
-        };
+
         let holder = self.word_of(Location::ttmp(contract.trap.ib_sts_ttmp).as_saved());
         let saved_ib_sts = words[holder.expect("a record has the TTMP that takes IB_STS")];
         for ((id, mask), place) in contract.ib_sts_places() {
             wave.overwrite(id, mask.place(place.get(saved_ib_sts)), mask.0);
         }
-        // A barrier that is not split keeps no count of signals.
-        let barrier = hwreg_word(HwregWord::BarrierState);
-        barrier.map_or(0, |state| contract.machine.barrier_signals.get(state))
     }
 }

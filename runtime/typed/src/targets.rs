@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use wavetrap_isa::{Isa, Target, TargetSet};
+use wavetrap_isa::{Isa, Target, TargetSet, WaveSize};
 
 use crate::checks::{MaskWords, Within};
 pub use crate::generated::named::*;
@@ -38,7 +38,8 @@ impl<T: OneTarget> Targets for Wave64<T> {
 }
 
 impl<T: OneTarget> OneTarget for Wave64<T> {
-    const ISA: Isa = Isa::wave64(T::TARGET);
+    const ISA: Isa = Isa::with_wave_size(T::TARGET, WaveSize::Wave64)
+        .expect("this target has no waves of 64 lanes");
 }
 
 impl<T: Within<Set>, Set> Within<Set> for Wave64<T> {}

@@ -14,7 +14,7 @@ use wavetrap::isa::{Isa, Target};
 use super::encodings::assembling::{self, Score};
 use super::encodings::decoding;
 use super::tally::Tally;
-use crate::llvm_mc::Mode;
+use crate::llvm_mc::{self, Mode};
 use crate::oracle;
 
 /// At most one line in this many may differ, even for a reason that docs/llvm.md gives.
@@ -63,7 +63,8 @@ fn assemble(folder: &Path) -> Result<()> {
 fn disassemble(folder: &Path) -> Result<()> {
     // Listings follow LLVM's default mode, and the comparison asks the other one where it must.
     let shares = gather(folder, "txt", |mode| mode.isa.into(), codes)?;
-    let tallies = shares.par_iter().map(|(mode, codes)| {
+    let known = |(mode, _): &&(Mode, _)| llvm_mc::disassembles(mode.isa.target());
+    let tallies = shares.par_iter().filter(known).map(|(mode, codes)| {
         let mut tally = Tally::default();
         decoding::compare(*mode, codes, &mut tally)?;
         anyhow::Ok(tally)

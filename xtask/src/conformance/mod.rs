@@ -44,3 +44,9 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("hazards", hazards::run),
     ("triton", triton::run),
 ];
+
+/// One processor of each kind: those with a built-in trap handler, and the older ones.
+fn principal_targets() -> impl Iterator<Item = Target> + Clone {
+    let older = [Target::Gfx600, Target::Gfx700];
+    older.into_iter().chain(Target::PRINCIPAL.iter().copied())
+}

@@ -84,6 +84,9 @@ fn plain(reader: &mut Reader, bar: Bar) -> Result<Arg, Diagnostic> {
     if reader.opens("lit") {
         return closed(reader, b')', |reader| constant(reader, Bar::Or)).map(Arg::literal);
     }
+    if reader.opens("lit64") {
+        return closed(reader, b')', |reader| constant(reader, Bar::Or)).map(Arg::literal64);
+    }
     constant(reader, bar)
 }
 

@@ -42,7 +42,8 @@ fn write_half(instruction: &Instruction, out: &mut Vec<u8>) {
     if !format.has(Trait::Bare) {
         out.put(format.suffix.text());
     }
-    if format.has(Trait::TwoBlanks) {
+    let is_alone = || format.operands.is_empty() && instruction.hides_modifiers(format);
+    if format.has(Trait::TwoBlanks) && !is_alone() {
         out.put(" ");
     }
     write_operands(instruction, format, out);

@@ -2,8 +2,8 @@
 
 use wavetrap_isa::internal::{OperandField, Origin, Shape, Trait, inline_for_integer};
 use wavetrap_isa::{
-    Element, Feature, InlineConstant, Instruction, Operand, Register, RegisterFile, Role, Type,
-    Value,
+    Element, Feature, InlineConstant, Instruction, Operand, Register, RegisterFile, Role, Selector,
+    Type, Value,
 };
 
 use super::text::Text;
@@ -62,6 +62,7 @@ fn write_value(
         }
         Value::Inline(constant) => write_inline(constant, operand.ty, out),
         Value::Literal(word) => write_literal(word, instruction, field, out),
+        Value::Literal64(words) => write_literal64(words, instruction, field, out),
         Value::Immediate(number) => {
             symbolic::write_number(instruction.isa().target(), operand.ty, number, out);
         }
@@ -138,24 +139,52 @@ fn write_literal(word: u32, instruction: &Instruction, field: &OperandField, out
     } else {
         word
     };
+    let target = instruction.isa().target();
     let inline = match field.origin {
         Origin::Literal if field.role != Role::Src0 => None,
         _ => {
             let ty = instruction.format().type_of_integer(field, shown.into());
-            inline_for_integer(shown.into(), ty)
+            inline_for_integer(target, shown.into(), ty)
         }
     };
+    // Written plainly, it would get another size: 64 bits, or the field of a shorter form.
+    let is_ambiguous = match element {
+        Element::Int64 | Element::Signed64 => word >> 31 == 1 && field.takes_literal64(target),
+        _ => field.role == Role::Soffset && u8::try_from(word).is_ok(),
+    };
     let double = InlineConstant::from_bits(element.widen_literal(word) as i64, element);
+    let double = double.filter(|&it| Selector::Inline(it).number(target).is_some());
     match (inline, element) {
+        _ if is_ambiguous => write_wrapped("lit(", word.into(), out),
         (_, Element::F64) if let Some(constant) = double => write_inline(constant, field.ty, out),
         (None, _) | (_, Element::F64) => out.put_hex(shown),
         (Some(constant), _) if field.origin == Origin::Literal => {
             write_inline(constant, field.ty, out)
         }
-        (Some(_), _) => {
-            out.put("lit(");
-            out.put_hex(shown);
-            out.put(")");
-        }
+        (Some(_), _) => write_wrapped("lit(", shown.into(), out),
     }
+}
+
+/// A literal of 64 bits says that it is one where an assembler would otherwise shorten it.
+fn write_literal64(words: u64, instruction: &Instruction, field: &OperandField, out: &mut Vec<u8>) {
+    let (low, high) = (words as u32, (words >> 32) as u32);
+    let element = field.ty.element();
+    let is_always_wide = instruction.format().has(Trait::WideLiteral);
+    let inline = InlineConstant::from_bits(words as i64, element);
+    let is_plain = match element {
+        Element::F64 if is_always_wide && low == 0 => {
+            return write_literal(high, instruction, field, out);
+        }
+        Element::F64 => low != 0 && high != 0 && i32::try_from(words as i64).is_err(),
+        Element::Int64 | Element::Signed64 => high != 0,
+        _ => false,
+    };
+    match is_plain && inline.is_none() {
+        true => out.put(&format!("{words:#x}")),
+        false => write_wrapped("lit64(", words, out),
+    }
+}
+
+fn write_wrapped(opening: &str, number: u64, out: &mut Vec<u8>) {
+    out.put(&format!("{opening}{number:#x})"));
 }

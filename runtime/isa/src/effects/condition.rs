@@ -1,5 +1,6 @@
 //! The conditions with which the spec picks instructions. effects.yaml explains them.
 
+use crate::VgprMsb;
 use crate::internal::Trait;
 use crate::registers::{self, Field, Message, hwreg, sendmsg};
 use crate::{
@@ -173,6 +174,28 @@ impl Selection {
                 .filter_map(|it| it.register())
                 .for_each(visit),
         }
+    }
+}
+
+impl Selection {
+    /// Visits each register with what `msb` adds to its number.
+    pub fn for_each_in_bank(
+        &self,
+        instruction: &Instruction,
+        msb: VgprMsb,
+        mut visit: impl FnMut(Register, u16),
+    ) {
+        self.for_each(instruction, |register| {
+            if msb == VgprMsb::ZERO || register.file != RegisterFile::Vgpr {
+                return visit(register, 0);
+            }
+            let offsets = match self.operands {
+                Operands::Role(role) => alloc::vec![msb.offset(instruction, role)],
+                Operands::Writes => msb.offsets(instruction, register, Access::Write),
+                _ => msb.offsets(instruction, register, Access::Read),
+            };
+            offsets.into_iter().for_each(|it| visit(register, it));
+        });
     }
 }
 

@@ -29,6 +29,8 @@ pub enum ArgValue {
     Inline(InlineConstant),
     /// This word, as the literal.
     Literal(u32),
+    /// These two words, as the literal.
+    Literal64(u64),
     /// `off`
     Off,
 }
@@ -49,6 +51,8 @@ pub struct Arg {
     pub half: Option<Half>,
     /// Whether a number is to be the literal even if it could be inline.
     pub literal: bool,
+    /// Whether a number is to be a literal of 64 bits even if it could be shorter.
+    pub literal64: bool,
 }
 
 impl Arg {
@@ -65,6 +69,7 @@ impl Arg {
             sext: false,
             half: None,
             literal: false,
+            literal64: false,
         }
     }
 
@@ -89,6 +94,13 @@ impl Arg {
     pub const fn literal(self) -> Self {
         let literal = true;
         Self { literal, ..self }
+    }
+
+    /// As a literal of 64 bits, even if it could be shorter.
+    #[must_use]
+    pub const fn literal64(self) -> Self {
+        let literal64 = true;
+        Self { literal64, ..self }
     }
 
     /// One half of it.
@@ -133,6 +145,7 @@ impl From<Operand> for Arg {
                 Value::Register(register) => ArgValue::Register(register),
                 Value::Inline(constant) => ArgValue::Inline(constant),
                 Value::Literal(word) => ArgValue::Literal(word),
+                Value::Literal64(words) => ArgValue::Literal64(words),
                 Value::Immediate(number) => ArgValue::Integer(number.into()),
                 Value::Off => ArgValue::Off,
             },
@@ -141,6 +154,7 @@ impl From<Operand> for Arg {
             sext: operand.sext,
             half: operand.high.then_some(Half::High),
             literal: false,
+            literal64: false,
         }
     }
 }

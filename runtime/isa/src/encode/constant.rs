@@ -1,15 +1,25 @@
 //! Chooses between an inline constant and the literal.
 
-use super::arg::ArgValue;
+use super::arg::{Arg, ArgValue};
 use super::error::Problem;
 use crate::constant::{Element, InlineConstant, round_to_half};
+use crate::selector::{Meaning, SelectorKind};
+use crate::target::Target;
 use crate::vocabulary::Type;
 
 /// A constant as an instruction holds it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Constant {
     Inline(InlineConstant),
     Literal(u32),
+    Literal64(u64),
+}
+
+/// The literals that a target has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Room {
+    OneWord,
+    TwoWords,
 }
 
 /// A change of sign that is made to the constant itself, where the form has no bit for it.
@@ -35,10 +45,16 @@ impl Fold {
 
 /// The shortest way for an operand of type `ty` to be `value`.
 #[inline]
-pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant, Problem> {
+pub(super) fn shortest(
+    value: ArgValue,
+    ty: Type,
+    fold: Fold,
+    room: Room,
+) -> Result<Constant, Problem> {
     let bits = match value {
         ArgValue::Inline(constant) => return Ok(Constant::Inline(constant)),
         ArgValue::Literal(word) => return Ok(Constant::Literal(word)),
+        ArgValue::Literal64(words) => return Ok(Constant::Literal64(words)),
         _ => fold.apply(value, ty)?,
     };
     let inline = match (value, ty.written_as()) {
@@ -71,16 +87,63 @@ pub(super) fn shortest(value: ArgValue, ty: Type, fold: Fold) -> Result<Constant
     };
     match inline {
         Some(constant) => Ok(Constant::Inline(constant)),
+        None if room == Room::TwoWords && ty.element().bits() == 64 => {
+            let words = widened(value, bits, ty)?;
+            Ok(match ty.element() {
+                Element::F64 if words as u32 == 0 => Constant::Literal((words >> 32) as u32),
+                // These mean the same whether hardware extends them with a sign or without.
+                Element::Int64 | Element::Signed64 if words >> 31 == 0 => {
+                    Constant::Literal(words as u32)
+                }
+                _ => Constant::Literal64(words),
+            })
+        }
         None => literal_of(value, bits, ty).map(Constant::Literal),
     }
 }
 
 /// The inline constant that an assembler would choose for `number`.
 #[inline]
-pub fn inline_for_integer(number: i64, ty: Type) -> Option<InlineConstant> {
-    match shortest(ArgValue::Integer(number), ty, Fold::default()) {
-        Ok(Constant::Inline(constant)) => Some(constant),
+pub fn inline_for_integer(target: Target, number: i64, ty: Type) -> Option<InlineConstant> {
+    match shortest(
+        ArgValue::Integer(number),
+        ty,
+        Fold::default(),
+        Room::OneWord,
+    ) {
+        Ok(Constant::Inline(constant)) => is_on(target, constant).then_some(constant),
         _ => None,
+    }
+}
+
+/// Whether `target` has the constant.
+#[inline]
+pub(super) fn is_on(target: Target, constant: InlineConstant) -> bool {
+    Meaning::of(target, constant.selector().into()).kind == SelectorKind::INLINE
+}
+
+/// What a number means to an operand of 64 bits. An integer of 32 bits is the upper word of a double.
+fn widened(value: ArgValue, bits: i64, ty: Type) -> Result<u64, Problem> {
+    match (value, ty.written_as()) {
+        (ArgValue::Integer(_), Element::F64) => {
+            Ok(narrow(bits, 32).map_or(bits, |it| it << 32) as u64)
+        }
+        (ArgValue::Float(_), Element::Int64 | Element::Signed64) => {
+            Err(Problem::WrongKind("an integer or an inline float"))
+        }
+        _ => Ok(bits as u64),
+    }
+}
+
+/// `arg` as a literal of 64 bits. Only with `lit64` is a short integer the lower word of a double.
+pub(super) fn literal64(arg: &Arg, ty: Type, fold: Fold) -> Result<u64, Problem> {
+    match arg.value {
+        ArgValue::Literal64(words) => Ok(words),
+        ArgValue::Literal(word) => Ok(ty.element().widen_literal(word)),
+        ArgValue::Inline(constant) => Ok(constant.bits(ty.written_as())),
+        ArgValue::Integer(number) if arg.literal64 && !fold.abs && !fold.neg => Ok(number as u64),
+        value if ty.element().bits() == 64 => widened(value, fold.apply(value, ty)?, ty),
+        value => literal(value, ty, fold).map(u64::from),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Puts operands and modifiers in the fields of one form.
 
 use super::arg::{Arg, ArgValue, Half};
-use super::constant::{self, Constant, Fold};
+use super::constant::{self, Constant, Fold, Room};
 use super::error::{Culprit, Problem};
 use super::failure::{Failure, progress};
 use super::rules;
@@ -25,7 +25,7 @@ pub(super) struct Encoder {
     words: Words,
     /// The bits that have their final value.
     known: Words,
-    literal: Option<u32>,
+    literal: Option<Constant>,
     /// Whether a source is neither a VGPR nor an inline constant.
     reads_scalars: bool,
 }
@@ -84,9 +84,17 @@ impl Encoder {
     #[inline]
     pub(super) fn finish(mut self, first: Form) -> Result<Instruction, Failure> {
         let mut length = self.format.words;
-        if let Some(literal) = self.literal {
-            self.words.0[usize::from(length % 8)] = literal;
+        let mut append = |word: u32| {
+            self.words.0[usize::from(length % 8)] = word;
             length += 1;
+        };
+        match self.literal {
+            Some(Constant::Literal(word)) => append(word),
+            Some(Constant::Literal64(words)) => {
+                append(words as u32);
+                append((words >> 32) as u32);
+            }
+            _ => {}
         }
         let instruction = Instruction {
             words: self.words,
@@ -243,7 +251,12 @@ impl Encoder {
                 self.put_number(&field.bits, field.ty, number, u32::MAX)
             }
             (Origin::Immediate, _) => Err(Problem::WrongKind("an integer")),
-            (Origin::Literal, value) => self.put_literal(constant::literal(value, field.ty, fold)?),
+            (Origin::Literal, _) => match self.literal(arg, field.ty, fold)? {
+                Constant::Literal64(_) if !self.format.has(Trait::WideLiteral) => {
+                    Err(Problem::TooWide(32))
+                }
+                literal => self.put_literal(literal),
+            },
             (Origin::Vcc, value) => {
                 let words = self.isa.wave_size().mask_words();
                 self.reads_scalars = true;
@@ -294,38 +307,61 @@ impl Encoder {
 
     #[inline]
     fn put_constant(&mut self, field: &OperandField, arg: &Arg, fold: Fold) -> Result<(), Problem> {
-        if !field.takes_inline() {
+        let target = self.isa.target();
+        if !field.takes_inline() && !field.takes_literal() {
             return Err(Problem::wrong_kind_for(field));
         }
         let ty = match arg.value {
             ArgValue::Integer(number) => self.format.type_of_integer(field, number),
             _ => field.ty,
         };
-        let constant = match arg.literal {
-            true => Constant::Literal(constant::literal(arg.value, ty, fold)?),
-            false => constant::shortest(arg.value, ty, fold)?,
+        let room = match Escape::Literal64.selector(target) {
+            Some(_) => Room::TwoWords,
+            None => Room::OneWord,
         };
-        let selector = match constant {
-            Constant::Inline(constant) => constant.selector().into(),
-            Constant::Literal(word) => {
-                let is_bits = matches!(arg.value, ArgValue::Integer(_));
-                if is_bits && field.ty == Type::F64 && (arg.neg || arg.abs) {
-                    return Err(Problem::WrongKind("written as a float, to take a modifier"));
+        let constant = match arg.literal || arg.literal64 || !field.takes_inline() {
+            true => self.literal(arg, ty, fold)?,
+            false => match constant::shortest(arg.value, ty, fold, room)? {
+                Constant::Inline(it) if !constant::is_on(target, it) => {
+                    self.literal(arg, ty, fold)?
                 }
-                let escape = Escape::Literal.selector(self.isa.target());
-                let escape = escape.filter(|_| field.takes_literal());
-                let selector = escape.ok_or(Problem::NoLiteral)?;
-                self.put_literal(word)?;
-                selector
-            }
+                Constant::Literal(_) if self.format.has(Trait::WideLiteral) => {
+                    self.literal(arg, ty, fold)?
+                }
+                Constant::Literal64(_) if !field.takes_literal64(target) => {
+                    self.literal(arg, ty, fold)?
+                }
+                shortest => shortest,
+            },
         };
+        let escape = match constant {
+            Constant::Inline(it) => return self.put_selector(field, it.selector().into()),
+            Constant::Literal(_) => field.takes_literal().then_some(Escape::Literal),
+            Constant::Literal64(_) => field.takes_literal64(target).then_some(Escape::Literal64),
+        };
+        let is_bits = matches!(arg.value, ArgValue::Integer(_));
+        if is_bits && field.ty == Type::F64 && (arg.neg || arg.abs) {
+            return Err(Problem::WrongKind("written as a float, to take a modifier"));
+        }
+        let selector = escape.and_then(|it| it.selector(target));
+        let selector = selector.ok_or(Problem::NoLiteral)?;
+        self.put_literal(constant)?;
         self.put_selector(field, selector)
     }
 
-    fn put_literal(&mut self, word: u32) -> Result<(), Problem> {
+    /// `arg` as a literal of the size that it or the form asks for.
+    fn literal(&self, arg: &Arg, ty: Type, fold: Fold) -> Result<Constant, Problem> {
+        let is_wide = arg.literal64 || matches!(arg.value, ArgValue::Literal64(_));
+        match is_wide || self.format.has(Trait::WideLiteral) {
+            true => constant::literal64(arg, ty, fold).map(Constant::Literal64),
+            false => constant::literal(arg.value, ty, fold).map(Constant::Literal),
+        }
+    }
+
+    fn put_literal(&mut self, literal: Constant) -> Result<(), Problem> {
         self.reads_scalars = true;
-        match self.literal.replace(word) {
-            Some(earlier) if earlier != word => Err(Problem::SecondLiteral),
+        match self.literal.replace(literal) {
+            Some(earlier) if earlier != literal => Err(Problem::SecondLiteral),
             _ => Ok(()),
         }
     }
@@ -395,7 +431,7 @@ impl Encoder {
 
     #[inline]
     fn check_even(&self, register: Register) -> Result<(), RegisterError> {
-        if register.index.is_multiple_of(2) || !self.isa.target().has(Feature::UnifiedVgprs) {
+        if register.index.is_multiple_of(2) || !self.isa.target().has(Feature::AlignedVgprs) {
             return Ok(());
         }
         let is_tuple = register.words > 1 && !self.format.has(Trait::Unaligned);

@@ -42,6 +42,7 @@ impl Failure {
         if let Culprit::Operand(index) = &mut self.culprit {
             *index += count;
         }
+        self.progress += progress::OPERANDS + 2 * count as u8;
         self
     }
 }

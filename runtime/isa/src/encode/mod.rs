@@ -89,26 +89,47 @@ impl<'a> Request<'a> {
         if isa.wave_size() == WaveSize::Wave64 {
             return Err(self.error(isa, Failure::early(Problem::NeedsWave32)));
         }
-        let first_form = self.half(isa, Trait::First)?;
-        let second_form = second.half(isa, Trait::Second)?;
-        let mut encoder = Encoder::new(isa, first_form);
-        encoder
-            .fill(self.args, self.modifiers)
-            .map_err(|it| self.error(isa, it))?;
-        encoder.continue_with(second_form);
-        let filled = encoder.fill(second.args, second.modifiers);
-        filled.map_err(|it| second.error(isa, it.after(self.args.len())))?;
-        encoder.finish(first_form).map_err(|it| self.error(isa, it))
+        let seconds = second.halves(isa, Trait::Second)?;
+        let mut best: Option<(&Request, Failure)> = None;
+        for first_form in self.halves(isa, Trait::First)? {
+            let fits = |form: &Form| form.format().words == first_form.format().words;
+            let Some(second_form) = seconds.clone().find(fits) else {
+                continue;
+            };
+            let attempt = || {
+                let mut encoder = Encoder::new(isa, first_form);
+                let filled = encoder.fill(self.args, self.modifiers);
+                filled.map_err(|it| (self, it))?;
+                encoder.continue_with(second_form);
+                let filled = encoder.fill(second.args, second.modifiers);
+                filled.map_err(|it| (second, it.after(self.args.len())))?;
+                encoder.finish(first_form).map_err(|it| (self, it))
+            };
+            match attempt() {
+                Ok(pair) => return Ok(pair),
+                Err(failure) if best.is_none_or(|it| failure.1.progress > it.1.progress) => {
+                    best = Some(failure);
+                }
+                Err(_) => {}
+            }
+        }
+        let (culprit, failure) = best.unwrap_or((second, Failure::early(Problem::NotThisHalf)));
+        Err(culprit.error(isa, failure))
     }
 
-    fn half(&self, isa: Isa, which: Trait) -> Result<Form, EncodeError> {
+    /// Its forms as one half of a pair, of which there is at least one.
+    fn halves(
+        &self,
+        isa: Isa,
+        which: Trait,
+    ) -> Result<impl Iterator<Item = Form> + Clone, EncodeError> {
         let mut forms = self.mnemonic.forms(isa.target());
-        let problem = match forms.clone().next() {
-            Some(_) => Problem::NotThisHalf,
-            None => Problem::NotOnTarget,
-        };
-        let form = forms.find(|form| form.format().has(which));
-        form.ok_or_else(|| self.error(isa, Failure::early(problem)))
+        let halves = forms.clone().filter(move |form| form.format().has(which));
+        match (halves.clone().next(), forms.next()) {
+            (Some(_), _) => Ok(halves),
+            (None, Some(_)) => Err(self.error(isa, Failure::early(Problem::NotThisHalf))),
+            (None, None) => Err(self.error(isa, Failure::early(Problem::NotOnTarget))),
+        }
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::operand::{Access, Operand, Value};
 use crate::register::{Register, RegisterFile, Shape};
 use crate::selector::{CONSTANT_BUS, CONSTANT_BUS_UNNAMED, SelectorKind};
 use crate::target::{Feature, WaveSize};
-use crate::vocabulary::{Encoding, Modifier, Role, Trait, VOPD_BANKS};
+use crate::vocabulary::{Encoding, Modifier, Role, Trait, VOPD_BANKS, VOPD3_BANKS};
 
 #[inline]
 pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<(), Failure> {
@@ -22,10 +22,14 @@ pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<()
     if format.has(Trait::Wave64IndexKey) {
         index_key(instruction)?;
     }
+    if reads_scalars && format.has(Trait::OneScalarWord) {
+        scalar_words(instruction)?;
+    }
     match format.encoding {
         Encoding::Vopd => banks(instruction),
         Encoding::Mimg => image(instruction),
-        Encoding::Global | Encoding::Scratch if reads_scalars => base_address(instruction),
+        Encoding::Scratch => scaled_offset(instruction).and_then(|()| base_address(instruction)),
+        Encoding::Flat | Encoding::Global if reads_scalars => base_address(instruction),
         _ => Ok(()),
     }
 }
@@ -99,7 +103,7 @@ fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
                 }
                 _ => Scalar::Register(register),
             },
-            Value::Literal(_) => Scalar::Literal {
+            Value::Literal(_) | Value::Literal64(_) => Scalar::Literal {
                 is_wide: operand.ty.element().bits() == 64,
             },
             _ => continue,
@@ -126,6 +130,25 @@ fn index_key(instruction: &Instruction) -> Result<(), Failure> {
     Ok(())
 }
 
+fn scalar_words(instruction: &Instruction) -> Result<(), Failure> {
+    let sources = instruction
+        .operands()
+        .filter(|it| it.access == Access::Read);
+    let is_scalar = |operand: &Operand| {
+        let file = operand.register().map(|it| SelectorKind::of(it.file));
+        file.is_some_and(|it| CONSTANT_BUS.contains(it))
+    };
+    for (index, _) in sources.enumerate().filter(|(_, it)| is_scalar(it)) {
+        for modifier in [Modifier::OpSel, Modifier::OpSelHi] {
+            if instruction.modifier(modifier).unwrap_or(0) >> index & 1 == 1 {
+                let wanted = "a VGPR, unless its `op_sel` and `op_sel_hi` are 0";
+                return at_operand(index + 1, Problem::WrongKind(wanted));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn overlaps(instruction: &Instruction) -> Result<(), Failure> {
     let Some(dst) = instruction.operand(Role::Dst).and_then(|it| it.register()) else {
         return Ok(());
@@ -146,11 +169,15 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
         return Ok(());
     };
     let vgpr = |operand: Operand| {
-        let register = operand
+        operand
             .register()
-            .filter(|it| it.file == RegisterFile::Vgpr);
-        register.map(|register| register.index)
+            .filter(|it| it.file == RegisterFile::Vgpr)
     };
+    let [dst, other_dst] = [first, &second].map(|half| half.operand(Role::Dst).and_then(vgpr));
+    if dst.zip(other_dst).is_some_and(|(a, b)| a.overlaps(b)) {
+        return at_operand(first.operands().count(), Problem::Overlap);
+    }
+    let is_vopd3 = first.format().has(Trait::Vopd3);
     let moves = [first, &second].map(|half| half.operand(Role::Src1).is_none());
     if moves == [true; 2] && first.isa().target().has(Feature::SharedDualMove) {
         return Ok(());
@@ -161,11 +188,22 @@ fn banks(first: &Instruction) -> Result<(), Failure> {
         let accumulator = dst.filter(|it| role == Role::Src2 && it.access != Access::Write);
         half.operand(role).or(accumulator).and_then(vgpr)
     };
-    for &(role, banks) in VOPD_BANKS {
+    for &(role, banks) in if is_vopd3 { VOPD3_BANKS } else { VOPD_BANKS } {
         let (one, other) = (source(first, role), source(&second, role));
-        let is_shared =
-            one == other && role != Role::Src2 && first.format().has(Trait::SharedReads);
-        if !is_shared && one.zip(other).is_some_and(|(a, b)| a % banks == b % banks) {
+        let may_share = match role {
+            Role::Src2 => Trait::SharedAddend,
+            _ => Trait::SharedReads,
+        };
+        let is_shared = one == other && first.format().has(may_share);
+        let bank_set = |it: Register| {
+            let numbers = (0..it.words).map(|word| it.index.wrapping_add(word));
+            numbers.fold(0u8, |set, number| set | 1 << (number % banks))
+        };
+        if !is_shared
+            && one
+                .zip(other)
+                .is_some_and(|(a, b)| bank_set(a) & bank_set(b) != 0)
+        {
             let index = second.operands().position(|it| it.role == role);
             // The accumulator has no operand of that role. It is the destination, which comes first.
             let index = first.operands().count() + index.unwrap_or(0);
@@ -207,6 +245,22 @@ fn image(instruction: &Instruction) -> Result<(), Failure> {
         return refuse(Modifier::Dim);
     }
     Ok(())
+}
+
+/// Only an offset in a VGPR can be scaled.
+fn scaled_offset(instruction: &Instruction) -> Result<(), Failure> {
+    let has_none = || {
+        instruction
+            .operand(Role::Addr)
+            .is_some_and(|it| it.value == Value::Off)
+    };
+    match instruction.modifier(Modifier::ScaleOffset) {
+        Some(1) if has_none() => Err(Failure::late(
+            Culprit::Modifier(Modifier::ScaleOffset),
+            Problem::NotInThisForm,
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// Some selectors of a base address mean `off`, and so cannot name their registers.

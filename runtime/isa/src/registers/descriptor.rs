@@ -4,8 +4,8 @@ use core::fmt;
 
 use super::{
     BUFFER_WORD0, BUFFER_WORD1, BUFFER_WORD2, BUFFER_WORD3, Field, FieldError,
-    KERNEL_CODE_PROPERTIES, Layout, buffer_word1, compute_pgm_rsrc1, kernarg_preload,
-    kernel_code_properties,
+    KERNEL_CODE_PROPERTIES, Layout, buffer_word1, buffer_word2, buffer_word3, compute_pgm_rsrc1,
+    kernarg_preload, kernel_code_properties,
 };
 use crate::target::{Isa, Target};
 
@@ -47,6 +47,25 @@ impl BufferDescriptor {
     pub const fn base(&self) -> u64 {
         let high = self.words[1] & buffer_word1::BASE_ADDRESS_HI.mask(self.target);
         (high as u64) << 32 | self.words[0] as u64
+    }
+
+    /// NUM_RECORDS, put together from its parts where it has several.
+    pub fn num_records(&self) -> u64 {
+        let parts = [
+            &buffer_word3::NUM_RECORDS_HI,
+            &buffer_word2::NUM_RECORDS_MID,
+            &buffer_word1::NUM_RECORDS_LO,
+            &buffer_word2::NUM_RECORDS,
+        ];
+        parts.into_iter().fold(0, |all, field| {
+            all << field.mask(self.target).count_ones() | u64::from(self.get(field).unwrap_or(0))
+        })
+    }
+
+    /// STRIDE, from whichever word has it.
+    pub fn stride(&self) -> u32 {
+        let stride = self.get(&buffer_word1::STRIDE);
+        stride.or(self.get(&buffer_word3::STRIDE)).unwrap_or(0)
     }
 
     #[inline]

@@ -234,3 +234,14 @@ pub(super) fn exchange_flagged_words(old: u64, new: u64) -> u64 {
             mask_then_or(value, 0xffff_ffff << shift, new & 0x7fff_ffff << shift)
         })
 }
+
+/// A truth table whose third input is zero.
+pub(super) fn truth_table_of_two(alu: &mut Alu, a: u32, b: u32) -> u32 {
+    truth_table(alu, a, b, 0)
+}
+
+/// The address with which `ds_bpermute_b32` reads a lane of the same group of `width` lanes.
+pub(super) fn lane_in_group(alu: &mut Alu, index: u32, width: u32) -> u32 {
+    let within = width.wrapping_sub(1);
+    (index % 64 & within | alu.lane & !within) << 2
+}

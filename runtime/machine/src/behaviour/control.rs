@@ -3,7 +3,6 @@
 use wavetrap_isa::Role;
 
 use crate::context::{Context, Step, Stop};
-use crate::memory::canonical;
 use crate::plumbing::op::Op;
 use crate::{FaultKind, State, TrapCause};
 
@@ -82,9 +81,12 @@ pub(super) fn get_pc(context: &mut Context, op: &Op) -> Step {
     Ok(())
 }
 
-/// The PC has 48 bits and is aligned, whatever else the operand holds.
+/// The PC is an aligned address, whatever else the operand holds.
 fn destination(context: &Context, op: &Op) -> u64 {
-    canonical(context.scalar(op, Role::Src0) & !3)
+    context
+        .wave
+        .facts
+        .canonical(context.scalar(op, Role::Src0) & !3)
 }
 
 pub(super) fn jump(context: &mut Context, op: &Op) -> Step {
@@ -95,6 +97,12 @@ pub(super) fn jump(context: &mut Context, op: &Op) -> Step {
     } else {
         Ok(())
     }
+}
+
+pub(super) fn jump_by(context: &mut Context, op: &Op) -> Step {
+    let destination = context.wave.pc.wrapping_add(context.scalar(op, Role::Src0));
+    context.wave.pc = context.wave.facts.canonical(destination & !3);
+    Ok(())
 }
 
 pub(super) fn call(context: &mut Context, op: &Op) -> Step {

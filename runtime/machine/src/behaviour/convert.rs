@@ -108,3 +108,11 @@ pub(super) fn saturate_to_bytes(halves: u32) -> u32 {
 pub(super) fn shift_and_pack<To: Integer>(a: i32, b: i32, count: u32) -> u32 {
     pack_saturated::<i32, To>(a.wrapping_shr(count), b.wrapping_shr(count))
 }
+
+pub(super) fn saturate_to_nibbles<const SIGNED: bool>(bytes: u32) -> u16 {
+    let nibbles = bytes.to_le_bytes().map(|byte| match SIGNED {
+        true => byte.cast_signed().clamp(-8, 7).cast_unsigned() & 0xf,
+        false => byte.min(0xf),
+    });
+    nibbles.iter().rfold(0, |all, &it| all << 4 | u16::from(it))
+}

@@ -4,7 +4,6 @@ use wavetrap_isa::Role;
 
 use super::control::branch;
 use crate::context::{Context, Step};
-use crate::memory::canonical;
 use crate::plumbing::op::Op;
 
 /// The SGPRs of a path that waits: its lanes, then its address.
@@ -48,7 +47,14 @@ pub(super) fn fork(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn fork_indirect(context: &mut Context, op: &Op) -> Step {
-    fork_to(context, op, canonical(context.scalar(op, Role::Src1) & !3))
+    fork_to(
+        context,
+        op,
+        context
+            .wave
+            .facts
+            .canonical(context.scalar(op, Role::Src1) & !3),
+    )
 }
 
 /// Goes on once the stack is as deep as the operand says, and until then runs the paths that wait.
@@ -65,7 +71,7 @@ pub(super) fn join(context: &mut Context, op: &Op) -> Step {
         |index: usize| u64::from(*wave.sgprs().get(first + index).unwrap_or(&wave.sgprs()[0]));
     let [lanes, pc] = [0, 2].map(|low| sgpr(low + 1) << 32 | sgpr(low));
     wave.set_exec(lanes);
-    wave.pc = canonical(pc & !3);
+    wave.pc = wave.facts.canonical(pc & !3);
     Ok(())
 }
 

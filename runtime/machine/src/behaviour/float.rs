@@ -1,5 +1,6 @@
 //! Floating-point arithmetic.
 
+use crate::fpu::Bf16;
 use std::f64::consts::TAU;
 
 use super::integer::Integer;
@@ -292,4 +293,13 @@ pub(super) fn exponent<F: Float>(alu: &mut Alu, a: F) -> i32 {
 pub(super) fn mantissa<F: Float>(alu: &mut Alu, a: F) -> F {
     let power = exponent(alu, a);
     alu.fpu.scale(a, -power)
+}
+
+pub(super) fn tanh<F: Float>(alu: &mut Alu, a: F) -> F {
+    in_double_precision(alu, a, f64::tanh)
+}
+
+pub(super) fn fma_to_bf16(alu: &mut Alu, a: f32, b: f32, c: f32) -> Bf16 {
+    let sum = fma(alu, a, b, c);
+    alu.fpu.convert(sum)
 }

@@ -1,6 +1,7 @@
 //! Reads and writes of hardware registers.
 
 use wavetrap_isa::Role;
+use wavetrap_isa::VgprMsb;
 use wavetrap_isa::registers::hwreg;
 
 use crate::context::{Context, Step, Stop};
@@ -61,5 +62,13 @@ pub(super) fn set_vskip(context: &mut Context, op: &Op) -> Step {
     context
         .wave
         .put(context.wave.facts.vskip, word.wrapping_shr(bit));
+    Ok(())
+}
+
+pub(super) fn set_vgpr_msb(context: &mut Context, op: &Op) -> Step {
+    let msb = VgprMsb::from_immediate(context.wave.target(), op.immediate());
+    context
+        .wave
+        .put_each(context.wave.facts.vgpr_msb, msb.parts().map(u32::from));
     Ok(())
 }

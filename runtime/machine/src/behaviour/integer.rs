@@ -265,3 +265,23 @@ pub(super) fn subtract_to_zero(old: u32, amount: u32) -> u32 {
 pub(super) fn subtract_or_add(old: u32, amount: u32, refill: u32) -> u32 {
     old.checked_sub(amount).unwrap_or(old.wrapping_add(refill))
 }
+
+/// The sum saturates whatever `clamp` says, and `clamp` makes a negative result zero.
+fn add_then<T: Integer>(alu: &Alu, a: T, b: T, choose: impl Fn(T) -> T) -> T {
+    let mut saturating = *alu;
+    saturating.clamp = true;
+    let chosen = choose(T::fitted(&mut saturating, a.exact() + b.exact()));
+    if alu.clamp {
+        chosen.max(T::zero())
+    } else {
+        chosen
+    }
+}
+
+pub(super) fn add_then_max<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
+    add_then(alu, a, b, |sum| sum.max(c))
+}
+
+pub(super) fn add_then_min<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
+    add_then(alu, a, b, |sum| sum.min(c))
+}

@@ -159,3 +159,53 @@ pub(super) fn four_wide_differences(context: &mut Context, op: &Op) -> Step {
         )
     })
 }
+
+/// Moves values within groups of lanes. `source` takes a lane's place in its group, the second source
+/// and the group's width to the place that it reads. A lane whose source is outside the group keeps its own.
+fn within_groups(context: &mut Context, op: &Op, source: fn(u64, u64, u64) -> u64) -> Step {
+    let [control, width] =
+        [Role::Src1, Role::Src2].map(|role| context.scalar(op, role) & 0xffff_ffff);
+    // The result is undefined unless the width is a power of two.
+    let width = width
+        .clamp(1, context.wave.lanes() as u64)
+        .next_power_of_two();
+    let values = context.wave.rows[op.row(Role::Src0)];
+    for lane in lanes_in(context.wave.active()) {
+        let own = lane as u64 % width;
+        let chosen = Some(source(own, control, width)).filter(|&it| it < width);
+        let from = lane - own as usize + chosen.unwrap_or(own) as usize;
+        context.wave.rows[op.row(Role::Dst)].0[lane] = values.0[from];
+    }
+    Ok(())
+}
+
+pub(super) fn broadcast(context: &mut Context, op: &Op) -> Step {
+    within_groups(context, op, |_, index, width| index % width)
+}
+
+pub(super) fn shift_up(context: &mut Context, op: &Op) -> Step {
+    within_groups(context, op, |own, distance, _| own.wrapping_sub(distance))
+}
+
+pub(super) fn shift_down(context: &mut Context, op: &Op) -> Step {
+    within_groups(context, op, |own, distance, _| own + distance)
+}
+
+pub(super) fn exchange_by_xor(context: &mut Context, op: &Op) -> Step {
+    within_groups(context, op, |own, mask, _| own ^ mask)
+}
+
+/// Looks 16 numbers up in a table of 16 entries of `WIDTH` bits, whose low part is the second source.
+pub(super) fn look_up<const WIDTH: u32>(context: &mut Context, op: &Op) -> Step {
+    let low_words = if WIDTH == 4 { 1 } else { 2 };
+    for lane in lanes_in(context.wave.active()) {
+        let read = |role, words| u128::from(context.lane_value(op.storage(role), words, lane));
+        let table = read(Role::Src0, 2) << (32 * low_words) | read(Role::Src1, low_words);
+        let indices = read(Role::Src2, 2);
+        for item in 0..16 {
+            let entry = table >> (u128::from(WIDTH) * (indices >> (4 * item) & 0xf));
+            context.set_lane_element(op.row(Role::Dst), lane, item, WIDTH, entry as u64);
+        }
+    }
+    Ok(())
+}

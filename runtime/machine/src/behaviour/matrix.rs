@@ -3,6 +3,8 @@
 //! Both factors are laid out alike: a lane holds a run of one row of the first, or of one column
 //! of the second, and groups of lanes hold further blocks and then further runs.
 
+use crate::fpu::Format;
+use wavetrap_isa::Type;
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Modifier, Role, Value};
 
@@ -33,6 +35,10 @@ struct Product {
     sum: Number,
     /// Whether `cbsz`, `abid` and `blgp` choose the lanes that the factors come from.
     broadcasts: bool,
+    /// The type of the addend, where it is not that of the result.
+    addend: Number,
+    /// For each factor, how many elements in a row a group of lanes has before the next group's turn.
+    runs: Option<[usize; 2]>,
     /// Which set of indices spreads the first factor, if that is sparse.
     index_set: Option<usize>,
 }
@@ -73,6 +79,8 @@ impl Product {
             blocks,
             factors: [A::number(op, 0), B::number(op, 1)],
             sum: C::NUMBER,
+            addend: C::NUMBER,
+            runs: None,
             broadcasts: false,
             index_set: None,
         }
@@ -153,7 +161,15 @@ impl Product {
             bits >> side & 1 == 1 && !matches!(number, Number::Integer { .. })
         });
         let broadcast = self.broadcast(op, side);
-        let scales = scales(context, op, side);
+        let scales = match self.family {
+            Family::Mfma => scales(context, op, side).map(Vec::from),
+            Family::Wmma => block_scales(context, op, side),
+        };
+        let scale_block = if op.has(Trait::Scale16) {
+            SCALE_BLOCK / 2
+        } else {
+            SCALE_BLOCK
+        };
 
         let mut values = vec![0.0; steps * lines];
         let mut partners = vec![0; index_set.map_or(0, |_| values.len())];
@@ -169,16 +185,19 @@ impl Product {
                 fields(
                     context,
                     op.storage(Role::Src2),
-                    (set * items + item) % 16,
+                    (set * items + item) % (16 * op.words(Role::Src2)),
                     2,
                 )
             });
             for group in 0..groups {
-                let step = self.step_of([group, groups], [item, items], words);
+                let step = match self.runs.map(|runs| runs[side]) {
+                    Some(run) => (item / run * groups + group) * run + item % run,
+                    None => self.step_of([group, groups], [item, items], words),
+                };
                 let own = &mut values[step * lines..][..lines];
                 own.copy_from_slice(&elements[group * lines..][..lines]);
                 if let Some(scales) = &scales {
-                    let scales = &scales[step / SCALE_BLOCK * lines..];
+                    let scales = &scales[step / scale_block * lines..];
                     own.iter_mut()
                         .zip(scales)
                         .for_each(|(it, scale)| *it *= scale);
@@ -236,7 +255,7 @@ impl Product {
             None => Role::Src2,
         };
         let constant = match op.instruction.operand(role).map(|it| it.value) {
-            Some(Value::Inline(constant)) => Some(self.sum.constant(constant)),
+            Some(Value::Inline(constant)) => Some(self.addend.constant(constant)),
             _ => None,
         };
         let items = self.sum_items(context, op);
@@ -244,7 +263,7 @@ impl Product {
         for item in items {
             sums.push(match constant {
                 Some(value) => [value; 64],
-                None => self.sum.read(context, op.storage(role), item),
+                None => self.addend.read(context, op.storage(role), item),
             });
         }
         if let Number::Float(_) = self.sum {
@@ -381,6 +400,79 @@ fn scales(context: &Context, op: &Op, side: usize) -> Option<Elements> {
         [Modifier::OpSel, Modifier::OpSelHi].map(|it| op.modifier(it) as usize >> side & 1);
     let exponents = fields(context, op.storage(role), 2 * high + low, 8);
     Some(exponents.map(|it| scale_factor(it as u8)))
+}
+
+/// The scales of a factor's 16 lines, block after block. A lane has a byte for each block of one line.
+fn block_scales(context: &Context, op: &Op, side: usize) -> Option<Vec<f64>> {
+    let role = [Role::Scale0, Role::Scale1][side];
+    let [row, format] = [
+        [Modifier::MatrixAScale, Modifier::MatrixAScaleFmt],
+        [Modifier::MatrixBScale, Modifier::MatrixBScaleFmt],
+    ][side]
+        .map(|it| op.modifier(it) as usize);
+    let value = |byte: u32| match format {
+        0 => scale_factor(byte as u8),
+        1 => Format::E5M3.decode(byte.into()),
+        _ => Format::FP8.decode((byte & 0x7f).into()),
+    };
+    let (operand, place) = (op.instruction.operand(role)?, op.storage(role));
+    let blocks = (0..8).flat_map(|block| {
+        // All blocks share a scalar's low byte.
+        let byte = block % (4 * op.words(role).max(1)) * usize::from(place.row().is_some());
+        let bytes = fields(context, place, byte, 8);
+        (0..16).map(move |line| match operand.value {
+            Value::Inline(_) => 1.0,
+            _ => value(bytes[16 * row + line]),
+        })
+    });
+    Some(blocks.collect())
+}
+
+impl Product {
+    /// A product of gfx1250, whose factors are laid out by the width of their elements.
+    fn in_runs<A: Factor, B: Factor, C: Sum>(op: &Op, depth: usize) -> Self {
+        let mut product = Self::new::<A, B, C>(op, Family::Wmma, 16, depth);
+        let is_mixed = op.instruction.modifier(Modifier::MatrixAFmt).is_some();
+        let run = |number: Number| match number.width() {
+            32 => 0,
+            16 => 1,
+            8 => 2 + usize::from(is_mixed),
+            _ => 4,
+        };
+        product.runs = Some(
+            product
+                .factors
+                .map(|it| op.facts().matrix_runs[run(it)] as usize),
+        );
+        product
+    }
+}
+
+pub(super) fn in_runs<A: Factor, B: Factor, C: Sum, const DEPTH: usize>(
+    context: &mut Context,
+    op: &Op,
+) -> Step {
+    let mut product = Product::in_runs::<A, B, C>(op, DEPTH);
+    if op
+        .instruction
+        .operand(Role::Src2)
+        .is_some_and(|it| it.ty == Type::B256)
+        && C::NUMBER.width() == 16
+    {
+        product.addend = Number::F32;
+    }
+    product.run(context, op)
+}
+
+/// A run of the dense factor is twice as long as the run of the sparse one that meets it.
+pub(super) fn sparse_in_runs<A: Factor, B: Factor, C: Sum, const DEPTH: usize>(
+    context: &mut Context,
+    op: &Op,
+) -> Step {
+    let mut product = Product::in_runs::<A, B, C>(op, DEPTH);
+    product.runs = product.runs.map(|[a, b]| [a, 2 * b]);
+    product.index_set = Some(op.modifier(Modifier::IndexKey) as usize);
+    product.run(context, op)
 }
 
 pub(super) fn cdna<A: Factor, B: Factor, C: Sum, const SIZE: usize, const DEPTH: usize>(

@@ -4,6 +4,7 @@ use wavetrap_isa::registers::{Message, sendmsg};
 use wavetrap_isa::{RegisterFile, Role};
 
 use crate::FaultKind;
+use crate::barriers::Barrier;
 use crate::context::{Context, Step, Stop};
 use crate::plumbing::op::Op;
 
@@ -19,6 +20,11 @@ fn deliver(context: &mut Context, op: &Op) -> Result<Option<u64>, Stop> {
         Message::RtnGetTma => return Ok(Some(wave.handler_address(RegisterFile::Tma))),
         Message::RtnGetTba => return Ok(Some(wave.handler_address(RegisterFile::Tba))),
         Message::RtnGetRealtime => return Ok(Some(wave.clock)),
+        Message::RtnGetClusterBarrierState => {
+            return Ok(Some(
+                super::barrier::state_word(context, Barrier::Cluster).into(),
+            ));
+        }
         Message::RtnGetTbaToPc => wave.start_in_handler(0),
         Message::DeallocVgprs => wave.put(wave.facts.no_vgprs, 1),
         _ => {}
@@ -43,5 +49,9 @@ pub(super) fn sendmsghalt(context: &mut Context, op: &Op) -> Step {
 pub(super) fn sendmsg_rtn(context: &mut Context, op: &Op) -> Step {
     let answer = deliver(context, op)?;
     context.write(op.storage(Role::Dst), answer.unwrap_or(0));
-    Ok(())
+    // A wave may be polling the cluster's barrier, which only changes while it yields.
+    match context.wave.is(context.wave.facts.cluster_id) {
+        true => Err(Stop::Yield),
+        false => Ok(()),
+    }
 }

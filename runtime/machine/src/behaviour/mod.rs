@@ -21,6 +21,7 @@ mod hwreg;
 mod integer;
 mod lanes;
 mod lds;
+mod legacy;
 mod matrix;
 mod message;
 mod packing;
@@ -29,6 +30,7 @@ mod small;
 mod smem;
 mod texel;
 mod tile;
+mod transfer;
 mod transpose;
 mod wait;
 mod word;
@@ -50,7 +52,7 @@ pub(crate) fn unsupported(context: &mut Context, _: &Op) -> Step {
 
 wavetrap_codegen::dispatch! {
     vectorised: integer, bits, float, convert, compare, division;
-    lanewise: dot, cube, small, float_atomic;
+    lanewise: dot, cube, small, float_atomic, legacy;
     idle: wait;
     symbolic:
         bits::copy, bits::first_if, bits::second_if, bits::not, bits::and, bits::or, bits::xor, bits::nand, bits::nor,

@@ -1,5 +1,6 @@
 //! The floats of eight bits and fewer.
 
+use crate::fpu::F16;
 use crate::fpu::{Float, Format};
 use crate::plumbing::Alu;
 
@@ -36,4 +37,15 @@ pub(super) fn widen<E: Element>(alu: &mut Alu, byte: u8) -> f32 {
 pub(super) fn widen_pair<E: Element>(alu: &mut Alu, bytes: u16) -> u64 {
     let [low, high] = bytes.to_le_bytes().map(|byte| widen::<E>(alu, byte).raw());
     high << 32 | low
+}
+
+pub(super) fn widen_to_half<E: Element>(alu: &mut Alu, byte: u8) -> F16 {
+    F16::nearest(widen::<E>(alu, byte).into())
+}
+
+pub(super) fn widen_pair_to_halves<E: Element>(alu: &mut Alu, bytes: u16) -> u32 {
+    let [low, high] = bytes
+        .to_le_bytes()
+        .map(|byte| widen_to_half::<E>(alu, byte).raw());
+    (high << 16 | low) as u32
 }

@@ -2,15 +2,13 @@
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use wavetrap_isa::Encoding;
 
 use wavetrap_isa::Role;
-use wavetrap_isa::registers::{buffer_word1, buffer_word2};
 
 use super::integer::{Integer, extend};
-use crate::buffer::IN_EVERY_BUFFER;
 use crate::context::{Context, Step, Stop};
 use crate::facts::uniform::SCALAR_SCRATCH_UNIT;
-use crate::memory::canonical;
 use crate::plumbing::op::Op;
 use crate::storage::Storage;
 
@@ -26,8 +24,14 @@ pub(super) fn addressed_words<'a, const SCALE: u32>(
     let unit = size.min(4);
     let aligned = |part: u64| part & !u64::from(unit - 1);
     let constant = i64::from(op.access_plan().offset as i32);
+    let is_constant = matches!(op.storage(Role::Soffset), Storage::Constant(_));
+    let scale = match op.instruction.encoding() {
+        Encoding::Smrd if is_constant => 4,
+        _ if op.access_plan().scale > 1 && !is_constant => op.access_plan().scale,
+        _ => SCALE,
+    };
     let offsets = [
-        context.scalar(op, Role::Soffset).wrapping_mul(SCALE.into()),
+        context.scalar(op, Role::Soffset).wrapping_mul(scale.into()),
         constant.cast_unsigned(),
     ];
     let each_aligned = aligned(offsets[0]).wrapping_add(aligned(offsets[1]));
@@ -35,14 +39,18 @@ pub(super) fn addressed_words<'a, const SCALE: u32>(
         Storage::None => (context.scalar(op, Role::Saddr), each_aligned, u64::MAX),
         _ => {
             let buffer = context.descriptor(op);
-            let get = |field| u64::from(buffer.get(field).expect(IN_EVERY_BUFFER));
-            let length = get(&buffer_word1::STRIDE).max(1) * get(&buffer_word2::NUM_RECORDS);
+            let stride = if facts.scalar_records_are_bytes {
+                1
+            } else {
+                buffer.stride().max(1)
+            };
+            let length = u64::from(stride) * buffer.num_records();
             let (offset, length) = match facts.aligns_scalar_buffer_offsets {
                 true => (each_aligned, aligned(length)),
                 false => (aligned(offsets[0].wrapping_add(offsets[1])), length),
             };
             (
-                canonical(buffer.base()),
+                facts.canonical(buffer.base()),
                 offset,
                 length.saturating_sub(offset),
             )

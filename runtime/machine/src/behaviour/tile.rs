@@ -223,7 +223,16 @@ impl Factor for Mixed {
             Format::BF6,
             Format::FP4,
         ];
-        let chosen = formats.get(op.modifier([Modifier::Cbsz, Modifier::Blgp][side]) as usize);
+        let modifiers = [
+            [Modifier::Cbsz, Modifier::MatrixAFmt],
+            [Modifier::Blgp, Modifier::MatrixBFmt],
+        ];
+        let chosen = formats.get(
+            modifiers[side]
+                .map(|it| op.modifier(it))
+                .iter()
+                .sum::<u32>() as usize,
+        );
         Number::Float(*chosen.unwrap_or(&Format::FP8))
     }
 }

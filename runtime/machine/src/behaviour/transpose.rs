@@ -12,6 +12,9 @@ use crate::wave::vectors::{BLOCK, Vgpr, row};
 /// The most words that a lane loads.
 const WORDS: usize = 4;
 
+/// The side of the squares that some loads transpose.
+const SIDE: usize = 8;
+
 /// The rows that hold what each lane has loaded from its own address.
 const LOADED: usize = row::SOURCES;
 
@@ -50,10 +53,7 @@ pub(super) fn from_lds<const WIDTH: usize, const COUNT: usize>(
     op: &Op,
 ) -> Step {
     const COLUMNS: usize = 16;
-    context.wave.rows[LOADED..][..WORDS].fill(Vgpr::ZERO);
-    let offset = op.access_plan().offset;
-    let located = context.lds_addresses(op, offset);
-    context.load_lds(op, located, offset, LOADED, op.words(Role::Dst))?;
+    load_lds(context, op)?;
     distribute::<WIDTH>(context, op, |lane, item| {
         let column = lane % COLUMNS;
         let element = item * COLUMNS + column;
@@ -65,7 +65,6 @@ pub(super) fn from_lds<const WIDTH: usize, const COUNT: usize>(
 /// Each eight of the first 32 lanes load eight rows of eight elements, and each of them gets a column.
 /// In a wave64, the lane that is 32 further on gets the column's second half.
 pub(super) fn from_memory<const WIDTH: usize>(context: &mut Context, op: &Op) -> Step {
-    const SIDE: usize = 8;
     context.wave.rows[LOADED..][..WORDS].fill(Vgpr::ZERO);
     context.for_each_space(op, |context, access| {
         for lane in lanes_in(access.lanes).take_while(|&lane| lane < BLOCK) {
@@ -76,9 +75,26 @@ pub(super) fn from_memory<const WIDTH: usize>(context: &mut Context, op: &Op) ->
         }
         Ok(())
     })?;
-    distribute::<WIDTH>(context, op, |lane, item| {
-        let (half, column) = (lane / BLOCK, lane % SIDE);
-        (lane % BLOCK - column + half * SIDE / 2 + item, column)
-    });
+    distribute::<WIDTH>(context, op, in_squares);
     Ok(())
+}
+
+/// Where an item of a lane comes from, if each eight lanes transpose eight rows of eight elements.
+fn in_squares(lane: usize, item: usize) -> (usize, usize) {
+    let (half, column) = (lane / BLOCK, lane % SIDE);
+    (lane % BLOCK - column + half * SIDE / 2 + item, column)
+}
+
+/// As [`from_memory`], from LDS.
+pub(super) fn squares_from_lds<const WIDTH: usize>(context: &mut Context, op: &Op) -> Step {
+    load_lds(context, op)?;
+    distribute::<WIDTH>(context, op, in_squares);
+    Ok(())
+}
+
+fn load_lds(context: &mut Context, op: &Op) -> Step {
+    context.wave.rows[LOADED..][..WORDS].fill(Vgpr::ZERO);
+    let offset = op.access_plan().offset;
+    let located = context.lds_addresses(op, offset);
+    context.load_lds(op, located, offset, LOADED, op.words(Role::Dst))
 }

@@ -16,6 +16,8 @@ impl Format {
     pub(crate) const FP8: Self = Self::ieee(4, 3).with(Specials::NanAtTop);
     /// E5M2 as the Open Compute Project defines it.
     pub(crate) const BF8: Self = Self::ieee(5, 2);
+    /// A scale of eight bits. Its sign would be the ninth.
+    pub(crate) const E5M3: Self = Self::ieee(5, 3).with(Specials::NanAtTop);
     pub(crate) const FP6: Self = Self::ieee(2, 3).with(Specials::Absent);
     pub(crate) const BF6: Self = Self::ieee(3, 2).with(Specials::Absent);
     pub(crate) const FP4: Self = Self::ieee(2, 1).with(Specials::Absent);

@@ -1,10 +1,10 @@
 //! Checks a kernel's arguments against its metadata, and lays them out.
 
+use crate::facts::Facts;
 use wavetrap_object::{Argument as Slot, KernelMetadata};
 
 use super::regions::Regions;
 use super::{Grid, LaunchError};
-use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 const SIZE_LIMIT: u64 = 1 << 20;
 /// With the code and the scratch memory of each thread, these fit below the addresses that a dispatch leaves free.
@@ -176,6 +176,7 @@ impl Segment {
     /// Fills the arguments that a runtime supplies. Those for services that the model lacks stay null.
     pub(super) fn fill_hidden(
         &mut self,
+        facts: &Facts,
         metadata: &KernelMetadata,
         grid: Grid,
         fixed_lds: u32,
@@ -193,8 +194,8 @@ impl Segment {
                 ("remainder", axis) => (grid.items[axis] % grid.block[axis]).into(),
                 ("grid_dims", _) => grid.dimensions().into(),
                 ("dynamic_lds_size", _) => (self.lds_bytes - fixed_lds).into(),
-                ("private_base", _) => PRIVATE_APERTURE >> 32,
-                ("shared_base", _) => SHARED_APERTURE >> 32,
+                ("private_base", _) => facts.private_aperture.into(),
+                ("shared_base", _) => facts.shared_aperture.into(),
                 ("queue_ptr", _) => queue,
                 _ => 0,
             };

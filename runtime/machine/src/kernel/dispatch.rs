@@ -1,5 +1,6 @@
 //! One kernel with its arguments and its grid, and the threads that run it.
 
+use crate::facts::Facts;
 use std::num::NonZero;
 use std::ops::Range;
 
@@ -65,13 +66,15 @@ impl Dispatch {
         let kernel = find(object, name)?;
         let metadata = kernel.metadata.as_ref().ok_or(LaunchError::NoMetadata)?;
         check_block(metadata, grid)?;
+        let facts = Facts::of(object.target_id().target);
+        let cluster = cluster(metadata, grid, facts)?;
         let mut regions = Regions::default();
         let (base, code) = load(object, &mut regions)?;
 
         let fixed_lds = kernel.descriptor.group_segment_fixed_size();
-        let queue = regions.add_read_only("the queue", &queue())?;
+        let queue = regions.add_read_only("the queue", &queue(facts))?;
         let mut segment = Segment::new(metadata, arguments, fixed_lds, &mut regions)?;
-        segment.fill_hidden(metadata, grid, fixed_lds, queue);
+        segment.fill_hidden(facts, metadata, grid, fixed_lds, queue);
         let packet = Packet {
             grid,
             scratch_bytes: scratch_bytes(&kernel, metadata)?,
@@ -81,6 +84,7 @@ impl Dispatch {
         };
         let launch = Launch {
             descriptor: kernel.descriptor,
+            cluster,
             allocation: allocation(&kernel.descriptor, object.target_id(), segment.lds_bytes)?,
             entry: base.wrapping_add(kernel.entry),
             packet: regions.add_read_only("the dispatch packet", &packet.to_bytes())?,
@@ -108,7 +112,7 @@ impl Dispatch {
     /// Sets how many workgroups run at once: up to 256, and as many as 512 MiB of scratch memory serve.
     pub fn set_threads(&mut self, threads: NonZero<usize>) -> Result<(), LaunchError> {
         let size =
-            u64::from(self.launch.wave_scratch_bytes()) * self.launch.waves(self.grid.block) as u64;
+            self.launch.group_scratch_bytes(self.grid.block) * volume(self.launch.cluster_size());
         let room = (TOTAL_SCRATCH / size.max(1)).clamp(1, THREAD_LIMIT as u64);
         self.threads = (volume(self.grid.groups()).min(room) as usize).min(threads.get());
         while self.scratch.len() < self.threads {
@@ -165,6 +169,11 @@ impl Dispatch {
         self.memory().read(address, size).ok()
     }
 
+    /// Whether its workgroups are launched in clusters.
+    pub fn has_clusters(&self) -> bool {
+        self.launch.cluster.is_some()
+    }
+
     /// Runs every workgroup.
     pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
         let code: Vec<_> = self.code.iter().collect();
@@ -207,7 +216,7 @@ impl Dispatch {
         let end = group
             .instructions_run()
             .saturating_add(budget.saturating_mul(waves as u64));
-        while !group.has_ended() && group.instructions_run() < end {
+        while !group.has_ended() && !group.waits_for_cluster() && group.instructions_run() < end {
             group.check_progress(limit, limit)?;
             for wave in 0..waves {
                 group.run_wave(wave, surroundings, budget.min(WAVE_TURN).min(limit))?;
@@ -239,6 +248,26 @@ fn find(object: &CodeObject<'_>, name: &str) -> Result<Kernel, LaunchError> {
             name: name.into(),
             known: kernels.into_iter().map(|kernel| kernel.name).collect(),
         }),
+    }
+}
+
+/// The size of the kernel's clusters, if it has any.
+fn cluster(
+    metadata: &KernelMetadata,
+    grid: Grid,
+    facts: &Facts,
+) -> Result<Option<[u32; 3]>, LaunchError> {
+    let Some(size) = metadata.cluster_dims.filter(|&it| volume(it) > 0) else {
+        return Ok(None);
+    };
+    let (asked, most) = (volume(size), facts.cluster_size.unwrap_or(0).into());
+    if asked > most {
+        return Err(LaunchError::ClusterTooLarge { asked, most });
+    }
+    let mut axes = grid.groups().into_iter().zip(size);
+    match axes.all(|(groups, size)| groups.is_multiple_of(size)) {
+        true => Ok(Some(size)),
+        false => Err(LaunchError::PartialCluster(size)),
     }
 }
 

@@ -19,6 +19,12 @@ pub enum LaunchError {
     NoMetadata,
     #[error("the grid and the block must be at least 1 in each direction")]
     EmptyGrid,
+    #[error("the kernel runs in clusters of {0:?} workgroups; give a grid of whole clusters")]
+    PartialCluster([u32; 3]),
+    #[error(
+        "the kernel asks for clusters of {asked} workgroups, and its target has at most {most}"
+    )]
+    ClusterTooLarge { asked: u64, most: u64 },
     #[error("a block of {asked} work-items is more than the {most} that are allowed")]
     GroupTooLarge { asked: u64, most: u64 },
     #[error("the kernel was built for a block of {0:?} and no other")]

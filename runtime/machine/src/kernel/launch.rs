@@ -36,6 +36,7 @@ pub(super) fn allocation(
         .with_vector_registers(vgprs, agprs)?
         .with_shared_vgprs(count(&rsrc3::SHARED_VGPR_CNT).unwrap_or(0))?
         .with_sgprs(sgprs.unwrap_or(0))?
+        .with_named_barriers(count(&rsrc3::NAMED_BAR_CNT).unwrap_or(0))?
         .with_lds_bytes(lds_bytes)
 }
 
@@ -44,6 +45,8 @@ pub(super) fn allocation(
 pub(super) struct Launch {
     pub(super) descriptor: KernelDescriptor,
     pub(super) allocation: Allocation,
+    /// How many workgroups a cluster has in each direction, if there are clusters.
+    pub(super) cluster: Option<[u32; 3]>,
     pub(super) entry: u64,
     pub(super) packet: u64,
     pub(super) queue: u64,
@@ -75,6 +78,15 @@ impl Launch {
 
     pub(super) fn wave_scratch_bytes(&self) -> u32 {
         self.scratch_bytes * self.allocation.lanes() as u32
+    }
+
+    pub(super) fn group_scratch_bytes(&self, block: [u32; 3]) -> u64 {
+        u64::from(self.wave_scratch_bytes()) * self.waves(block) as u64
+    }
+
+    /// How many workgroups start together in each direction.
+    pub(super) fn cluster_size(&self) -> [u32; 3] {
+        self.cluster.unwrap_or([1; 3])
     }
 
     /// A workgroup of `block` work-items that lacks only its id. Its scratch memory is at `scratch`.
@@ -207,7 +219,9 @@ impl Launch {
         wave.put(wave.facts.scratch_enabled, 1);
         match wave.facts.scratch_base {
             bits if bits.exists() => wave.put_wide(bits, own),
-            _ => wave.scalars.set_pair(Scalar::FLAT_SCRATCH, own),
+            _ => wave
+                .scalars
+                .set_pair(Scalar::flat_scratch(self.target()), own),
         }
     }
 
@@ -246,6 +260,7 @@ impl Launch {
             enabled: offered.filter(is_enabled).collect(),
             has_yz: is_enabled(&LaunchValue::GroupY) || is_enabled(&LaunchValue::GroupZ),
             has_z: is_enabled(&LaunchValue::GroupZ),
+            cluster: self.cluster,
             packet: self.packet,
             wave_scratch_bytes: self.wave_scratch_bytes(),
         }
@@ -259,6 +274,7 @@ pub(super) struct SystemSgprs {
     /// Whether the descriptor enables the workgroup's Y or Z.
     has_yz: bool,
     has_z: bool,
+    cluster: Option<[u32; 3]>,
     packet: u64,
     wave_scratch_bytes: u32,
 }
@@ -290,8 +306,20 @@ impl SystemSgprs {
         index: u32,
         waves: u32,
     ) -> u32 {
-        let [x, y, z] = id;
+        let size = self.cluster.unwrap_or([1; 3]);
+        let [x, y, z] = std::array::from_fn(|axis| id[axis] / size[axis]);
         match value {
+            LaunchValue::ClusterPlace => {
+                let place = (0..3).map(|axis| id[axis] % size[axis]);
+                let sizes = size
+                    .into_iter()
+                    .chain([volume(size) as u32])
+                    .map(|it| it - 1);
+                let bits = facts.cluster_place_bits.unwrap_or(0);
+                place
+                    .chain(sizes)
+                    .rfold(0, |word, field| word << bits | field)
+            }
             LaunchValue::GroupX => x,
             LaunchValue::GroupY => y,
             LaunchValue::GroupZ => z,

@@ -1,7 +1,7 @@
 //! The HSA structures that a kernel can read.
 
 use super::Grid;
-use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::facts::Facts;
 
 /// The type of a kernel dispatch packet.
 const KERNEL_DISPATCH: u16 = 2;
@@ -35,10 +35,9 @@ impl Packet {
     }
 }
 
-pub(super) fn queue() -> Vec<u8> {
+pub(super) fn queue(facts: &Facts) -> Vec<u8> {
     let mut bytes = vec![0; QUEUE_SIZE];
-    let apertures =
-        [SHARED_APERTURE, PRIVATE_APERTURE].map(|base| ((base >> 32) as u32).to_le_bytes());
+    let apertures = [facts.shared_aperture, facts.private_aperture].map(u32::to_le_bytes);
     bytes[APERTURES..][..8].copy_from_slice(apertures.as_flattened());
     bytes
 }

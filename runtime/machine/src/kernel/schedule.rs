@@ -1,9 +1,12 @@
 //! Shares the workgroups of a dispatch out among threads.
 //!
+//! The workgroups of a cluster start together and take turns, and count as one in what follows.
+//!
 //! A thread runs one workgroup at a time, to its end. Only if that polls memory, as it does for a
 //! lock or a grid-wide barrier, is it set aside so that others can run. So kernels whose workgroups
 //! wait for each other finish on any number of threads, and other kernels pay nothing for it.
 
+use crate::cluster::Cluster;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -79,7 +82,7 @@ impl<'a> Schedule<'a> {
             memory,
             scratch,
             next: AtomicU64::new(0),
-            end: AtomicU64::new(volume(grid.groups())),
+            end: AtomicU64::new(volume(grid.groups()) / volume(launch.cluster_size())),
             busy: AtomicUsize::new(0),
         }
     }
@@ -109,27 +112,41 @@ impl<'a> Schedule<'a> {
         total.map_err(|(_, error)| error)
     }
 
+    /// How many clusters there are in each direction. A workgroup that is in none counts as one.
+    fn clusters(&self) -> [u32; 3] {
+        let (groups, size) = (self.grid.groups(), self.launch.cluster_size());
+        std::array::from_fn(|axis| groups[axis] / size[axis])
+    }
+
     /// The numbers of the workgroups that one thread is to start.
     fn share(&self) -> impl Iterator<Item = u64> {
         // Threads that took one workgroup at a time would fight over the counter, and over cache lines.
-        let stride = (volume(self.grid.groups()) / (64 * self.scratch.len() as u64)).clamp(1, 64);
+        let stride = (volume(self.clusters()) / (64 * self.scratch.len() as u64)).clamp(1, 64);
         std::iter::repeat_with(move || self.next.fetch_add(stride, Relaxed))
             .flat_map(move |start| start..start + stride)
             .take_while(|&index| index < self.end.load(Relaxed))
             .fuse()
     }
 
+    /// A workgroup that lacks only its id, with the scratch memory of a place in a thread's cluster.
+    fn workgroup(&self, block: [u32; 3], thread: usize, place: u64) -> Workgroup {
+        let offset = place * self.launch.group_scratch_bytes(self.grid.block);
+        self.launch
+            .workgroup(block, self.scratch[thread].start + offset)
+    }
+
     fn has_failed(&self) -> bool {
-        self.end.load(Relaxed) < volume(self.grid.groups())
+        self.end.load(Relaxed) < volume(self.clusters())
     }
 }
 
-/// A workgroup that has started.
+/// A workgroup that has started, or all those of a cluster.
 struct Resident<S> {
     index: u64,
-    id: [u32; 3],
-    group: Box<Workgroup>,
-    state: S,
+    groups: Vec<Workgroup>,
+    /// Each workgroup's id, and what the runner keeps for it.
+    states: Vec<([u32; 3], S)>,
+    cluster: Option<Cluster>,
     /// The length of its next turn.
     turn: u64,
     /// While it waits, what it had in its thread's scratch memory.
@@ -142,10 +159,10 @@ struct Worker<'a, S, R> {
     thread: usize,
     runner: R,
     system_sgprs: SystemSgprs,
-    /// A workgroup of the latest size that has yet to get its id.
-    fresh: ([u32; 3], Workgroup),
-    /// One that has ended, whose memory serves the next.
-    spare: Option<Box<Workgroup>>,
+    /// For each place in a cluster, a workgroup of the latest size that has yet to get its id.
+    fresh: Vec<([u32; 3], Workgroup)>,
+    /// Those that have ended, whose memory serves the next.
+    spare: Vec<Workgroup>,
     /// The workgroups that poll, from the oldest.
     waiting: Vec<Resident<S>>,
     is_busy: bool,
@@ -160,11 +177,11 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
             thread,
             runner,
             system_sgprs: launch.system_sgprs(),
-            fresh: (
-                block,
-                launch.workgroup(block, schedule.scratch[thread].start),
+            fresh: Vec::from_iter(
+                (0..volume(launch.cluster_size()))
+                    .map(|place| (block, schedule.workgroup(block, thread, place))),
             ),
-            spare: None,
+            spare: Vec::new(),
             waiting: Vec::new(),
             is_busy: false,
             instructions: 0,
@@ -242,8 +259,12 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
             resident.turn = (2 * budget).min(LONGEST_TURN);
         }
         self.set_busy(true);
-        self.instructions += resident.group.instructions_run();
-        self.spare = Some(resident.group);
+        self.instructions += resident
+            .groups
+            .iter()
+            .map(Workgroup::instructions_run)
+            .sum::<u64>();
+        self.spare = resident.groups;
         Ok(())
     }
 
@@ -254,36 +275,48 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
         budget: u64,
         host: &mut dyn Host,
     ) -> Result<bool, Failure<E>> {
-        let job = Job {
-            group: &mut resident.group,
-            id: resident.id,
-            thread: self.thread,
-            budget,
-            host,
-            state: &mut resident.state,
-        };
-        (self.runner)(job).map_err(|error| (resident.index, error))?;
-        Ok(resident.group.has_ended())
+        for (place, (id, state)) in resident.states.iter_mut().enumerate() {
+            let job = Job {
+                group: &mut resident.groups[place],
+                id: *id,
+                thread: self.thread,
+                budget,
+                host,
+                state,
+            };
+            (self.runner)(job).map_err(|error| (resident.index, error))?;
+            if let Some(cluster) = &mut resident.cluster {
+                cluster.settle(&mut resident.groups);
+            }
+        }
+        Ok(resident.groups.iter().all(Workgroup::has_ended))
     }
 
     fn start(&mut self, index: u64) -> Resident<S> {
         let Schedule { grid, launch, .. } = self.schedule;
-        let id = coordinates(index, grid.groups());
-        let block = grid.block_of(id);
-        if block != self.fresh.0 {
-            self.fresh = (block, launch.workgroup(block, self.scratch().start));
+        let (cluster, size) = (
+            coordinates(index, self.schedule.clusters()),
+            launch.cluster_size(),
+        );
+        let mut groups = std::mem::take(&mut self.spare);
+        groups.resize_with(self.fresh.len(), || self.fresh[0].1.clone());
+        let mut states = Vec::new();
+        for ((group, fresh), place) in groups.iter_mut().zip(&mut self.fresh).zip(0..) {
+            let within = coordinates(place, size);
+            let id = std::array::from_fn(|axis| cluster[axis] * size[axis] + within[axis]);
+            let block = grid.block_of(id);
+            if block != fresh.0 {
+                *fresh = (block, self.schedule.workgroup(block, self.thread, place));
+            }
+            group.reset_to(&fresh.1);
+            self.system_sgprs.set(group, id);
+            states.push((id, S::default()));
         }
-        let mut group = self
-            .spare
-            .take()
-            .unwrap_or_else(|| self.fresh.1.clone().into());
-        group.reset_to(&self.fresh.1);
-        self.system_sgprs.set(&mut group, id);
         Resident {
             index,
-            id,
-            group,
-            state: S::default(),
+            cluster: launch.cluster.map(|_| Cluster::join(&mut groups)),
+            groups,
+            states,
             turn: FIRST_TURN,
             scratch: Vec::new(),
         }
@@ -299,13 +332,14 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
 
     /// The most workgroups that may wait on this thread.
     fn room(&self) -> usize {
-        let (group, scratch) = (&self.fresh.1, self.scratch());
+        let (group, scratch) = (&self.fresh[0].1, self.scratch());
         let registers: usize = group
             .waves
             .iter()
             .map(|wave| size_of_val(wave) + size_of_val(&*wave.rows))
             .sum();
-        let bytes = registers + size_of_val(group.lds()) + (scratch.end - scratch.start) as usize;
+        let bytes = self.fresh.len() * (registers + size_of_val(group.lds()))
+            + (scratch.end - scratch.start) as usize;
         (RESIDENT_BYTES / self.schedule.scratch.len() / bytes).max(1)
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use wavetrap_isa::Role;
 
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Encoding, Modifier};
@@ -24,11 +25,29 @@ pub(crate) struct AccessPlan {
     pub(crate) offsets: [u32; 2],
     /// Whether a buffer's address starts with an index.
     pub(crate) indexed: bool,
+    /// What an offset in a register is multiplied by.
+    pub(crate) scale: u32,
+    /// Whether a buffer's address has 64 bits.
+    pub(crate) addr64: bool,
     pub(crate) by_lane: bool,
     pub(crate) in_lds: bool,
     pub(crate) to_lds: bool,
     /// What an atomic does to the value in memory.
     pub(crate) function: Option<Function>,
+}
+
+/// The size of what each lane moves: that of its registers, unless the row says that it is another.
+fn bytes_per_lane(op: &Op) -> u32 {
+    let sizes = [
+        (Trait::OneByte, 1),
+        (Trait::TwoBytes, 2),
+        (Trait::FourBytes, 4),
+        (Trait::EightBytes, 8),
+        (Trait::SixteenBytes, 16),
+    ];
+    let stated = sizes.into_iter().find(|(it, _)| op.has(*it));
+    let sent = op.words(Role::Data0) >> u32::from(op.has(Trait::Compares));
+    stated.map_or(4 * op.words(Role::Dst).max(sent) as u32, |it| it.1)
 }
 
 pub(crate) fn plan_access(op: &mut Op, execute: Execute, function: Option<Function>) {
@@ -38,6 +57,11 @@ pub(crate) fn plan_access(op: &mut Op, execute: Execute, function: Option<Functi
         offsets: [Modifier::Offset0, Modifier::Offset1].map(|it| op.modifier(it)),
         indexed: op.modifier(Modifier::Idxen) != 0,
         in_lds: op.instruction.encoding() == Encoding::Ds,
+        scale: match op.modifier(Modifier::ScaleOffset) {
+            0 => 1,
+            _ => bytes_per_lane(op),
+        },
+        addr64: op.modifier(Modifier::Addr64) != 0,
         by_lane: op.has(Trait::ByLane),
         to_lds: op.modifier(Modifier::Lds) != 0 || op.has(Trait::LdsOnly),
         function,

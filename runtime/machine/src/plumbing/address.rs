@@ -5,10 +5,16 @@ use wavetrap_isa::{Encoding, Role};
 use super::op::Op;
 use crate::context::Context;
 use crate::lane_addresses::{LaneAddresses, Space};
-use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::simd::{lanes_in, widest};
 use crate::wave::scalars::Scalar;
 use crate::wave::vectors::Vgpr;
+
+/// The parts of the flat address space that are not global memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aperture {
+    Shared,
+    Private,
+}
 
 impl Context<'_> {
     /// Fills `access` for the lanes that reach one space, and gives those that reach another.
@@ -26,7 +32,9 @@ impl Context<'_> {
             Encoding::Scratch => {
                 let offset = (self.scalar(op, Role::Saddr) as u32).wrapping_add(plan.offset);
                 let own = self.address_row(op, 0);
-                self.address_scratch(access, |lane| own.0[lane].wrapping_add(offset));
+                self.address_scratch(access, |lane| {
+                    own.0[lane].wrapping_mul(plan.scale).wrapping_add(offset)
+                });
             }
             Encoding::Flat => {
                 self.address_global(op, access);
@@ -74,6 +82,15 @@ impl Context<'_> {
         self.limit_to_lds(access, if is_bounded { self.wave.m0() } else { u32::MAX });
     }
 
+    /// The words of LDS that a row of VGPRs points to.
+    pub(crate) fn address_lds_by(&self, row: usize, offset: u32, access: &mut LaneAddresses) {
+        access.space = Space::Lds;
+        access.addresses = self.wave.rows[row]
+            .0
+            .map(|own| own.wrapping_add(offset).into());
+        self.limit_to_lds(access, u32::MAX);
+    }
+
     /// Keeps the lanes within the workgroup's LDS, and to the words that start below `bound`.
     fn limit_to_lds(&self, access: &mut LaneAddresses, bound: u32) {
         let size = self.wave.allocation().lds_bytes();
@@ -97,6 +114,13 @@ impl Context<'_> {
         let base = self.scalar(op, Role::Saddr).wrapping_add_signed(offset);
         let (low, high) = (self.address_row(op, 0), self.address_row(op, 1));
         let lanes = self.wave.lanes();
+        if self.wave.facts.signed_vgpr_offsets && op.words(Role::Addr) == 1 {
+            let scale = i64::from(op.access_plan().scale);
+            for (address, own) in access.addresses[..lanes].iter_mut().zip(low.0) {
+                *address = base.wrapping_add_signed(i64::from(own.cast_signed()) * scale);
+            }
+            return;
+        }
         widest(
             self.avx2,
             #[inline(always)]
@@ -110,25 +134,49 @@ impl Context<'_> {
     }
 
     /// Keeps the lanes that point into the same space as the first, and gives the others.
-    /// The space is that of the address without the instruction's offset.
     fn split_flat(&self, op: &Op, access: &mut LaneAddresses) -> u64 {
-        let (addresses, high) = (access.addresses, self.address_row(op, 1));
+        let (addresses, high, facts) = (access.addresses, self.address_row(op, 1), self.wave.facts);
+        // The bits of the high word that say where in scratch memory an address is.
+        let in_scratch = facts
+            .flat_scratch_lane
+            .0
+            .checked_ilog2()
+            .map_or(0, |top| (2 << top) - 1);
         let aperture = |lane: usize| {
-            let upper = u64::from(high.0[lane]) << 32;
-            Some(upper).filter(|it| [SHARED_APERTURE, PRIVATE_APERTURE].contains(it))
+            // Where scratch memory has no address of its own, the instruction's offset has no say in the space.
+            let high = if in_scratch == 0 {
+                high.0[lane]
+            } else {
+                (addresses[lane] >> 32) as u32
+            };
+            match high {
+                _ if high == facts.shared_aperture => Some(Aperture::Shared),
+                _ if high & !in_scratch == facts.private_aperture => Some(Aperture::Private),
+                _ => None,
+            }
         };
         let all = access.lanes;
         let chosen = lanes_in(all).next().and_then(aperture);
         let same = lanes_in(all).filter(|&lane| aperture(lane) == chosen);
         access.reset(same.map(|lane| 1 << lane).sum());
         match chosen {
-            Some(SHARED_APERTURE) => {
-                let bits = self.wave.facts.flat_lds_address;
+            Some(Aperture::Shared) => {
                 access.space = Space::Lds;
-                access.addresses = addresses.map(|address| bits.get(address as u32).into());
+                access.addresses = addresses.map(|it| facts.flat_lds_address.get(it as u32).into());
                 self.limit_to_lds(access, u32::MAX);
             }
-            Some(_) => self.address_scratch(access, |lane| addresses[lane] as u32),
+            Some(Aperture::Private) if in_scratch == 0 => {
+                self.address_scratch(access, |lane| addresses[lane] as u32)
+            }
+            Some(Aperture::Private) => {
+                access.interleave = 4 * self.wave.lanes() as u64;
+                let below_lane = (1 << (32 + facts.flat_scratch_lane.shift())) - 1;
+                access.addresses = addresses.map(|address| {
+                    let lane = u64::from(facts.flat_scratch_lane.get((address >> 32) as u32));
+                    let offset = address & below_lane;
+                    facts.canonical(offset / 4 * access.interleave + 4 * lane + offset % 4)
+                });
+            }
             None => {}
         }
         all & !access.lanes
@@ -137,7 +185,7 @@ impl Context<'_> {
     /// Scratch memory has the first word of every lane, then the second, and so on.
     fn address_scratch(&self, access: &mut LaneAddresses, offset: impl Fn(usize) -> u32) {
         let wave = &*self.wave;
-        let register = wave.scalars.pair(Scalar::FLAT_SCRATCH);
+        let register = wave.scalars.pair(Scalar::flat_scratch(wave.target()));
         let base = match (wave.facts.scratch_base, wave.facts.scratch_block_bytes) {
             (_, Some(block)) => wave.scratch_origin + (register >> 32) * u64::from(block),
             (bits, None) if bits.exists() => wave.get_wide(bits),

@@ -61,7 +61,7 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     let flags = instruction
         .operand(Role::CarryOut)
         .or(dst.filter(|_| value.is_none()));
-    let is_scalar = !op.is_vector() || value.is_some_and(|it| Storage::of(&it).row().is_none());
+    let is_scalar = !op.is_vector() || value.is_some_and(|it| op.place_of(&it).row().is_none());
     let lanes = lanes(op);
     let pass = Pass::new(&sources(op, false), lanes);
     let is_pairwise = op.has(Trait::Pairwise);
@@ -89,9 +89,9 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
         uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
         writes_scc: format.writes(RegisterFile::Scc),
         writes_exec: format.writes(RegisterFile::Exec),
-        dst: value.as_ref().map_or(Storage::None, Storage::of),
+        dst: value.map_or(Storage::None, |it| op.place_of(&it)),
         dst_words: value.and_then(|it| it.register()).map_or(0, |it| it.words),
-        flags: flags.as_ref().map_or(Storage::None, Storage::of),
+        flags: flags.map_or(Storage::None, |it| op.place_of(&it)),
         merge: match value {
             Some(dst) if !is_scalar => Merge::new(op, &dst, op.facts().keeps_other_half),
             _ => Merge::WHOLE,

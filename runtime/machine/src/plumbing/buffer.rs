@@ -41,6 +41,17 @@ impl Context<'_> {
         }
 
         let soffset = self.scalar(op, Role::Soffset) as u32;
+        if plan.addr64 {
+            let base = buffer
+                .base
+                .wrapping_add(u64::from(soffset) + u64::from(plan.offset));
+            let [low, high] = [0, 1].map(|word| self.address_row(op, word));
+            for (lane, address) in access.addresses[..lanes].iter_mut().enumerate() {
+                *address =
+                    base.wrapping_add(u64::from(high.0[lane]) << 32 | u64::from(low.0[lane]));
+            }
+            return;
+        }
         let indices = match plan.indexed {
             true => self.address_row(op, 0),
             false => &Vgpr::ZERO,

@@ -1,5 +1,6 @@
 //! An instruction with all that can be worked out before it runs.
 
+use wavetrap_isa::Operand;
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Instruction, Modifier, Role, Unit};
 
@@ -53,7 +54,7 @@ pub(crate) enum Behaviour {
 }
 
 /// The roles whose operands an [`Op`] keeps.
-const ROLES: usize = Role::Rsrc as usize + 1;
+const ROLES: usize = Role::ALL.len();
 
 #[derive(Clone)]
 #[repr(C)]
@@ -71,6 +72,11 @@ pub(crate) struct Op {
 }
 
 impl Op {
+    /// Where one of its operands is, before MODE or M0 moves it.
+    pub(crate) fn place_of(&self, operand: &Operand) -> Storage {
+        Storage::of(operand, self.instruction.isa().target())
+    }
+
     /// What the spec says of its target.
     pub(crate) fn facts(&self) -> &'static Facts {
         Facts::of(self.instruction.isa().target())

@@ -1,6 +1,7 @@
 //! Runs an instruction in the rare states: skipping, indexing, and registers that are out of range.
 
 use std::ops::Range;
+use wavetrap_isa::Feature;
 
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Encoding, Role};
@@ -12,8 +13,6 @@ use crate::storage::Storage;
 use crate::wave::scalars::slot;
 use crate::wave::vectors::{BLOCK, Vgpr, row};
 
-/// How many registers of a vector file an instruction can name.
-const FILE: usize = 256;
 const TTMPS: Range<usize> = slot::TTMP as usize..slot::EXEC as usize;
 const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
 
@@ -36,7 +35,10 @@ pub(crate) fn slow_path(context: &mut Context, op: &Op) -> Step {
     for (role, index) in SOURCES.into_iter().chain([Role::Dst]).zip(indices) {
         if let Some(first) = op.storage(role).row().filter(|_| index > 0) {
             let indexed = first.saturating_add(index as usize);
-            op.move_operand(role, indexed.min(file_of(first) + FILE));
+            op.move_operand(
+                role,
+                indexed.min(Extents::of(context.wave).file_of(first) + facts.vgprs as usize),
+            );
         }
     }
     within_allocation(context, &op)
@@ -69,7 +71,7 @@ fn indices(wave: &Wave, op: &Op) -> [u32; 4] {
 
 impl Op {
     /// Makes a vector operand start at another row.
-    fn move_operand(&mut self, role: Role, row: usize) {
+    pub(crate) fn move_operand(&mut self, role: Role, row: usize) {
         let distance = row as i16 - self.row(role) as i16;
         let span = &mut self.spans[role as usize];
         span.place = span.place.moved(distance);
@@ -87,15 +89,6 @@ impl Op {
     }
 }
 
-/// The first row of the file that a row belongs to.
-fn file_of(row: usize) -> usize {
-    if row >= row::AGPRS {
-        row::AGPRS
-    } else {
-        row::VGPRS
-    }
-}
-
 fn rows(span: &Span) -> Range<usize> {
     let first = span.place.row();
     first.map_or(0..0, |first| first..first + usize::from(span.words))
@@ -108,6 +101,7 @@ struct Extents {
     shared: Range<usize>,
     /// The rows after those whose VGPRs are other names for the AGPRs.
     aliases: Range<usize>,
+    /// They start past every row where the target has none.
     agprs: Range<usize>,
 }
 
@@ -126,8 +120,20 @@ impl Extents {
         Self {
             sgprs: allocation.sgprs() as usize,
             shared: private_end..shared_end,
-            aliases: shared_end..(shared_end + aliases).min(row::VGPRS + FILE),
-            agprs: row::AGPRS..row::AGPRS + agprs,
+            aliases: shared_end..(shared_end + aliases).min(row::VGPRS + wave.facts.vgprs as usize),
+            agprs: match wave.target().has(Feature::Agprs) {
+                true => row::AGPRS..row::AGPRS + agprs,
+                false => usize::MAX..usize::MAX,
+            },
+        }
+    }
+
+    /// The first row of the file that a row belongs to.
+    fn file_of(&self, row: usize) -> usize {
+        if row >= self.agprs.start {
+            row::AGPRS
+        } else {
+            row::VGPRS
         }
     }
 
@@ -135,7 +141,7 @@ impl Extents {
     #[inline]
     fn fits(&self, span: &Span, vgprs_end: usize) -> bool {
         let (first, end) = match span.place {
-            Storage::Rows(first) if usize::from(first) >= row::AGPRS => {
+            Storage::Rows(first) if usize::from(first) >= self.agprs.start => {
                 (first.into(), self.agprs.end)
             }
             Storage::Rows(first) => (first.into(), vgprs_end),
@@ -193,7 +199,7 @@ fn with_sources_in_range(wave: &Wave, op: &Op, extents: &Extents) -> Op {
         for role in SOURCES {
             let span = half.spans[role as usize];
             if let Some(first) = span.place.row().filter(|_| !extents.is_in_range(&span)) {
-                let file = file_of(first);
+                let file = extents.file_of(first);
                 let index = modulus.map_or(0, |modulus| (first - file) % modulus as usize);
                 half.move_operand(role, file + index);
             }
@@ -253,7 +259,7 @@ fn prepare(wave: &mut Wave, span: &Span, extents: &Extents) {
         if extents.shared.contains(&row) {
             wave.rows[row].0.copy_within(..BLOCK, BLOCK);
         } else {
-            wave.rows[row] = wave.rows[extents.alias(row).unwrap_or(file_of(row))];
+            wave.rows[row] = wave.rows[extents.alias(row).unwrap_or(extents.file_of(row))];
         }
     }
 }

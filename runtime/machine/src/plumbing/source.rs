@@ -88,6 +88,8 @@ pub(super) enum Select {
     BitField(BitField, bool),
     /// Whether each half of a packed pair is the register's upper one.
     Halves([bool; 2]),
+    /// A half that is a bf16, as an `f32`.
+    WidenedBf16(BitField),
     /// A half, as an `f32`.
     Widened(BitField),
 }
@@ -124,7 +126,7 @@ impl Source {
         let bit = |modifier| op.modifier(modifier) >> position(operand.role) & 1 == 1;
         let wide = ty.element().bits() == 64 && ty != Type::Mask;
         let mut source = Self {
-            place: Storage::of(operand),
+            place: op.place_of(operand),
             role: Some(operand.role),
             wide,
             is_mask: ty == Type::Mask,
@@ -150,6 +152,11 @@ impl Source {
         if let (true, Value::Inline(constant)) = (repeats, operand.value) {
             let half = constant.bits(ty.element()) & 0xffff;
             source.place = Storage::Constant(half << 16 | half);
+        }
+        let has_op_sel = is_vop3p || op.instruction.encoding() == Encoding::Vop3;
+        let is_f32 = has_op_sel && ty.element() == Element::Bf16 && op.facts().bf16_inline_is_f32;
+        if let (true, Value::Inline(constant)) = (is_f32, operand.value) {
+            source.place = Storage::Constant(constant.bits(Element::F32));
         }
         if op.has(Trait::Pairwise) {
             source.take_element(ty, uppers[usize::from(upper)]);
@@ -190,6 +197,9 @@ impl Source {
 
     fn take_mixed(&mut self, operand: &Operand, [upper, is_half]: [bool; 2]) {
         match operand.value {
+            _ if is_half && operand.ty == Type::Bf16x2 => {
+                self.select = Select::WidenedBf16(BitField::half(upper))
+            }
             _ if is_half => self.select = Select::Widened(BitField::half(upper)),
             Value::Inline(it) => self.place = Storage::Constant(it.bits(Element::F32)),
             _ => {}
@@ -226,7 +236,9 @@ impl Source {
     pub(super) fn word(&self, is_high: bool) -> Option<Word> {
         let (part, signed) = match self.select {
             Select::BitField(part, signed) if !is_high => (part, signed),
-            Select::Halves(_) | Select::Widened(_) if !is_high => return None,
+            Select::Halves(_) | Select::Widened(_) | Select::WidenedBf16(_) if !is_high => {
+                return None;
+            }
             _ => (BitField::WHOLE, false),
         };
         let half = |bits: u64| (bits >> (32 * u32::from(is_high))) as u32;
@@ -263,6 +275,7 @@ impl Source {
                 let [low, high] = uppers.map(|upper| BitField::half(upper).get(word, false));
                 (high << 16 | low).into()
             }
+            Select::WidenedBf16(part) => (part.get(word, false) << 16).into(),
             Select::Widened(part) => {
                 f32::nearest(F16::from_raw(part.get(word, false).into()).widen()).raw()
             }

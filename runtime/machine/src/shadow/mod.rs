@@ -198,7 +198,7 @@ impl Shadow {
 
     fn jump(&mut self, wave: &Wave, target: Storage, code: &[&Code]) {
         let (tags, value) = self.tags.operand(wave, target, 0);
-        let address = crate::memory::canonical(value);
+        let address = wave.facts.canonical(value);
         // Where a wave goes as it leaves its code is for the driver to judge.
         if code
             .iter()
@@ -207,7 +207,7 @@ impl Shadow {
             self.concretise(wave, tags[0], value as u32);
             self.concretise(wave, tags[1], (value >> 32) as u32);
         }
-        let aligned = tags::pair(tags, value) & U64::constant(crate::memory::ADDRESS_MASK & !3);
+        let aligned = tags::pair(tags, value) & U64::constant(wave.facts.address_mask() & !3);
         self.tags.set_pc(wave.index(), aligned.words().map(Tag::of));
     }
 

@@ -7,7 +7,6 @@ use wavetrap_symbolic::{Tag, U64, remember};
 
 use super::tags::{ADDRESS_CHECK, key_of, pair};
 use super::{Reliance, Shadow};
-use crate::memory::{ADDRESS_MASK, canonical};
 use crate::plumbing::op::Op;
 use crate::simd::lanes_in;
 use crate::wave::scalars::{Scalar, slot};
@@ -199,7 +198,7 @@ impl Shadow {
     /// Relies on the address in a pair lying at one distance from its region, and on the bits above it
     /// being fixed. It gives the pair's tags in that simple form, so that a loop's terms do not grow.
     fn check_address(&mut self, wave: &Wave, tags: [Tag; 2], value: u64) -> [Tag; 2] {
-        let address = canonical(value);
+        let (address, mask) = (wave.facts.canonical(value), wave.facts.address_mask());
         let mut regions = self.regions.iter();
         let region = regions.find(|it| it.wave == wave.index() && it.near.contains(&address));
         let (base, base_tags) = region.map_or((0, [Tag::CONCRETE; 2]), |it| (it.base, it.tags));
@@ -210,12 +209,12 @@ impl Shadow {
             key_of(base_tags[0], base as u32),
             key_of(base_tags[1], (base >> 32) as u32),
             distance,
-            value & !ADDRESS_MASK,
+            value & !mask | mask >> 32,
             ADDRESS_CHECK,
         ];
         let (simpler, holds) = remember(key, || {
             let ideal = pair(base_tags, base).plus(U64::constant(distance));
-            let ideal = U64::constant(value).replaced(ADDRESS_MASK, ideal);
+            let ideal = U64::constant(value).replaced(mask, ideal);
             let holds = pair(tags, value).is_equal(ideal);
             (ideal.words().map(Tag::of), holds)
         });

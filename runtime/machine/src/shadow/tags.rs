@@ -93,7 +93,7 @@ impl Tags {
         let ttmps = Scalar::fixed(slot::TTMP);
         let value = wave.scalars.pair(ttmps);
         let pc = pair(self.pc(wave.index()), value);
-        let back = U64::constant(value).replaced(crate::memory::ADDRESS_MASK, pc);
+        let back = U64::constant(value).replaced(wave.facts.address_mask(), pc);
         self.set_scalar(wave, Storage::Pair(ttmps), back.words().map(Tag::of));
     }
 
@@ -101,7 +101,7 @@ impl Tags {
     pub fn install_handler(&mut self, wave: &Wave, memory: U64) -> [Tag; 2] {
         let tma = Storage::Pair(Scalar::fixed(slot::TMA));
         self.set_scalar(wave, tma, memory.words().map(Tag::of));
-        let short = memory & U64::constant(crate::memory::ADDRESS_MASK);
+        let short = memory & U64::constant(wave.facts.address_mask());
         let short = short
             .right_by(wave.facts.trap_address_shift as usize)
             .words();

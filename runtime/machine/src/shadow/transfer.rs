@@ -1,8 +1,8 @@
 //! How an instruction changes tags, worked out once.
 
 use wavetrap_isa::{
-    AddressSpace, Flow, HwregBits, Instruction, InstructionClass, Opcode, Register, RegisterFile,
-    Role, Unit,
+    Access, AddressSpace, Flow, HwregBits, Instruction, InstructionClass, Opcode, Register,
+    RegisterFile, Role, Unit, VgprMsb,
 };
 
 use super::moves::Move;
@@ -47,19 +47,31 @@ pub(super) struct Unknown {
     pub(super) moves_data: bool,
 }
 
-/// Each word of some registers.
-fn words(registers: impl Iterator<Item = Register>) -> Vec<Storage> {
-    let word = |register: Register, at: u8| match (row_of(register), Scalar::of(register)) {
-        (Some(row), _) => Storage::Rows((row + usize::from(at)) as u16),
-        (_, Some(first)) => Storage::Word(first.plus(at)),
-        _ => Storage::Computed(register.file, 1),
-    };
-    let each = |register: Register| (0..register.words).map(move |at| word(register, at));
-    registers.flat_map(each).collect()
+/// Each word of some registers that an instruction reads or writes.
+fn words(
+    instruction: &Instruction,
+    msb: VgprMsb,
+    registers: impl Iterator<Item = Register>,
+    access: Access,
+) -> Vec<Storage> {
+    let target = instruction.isa().target();
+    let mut words = Vec::new();
+    for register in registers {
+        for offset in msb.offsets(instruction, register, access) {
+            words.extend((0..register.words).map(|at| {
+                match (row_of(register), Scalar::of(register, target)) {
+                    (Some(row), _) => Storage::Rows(row as u16 + offset + u16::from(at)),
+                    (_, Some(first)) => Storage::Word(first.plus(at)),
+                    _ => Storage::Computed(register.file, 1),
+                }
+            }));
+        }
+    }
+    words
 }
 
 impl Unknown {
-    fn of(instruction: &Instruction) -> Self {
+    fn of(instruction: &Instruction, msb: VgprMsb) -> Self {
         let is_float = instruction.operands().any(|it| it.ty.element().is_float());
         let is_scalar = instruction.encoding().unit() == Unit::Salu;
         let spaces = [
@@ -69,8 +81,8 @@ impl Unknown {
         ];
         let is_on_hwregs = is_float || instruction.flow() == Flow::Conditional;
         Self {
-            reads: words(instruction.reads()),
-            writes: words(instruction.writes()),
+            reads: words(instruction, msb, instruction.reads(), Access::Read),
+            writes: words(instruction, msb, instruction.writes(), Access::Write),
             gets: instruction.hwreg_reads().filter(|_| is_on_hwregs).collect(),
             sets: instruction
                 .hwreg_writes()
@@ -86,23 +98,23 @@ impl Unknown {
         let dst = instruction.operand(Role::Dst).and_then(|it| it.register());
         Self {
             reads: Vec::new(),
-            writes: words(dst.into_iter()),
-            ..Self::of(instruction)
+            writes: words(instruction, VgprMsb::ZERO, dst.into_iter(), Access::Write),
+            ..Self::of(instruction, VgprMsb::ZERO)
         }
     }
 }
 
 impl Transfer {
     /// How `instruction` changes tags.
-    pub fn new(instruction: Instruction) -> Self {
-        let op = Op::new(instruction);
-        let kind = Kind::of(&op);
+    pub fn new(instruction: Instruction, msb: VgprMsb) -> Self {
+        let op = Op::new(instruction, msb);
+        let kind = Kind::of(&op, msb);
         Self { op, kind }
     }
 }
 
 impl Kind {
-    fn of(op: &Op) -> Self {
+    fn of(op: &Op, msb: VgprMsb) -> Self {
         let instruction = &op.instruction;
         if op.class == OpClass::Idle || instruction.flow() == Flow::Trap {
             return Self::Nothing;
@@ -125,7 +137,9 @@ impl Kind {
         let has_one_operand = instruction.operands().count() == 1;
         let tested = instruction.direct_reads().find_map(|it| match it.file {
             RegisterFile::Scc => Some(Storage::Computed(it.file, 1)),
-            RegisterFile::Vcc | RegisterFile::Exec => Scalar::of(it).map(Storage::Pair),
+            RegisterFile::Vcc | RegisterFile::Exec => {
+                Scalar::of(it, op.instruction.isa().target()).map(Storage::Pair)
+            }
             _ => None,
         });
         match (instruction.flow(), instruction.opcode()) {
@@ -139,7 +153,7 @@ impl Kind {
                 Self::SetGprIndex
             }
             _ if instruction.message().is_some() => Self::Unknown(Unknown::of_message(instruction)),
-            _ => Self::Unknown(Unknown::of(instruction)),
+            _ => Self::Unknown(Unknown::of(instruction, msb)),
         }
     }
 }

@@ -46,6 +46,7 @@ pub struct Allocation {
     shared_vgprs: u32,
     sgprs: u32,
     lds_bytes: u32,
+    named_barriers: u32,
     sram_ecc: bool,
 }
 
@@ -59,6 +60,7 @@ impl Allocation {
             shared_vgprs: 0,
             sgprs: Facts::of(isa.target()).sgpr_granule,
             lds_bytes: 0,
+            named_barriers: 0,
             sram_ecc: false,
         };
         none.with_vector_registers(1, 0).unwrap_or(none)
@@ -76,7 +78,7 @@ impl Allocation {
             _ => self.facts().vgpr_granule_wave64,
         };
         let most = |file: RegisterFile| u32::from(file.count(target));
-        let most_vgprs = most(RegisterFile::Vgpr) - self.shared_vgprs;
+        let most_vgprs = self.facts().vgprs - self.shared_vgprs;
         let agprs = round_up("AGPRs", agprs, 1, most(RegisterFile::Agpr))?;
         let (vgprs, agprs) = match gpr_alloc::ACCV_OFFSET.granule(self.isa) {
             // One allocation is split between the two files.
@@ -106,7 +108,7 @@ impl Allocation {
         let field = &lds_alloc::VGPR_SHARED_SIZE;
         let unit = field.granule(self.isa).unwrap_or(1);
         let is_possible = self.facts().shared_vgprs && self.isa.wave_size() == WaveSize::Wave64;
-        let room = u32::from(RegisterFile::Vgpr.count(self.isa.target())) - self.vgprs;
+        let room = self.facts().vgprs - self.vgprs;
         let most = room.min(field.max(self.isa.target()) * unit) / unit * unit;
         let most = if is_possible { most } else { 0 };
         let granule = self.facts().shared_vgpr_granule.unwrap_or(unit);
@@ -129,6 +131,22 @@ impl Allocation {
         let facts = self.facts();
         let lds_bytes = round_up("bytes of LDS", bytes, facts.lds_granule, facts.lds_size)?;
         Ok(Self { lds_bytes, ..self })
+    }
+
+    /// With at least that many named barriers for the workgroup.
+    pub fn with_named_barriers(self, count: u32) -> Result<Self, AllocationError> {
+        let facts = self.facts();
+        let granule = facts.named_barrier_granule.unwrap_or(1);
+        let named_barriers = round_up("named barriers", count, granule, facts.named_barriers)?;
+        Ok(Self {
+            named_barriers,
+            ..self
+        })
+    }
+
+    /// How many named barriers the workgroup has.
+    pub const fn named_barriers(&self) -> u32 {
+        self.named_barriers
     }
 
     /// With the register files protected by ECC or not, where the target has it. It is off at first.
@@ -181,7 +199,11 @@ impl Allocation {
 impl fmt::Display for Allocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, {} VGPRs", self.isa.wave_size(), self.vgprs)?;
-        for (count, what) in [(self.agprs, "AGPRs"), (self.shared_vgprs, "shared VGPRs")] {
+        for (count, what) in [
+            (self.agprs, "AGPRs"),
+            (self.shared_vgprs, "shared VGPRs"),
+            (self.named_barriers, "named barriers"),
+        ] {
             if count > 0 {
                 write!(f, ", {count} {what}")?;
             }

@@ -1,5 +1,7 @@
 //! A wave's hardware registers.
 
+use wavetrap_isa::VgprMsb;
+use wavetrap_isa::registers::MODE;
 use wavetrap_isa::registers::{Field, GPR_ALLOC, LDS_ALLOC, Layout, gpr_alloc, lds_alloc};
 use wavetrap_isa::{Feature, WaveSize};
 
@@ -7,7 +9,6 @@ use super::Wave;
 use crate::facts::{HwBits, Mask};
 use crate::footprint::Footprint;
 use crate::fpu::{Denormals, FloatMode, Fpu, Rounding};
-use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 
 impl Wave {
     /// Sets what the launch tells a wave about itself.
@@ -38,7 +39,7 @@ impl Wave {
         self.put(facts.wave64, (isa.wave_size() == WaveSize::Wave64).into());
         self.put_each(
             facts.aperture_bases,
-            [PRIVATE_APERTURE, SHARED_APERTURE].map(|it| (it >> 48) as u32),
+            [facts.private_aperture, facts.shared_aperture].map(|high| high >> 16),
         );
         self.refresh();
     }
@@ -175,6 +176,9 @@ impl Wave {
             fpu
         };
 
+        if facts.vgpr_msb.exists() {
+            self.vgpr_msb = VgprMsb::from_mode(self.target(), self.register(&MODE).unwrap_or(0));
+        }
         let unusual = [facts.vskip, facts.gpr_indexing, facts.no_vgprs];
         let vgprs = if unusual.iter().any(|&it| self.is(it)) {
             0

@@ -9,6 +9,7 @@ pub(crate) mod vectors;
 pub use allocation::{Allocation, AllocationError};
 pub use trap::TrapCause;
 
+use wavetrap_isa::VgprMsb;
 use wavetrap_isa::{Isa, Target};
 
 use crate::facts::Facts;
@@ -48,6 +49,8 @@ pub struct Wave {
     pub(crate) limits: Footprint,
     /// The float unit as MODE has it.
     pub(crate) fpu: Fpu,
+    /// The top bits of VGPR numbers as MODE has them.
+    pub(crate) vgpr_msb: VgprMsb,
     pub(crate) facts: &'static Facts,
     /// How many instructions it has run.
     pub(crate) clock: u64,
@@ -73,6 +76,7 @@ impl Wave {
             all_lanes,
             limits: Footprint::default(),
             fpu: Fpu::PLAIN,
+            vgpr_msb: VgprMsb::ZERO,
             facts: Facts::of(allocation.isa().target()),
             clock: 0,
             scratch_origin: 0,
@@ -89,7 +93,7 @@ impl Wave {
     /// Takes all that decides how an instruction runs, apart from the registers.
     pub(crate) fn take_modes_of(&mut self, other: &Self) {
         (self.pc, self.state, self.hwregs) = (other.pc, other.state, other.hwregs);
-        (self.limits, self.fpu) = (other.limits, other.fpu);
+        (self.limits, self.fpu, self.vgpr_msb) = (other.limits, other.fpu, other.vgpr_msb);
     }
 
     /// Becomes a copy of `other`, and keeps its own memory.
@@ -110,6 +114,11 @@ impl Wave {
     /// What it was given.
     pub const fn allocation(&self) -> Allocation {
         self.allocation
+    }
+
+    /// The top bits that MODE gives to the numbers of VGPRs.
+    pub const fn vgpr_msb(&self) -> VgprMsb {
+        self.vgpr_msb
     }
 
     /// Its place in its workgroup.

@@ -1,10 +1,10 @@
 //! A wave's scalar registers.
 
 use wavetrap_isa::internal::Shape;
-use wavetrap_isa::{Register, RegisterFile};
+use wavetrap_isa::{Register, RegisterFile, Target};
 
 use super::Wave;
-use crate::facts::uniform::{FLAT_SCRATCH_BELOW_END, VCC_BELOW_END, VCC_END, XNACK_MASK_BELOW_END};
+use crate::facts::uniform::{VCC_BELOW_END, VCC_END, XNACK_MASK_BELOW_END};
 
 /// Where the files are in a wave's storage. The SGPRs come first.
 pub(crate) mod slot {
@@ -31,7 +31,11 @@ impl Scalar {
     pub(crate) const EXEC: Self = Self::fixed(slot::EXEC);
     pub(crate) const ZERO: Self = Self::fixed(slot::ZERO);
     pub(crate) const VCC: Self = Self::below_top(VCC_BELOW_END);
-    pub(crate) const FLAT_SCRATCH: Self = Self::below_top(FLAT_SCRATCH_BELOW_END);
+
+    pub(crate) fn flat_scratch(target: Target) -> Self {
+        let depth = RegisterFile::FlatScratch.below_end_of_vcc(target);
+        depth.map_or(Self::ZERO, |depth| Self::below_top(depth.into()))
+    }
 
     pub(crate) const fn fixed(index: u8) -> Self {
         Self { index, moves: 0 }
@@ -45,7 +49,7 @@ impl Scalar {
     }
 
     /// The storage of a register that has some.
-    pub(crate) fn of(register: Register) -> Option<Self> {
+    pub(crate) fn of(register: Register, target: Target) -> Option<Self> {
         let first = match register.file {
             RegisterFile::Sgpr => Self::fixed(0),
             RegisterFile::Ttmp => Self::fixed(slot::TTMP),
@@ -55,7 +59,7 @@ impl Scalar {
             RegisterFile::M0 => Self::fixed(slot::M0),
             RegisterFile::Vcc => Self::VCC,
             RegisterFile::XnackMask => Self::below_top(XNACK_MASK_BELOW_END),
-            RegisterFile::FlatScratch => Self::FLAT_SCRATCH,
+            RegisterFile::FlatScratch => Self::flat_scratch(target),
             _ => return None,
         };
         Some(first.plus(register.index))
@@ -133,7 +137,7 @@ impl Wave {
 
     fn scalar_range(&self, register: Register) -> Option<std::ops::Range<usize>> {
         register.selector(self.target()).ok()?;
-        let first = self.scalars.index(Scalar::of(register)?);
+        let first = self.scalars.index(Scalar::of(register, self.target())?);
         Some(first..first + usize::from(register.words))
     }
 

@@ -5,12 +5,6 @@ use wavetrap_isa::RegisterFile;
 use super::scalars::{Scalar, slot};
 use super::{State, Wave};
 use crate::facts::uniform::TRAP_ADDRESS_SHIFT;
-use crate::memory::{ADDRESS_MASK, canonical};
-
-/// TBA or TMA as hwregs and messages give it.
-const fn shortened(address: u64) -> u64 {
-    (address & ADDRESS_MASK) >> TRAP_ADDRESS_SHIFT
-}
 
 /// What entry into the handler says in TTMP1. Other causes are flags in hwregs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,12 +19,17 @@ pub enum TrapCause {
 }
 
 impl Wave {
+    /// TBA or TMA as hwregs and messages give it.
+    const fn shortened(&self, address: u64) -> u64 {
+        (address & self.facts.address_mask()) >> TRAP_ADDRESS_SHIFT
+    }
+
     /// Gives the wave a trap handler at `base`, with its memory at `memory`.
     pub fn install_handler(&mut self, base: u64, memory: u64) {
         self.scalars.set_pair(Scalar::fixed(slot::TBA), base);
         self.scalars.set_pair(Scalar::fixed(slot::TMA), memory);
-        self.put_wide(self.facts.trap_base, shortened(base));
-        self.put_wide(self.facts.trap_memory, shortened(memory));
+        self.put_wide(self.facts.trap_base, self.shortened(base));
+        self.put_wide(self.facts.trap_memory, self.shortened(memory));
         self.put(self.facts.trap_enabled, 1);
     }
 
@@ -41,7 +40,7 @@ impl Wave {
         } else {
             slot::TMA
         };
-        shortened(self.scalars.pair(Scalar::fixed(index)))
+        self.shortened(self.scalars.pair(Scalar::fixed(index)))
     }
 
     /// Whether it is in the trap handler.
@@ -106,14 +105,14 @@ impl Wave {
                 facts.trap_id.place(id.into()) | facts.host_trap_mark.0
             }
         };
-        let back = self.pc & ADDRESS_MASK | u64::from(marks) << 32;
+        let back = self.pc & facts.address_mask() | u64::from(marks) << 32;
         self.scalars.set_pair(Scalar::fixed(slot::TTMP), back);
         self.start_in_handler(0);
     }
 
     /// Starts at `offset` bytes into the handler, with its privilege.
     pub fn start_in_handler(&mut self, offset: u64) {
-        self.pc = canonical(
+        self.pc = self.facts.canonical(
             self.scalars
                 .pair(Scalar::fixed(slot::TBA))
                 .wrapping_add(offset),

@@ -102,7 +102,7 @@ pub(crate) mod row {
     /// The words of LDS that the lanes address. They share the row of [`KEPT`].
     pub(crate) const INDICES: usize = KEPT;
     pub(crate) const VGPRS: usize = 12;
-    /// A tuple that is indexed out of range still ends before the AGPRs.
+    /// A tuple that is indexed out of range still ends before the AGPRs. A target with more VGPRs has none.
     pub(crate) const AGPRS: usize = VGPRS + 256 + 32;
 }
 
@@ -134,7 +134,7 @@ impl Wave {
         } else {
             0
         };
-        let row = row_of(Register::new(file, index.try_into().ok()?, 1))?;
+        let row = row_of(Register::new(file, 0, 1))? + index as usize;
         (index < own + shared).then_some((row, if index < own { self.lanes() } else { BLOCK }))
     }
 

@@ -10,7 +10,7 @@ use wavetrap_isa::registers::{
 use wavetrap_isa::{Feature, Isa, RegisterFile, Target, WaveSize};
 
 use super::Error;
-use crate::facts::uniform::{FLAT_SCRATCH_BELOW_END, VCC_BELOW_END, XNACK_MASK_BELOW_END};
+use crate::facts::uniform::{VCC_BELOW_END, XNACK_MASK_BELOW_END};
 use crate::facts::{DIRECTIVES, Directive, Facts};
 use crate::{Setting, TargetId};
 
@@ -23,10 +23,16 @@ pub fn reserved_sgprs(target: Target, vcc: bool, flat_scratch: bool, xnack_mask:
     // Only where SGPRs are allocated do they hold the other two pairs.
     let is_allocated = rsrc1::SGPRS.granule(target.into()).is_some();
     let flat_scratch = flat_scratch || target.has(Feature::ArchitectedScratch);
+    let flat_scratch_depth = RegisterFile::FlatScratch
+        .below_end_of_vcc(target)
+        .map(u32::from);
     let pairs = [
         (vcc, VCC_BELOW_END),
         (is_allocated && xnack_mask, XNACK_MASK_BELOW_END),
-        (is_allocated && flat_scratch, FLAT_SCRATCH_BELOW_END),
+        (
+            is_allocated && flat_scratch,
+            flat_scratch_depth.unwrap_or(0),
+        ),
     ];
     let reserved = pairs.into_iter().filter(|(is_used, _)| *is_used);
     reserved.map(|(_, depth)| depth).fold(0, u32::max)

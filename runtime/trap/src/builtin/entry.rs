@@ -1,13 +1,14 @@
 //! Decides whether a wave is saved or handed to the second level, and handles a trap when there is none.
 
+use super::fixup::fix_up;
 use wavetrap_isa::registers::Message;
-use wavetrap_machine::internal::uniform::ADDRESS_BITS;
+use wavetrap_machine::internal::Mask;
 use wavetrap_typed::Label;
 use wavetrap_typed::operands::{TMA, hw};
 
 use super::families::on;
 use super::writer::{PC, SPARE, Writer, coherent};
-use crate::contract::{ADDRESS_HI_MASK, Contract, first_field};
+use crate::contract::Contract;
 use crate::facts::Cause;
 
 pub(super) fn copy_status(out: &mut Writer) {
@@ -97,14 +98,14 @@ fn read_tma(out: &mut Writer) {
             asm.s_getreg_b32(address.lo(), hw::TMA_LO);
             asm.s_getreg_b32(address.hi(), hw::TMA_HI)
         },
-        Gfx11To12 => asm.s_sendmsg_rtn_b64(address, Message::RtnGetTma),
+        Gfx11To125x => asm.s_sendmsg_rtn_b64(address, Message::RtnGetTma),
     }
     // A hwreg or a message gives it without its low bits, and without the copies of its highest.
-    let unused_bits = u64::BITS - ADDRESS_BITS;
+    let unused_bits = u64::BITS - out.contract.machine.address_bits;
     let shift = out.contract.machine.trap_address_shift + unused_bits;
     on! { out, |asm|
         Gfx8 => (),
-        Gfx9To12 => {
+        Gfx9To125x => {
             asm.s_lshl_b64(address, address, shift);
             asm.s_ashr_i64(address, address, unused_bits)
         },
@@ -153,7 +154,7 @@ fn chain(out: &mut Writer) {
 /// The first level's last steps before it jumps to the second.
 pub(super) fn hand_over(out: &mut Writer) {
     if out.contract.trap.status_ttmp.is_none() {
-        out.put_status_back(0);
+        out.put_status_back(Mask(u32::MAX));
     }
 }
 
@@ -183,6 +184,11 @@ fn handle_alone(out: &mut Writer) {
     out.asm.bind(instruction);
     out.add_to(PC, trap.s_trap_bytes as i32);
     out.asm.bind(leave);
+    if out.contract.reads_shader() {
+        out.asm
+            .s_and_b32(PC.hi(), PC.hi(), out.contract.address_hi_mask());
+        fix_up(out);
+    }
     leave_trap(out);
 }
 
@@ -202,8 +208,8 @@ pub(super) fn leave_trap(out: &mut Writer) {
     if out.contract.trap.saves_ib_sts_at_entry {
         out.restore_ib_sts();
     }
-    out.asm.s_and_b32(PC.hi(), PC.hi(), ADDRESS_HI_MASK);
-    // The bits below SCC are left alone, since a peer may have completed the barrier meanwhile.
-    out.put_status_back(first_field(out.contract.machine.scc).1.shift());
+    out.asm
+        .s_and_b32(PC.hi(), PC.hi(), out.contract.address_hi_mask());
+    out.put_status_back(out.undisturbed_status());
     out.asm.s_rfe_b64(PC);
 }

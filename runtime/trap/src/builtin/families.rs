@@ -1,5 +1,6 @@
 //! Code that differs between families of targets.
 
+use wavetrap_isa::Feature;
 use wavetrap_isa::{Target, TargetSet};
 
 /// Writes typed code for each family of targets, as a `match` would choose it. The build fails
@@ -33,7 +34,7 @@ pub(super) const fn is_partition(families: &[TargetSet]) -> bool {
             count += family.contains(*target) as u32;
             rest = others;
         }
-        if count != 1 {
+        if count != target.has(Feature::Cwsr) as u32 {
             return false;
         }
         targets = later;

@@ -3,8 +3,10 @@
 //! They move one register at a time, and are written to be read, not to be fast. Their waits and
 //! wait states come from the spec's rules.
 
+mod barriers;
 mod entry;
 mod families;
+mod fixup;
 mod restore;
 mod rows;
 mod save;

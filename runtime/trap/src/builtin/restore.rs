@@ -1,14 +1,17 @@
 //! Restores a wave: the bulk first, while the scalar registers are still free.
 
+use super::barriers;
+use crate::facts::Part;
+use wavetrap_isa::Feature;
 use wavetrap_isa::Register;
+use wavetrap_machine::internal::Mask;
 use wavetrap_typed::operands::hw;
-use wavetrap_typed::{inline, s, ttmp};
+use wavetrap_typed::{s, ttmp};
 
-use super::families::on;
 use super::rows::{self, Direction};
 use super::save::{continue_sgprs, start_sgprs};
-use super::writer::{IS_FIRST, PC, RECORD, SPARE, TEMP, Word, Writer, coherent, numbered};
-use crate::contract::{ADDRESS_HI_MASK, Contract};
+use super::writer::{PC, RECORD, SPARE, TEMP, Word, Writer, coherent, numbered};
+use crate::contract::Contract;
 use crate::location::Location;
 
 pub(super) fn restore(out: &mut Writer) {
@@ -22,15 +25,19 @@ pub(super) fn restore(out: &mut Writer) {
     restore_hwregs(out);
     restore_ttmps(out);
     out.restore_ib_sts();
-    out.asm.s_and_b32(PC.hi(), PC.hi(), ADDRESS_HI_MASK);
-    out.put_status_back(0);
+    out.asm
+        .s_and_b32(PC.hi(), PC.hi(), out.contract.address_hi_mask());
+    out.put_status_back(Mask(u32::MAX));
     // No wave may run on LDS, or signal a barrier, that the first has yet to restore.
     out.barrier();
+    if out.target().has(Feature::Clusters) {
+        out.put_status_back(out.undisturbed_status());
+    }
     out.asm.s_rfe_b64(PC);
 }
 
 /// Starts to load the `index`th word at `Writer::address`.
-fn fetch(out: &mut Writer, to: Word, index: u32) {
+pub(super) fn fetch(out: &mut Writer, to: Word, index: i32) {
     coherent(
         out.asm.s_load_dword(to, out.address, 4 * index),
         &out.contract,
@@ -67,6 +74,7 @@ fn restore_hwregs(out: &mut Writer) {
     } = out.contract;
     let status = out.contract.status_register();
     find_hwregs(out);
+    barriers::restore(out);
     for (index, &word) in (0..).zip(trap.hwreg_words) {
         let Some(location) = Location::of_hwreg_word(word, target) else {
             continue;
@@ -74,6 +82,7 @@ fn restore_hwregs(out: &mut Writer) {
         let to = match location {
             // A hwreg with nothing to restore is in the record only for a debugger.
             Location::Hwreg(id) if out.contract.kept_bits(id) == 0 => continue,
+            Location::BarrierSignals(_) => continue,
             Location::Hwreg(id) if id == status => out.status,
             Location::Pc(word) => [PC.lo(), PC.hi()][usize::from(word)],
             _ => TEMP,
@@ -88,35 +97,15 @@ fn restore_hwregs(out: &mut Writer) {
                 let requests = machine.save_request.within(id) | machine.host_trap.within(id);
                 out.set_bits(id, !requests, TEMP, SPARE.lo());
             }
-            Location::BarrierSignals => repeat_signals(out),
+
             _ => {}
         }
     }
 }
 
 fn restore_ttmps(out: &mut Writer) {
-    let trap = out.contract.trap;
-    for index in out.contract.kept_ttmps().map(u32::from) {
-        fetch(out, numbered(index), trap.hwreg_block / 4 + index);
-    }
-}
-
-/// Has the first wave signal the barrier as often as the barrier's state in `TEMP` says.
-fn repeat_signals(out: &mut Writer) {
-    let signals = out.contract.machine.barrier_signals;
-    on! { out, |asm|
-        Gfx8To11 => (),
-        Gfx12 => {
-            let done = asm.label();
-            asm.s_cmp_eq_u32(IS_FIRST, 0);
-            asm.s_cbranch_scc1(done);
-            asm.s_lshr_b32(TEMP, TEMP, signals.shift());
-            let again = asm.here();
-            asm.s_sub_u32(TEMP, TEMP, 1);
-            asm.s_cbranch_scc1(done);
-            asm.s_barrier_signal(inline!(-1));
-            asm.s_branch(again);
-            asm.bind(done)
-        },
+    let first = out.distance_to(Part::Ttmps) / 4;
+    for index in out.contract.kept_ttmps() {
+        fetch(out, numbered(index.into()), first + i32::from(index));
     }
 }

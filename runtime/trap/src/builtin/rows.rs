@@ -1,12 +1,15 @@
 //! Moves vector registers and LDS, a row of lanes at a time, through v0.
 
+use crate::facts::Part;
 use wavetrap_isa::Feature;
+use wavetrap_isa::Target;
 use wavetrap_isa::registers::{
     BoundsCheck, BufferDescriptor, Field, buffer_word1, buffer_word2, buffer_word3, gpr_alloc,
     gpr_idx, lds_alloc,
 };
 use wavetrap_typed::operands::{EXEC, M0, OFF, Tuple, files::Ttmp};
 use wavetrap_typed::targets::Cdna;
+use wavetrap_typed::targets::{Gfx125x, Targets};
 use wavetrap_typed::{a, inline, ttmp, v};
 
 use super::families::on;
@@ -35,9 +38,17 @@ impl Direction {
     }
 }
 
+/// Elsewhere descriptors cannot add the lane's number, and rows move by their own addresses.
+fn moves_rows_by_descriptor(target: Target) -> bool {
+    !Gfx125x::TARGETS.contains(target)
+}
+
 /// Sets up a descriptor of the record in which each lane has the word after the previous lane's.
 pub(super) fn describe_record(out: &mut Writer) {
     let target = out.target();
+    if !moves_rows_by_descriptor(target) {
+        return;
+    }
     let format = buffer_word3::FORMAT.value_named(target, "32_UINT");
     let format = format.map(|value| (&buffer_word3::FORMAT, value));
     let fields: [(&'static Field, u32); 5] = [
@@ -94,24 +105,31 @@ fn store_row(out: &mut Writer) {
                 asm.s_cbranch_scc1(next_lane);
                 asm.s_branch(done)
             },
-            Gfx8 | Rdna2 | Gfx11To12 => (),
+            Gfx8 | Rdna2 | Gfx11To125x => (),
         }
     }
     out.asm.bind(by_vector);
-    coherent(
-        out.asm.buffer_store_dword(v![0], OFF, BUFFER, OFFSET),
-        &out.contract,
-    );
-    out.asm.s_add_u32(OFFSET, OFFSET, ROW_BYTES);
+    move_row(out, Direction::Save);
     out.asm.bind(done);
 }
 
-/// Loads the next row into v0.
-fn load_row(out: &mut Writer) {
-    coherent(
-        out.asm.buffer_load_dword(v![0], OFF, BUFFER, OFFSET),
-        &out.contract,
-    );
+/// Moves v0 to or from the next row, with a vector instruction.
+fn move_row(out: &mut Writer, direction: Direction) {
+    on! { out, |asm|
+        Gfx8To12 => match direction {
+            Direction::Save => coherent(asm.buffer_store_dword(v![0], OFF, BUFFER, OFFSET), &out.contract),
+            Direction::Restore => coherent(asm.buffer_load_dword(v![0], OFF, BUFFER, OFFSET), &out.contract),
+        },
+        Gfx125x => {
+            let row = ttmp![8:9];
+            asm.s_add_u32(row.lo(), RECORD.lo(), OFFSET);
+            asm.s_addc_u32(row.hi(), RECORD.hi(), 0);
+            match direction {
+                Direction::Save => coherent(asm.global_store_dword_addtid(v![0], row), &out.contract),
+                Direction::Restore => coherent(asm.global_load_dword_addtid(v![0], row), &out.contract),
+            }
+        },
+    }
     out.asm.s_add_u32(OFFSET, OFFSET, ROW_BYTES);
 }
 
@@ -122,7 +140,7 @@ fn move_rows(out: &mut Writer, direction: Direction, copy: impl FnOnce(&mut Writ
     out.asm.s_cmp_ge_u32(INDEX, END);
     out.asm.s_cbranch_scc1(done);
     if direction == Direction::Restore {
-        load_row(out);
+        move_row(out, Direction::Restore);
     }
     copy(out);
     if direction == Direction::Save {
@@ -142,7 +160,7 @@ fn move_vgprs(out: &mut Writer, direction: Direction) {
                 asm.v_mov_b32(v![0], v![0]);
                 asm.s_set_gpr_idx_off()
             },
-            Gfx10To12 => {
+            Gfx10To125x => {
                 asm.s_mov_b32(M0, INDEX);
                 match direction {
                     Direction::Save => asm.v_movrels_b32(v![0], v![0]),
@@ -167,7 +185,7 @@ fn move_agprs(out: &mut Writer, direction: Direction) {
                 };
                 asm.s_set_gpr_idx_off();
             }),
-            Gfx10To12 => (),
+            Gfx10To125x => (),
         }
         out.asm.s_add_u32(INDEX, INDEX, 1);
     });
@@ -179,7 +197,7 @@ pub(super) fn move_first_vgpr(out: &mut Writer, direction: Direction) {
     out.asm.s_mov_b32(OFFSET, 0);
     match direction {
         Direction::Save => store_row(out),
-        Direction::Restore => load_row(out),
+        Direction::Restore => move_row(out, Direction::Restore),
     }
 }
 
@@ -219,13 +237,12 @@ pub(super) fn move_vectors(out: &mut Writer, direction: Direction) {
 
 /// Moves LDS in the first wave. It changes v0, v1 and M0.
 pub(super) fn move_lds(out: &mut Writer, direction: Direction) {
-    let trap = out.contract.trap;
     let done = out.asm.label();
     out.asm.s_cmp_eq_u32(IS_FIRST, 0);
     out.asm.s_cbranch_scc1(done);
     out.hwreg_offset(ttmp![0:1]);
-    out.asm
-        .s_add_u32(OFFSET, OFFSET, trap.hwreg_block + trap.ttmp_block);
+    let distance = out.distance_to(Part::Lds);
+    out.asm.s_add_u32(OFFSET, OFFSET, distance);
     use_all_lanes(out);
     out.asm.s_mov_b32(INDEX, 0);
     out.count(END, &lds_alloc::LDS_SIZE, 1);

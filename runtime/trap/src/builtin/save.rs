@@ -1,14 +1,19 @@
 //! Saves a wave. Each step frees the registers that the next one needs.
 
+use super::barriers;
+use super::fixup::fix_up;
+use super::writer::Word;
+use crate::facts::Part;
 use wavetrap_isa::registers::Message;
 use wavetrap_isa::{Arg, Opcode, Register, RegisterFile};
+use wavetrap_machine::internal::Mask;
 use wavetrap_typed::operands::{EXEC, M0, hw};
-use wavetrap_typed::{Label, inline, s, ttmp, v};
+use wavetrap_typed::{Label, s, ttmp, v};
 
 use super::families::on;
 use super::rows::{self, Direction};
 use super::writer::{PC, SPARE, TEMP, Writer, coherent, numbered};
-use crate::contract::{ADDRESS_HI_MASK, Contract, first_field};
+use crate::contract::{Contract, first_field};
 use crate::location::Location;
 
 /// How many SGPRs move at a time.
@@ -20,21 +25,21 @@ fn has_scalar_stores(out: &Writer) -> bool {
 }
 
 /// Stores a scalar as the `index`th word at `Writer::address`, at the latest with the next `flush`.
-fn put(out: &mut Writer, index: u32, value: Register) {
+pub(super) fn put(out: &mut Writer, index: u32, value: Register) {
     let address = out.address;
     on! { out, |asm|
         Gfx8To9 | Rdna1 => asm.s_store_dword(value, address, 4 * index).glc(),
-        Rdna2 | Gfx11To12 => asm.v_writelane_b32(v![0], value, Arg::from(index)),
+        Rdna2 | Gfx11To125x => asm.v_writelane_b32(v![0], value, Arg::from(index)),
     }
 }
 
-/// Stores the first `words` words that `put` has gathered in v0.
-fn flush(out: &mut Writer, words: u32) {
+/// Stores the first `words` words that `put` has gathered in v0, `offset` bytes from where they would go.
+pub(super) fn flush(out: &mut Writer, words: u32, offset: i32) {
     on! { out, |asm|
         Gfx8To9 | Rdna1 => (),
-        Rdna2 | Gfx11To12 => {
+        Rdna2 | Gfx11To125x => {
             asm.s_bfm_b64(EXEC, words, 0);
-            coherent(asm.global_store_dword_addtid(v![0], out.address), &out.contract)
+            coherent(asm.global_store_dword_addtid(v![0], out.address).offset(offset), &out.contract)
         },
     }
 }
@@ -44,10 +49,13 @@ pub(super) fn save(out: &mut Writer) {
     let end = out.asm.label();
     // A wave that has released its VGPRs has only its end left to run.
     out.branch_if_set(machine.no_vgprs, end);
-    out.asm.s_and_b32(PC.hi(), PC.hi(), ADDRESS_HI_MASK);
+    out.asm
+        .s_and_b32(PC.hi(), PC.hi(), out.contract.address_hi_mask());
     if !trap.saves_ib_sts_at_entry {
         out.save_and_clear_ib_sts();
     }
+    fix_up(out);
+    park_modes(out);
     ask_for_record(out);
     free_first_vgpr(out);
     save_ttmps(out);
@@ -74,6 +82,24 @@ pub(super) fn save(out: &mut Writer) {
     }
 }
 
+/// The hwregs that would steer the handler's own vector instructions, each with a free TTMP to keep it in.
+fn parked(contract: &Contract) -> impl Iterator<Item = (u8, Word)> + use<> {
+    let steering = [
+        contract.machine.vgpr_msb,
+        contract.trap.clear_for_vector_accesses,
+    ];
+    let ids = steering.into_iter().filter_map(|it| Some(it.0.first()?.0));
+    ids.zip(super::writer::UNKEPT)
+}
+
+fn park_modes(out: &mut Writer) {
+    for (id, ttmp) in parked(&out.contract) {
+        let whole = out.bits((id, Mask(u32::MAX)));
+        out.get_whole(ttmp, id);
+        out.asm.s_setreg_imm32_b32(whole, 0);
+    }
+}
+
 /// Leaves the wave's EXEC in `SPARE`, and SPI's reply in EXEC.
 fn ask_for_record(out: &mut Writer) {
     let request = out.bits(first_field(out.contract.machine.save_request));
@@ -82,7 +108,7 @@ fn ask_for_record(out: &mut Writer) {
     out.asm.s_mov_b64(EXEC, 0);
     on! { out, |asm|
         Gfx8To10 => asm.s_sendmsg(Message::Savewave),
-        Gfx11To12 => asm.s_sendmsg_rtn_b64(EXEC, Message::RtnSaveWave),
+        Gfx11To125x => asm.s_sendmsg_rtn_b64(EXEC, Message::RtnSaveWave),
     }
     if !out.contract.trap.polls_for_reply {
         return;
@@ -100,9 +126,9 @@ fn free_first_vgpr(out: &mut Writer) {
     let first_wave = out.contract.trap.first_wave;
     on! { out, |asm|
         Gfx8To9 | Rdna1 => (),
-        Rdna2 | Gfx11To12 => {
+        Rdna2 | Gfx11To125x => {
             asm.s_mov_b32(address.lo(), EXEC.lo());
-            asm.s_and_b32(address.hi(), EXEC.hi(), ADDRESS_HI_MASK);
+            asm.s_and_b32(address.hi(), EXEC.hi(), out.contract.address_hi_mask());
             asm.s_bitcmp1_b32(EXEC.hi(), first_wave.shift());
             asm.s_mov_b64(EXEC, -1);
             coherent(asm.global_store_dword_addtid(v![0], address), &out.contract);
@@ -120,30 +146,22 @@ fn save_ttmps(out: &mut Writer) {
     out.asm.s_add_u32(address.lo(), address.lo(), EXEC.lo());
     out.asm.s_addc_u32(address.hi(), EXEC.hi(), 0);
     out.asm
-        .s_and_b32(address.hi(), address.hi(), ADDRESS_HI_MASK);
-    let first = out.contract.trap.hwreg_block / 4;
+        .s_and_b32(address.hi(), address.hi(), out.contract.address_hi_mask());
+    // TTMPs that follow the hwregs are stored together with them.
+    let distance = out.distance_to(Part::Ttmps);
+    let first = distance.max(0) as u32 / 4;
     for index in out.contract.kept_ttmps().map(u32::from) {
         put(out, first + index, numbered::<1>(index).register());
     }
     out.take_reply();
+    if distance < 0 {
+        flush(out, out.contract.trap.ttmp_block / 4, distance);
+    }
 }
 
 fn save_hwregs(out: &mut Writer) {
-    let Contract {
-        machine,
-        trap,
-        target,
-        ..
-    } = out.contract;
-    if out.contract.has_split_barriers() {
-        // A peer may signal until it has trapped too.
-        let completion = machine.group_barrier_complete;
-        out.barrier();
-        out.get(TEMP, completion);
-        out.asm
-            .s_lshl_b32(TEMP, TEMP, first_field(completion).1.shift());
-        out.asm.s_or_b32(out.status, out.status, TEMP);
-    }
+    let Contract { trap, target, .. } = out.contract;
+    barriers::await_last_signal(out);
     for (index, &word) in (0..).zip(trap.hwreg_words) {
         let value = match Location::of_hwreg_word(word, target) {
             Some(Location::Pc(word)) => [PC.lo(), PC.hi()][usize::from(word)].register(),
@@ -159,22 +177,29 @@ fn save_hwregs(out: &mut Writer) {
             Some(Location::Hwreg(id)) if id == out.contract.status_register() => {
                 out.status.register()
             }
+            Some(Location::Hwreg(id))
+                if let Some((_, ttmp)) = parked(&out.contract).find(|it| it.0 == id) =>
+            {
+                ttmp.register()
+            }
             Some(Location::Hwreg(id)) => {
                 out.get_whole(TEMP, id);
                 TEMP.register()
             }
-            Some(Location::BarrierSignals) => {
-                on! { out, |asm|
-                    Gfx8To11 => (),
-                    Gfx12 => asm.s_get_barrier_state(TEMP, inline!(-1)),
-                }
+            Some(Location::BarrierSignals(barrier)) => {
+                barriers::read_state(out, barrier);
                 TEMP.register()
             }
             _ => continue,
         };
         put(out, index, value);
     }
-    flush(out, (trap.hwreg_block + trap.ttmp_block) / 4);
+    let words = match out.distance_to(Part::Ttmps) {
+        ..0 => trap.hwreg_words.len() as u32,
+        _ => (trap.hwreg_block + trap.ttmp_block) / 4,
+    };
+    flush(out, words, 0);
+    barriers::save_named(out);
 }
 
 /// Moves `Writer::address` from the hwreg block to the SGPRs, and sets M0 and `TEMP` to count them.
@@ -204,6 +229,6 @@ fn save_sgprs(out: &mut Writer) {
     for index in 0..SGPR_STEP {
         put(out, index, numbered::<1>(index).register());
     }
-    flush(out, SGPR_STEP);
+    flush(out, SGPR_STEP, 0);
     continue_sgprs(out, again);
 }

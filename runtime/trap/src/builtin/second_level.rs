@@ -59,7 +59,7 @@ fn interrupt(out: &mut Writer) {
             asm.s_mov_b32(doorbell, EXEC.lo());
             asm.s_mov_b64(EXEC, kept)
         },
-        Gfx11To12 => asm.s_sendmsg_rtn_b32(doorbell, Message::RtnGetDoorbell),
+        Gfx11To125x => asm.s_sendmsg_rtn_b32(doorbell, Message::RtnGetDoorbell),
     }
     out.asm.s_mov_b32(kept.lo(), M0);
     out.asm.s_mov_b32(M0, doorbell);

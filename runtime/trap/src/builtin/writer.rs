@@ -1,15 +1,18 @@
 //! The registers that the handlers use, and the steps that their parts share.
 
+use crate::facts::Part;
+use crate::record::Record;
 use wavetrap_hazards::{Assumptions, Entry, Listing};
 use wavetrap_isa::registers::{Field, gpr_alloc, hwreg, lds_alloc};
 use wavetrap_isa::{Feature, Isa, Target};
+use wavetrap_machine::Allocation;
 use wavetrap_machine::internal::{HwBits, Mask};
 use wavetrap_typed::operands::{EXEC, Tuple, VCC, files::Ttmp};
-use wavetrap_typed::targets::AnyTarget;
+use wavetrap_typed::targets::Gfx8To125x;
 use wavetrap_typed::{Asm, Label, Modifiers, inline, ttmp};
 
 use super::families::on;
-use crate::contract::{ADDRESS_HI_MASK, Contract, HwField, first_field};
+use crate::contract::{Contract, HwField, first_field};
 
 pub(super) type Word = Tuple<Ttmp, 1>;
 pub(super) type Pair = Tuple<Ttmp, 2>;
@@ -23,11 +26,14 @@ pub(super) const IS_FIRST: Word = ttmp![4];
 pub(super) const TEMP: Word = ttmp![5];
 pub(super) const RECORD: Pair = ttmp![6:7];
 
+/// These TTMPs do not survive on gfx1250, and so are free there throughout.
+pub(super) const UNKEPT: [Word; 2] = [numbered(10), numbered(13)];
+
 /// Where STATUS is copied to on a target whose second level gets no copy.
 const SPARE_STATUS: Word = ttmp![8];
 
 pub(super) struct Writer {
-    pub(super) asm: Asm<AnyTarget>,
+    pub(super) asm: Asm<Gfx8To125x>,
     pub(super) contract: Contract,
     /// The copy of STATUS, or of STATE_PRIV, as the wave had it.
     pub(super) status: Word,
@@ -36,8 +42,11 @@ pub(super) struct Writer {
 }
 
 /// A TTMP that the spec names.
-pub(super) fn numbered<const N: u8>(index: u32) -> Tuple<Ttmp, N> {
-    Tuple::new(index as u8).expect("the spec names TTMPs that exist")
+pub(super) const fn numbered<const N: u8>(index: u32) -> Tuple<Ttmp, N> {
+    match Tuple::new(index as u8) {
+        Ok(ttmps) => ttmps,
+        Err(_) => panic!("the spec names TTMPs that exist"),
+    }
 }
 
 /// Has an access go past the caches.
@@ -109,11 +118,11 @@ impl Writer {
     pub(super) fn wait_for_all(&mut self) {
         on! { self, |asm|
             Gfx8To11 => asm.s_waitcnt(0),
-            Gfx12 => asm.s_wait_idle(),
+            Gfx12To125x => asm.s_wait_idle(),
         }
     }
 
-    /// Waits until every wave of the workgroup is here.
+    /// Waits until every wave of the workgroup, and of its cluster, is here. It may change SCC.
     pub(super) fn barrier(&mut self) {
         on! { self, |asm|
             Gfx8To11 => asm.s_barrier(),
@@ -121,7 +130,24 @@ impl Writer {
                 asm.s_barrier_signal(inline!(-2));
                 asm.s_barrier_wait(-2)
             },
+            Gfx125x => {
+                // A wave that is alone has no barrier, keeps this SCC, and so signals for its workgroup.
+                let wait = asm.label();
+                asm.s_cmp_eq_u32(0, 0);
+                asm.s_barrier_signal_isfirst(inline!(-2));
+                asm.s_barrier_wait(-2);
+                asm.s_cbranch_scc0(wait);
+                asm.s_barrier_signal(inline!(-4));
+                asm.bind(wait);
+                asm.s_barrier_wait(-4)
+            },
         }
+    }
+
+    /// Takes a field out of a word. SCC then says whether it is not zero.
+    pub(super) fn extract(&mut self, to: Word, from: Word, field: Mask) {
+        self.asm
+            .s_bfe_u32(to, from, field.0.count_ones() << 16 | field.shift());
     }
 
     /// Branches if `word` has any bit of `mask`. It changes the first spare register.
@@ -167,10 +193,20 @@ impl Writer {
         }
     }
 
+    /// The bytes from the start of the hwreg block to that of a part whose size is fixed.
+    pub(super) fn distance_to(&self, part: Part) -> i32 {
+        let record = Record::new(Allocation::smallest(self.target().into()), true);
+        record.range(part).start as i32 - record.range(Part::Hwregs).start as i32
+    }
+
+    /// The bytes from the first SGPR of a record to its hwreg block.
     pub(super) fn sgpr_bytes(&mut self, to: Word) {
         match self.contract.trap.sgpr_block {
             None => self.count(to, &gpr_alloc::SGPR_SIZE, 4),
-            Some(bytes) => drop(self.asm.s_mov_b32(to, bytes)),
+            Some(_) => {
+                let bytes = -self.distance_to(Part::Sgprs);
+                self.asm.s_mov_b32(to, bytes);
+            }
         }
     }
 
@@ -204,7 +240,8 @@ impl Writer {
     /// Takes the record's address and the first wave's flag from the reply in EXEC.
     pub(super) fn take_reply(&mut self) {
         self.asm.s_mov_b32(RECORD.lo(), EXEC.lo());
-        self.asm.s_and_b32(RECORD.hi(), EXEC.hi(), ADDRESS_HI_MASK);
+        self.asm
+            .s_and_b32(RECORD.hi(), EXEC.hi(), self.contract.address_hi_mask());
         self.asm
             .s_and_b32(IS_FIRST, EXEC.hi(), self.contract.trap.first_wave.0);
     }
@@ -240,12 +277,20 @@ impl Writer {
         }
     }
 
-    /// Puts back STATUS, or STATE_PRIV, from bit `first` up. Nothing after this may change SCC.
-    pub(super) fn put_status_back(&mut self, first: u32) {
+    /// The bits of STATUS, or of STATE_PRIV, from SCC up to the next that a peer may change by completing a barrier.
+    pub(super) fn undisturbed_status(&self) -> Mask {
+        let from_scc = u32::MAX << first_field(self.contract.machine.scc).1.shift();
+        let above = self.contract.completion_bits() & from_scc;
+        Mask(from_scc & !(above | above.wrapping_neg()))
+    }
+
+    /// Puts back adjacent bits of STATUS, or of STATE_PRIV. Nothing after this may change SCC.
+    pub(super) fn put_status_back(&mut self, mask: Mask) {
+        let first = mask.shift();
         // Hardware works EXECZ and VCCZ out only when those registers are written.
         self.asm.s_mov_b64(EXEC, EXEC);
         self.asm.s_mov_b64(VCC, VCC);
-        let bits = self.bits((self.contract.status_register(), Mask(u32::MAX << first)));
+        let bits = self.bits((self.contract.status_register(), mask));
         if first > 0 {
             self.asm.s_lshr_b32(self.status, self.status, first);
         }

@@ -1,6 +1,7 @@
 //! The ways in which a case can be unusual.
 
 use strum::{EnumString, IntoStaticStr};
+use wavetrap_machine::Barrier;
 use wavetrap_machine::Basis;
 use wavetrap_machine::internal::basis as machine;
 
@@ -42,6 +43,18 @@ pub(crate) enum Condition {
     Debugger,
     /// The wave has had an ECC or poison error.
     ErrorFlag,
+    /// MODE chooses VGPRs above v255.
+    Banks,
+    /// `s_set_vgpr_msb` follows the instruction at the PC, and has taken effect already where it can.
+    EarlyBanks,
+    /// The PC is at the second half of its instruction.
+    MidInstruction,
+    /// The cluster's barrier has had all its signals, and its completion is on its way.
+    SlowCompletion,
+    /// The save area lies in the upper half of the address space.
+    UpperArea,
+    /// The named barriers have numbers of members that are no powers of two.
+    OddMembers,
 }
 
 /// A number that a case may give, where the seed or the spec would otherwise choose.
@@ -54,6 +67,8 @@ pub(crate) enum Parameter {
     Flag,
     /// How many waves have arrived at the barrier.
     Signals,
+    /// The banks, as `s_set_vgpr_msb` has them.
+    Msb,
 }
 
 /// What can happen while the handler runs.
@@ -66,6 +81,20 @@ pub(crate) enum LateEvent {
     /// A peer that has not trapped completes the barrier.
     #[strum(serialize = "late-signal")]
     Signal,
+    /// It completes [`Self::NAMED_BARRIER`], which the first wave has joined.
+    #[strum(serialize = "late-named-signal")]
+    NamedSignal,
+    /// A workgroup that has not trapped completes the cluster's barrier.
+    #[strum(serialize = "late-cluster-signal")]
+    ClusterSignal,
+}
+
+impl LateEvent {
+    pub(crate) const NAMED_BARRIER: Barrier = Barrier::Named(1);
+
+    pub(crate) const fn is_signal(self) -> bool {
+        !matches!(self, Self::SaveRequest | Self::HostTrap)
+    }
 }
 
 impl Condition {
@@ -77,6 +106,10 @@ impl Condition {
             Self::XnackError => machine::XNACK_ERROR,
             Self::ReleasedVgprs => trap::RELEASED_VGPRS,
             Self::ScheduleMode => trap::SCHEDULE_MODE,
+            Self::Banks => machine::VGPR_MSB,
+            Self::EarlyBanks => trap::PREVIOUS_BANKS,
+            Self::MidInstruction => trap::INTERRUPTED_HALF,
+            Self::SlowCompletion => trap::SLOW_CLUSTER_COMPLETION,
             Self::StarvedFirstWave | Self::StarvedPeer | Self::AtBarrier => trap::BARRIERS,
             _ => return None,
         })

@@ -4,7 +4,9 @@ mod conditions;
 mod size;
 mod text;
 
+use crate::shader;
 use std::collections::{BTreeMap, BTreeSet};
+use wavetrap_machine::internal::Facts;
 
 use wavetrap_isa::{Feature, Isa, Target};
 use wavetrap_machine::{Allocation, AllocationError};
@@ -23,6 +25,8 @@ pub(crate) const WAVE_LIMIT: u32 = 32;
 /// The condition of a case in which the solver has chosen some values.
 const VALUE: &str = "value";
 
+/// The condition of a case that has a particular instruction at the PC.
+const INSTRUCTION: &str = "instruction";
 /// The conditions of a record that starts on a multiple of 4 GiB, and of one that has such an address within it.
 pub(crate) const ON_BOUNDARY: &str = "on-boundary";
 pub(crate) const ACROSS_BOUNDARY: &str = "across-boundary";
@@ -48,6 +52,8 @@ pub struct Case {
     /// What happens when the first wave first reaches an offset of the handler.
     pub(crate) event: Option<(LateEvent, u32)>,
     pub(crate) parameters: BTreeMap<Parameter, u32>,
+    /// The words of the instruction at the first wave's PC, if it is not a no-op.
+    pub(crate) instruction: Vec<u32>,
     pub(crate) values: Values,
 }
 
@@ -68,6 +74,7 @@ impl Case {
             boundary: None,
             event: None,
             parameters: BTreeMap::new(),
+            instruction: Vec::new(),
             values: Values::new(),
         }
     }
@@ -80,15 +87,22 @@ impl Case {
     /// How many waves it has.
     pub fn waves(&self) -> usize {
         // Peers would be saved, or not, by a route of their own.
-        if self.causes.is_empty()
-            || self
-                .event
-                .is_some_and(|(event, _)| event == LateEvent::Signal)
-        {
+        if self.causes.is_empty() || self.event.is_some_and(|(event, _)| event.is_signal()) {
             self.size(Size::Waves) as usize
         } else {
             1
         }
+    }
+
+    /// How many workgroups its cluster has on `target`, or zero if it is in none.
+    pub(crate) fn cluster(&self, target: Target) -> u32 {
+        let is_signalled = self
+            .event
+            .is_some_and(|(it, _)| it == LateEvent::ClusterSignal);
+        let most = Facts::of(target)
+            .cluster_size
+            .filter(|_| self.causes.is_empty() || is_signalled);
+        self.size(Size::Cluster).min(most.unwrap_or(0))
     }
 
     /// What each of its waves has on `target`.
@@ -107,6 +121,8 @@ impl Case {
             .with_vector_registers(self.size(Size::Vgprs), agprs)?
             .with_shared_vgprs(self.size(Size::SharedVgprs))?
             .with_sgprs(self.size(Size::Sgprs))?
+            // A wave that is alone is in no workgroup, and gets no barriers.
+            .with_named_barriers(self.size(Size::NamedBarriers) * u32::from(self.waves() > 1))?
             .with_lds_bytes(self.size(Size::Lds))
     }
 
@@ -118,10 +134,12 @@ impl Case {
         };
         for &size in Size::ALL {
             // The plain value goes first, since a case's text leaves it out.
-            let values = [size.plain(), size.allocated(allocation, self.waves())];
+            let values = [size.plain(), size.allocated(allocation, self)];
             let mut candidates = values.into_iter().map(|it| case.clone().sized(size, it));
-            let is_same =
-                |it: &Self| it.allocation(target) == Ok(allocation) && it.waves() == self.waves();
+            let is_same = |it: &Self| {
+                it.allocation(target) == Ok(allocation)
+                    && (it.waves(), it.cluster(target)) == (self.waves(), self.cluster(target))
+            };
             if let Some(same) = candidates.find(is_same) {
                 case = same;
             }
@@ -177,6 +195,7 @@ impl Case {
         (case.conditions).retain(|it| *it == Condition::Wave64 || is_needed(it.into()));
         case.event.take_if(|(event, _)| !is_needed((*event).into()));
         case.boundary.take_if(|_| !has_address);
+        case.instruction.retain(|_| is_needed(INSTRUCTION));
         (case.values).retain(|it, _| is_needed(VALUE) || (has_address && it.is_address()));
         case
     }
@@ -198,6 +217,11 @@ impl Case {
                 extent.add_numbers(&Extent::condition_key(parameter.into()), value..=value);
             }
         }
+        if let Some(it) =
+            shader::instruction(target, self).filter(|_| needed.contains(&INSTRUCTION))
+        {
+            extent.add_word(&Extent::condition_key(INSTRUCTION), it.mnemonic().name());
+        }
         for input in self.values.keys().filter(|_| needed.contains(&VALUE)) {
             extent.add_word(&Extent::condition_key(VALUE), input.source.to_string());
         }
@@ -212,8 +236,8 @@ impl Case {
                 conditions: self.conditions.clone(),
                 ..Self::plain(0)
             };
-            let allocation = case.sized(size, value).allocation(target).ok()?;
-            Some(size.allocated(allocation, value as usize))
+            let case = case.sized(size, value);
+            Some(size.allocated(case.allocation(target).ok()?, &case))
         };
         let own = self.size(size);
         let most = allocated(own).unwrap_or(own).max(own);
@@ -239,6 +263,7 @@ impl Case {
         let names = self.flag_names().chain(boundary).chain(event);
         let names = names.chain(self.parameters.keys().map(Into::into));
         let names = names.chain(Some(VALUE).filter(|_| !self.values.is_empty()));
+        let names = names.chain(Some(INSTRUCTION).filter(|_| !self.instruction.is_empty()));
         names.map(String::from).chain(sizes).collect()
     }
 }

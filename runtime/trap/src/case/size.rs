@@ -1,5 +1,6 @@
 //! The sizes that a case asks for.
 
+use super::Case;
 use strum::{EnumString, IntoStaticStr, VariantArray};
 use wavetrap_machine::Allocation;
 
@@ -13,6 +14,9 @@ pub(crate) enum Size {
     Agprs,
     SharedVgprs,
     Sgprs,
+    NamedBarriers,
+    /// The workgroups of its cluster, or none if it is in no cluster.
+    Cluster,
 }
 
 impl Size {
@@ -29,15 +33,17 @@ impl Size {
             Self::Lds => 5120,
             Self::Vgprs => 32,
             Self::Agprs => 16,
-            Self::SharedVgprs => 0,
+            Self::SharedVgprs | Self::NamedBarriers | Self::Cluster => 0,
             Self::Sgprs => 48,
         }
     }
 
-    /// Its value in a workgroup of `waves` waves.
-    pub(crate) const fn allocated(self, allocation: Allocation, waves: usize) -> u32 {
+    /// Its value in `case`, which has `allocation`.
+    pub(crate) fn allocated(self, allocation: Allocation, case: &Case) -> u32 {
         match self {
-            Self::Waves => waves as u32,
+            Self::Waves => case.waves() as u32,
+            Self::Cluster => case.cluster(allocation.isa().target()),
+            Self::NamedBarriers => allocation.named_barriers(),
             Self::Lds => allocation.lds_bytes(),
             Self::Vgprs => allocation.vgprs(),
             Self::Agprs => allocation.agprs(),
@@ -49,7 +55,8 @@ impl Size {
     /// Values that a case might do with, from the least.
     pub(crate) const fn smaller(self) -> &'static [u32] {
         match self {
-            Self::Waves => &[1, 2],
+            Self::Waves | Self::Cluster => &[1, 2],
+            Self::NamedBarriers => &[4],
             Self::Lds => &[0, 512, 1024],
             Self::Vgprs | Self::Agprs | Self::SharedVgprs => &[0, 4, 8, 16],
             Self::Sgprs => &[16, 32],
@@ -61,7 +68,7 @@ impl Size {
         let name = self.name();
         Some(match self {
             _ if value == self.plain() => return None,
-            Self::SharedVgprs => name.into(),
+            Self::SharedVgprs | Self::NamedBarriers | Self::Cluster => name.into(),
             _ if value > self.plain() => format!("more-{name}"),
             Self::Lds => format!("less-{name}"),
             _ => format!("fewer-{name}"),

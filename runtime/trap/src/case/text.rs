@@ -1,5 +1,6 @@
 //! A case as text: what departs from the plain case, with commas between.
 
+use super::INSTRUCTION;
 use std::fmt;
 use std::str::FromStr;
 
@@ -33,6 +34,14 @@ impl fmt::Display for Case {
         for (parameter, value) in &self.parameters {
             write!(f, "{}={value},", <&str>::from(parameter))?;
         }
+        if !self.instruction.is_empty() {
+            let words: Vec<_> = self
+                .instruction
+                .iter()
+                .map(|it| format!("{it:08x}"))
+                .collect();
+            write!(f, "{INSTRUCTION}={},", words.join(":"))?;
+        }
         for (input, Assignment { mask, bits }) in &self.values {
             match *mask {
                 u32::MAX => write!(f, "{input}={bits:#x},")?,
@@ -61,6 +70,10 @@ impl Case {
                 None => _ = self.causes.insert(item.parse().ok()?),
             },
             Some(("seed", seed)) => self.seed = seed.parse().ok()?,
+            Some((INSTRUCTION, words)) => {
+                let words = words.split(':').map(|it| u32::from_str_radix(it, 16).ok());
+                self.instruction = words.collect::<Option<_>>()?;
+            }
             Some(("boundary", place)) => {
                 let (name, offset) = place.split_once('+')?;
                 let part = *Part::ALL.iter().find(|part| part.name() == name)?;

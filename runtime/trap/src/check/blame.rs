@@ -52,14 +52,16 @@ fn writers(
             let stored = step
                 .area
                 .address_of(wave, location)
-                .and_then(|it| word_at(step.memory, it));
+                .and_then(|it| word_at(step.memory, it))
+                .map(|it| step.area.record(wave).value_in(it, location));
             if history.phase.replace(step.phase) != Some(step.phase) {
                 history.writer = None;
             } else if stored != history.stored {
                 history.storer = Some((step.site, history.overwriter));
             } else if value != history.value
                 && (step.wave == wave
-                    || matches!(location, Location::Lds(_) | Location::BarrierSignals))
+                    || matches!(location, Location::Lds(_))
+                    || location.barrier().is_some())
             {
                 history.writer = Some(step.site);
                 history.overwriter = history

@@ -7,6 +7,10 @@ mod filing;
 mod session;
 mod shrink;
 
+use crate::finding::Kind;
+use crate::finding::Symptom;
+use crate::handler::NoCwsr;
+use std::collections::BTreeSet;
 use wavetrap_machine::AllocationError;
 
 use crate::assurance::{Assurance, Doubt, Reason};
@@ -169,6 +173,13 @@ impl<'a> Check<'a> {
         }
     }
 
+    /// The finding of a target that cannot save waves.
+    fn refusal(&self) -> Option<Finding> {
+        let message = NoCwsr::check(self.handler.target()).err()?.to_string();
+        let symptom = Symptom::new(Kind::Route, "no-cwsr", 0, message);
+        Some(symptom.into_finding(&BTreeSet::new(), Case::default()))
+    }
+
     /// Runs it on all cores.
     pub fn run(&self) -> Report {
         self.run_while(|_, _| true)
@@ -176,6 +187,16 @@ impl<'a> Check<'a> {
 
     /// Runs it on all cores. After each batch of cases `go_on` gets the progress and the findings so far, and may end the check.
     pub fn run_while(&self, mut go_on: impl FnMut(&ScenarioReport, &[Finding]) -> bool) -> Report {
+        if let Some(finding) = self.refusal() {
+            return Report {
+                scenarios: Vec::new(),
+                findings: vec![finding],
+                coverage: Coverage::new(self.handler, &[]),
+                second_level_coverage: Coverage::new(&self.second_level, &[]),
+                is_cut_short: true,
+                doubts: vec![Doubt::new(None, Reason::Partial)],
+            };
+        }
         let harness = self.harness();
         let contract = &harness.program.contract;
         let mut session = Session::new(&harness, &mut go_on);
@@ -212,6 +233,9 @@ impl<'a> Check<'a> {
         mut observer: impl FnMut(Step<'_>),
     ) -> Result<Vec<Finding>, AllocationError> {
         case.allocation(self.handler.target())?;
+        if let Some(finding) = self.refusal() {
+            return Ok(vec![finding]);
+        }
         let harness = self.harness();
         let findings = harness
             .run(case, Tracing::On, Some(&mut observer))

@@ -77,6 +77,7 @@ impl Shrinker<'_> {
         let mut has_changed =
             self.without(|case| case.event = None) | self.without(|case| case.boundary = None);
         has_changed |= self.without(|case| case.values.clear());
+        has_changed |= self.without(|case| case.instruction.clear());
         for input in self.case.values.clone().keys() {
             has_changed |= self.without(|case| _ = case.values.remove(input));
         }

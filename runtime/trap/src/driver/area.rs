@@ -4,13 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use wavetrap_machine::internal::canonical;
-use wavetrap_machine::internal::uniform::{ADDRESS_BITS, TRAP_ADDRESS_SHIFT};
 use wavetrap_machine::{Allocation, MapError, Memory};
 
 use super::program::{SECOND_TBA, TBA};
 use crate::case::{ACROSS_BOUNDARY, ON_BOUNDARY};
-use crate::contract::{ADDRESS_HI_MASK, Contract};
+use crate::contract::Contract;
 use crate::facts::Part;
 use crate::location::Location;
 use crate::record::Record;
@@ -18,16 +16,34 @@ use crate::record::Record;
 /// Memory on each side of the records. Linux's handlers may read a little past one, and drop what they get.
 const MARGIN: u64 = 4096;
 
-/// The top of the save area, far from any multiple of 4 GiB.
-pub(crate) const TOP: u64 = 0x7e12_8765_4000;
+/// `address` in the lower half of the address space or the upper, with as many of its top bits as the target has.
+const fn within(contract: &Contract, address: u64, is_upper: bool) -> u64 {
+    let lower = address & (contract.upper_half() - 1);
+    (contract.machine).canonical(if is_upper {
+        lower | contract.upper_half()
+    } else {
+        lower
+    })
+}
 
-/// The bits of a record's address and of TMA that may have any value. The driver aligns both.
-pub(super) const FREE_ADDRESS_BITS: u64 = (1 << (ADDRESS_BITS - 1)) - 4;
-pub(crate) const FREE_TMA_BITS: u64 = (1 << (ADDRESS_BITS - 1)) - (1 << TRAP_ADDRESS_SHIFT);
+/// The top of the save area, far from any multiple of 4 GiB.
+pub(crate) const fn top(contract: &Contract, is_upper: bool) -> u64 {
+    within(contract, 0x00a5_7e12_8765_4000, is_upper)
+}
+
+/// The bits of a record's address that may have any value. The driver aligns it.
+pub(super) const fn free_address_bits(contract: &Contract) -> u64 {
+    contract.upper_half() - 4
+}
+
+/// The same for TMA.
+pub(super) const fn free_tma_bits(contract: &Contract) -> u64 {
+    contract.upper_half() - (1 << contract.machine.trap_address_shift)
+}
 
 /// The bits of the reply's high word between the address and the flag, which mean nothing.
 pub(super) fn noise_bits(contract: &Contract) -> u32 {
-    (contract.trap.first_wave.0 - 1) & !ADDRESS_HI_MASK
+    (contract.trap.first_wave.0 - 1) & !contract.address_hi_mask()
 }
 
 /// The second level's memory.
@@ -35,8 +51,8 @@ pub(crate) const SECOND_TMA: u64 = TBA + (1 << 24);
 const SECOND_TMA_SIZE: u64 = 0x1000;
 
 /// The address that the first level's TMA holds, in the lower half of the address space or the upper.
-pub(crate) const fn tma(is_upper: bool) -> u64 {
-    canonical(0x7d00_0010_1800 | (is_upper as u64) << (ADDRESS_BITS - 1))
+pub(crate) const fn tma(contract: &Contract, is_upper: bool) -> u64 {
+    within(contract, 0x005a_7d00_0010_1800, is_upper)
 }
 
 /// The addresses that the first level finds where TMA points. Wherever they point, they stand for the second level and its memory.
@@ -126,11 +142,11 @@ impl Area {
     }
 
     /// Moves it so that a wave's record starts at `address`, unless it would then leave the address space.
-    pub(crate) fn place(&mut self, wave: usize, address: u64) {
-        let address = address & FREE_ADDRESS_BITS;
+    pub(crate) fn place(&mut self, contract: &Contract, wave: usize, address: u64) {
+        let free = free_address_bits(contract);
         let size = self.span().end - self.span().start;
-        if (size..FREE_ADDRESS_BITS - size).contains(&address) {
-            self.move_by(address.wrapping_sub(self.records[wave].start));
+        if (size..free - size).contains(&(address & free)) {
+            self.move_by((address & free).wrapping_sub(self.records[wave].start & free));
         }
     }
 
@@ -163,7 +179,7 @@ impl Area {
     pub(crate) fn reply(&self, contract: &Contract, wave: usize, noise: u32) -> u64 {
         let noise = noise & noise_bits(contract);
         let high = noise | contract.trap.first_wave.place((wave == self.first).into());
-        self.records[wave].start | u64::from(high) << 32
+        self.records[wave].start & contract.machine.address_mask() | u64::from(high) << 32
     }
 
     /// What a word holds until something is saved there.

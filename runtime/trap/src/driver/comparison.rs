@@ -1,5 +1,6 @@
 //! Finds every word in which a wave differs from what it must be, and where its wrong value came from.
 
+use crate::location::kept_counts;
 use wavetrap_isa::RegisterFile;
 use wavetrap_machine::internal::Tags;
 use wavetrap_machine::{Wave, Workgroup};
@@ -100,7 +101,8 @@ impl<'a> Comparison<'a> {
                 );
             }
         }
-        for (location, mask) in kept_words(contract) {
+        let counts = kept_counts(own(self.groups[0]).allocation()).map(|it| (it, u32::MAX));
+        for (location, mask) in kept_words(contract).chain(counts) {
             let (expected, term) = self.expected(location);
             self.word(location, mask & !excused(location), expected, term);
         }

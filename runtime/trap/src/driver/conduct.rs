@@ -1,6 +1,9 @@
 //! Rules about what a handler does that no value of the model shows: stale flags, caches, barriers, and how a wave ends.
 
+use crate::facts::basis;
 use std::collections::BTreeSet;
+use wavetrap_machine::Basis;
+use wavetrap_machine::internal::HwBits;
 
 use wavetrap_isa::{Instruction, InstructionClass, Opcode, RegisterFile, Role};
 use wavetrap_machine::Wave;
@@ -18,7 +21,7 @@ enum Write {
 }
 
 /// What the rules need of one instruction.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Traits {
     /// What it does to each of [`MASKS`].
     writes: [Write; 2],
@@ -28,6 +31,8 @@ pub(super) struct Traits {
     is_write_back: bool,
     is_barrier: bool,
     pub(super) ends_saved: bool,
+    /// The fields that must be clear when it runs, each with the rule that says so.
+    pub(super) needs_clear: Vec<(HwBits, Basis)>,
 }
 
 /// The lane masks that have a zero flag, with the flags' names.
@@ -53,7 +58,26 @@ impl Traits {
         let dst = instruction.operand(Role::Dst).and_then(|it| it.register());
         let numbered = dst.filter(|it| it.file == RegisterFile::Sgpr && (is_strict || is_indexed));
         let (modifier, value) = contract.coherence();
+        let is_vector_access = instruction.is(InstructionClass::Vmem);
+        let needs_clear = [
+            (
+                is_load || is_vector_access,
+                contract.trap.clear_for_accesses,
+                basis::CLEAR_FOR_ACCESSES,
+            ),
+            (
+                is_vector_access,
+                contract.trap.clear_for_vector_accesses,
+                basis::CLEAR_FOR_VECTOR_ACCESSES,
+            ),
+        ];
+        let needs_clear = needs_clear
+            .into_iter()
+            .filter(|(applies, fields, _)| *applies && fields.exists());
         Self {
+            needs_clear: needs_clear
+                .map(|(_, fields, rule)| (fields, rule))
+                .collect(),
             writes: MASKS.map(|(file, _)| write(file)),
             sgprs_end: numbered.map(|it| (u32::from(it.index) + u32::from(it.words), is_indexed)),
             is_coherent: instruction.modifier(modifier) == Some(value),
@@ -75,6 +99,8 @@ pub(super) struct Conduct {
     pub(super) stray_stores: BTreeSet<usize>,
     /// The first instruction that has used a barrier.
     pub(super) barrier: Option<usize>,
+    /// Whether it has reached memory while the replay state of its own code was in force.
+    pub(super) has_accessed_in_replay: bool,
 }
 
 impl Conduct {

@@ -1,6 +1,7 @@
 //! Turns the wrong words of a wave into symptoms: one for each run of words that went wrong in one way.
 
 use std::ops::RangeInclusive;
+use wavetrap_machine::Barrier;
 
 use wavetrap_machine::Wave;
 
@@ -20,7 +21,14 @@ fn numbers(mismatch: &Mismatch, wave: &Wave) -> (String, Vec<RangeInclusive<u32>
         Location::Sgpr(index) => one("sgpr", index.into()),
         Location::Scalar(file, index) => one(file.name(), index.into()),
         Location::Vector { file, index, .. } => one(file.name(), index),
-        Location::BarrierSignals => one("barrier", 0),
+        location @ (Location::BarrierSignals(barrier) | Location::BarrierMembers(barrier)) => {
+            let id = if let Barrier::Named(id) = barrier {
+                id
+            } else {
+                0
+            };
+            one(&location.subject(wave), id.into())
+        }
         Location::Lds(word) => {
             let start = (4 * (word - word % LDS_ROW_WORDS)) as u32;
             (

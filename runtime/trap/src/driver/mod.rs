@@ -5,6 +5,7 @@ pub(crate) mod comparison;
 mod conduct;
 mod losses;
 pub(crate) mod monitor;
+pub(crate) mod peers;
 pub(crate) mod program;
 pub(crate) mod proof;
 pub(crate) mod round_trip;

@@ -1,6 +1,10 @@
 //! Answers a handler's messages, and watches what it does.
 
+use crate::contract::first_field;
+use crate::location::Location;
 use std::ops::Range;
+use wavetrap_isa::VgprMsb;
+use wavetrap_machine::internal::HwBits;
 
 use object_pool::Reusable;
 use wavetrap_hazards::{Given, Rule, Violation, ViolationKind};
@@ -86,6 +90,10 @@ pub(crate) struct Monitor<'a> {
 
 fn no_visits(program: &Program) -> Vec<Visits> {
     vec![Visits::default(); program.words().iter().sum()]
+}
+
+fn is_any_set(wave: &Wave, fields: HwBits) -> bool {
+    (fields.0.iter()).any(|&(id, mask)| mask.get(wave.hwreg(id)) != 0)
 }
 
 fn basis_of(rule: &Rule) -> Basis {
@@ -318,6 +326,19 @@ impl<'a> Monitor<'a> {
     }
 
     #[cold]
+    fn accesses_in_replay(&mut self, wave: &Wave, fields: HwBits, rule: Basis) {
+        let (number, register) = (wave.index(), Location::Hwreg(first_field(fields).0));
+        if !std::mem::replace(&mut self.waves[number].conduct.has_accessed_in_replay, true) {
+            let message = format!("memory is accessed before {} is clear", register.name(wave));
+            let symptom = Symptom::new(Kind::Hazard, register.subject(wave), number, message);
+            self.report(
+                symptom
+                    .against(rule)
+                    .at(self.last_site(number, "accessed by")),
+            );
+        }
+    }
+
     pub(super) fn stray_write(&self, wave: usize, address: u64) -> Symptom {
         let record = &self.waves[wave].record;
         let distance = address.wrapping_sub(record.start) as i64;
@@ -386,6 +407,9 @@ impl Host for Monitor<'_> {
         let notes = &self.notes[index];
         if let Some(proof) = &mut self.proof {
             let transfer = self.transfer.insert(notes.transfer(instruction));
+            let is_banked = wave.vgpr_msb() != VgprMsb::ZERO && !instruction.encoding().is_scalar();
+            let banked = is_banked.then(|| Transfer::new(*instruction, wave.vgpr_msb()));
+            let transfer = banked.as_ref().unwrap_or(transfer);
             proof
                 .shadow
                 .execute(wave, transfer, &self.program.code.each_ref());
@@ -404,6 +428,13 @@ impl Host for Monitor<'_> {
             let violations = violations.to_vec();
             self.report_violations(number, &violations);
         }
+        if let Some((fields, rule)) = traits
+            .needs_clear
+            .iter()
+            .find(|(it, _)| is_any_set(wave, *it))
+        {
+            self.accesses_in_replay(wave, *fields, *rule);
+        }
         if is_misuse {
             self.uses_released_vgprs(number);
         }
@@ -419,6 +450,7 @@ impl Host for Monitor<'_> {
             ..
         }: Access,
     ) {
+        let address = self.program.contract.machine.canonical(address);
         let own = &mut self.waves[wave.index()];
         let (true, Some((index, _))) = (write, own.last) else {
             return;

@@ -1,6 +1,7 @@
 //! Both levels of a handler, loaded and ready to be watched.
 
 use std::sync::OnceLock;
+use wavetrap_isa::VgprMsb;
 
 use object_pool::{Pool, Reusable};
 use wavetrap_isa::{Instruction, Isa};
@@ -37,9 +38,10 @@ impl Notes {
     }
 
     #[inline]
+    /// What it does to tags in bank 0.
     pub(super) fn transfer(&self, instruction: &Instruction) -> &Transfer {
         self.transfer
-            .get_or_init(|| Transfer::new(*instruction).into())
+            .get_or_init(|| Transfer::new(*instruction, VgprMsb::ZERO).into())
     }
 }
 

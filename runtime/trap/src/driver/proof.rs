@@ -1,5 +1,6 @@
 //! Makes a case's state unknown, and keeps its shadow in step with what the driver does.
 
+use crate::shader;
 use std::sync::atomic::Ordering::Relaxed;
 
 use wavetrap_isa::RegisterFile;
@@ -9,7 +10,7 @@ use wavetrap_symbolic::{Bit, Tag, U32, U64};
 
 use super::area::{self, Area, SecondLevel};
 use super::program::TBA;
-use crate::contract::{ADDRESS_HI_MASK, Contract, first_field};
+use crate::contract::{Contract, first_field};
 use crate::facts::Part;
 use crate::input::{Input, Setup, Source};
 use crate::location::Location;
@@ -39,7 +40,7 @@ pub(crate) fn term(tags: &Tags, group: &Workgroup, wave: usize, location: Locati
     let tag = match location {
         Location::Hwreg(id) => return tags.hwreg(&group.waves[wave], id),
         Location::Pc(word) => tags.pc(wave)[usize::from(word)],
-        Location::BarrierSignals => Tag::CONCRETE,
+        Location::BarrierSignals(_) | Location::BarrierMembers(_) => Tag::CONCRETE,
         _ => Tag(location.read(&tags.group, wave)),
     };
     tag.term(location.read(group, wave))
@@ -56,9 +57,9 @@ fn unknown_pair(input: impl Fn(usize) -> Input, value: u64, mask: u64) -> U64 {
 }
 
 /// The second level's address.
-pub(crate) fn second_tba() -> U64 {
+pub(crate) fn second_tba(contract: &Contract) -> U64 {
     let input = |word| Input::driver(0, Setup::SecondTba, word);
-    unknown_pair(input, 0, area::FREE_TMA_BITS)
+    unknown_pair(input, 0, area::free_tma_bits(contract))
 }
 
 /// The address of the second level's memory. The first level only hands it on, so it may be anything.
@@ -67,10 +68,11 @@ pub(crate) fn second_tma() -> U64 {
 }
 
 /// Whether an address is outside the 4 GiB that has `taken`, and the 4 GiB below.
-fn avoids(address: U64, taken: u64) -> Bit {
-    let high = address.words()[1] & U32::constant(ADDRESS_HI_MASK.into());
-    let is = |block: u64| high.is_equal(U32::constant(block & u64::from(ADDRESS_HI_MASK)));
-    !is(taken >> 32) & !is((taken >> 32) - 1)
+fn avoids(contract: &Contract, address: U64, taken: u64) -> Bit {
+    let high = address.words()[1] & U32::constant(contract.address_hi_mask().into());
+    let is =
+        |block: u64| high.is_equal(U32::constant(block & u64::from(contract.address_hi_mask())));
+    !is(taken >> 32) & !is((taken >> 32).wrapping_sub(1))
 }
 
 fn count_up(words: &mut [u32], first: Input) {
@@ -101,11 +103,11 @@ impl Proof {
             assumptions: vec![Vec::new(); group.waves.len()],
             replies: Vec::new(),
             tma_answers: Vec::new(),
-            tma: unknown_pair(tma_input, tma, area::FREE_TMA_BITS),
+            tma: unknown_pair(tma_input, tma, area::free_tma_bits(contract)),
         };
         for wave in &group.waves {
             proof.make_unknown(wave, Source::State, &free(wave));
-            proof.add_pc(wave);
+            proof.add_pc(contract, wave, area, tma);
             proof.add_regions(contract, wave, area, tma);
         }
         proof.make_lds_unknown(Source::State);
@@ -155,23 +157,46 @@ impl Proof {
         count_up(self.shadow.tags.group.lds_mut(), Input { wave: 0, source });
     }
 
-    fn add_pc(&mut self, wave: &Wave) {
+    fn add_pc(&mut self, contract: &Contract, wave: &Wave, area: &Area, tma: u64) {
         let input = |word| Input {
             wave: wave.index(),
             source: Source::State(Location::Pc(word as u8)),
         };
-        let pc = unknown_pair(input, 0, u64::from(ADDRESS_HI_MASK) << 32 | 0xffff_fffc);
+        let pc = unknown_pair(
+            input,
+            0,
+            u64::from(contract.address_hi_mask()) << 32 | 0xffff_fffc,
+        );
         self.shadow
             .tags
             .set_pc(wave.index(), pc.words().map(Tag::of));
-        self.assumptions[wave.index()].push(avoids(pc, TBA));
+        let assumptions = &mut self.assumptions[wave.index()];
+        assumptions.push(avoids(contract, pc, TBA));
+        if contract.reads_shader() {
+            let taken = [
+                area.span().start,
+                tma,
+                0,
+                1 << 32,
+                contract.upper_half(),
+                contract.upper_half() + (1 << 32),
+            ];
+            assumptions.extend(taken.map(|it| avoids(contract, pc, it)));
+            self.shadow.regions.push(Region {
+                wave: wave.index(),
+                near: shader::around(wave.pc),
+                base: wave.pc,
+                tags: pc.words().map(Tag::of),
+            });
+        }
     }
 
     fn add_regions(&mut self, contract: &Contract, wave: &Wave, area: &Area, tma: u64) {
+        let avoids = |address, taken| avoids(contract, address, taken);
         let index = wave.index();
         let start = area.records[index].start;
         let address = |word| Input::driver(index, Setup::Address, word);
-        let record = unknown_pair(address, start, area::FREE_ADDRESS_BITS);
+        let record = unknown_pair(address, start, area::free_address_bits(contract));
         for (base, term, reach) in [(start, record, RECORD_REACH), (tma, self.tma, TMA_REACH)] {
             self.shadow.regions.push(Region {
                 wave: index,
@@ -179,7 +204,7 @@ impl Proof {
                 base,
                 tags: term.words().map(Tag::of),
             });
-            let is_mappable = avoids(term, 1 << 32) & avoids(term, 1 << 47);
+            let is_mappable = avoids(term, 1 << 32) & avoids(term, contract.upper_half());
             self.assumptions[index].push(is_mappable);
         }
         // The handlers, the save area and what TMA points to must not overlap.
@@ -187,7 +212,7 @@ impl Proof {
             avoids(record, TBA),
             avoids(record, tma),
             avoids(self.tma, TBA),
-            avoids(self.tma, area::TOP),
+            avoids(self.tma, area::top(contract, false)),
         ]);
 
         let noise = |_| Input::driver(index, Setup::Noise, 0);
@@ -195,7 +220,7 @@ impl Proof {
         let reply = unknown_pair(noise, reply, u64::from(area::noise_bits(contract)) << 32);
         self.replies.push(
             reply
-                .replaced(area::FREE_ADDRESS_BITS, record)
+                .replaced(area::free_address_bits(contract), record)
                 .words()
                 .map(Tag::of),
         );
@@ -213,8 +238,9 @@ impl Proof {
         };
         store(contract.trap.second_tma_offset, second_tma());
         if second.tba.is_some() {
-            store(contract.trap.second_tba_offset, second_tba());
-            self.assumptions[0].push(avoids(second_tba(), TBA) & !second_tba().is_zero());
+            let tba = second_tba(contract);
+            store(contract.trap.second_tba_offset, tba);
+            self.assumptions[0].push(avoids(contract, tba, TBA) & !tba.is_zero());
         }
     }
 

@@ -1,7 +1,13 @@
 //! Saves a workgroup, launches it anew, restores it and compares.
 
+use crate::contract::Contract;
+use crate::contract::fill;
+use crate::location::kept_counts;
+use crate::random::Random;
 use rand::Rng;
 use wavetrap_isa::RegisterFile;
+use wavetrap_machine::Barrier;
+use wavetrap_machine::BarrierState;
 use wavetrap_machine::{Basis, State, TrapCause, Wave, Workgroup};
 
 use super::comparison::Mismatch;
@@ -64,9 +70,30 @@ impl GroupUnderTest {
         match event {
             LateEvent::SaveRequest => self.group.waves[wave].request_save(),
             LateEvent::HostTrap => self.group.waves[wave].request_host_trap(0),
-            LateEvent::Signal => self.change(Workgroup::signal_barrier),
+            LateEvent::Signal => self.change(|it| it.signal_barrier(Barrier::Group)),
+            LateEvent::NamedSignal => self.change(|it| it.signal_barrier(LateEvent::NAMED_BARRIER)),
+            LateEvent::ClusterSignal => self.complete_cluster_barrier(),
         }
-        (event != LateEvent::Signal).then_some(event)
+        (!event.is_signal()).then_some(event)
+    }
+
+    /// Gives the cluster's barrier the last signal that it lacks, if there is a cluster.
+    pub(crate) fn complete_cluster_barrier(&mut self) {
+        let members = self.expected.barrier(Barrier::Cluster).members;
+        if members == 0 {
+            return;
+        }
+        self.group.signal_barrier(Barrier::Cluster);
+        (self.expected).set_barrier(
+            Barrier::Cluster,
+            BarrierState {
+                members,
+                signals: 0,
+            },
+        );
+        for wave in &mut self.expected.waves {
+            wave.put(Barrier::Cluster.completion(wave), 1);
+        }
     }
 }
 
@@ -98,8 +125,16 @@ fn enter_to_save(driver: &mut Driver, tested: &mut GroupUnderTest, index: usize)
 pub(crate) fn save(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
     driver.begin(Phase::Save, &tested.group);
     let count = tested.group.waves.len();
-    let signaller =
-        (tested.event == Some(LateEvent::Signal)).then_some((driver.area.first + 1) % count);
+    let is_by_wave = matches!(
+        tested.event,
+        Some(LateEvent::Signal | LateEvent::NamedSignal)
+    );
+    let signaller = is_by_wave.then_some((driver.area.first + 1) % count);
+    let contract = driver.contract();
+    if let Some(peers) = &mut driver.peers {
+        peers.begin(contract, Phase::Save, tested.tma);
+        peers.are_held = tested.event == Some(LateEvent::ClusterSignal);
+    }
     for index in 0..count {
         match tested.group.waves[index].state {
             State::Ended => {}
@@ -129,6 +164,7 @@ pub(crate) fn save(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome 
                     .event
                     .take_if(|event| *event == LateEvent::HostTrap && !has_asked);
                 tested.fire(index);
+                driver.peers.iter_mut().for_each(|it| it.are_held = false);
                 driver
                     .stages
                     .iter_mut()
@@ -182,6 +218,25 @@ fn check_end(driver: &mut Driver, before: &Wave) {
     driver.monitor.check_stores(index);
 }
 
+/// Starts a wave at the restore's entry, with SPI's reply in EXEC and with garbage elsewhere.
+pub(super) fn relaunch(
+    contract: &Contract,
+    wave: &mut Wave,
+    (reply, tma): (u64, u64),
+    garbage: &mut Random,
+) {
+    let Contract { machine, trap, .. } = contract;
+    let can_trap = wave.get(machine.trap_enabled);
+    scramble(contract, wave, garbage);
+    fill(wave, trap.clear_for_accesses, false);
+    fill(wave, trap.clear_for_vector_accesses, false);
+    wave.withdraw_requests();
+    wave.install_handler(TBA, tma);
+    wave.put(machine.trap_enabled, can_trap);
+    wave.set_exec(reply);
+    wave.start_in_handler(trap.restore_entry.into());
+}
+
 /// Launches the saved waves with garbage in their registers.
 fn launch(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
     let contract = driver.contract();
@@ -208,13 +263,12 @@ fn launch(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
                     .at(driver.monitor.last_site(wave.index(), "ended by"))
                     .into());
             }
-            let can_trap = wave.get(contract.machine.trap_enabled);
-            scramble(contract, wave, &mut driver.garbage);
-            wave.withdraw_requests();
-            wave.install_handler(TBA, tested.tma);
-            wave.put(contract.machine.trap_enabled, can_trap);
-            wave.set_exec(tracked.reply);
-            wave.start_in_handler(contract.trap.restore_entry.into());
+            relaunch(
+                contract,
+                wave,
+                (tracked.reply, tested.tma),
+                &mut driver.garbage,
+            );
         }
     }
     scatter(tested.group.lds_mut(), &mut driver.garbage);
@@ -225,7 +279,10 @@ fn launch(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outcome {
     if let Some(proof) = &mut driver.monitor.proof {
         proof.launch(contract, &tested.group);
     }
-    tested.group.clear_signals();
+    tested.group.reset_barriers();
+    if let Some(peers) = &mut driver.peers {
+        peers.begin(contract, Phase::Restore, tested.tma);
+    }
     tested.change(Workgroup::settle);
     driver.begin(Phase::Restore, &tested.group);
     driver.stages.fill(Stage::InHandler(Level::First));
@@ -240,7 +297,7 @@ pub(crate) fn restore(driver: &mut Driver, tested: &mut GroupUnderTest) -> Outco
     }
     launch(driver, tested)?;
     // All have trapped, so no peer is left to signal.
-    tested.event = tested.event.filter(|&event| event != LateEvent::Signal);
+    tested.event = tested.event.filter(|event| !event.is_signal());
     let mut raised = None;
     while let Some(stop) = driver.next(&mut tested.group)? {
         match stop {
@@ -296,7 +353,10 @@ fn compare_restored(driver: &mut Driver, tested: &GroupUnderTest, index: usize) 
     let (mut mismatches, claims) = comparison.finish();
     driver.monitor.claim(index, claims);
     // When several words of the hwreg block are lost, the block is one fault, and all their bits count.
-    let in_block = |it: &&mut Mismatch| it.difference.location.part(wave) == Some(Part::Hwregs);
+    let is_in_block = |it: Location| {
+        it.part(wave) == Some(Part::Hwregs) && !matches!(it.barrier(), Some(Barrier::Named(_)))
+    };
+    let in_block = |it: &&mut Mismatch| is_in_block(it.difference.location);
     let is_block_lost = mismatches.iter_mut().filter(in_block).count() > 3;
     for word in mismatches
         .iter_mut()
@@ -325,7 +385,9 @@ fn compare_restored(driver: &mut Driver, tested: &GroupUnderTest, index: usize) 
     let mut symptoms = driver.symptoms(wave, &mismatches, describe);
 
     if is_block_lost {
-        let words = symptoms.extract_if(.., |it| it.part == Some(Part::Hwregs));
+        let words = symptoms.extract_if(.., |it| {
+            it.difference.is_some_and(|it| is_in_block(it.location))
+        });
         let block = words.reduce(|mut block, word| {
             block.extent.include(&word.extent);
             block
@@ -413,7 +475,7 @@ fn check_layout(driver: &mut Driver, expected: &Workgroup, scratch: &mut Workgro
     let contract = driver.contract();
     let record = driver.area.record(wave);
     let words = driver.area.read(driver.memory, wave);
-    let signals = record.load(contract, &words, &mut scratch.waves[wave]);
+    record.load(contract, &words, &mut scratch.waves[wave]);
     if wave == driver.area.first {
         scratch
             .lds_mut()
@@ -423,28 +485,23 @@ fn check_layout(driver: &mut Driver, expected: &Workgroup, scratch: &mut Workgro
         proof.load_record(contract, driver.area, &scratch.waves[wave], &words);
     }
     let mut comparison = driver.monitor.comparison([expected, scratch], wave);
-    // The record's count of signals is not the workgroup's, and is compared below.
-    comparison.kept_state(contract, |it| {
-        u32::MAX * u32::from(it == Location::BarrierSignals)
-    });
+    // The record's counts of barriers are not the workgroup's, and are compared below.
+    comparison.kept_state(contract, |it| u32::MAX * u32::from(it.barrier().is_some()));
     let (mut mismatches, claims) = comparison.finish();
     driver.monitor.claim(wave, claims);
 
-    let count = Difference::of(
-        Location::BarrierSignals,
-        u32::MAX,
-        expected.barrier_signals(),
-        signals,
-    );
+    let counts = kept_counts(expected.waves[wave].allocation()).filter_map(|location| {
+        let found = record.value_in(words[record.word_of(location)?], location);
+        Difference::of(location, u32::MAX, location.read(expected, wave), found)
+    });
     let debugger_fields = contract.trap.debugger_fields.0.iter();
     let not_shown = debugger_fields.filter_map(|&(id, mask)| {
         let location = Location::Hwreg(id);
         let found = words[record.word_of(location)?];
         Difference::of(location, mask.0, location.read(expected, wave), found)
     });
-    let others = count
+    let others = counts
         .filter(|_| wave == driver.area.first)
-        .into_iter()
         .chain(not_shown);
     mismatches.extend(others.map(|difference| Mismatch {
         difference,

@@ -1,6 +1,8 @@
 //! Runs the waves that are in the handler, in a seeded order.
 
+use super::peers::Peers;
 use rand::Rng;
+use std::ops::Range;
 use wavetrap_machine::{
     Fault, FaultKind, Memory, Pause, State, Surroundings, TrapCause, Wave, Workgroup,
 };
@@ -17,6 +19,11 @@ use crate::random::{Random, Stream};
 /// A wave may run this many instructions in one phase, and some more for each word of its record.
 const STEP_LIMIT: u64 = 20_000;
 const STEPS_A_WORD: u64 = 10;
+
+/// How many instructions a wave with this record may run in one phase.
+pub(super) const fn step_limit(record: &Range<u64>) -> u64 {
+    STEP_LIMIT + STEPS_A_WORD * (record.end - record.start) / 4
+}
 
 /// How many turns the others get before a starved wave has one, in case they spin.
 const STARVATION: u32 = 2000;
@@ -55,6 +62,8 @@ pub(crate) struct Driver<'a, 'o> {
     pub(crate) memory: &'a Memory,
     pub(crate) area: &'a Area,
     pub(crate) second_level: SecondLevel,
+    /// The other workgroups, if this one is in a cluster.
+    pub(crate) peers: Option<Peers>,
     pub(crate) random: Random,
     /// What the garbage of a launch follows from. It is apart, so that it does not change with the schedule.
     pub(super) garbage: Random,
@@ -97,6 +106,7 @@ impl<'a> Driver<'a, '_> {
             random,
             garbage: Stream::Garbage.of(seed),
             restorer: None,
+            peers: None,
             second_level: SecondLevel::USUAL,
             stages: Vec::new(),
             starved: None,
@@ -139,7 +149,13 @@ impl<'a> Driver<'a, '_> {
 
     /// Runs until something needs the caller, or until no wave is left in the handler.
     pub(crate) fn next(&mut self, group: &mut Workgroup) -> Result<Option<Stop>, Box<Symptom>> {
-        while let Some(wave) = self.choose(group)? {
+        loop {
+            if self.awaits_held_peers(group) {
+                return Ok(Some(Stop::Reached(self.area.first)));
+            }
+            let Some(wave) = self.choose(group)? else {
+                return self.check_peers().map(|()| None);
+            };
             if !matches!(self.stages[wave], Stage::InHandler(_)) {
                 return Ok(Some(Stop::Arrives(wave)));
             }
@@ -162,7 +178,28 @@ impl<'a> Driver<'a, '_> {
             }
             self.check_limit(group, wave)?;
         }
-        Ok(None)
+    }
+
+    /// Gives the other workgroups their turns, and says whether nothing can go on until they have trapped.
+    fn awaits_held_peers(&mut self, group: &mut Workgroup) -> bool {
+        let Some(peers) = &mut self.peers else {
+            return false;
+        };
+        let is_idle = |group: &Workgroup| {
+            let mut waves = group.waves.iter().zip(&self.stages);
+            !waves.any(|(wave, stage)| wave.state == State::Running && *stage != Stage::Done)
+        };
+        peers.advance(self.monitor.program, group, is_idle);
+        peers.are_held && is_idle(group)
+    }
+
+    fn check_peers(&self) -> Result<(), Box<Symptom>> {
+        if self.peers.as_ref().is_none_or(Peers::have_left) {
+            return Ok(());
+        }
+        let phase = self.monitor.phase.name();
+        let message = format!("another workgroup of the cluster does not get through the {phase}");
+        Err(Symptom::new(Kind::Deadlock, phase, self.area.first, message).into())
     }
 
     fn choose(&mut self, group: &Workgroup) -> Result<Option<usize>, Box<Symptom>> {
@@ -284,8 +321,7 @@ impl<'a> Driver<'a, '_> {
     }
 
     fn check_limit(&mut self, group: &Workgroup, wave: usize) -> Result<(), Box<Symptom>> {
-        let record = &self.area.records[wave];
-        let limit = STEP_LIMIT + STEPS_A_WORD * (record.end - record.start) / 4;
+        let limit = step_limit(&self.area.records[wave]);
         let steps = self.steps(group, wave);
         let branch = &mut self.monitor.waves[wave].outermost_loop;
         // The loops that have ended by now are not to blame.

@@ -70,9 +70,8 @@ fn promises(
     let trap = contract.trap;
     let ttmp = Location::ttmp;
     let status = contract.status_register();
-    // A peer may complete the barrier after the copy is made.
-    let status_bits =
-        contract.kept_bits(status) & !contract.machine.group_barrier_complete.within(status);
+    // A peer may complete a barrier after the copy is made.
+    let status_bits = contract.kept_bits(status) & !contract.completion_bits();
     let status_place = trap.status_ttmp.map_or(Location::Hwreg(status), ttmp);
     let ib_sts = saved_ib_sts(contract, &before);
     let ib_sts_bits = trap.ib_sts_bits.0 * u32::from(trap.saves_ib_sts_at_entry);
@@ -150,7 +149,7 @@ pub(super) fn check(
         let target = proof.shadow.tags.pc(index);
         let given = driver.second_level.tba.unwrap_or(0);
         let words = [0, 1].map(|word| target[word].term((given >> (32 * word)) as u32));
-        Some(U64::from_words(words).is_equal(second_tba()))
+        Some(U64::from_words(words).is_equal(second_tba(driver.contract())))
     });
     driver.monitor.claim(index, reaches);
 }

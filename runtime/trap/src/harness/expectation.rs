@@ -91,7 +91,7 @@ impl Expectation<'_> {
     /// Sets the flags and the enables of the causes.
     pub(super) fn raise(&self, wave: &mut Wave) {
         let Contract { machine, trap, .. } = self.contract;
-        if self.case.has(Condition::PcAtBoundary) {
+        if self.case.has(Condition::PcAtBoundary) && !self.case.has(Condition::MidInstruction) {
             // An `s_trap` moves the PC up, and an exception moves it down.
             let low_word = match self.s_trap_id() {
                 Some(_) => trap.s_trap_bytes.wrapping_neg(),

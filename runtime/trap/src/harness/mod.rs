@@ -4,9 +4,15 @@ mod arrival;
 mod expectation;
 mod trap;
 
+use crate::driver::peers::Peer;
+use crate::driver::peers::Peers;
+use crate::populate::cluster_signals;
+use crate::shader;
 use std::sync::atomic::Ordering::Relaxed;
+use wavetrap_machine::Workgroup;
+use wavetrap_symbolic::Tag;
+use wavetrap_symbolic::U64;
 
-use wavetrap_machine::internal::canonical;
 use wavetrap_machine::{Allocation, MapError, Memory, Wave};
 
 use crate::case::{Case, Condition};
@@ -141,7 +147,7 @@ impl Harness {
             allocation,
             case.waves(),
             first,
-            area::TOP,
+            area::top(&self.program.contract, case.has(Condition::UpperArea)),
         );
         if let Some((part, offset)) = case.boundary {
             area.move_to_boundary(part, offset);
@@ -152,6 +158,7 @@ impl Harness {
             .find(|it| it.is_address() && it.wave < case.waves());
         if let Some(&Input { wave, .. }) = placed {
             area.place(
+                &self.program.contract,
                 wave,
                 address(case, wave, Setup::Address, area.records[wave].start),
             );
@@ -183,6 +190,60 @@ impl Harness {
         Ok(memory)
     }
 
+    /// Gives a workgroup the handler, and gives the memory that it needs.
+    fn install(
+        &self,
+        case: &Case,
+        group: &mut Workgroup,
+        area: &Area,
+        tma: u64,
+    ) -> Result<Memory, MapError> {
+        let contract = &self.program.contract;
+        let mut memory = self.memory(case, area, tma)?;
+        for wave in &mut group.waves {
+            wave.install_handler(TBA, tma);
+            fill(
+                wave,
+                contract.machine.trap_enabled,
+                !case.has(Condition::TrapsDisabled),
+            );
+            shader::map(contract, &mut memory, wave)?;
+        }
+        Ok(memory)
+    }
+
+    /// Puts a workgroup in its cluster, if it has one. The others are like it, and in no unusual state.
+    fn peers(&self, case: &Case, own: &mut Workgroup, tma: u64) -> Result<Option<Peers>, MapError> {
+        let contract = &self.program.contract;
+        let (members, allocation) = (case.cluster(contract.target), own.waves[0].allocation());
+        if members == 0 {
+            return Ok(None);
+        }
+        let peer = |number: u32| {
+            let case = Case {
+                sizes: case.sizes,
+                ..Case::plain(case.seed ^ u64::from(number) << u32::BITS)
+            };
+            let Population {
+                mut group, first, ..
+            } = populate(contract, &case, allocation);
+            let area = self.area(&case, allocation, first);
+            let memory = self.install(&case, &mut group, &area, tma)?;
+            Ok(Peer {
+                group,
+                area,
+                memory,
+            })
+        };
+        let peers = (1..members).map(peer).collect::<Result<_, MapError>>()?;
+        Ok(Some(Peers::join(
+            own,
+            peers,
+            cluster_signals(case, members),
+            case.seed,
+        )))
+    }
+
     fn run_allocated(
         &self,
         case: &Case,
@@ -205,21 +266,14 @@ impl Harness {
             _ => None,
         });
         let area = self.area(case, allocation, first);
-        let tma = canonical(address(
+        let tma = contract.machine.canonical(address(
             case,
             0,
             Setup::Tma,
-            area::tma(case.has(Condition::UpperTma)),
+            area::tma(contract, case.has(Condition::UpperTma)),
         ));
-        let memory = self.memory(case, &area, tma)?;
-        for wave in &mut group.waves {
-            wave.install_handler(TBA, tma);
-            fill(
-                wave,
-                contract.machine.trap_enabled,
-                !case.has(Condition::TrapsDisabled),
-            );
-        }
+        let memory = self.install(case, &mut group, &area, tma)?;
+        let peers = self.peers(case, &mut group, tma)?;
 
         let mut driver = Driver::new(
             &self.program,
@@ -232,6 +286,7 @@ impl Harness {
         direct(&mut driver, contract, case);
         driver.restorer = self.restorer.as_ref();
         driver.observer = observer;
+        driver.peers = peers;
         if tracing == Tracing::On {
             let free = |wave: &Wave| free_bits(&expectation, may_have_any_flags[wave.index()]);
             let mut proof = Proof::new(contract, &group, (&memory, &area, tma), free);
@@ -251,6 +306,7 @@ impl Harness {
             values: case.values.clone(),
             ..GroupUnderTest::new(group, tma)
         };
+        interrupt(&expectation, &mut driver, &mut tested);
         let outcome = match case.causes.is_empty() {
             true => save_and_restore(case, &mut driver, &mut tested),
             false => trap::run(case, &mut driver, &mut tested),
@@ -293,6 +349,34 @@ impl Harness {
             breakdown,
             proof: driver.monitor.proof,
         }
+    }
+}
+
+/// Makes the workgroup differ from what is expected of it in the ways that hardware can as it interrupts.
+fn interrupt(expectation: &Expectation, driver: &mut Driver, tested: &mut GroupUnderTest) {
+    let Expectation { contract, case } = *expectation;
+    let first = driver.area.first;
+    let ahead = expectation.after_second_level().distance as u32;
+    shader::interrupt(
+        contract,
+        case,
+        driver.memory,
+        &mut tested.group.waves[first],
+        ahead,
+    );
+    let moved = (tested.group.waves[first].pc).wrapping_sub(tested.expected.waves[first].pc);
+    if let Some(proof) = driver.monitor.proof.as_mut().filter(|_| moved != 0) {
+        let pc = U64::from_words(proof.expected.pc(first).map(|it| it.term(0)));
+        let pc = pc.plus(U64::constant(moved)) & U64::constant(contract.machine.address_mask());
+        proof.shadow.tags.set_pc(first, pc.words().map(Tag::of));
+    }
+    if let Some(peers) = driver
+        .peers
+        .as_mut()
+        .filter(|_| case.has(Condition::SlowCompletion))
+    {
+        peers.delay_completion(&tested.group);
+        tested.complete_cluster_barrier();
     }
 }
 

@@ -1,13 +1,12 @@
 //! Takes one wave through a trap that is not simply a save.
 
-use wavetrap_machine::internal::canonical;
 use wavetrap_machine::{Basis, State, TrapCause};
 use wavetrap_symbolic::{U32, U64};
 
 use super::arrival;
 use super::expectation::{Expectation, Resumption};
 use crate::case::{Case, Condition, LateEvent};
-use crate::contract::{ADDRESS_HI_MASK, fill};
+use crate::contract::fill;
 use crate::driver::program::SECOND_TBA;
 use crate::driver::proof::term;
 use crate::driver::round_trip::{self, GroupUnderTest, Outcome};
@@ -102,7 +101,10 @@ fn check_resumption(
     let before = &tested.expected.waves[index];
     let after = &tested.group.waves[index];
     let found = Resumption {
-        distance: canonical(after.pc.wrapping_sub(before.pc)) as i64,
+        distance: driver
+            .contract()
+            .machine
+            .canonical(after.pc.wrapping_sub(before.pc)) as i64,
         halts: after.is(halt) && !before.is(halt),
     };
     let (allowed, rule) = if has_chained {
@@ -144,7 +146,9 @@ fn check_resumption(
             U64::from_words([0, 1].map(|word| term(tags, group, index, Location::Pc(word))))
         });
         let error = (old.plus(U64::constant(found.distance as u64)) ^ new).words();
-        let is_right = (error[0] | error[1] & U32::constant(ADDRESS_HI_MASK.into())).is_zero();
+        let is_right = (error[0]
+            | error[1] & U32::constant(expectation.contract.address_hi_mask().into()))
+        .is_zero();
         proof.expected.set_pc(index, proof.shadow.tags.pc(index));
         let is_claimed = allowed_here && !is_in_handler;
         driver

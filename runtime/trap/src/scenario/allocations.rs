@@ -14,7 +14,8 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
     } else {
         &[0]
     };
-    let vectors = [4, 8, 12, 20, 252, 256].into_iter().flat_map(|vgprs| {
+    let vectors = [4, 8, 12, 20, 252, 256, 272, 512, 1008, 1024].into_iter();
+    let vectors = vectors.filter(|&it| it <= machine.vgprs).flat_map(|vgprs| {
         agprs
             .iter()
             .map(move |&agprs| vec![(Size::Vgprs, vgprs), (Size::Agprs, agprs)])

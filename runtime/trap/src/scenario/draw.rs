@@ -1,7 +1,7 @@
 //! Draws random cases.
 
 use rand::{Rng, RngCore};
-use wavetrap_isa::{Feature, RegisterFile, Target};
+use wavetrap_isa::Target;
 
 use crate::case::{Case, Condition, Size};
 use crate::contract::Contract;
@@ -24,7 +24,7 @@ impl Draw<'_> {
 
     /// The conditions that give each wave size.
     pub(super) fn wave_sizes(&self) -> Vec<Option<Condition>> {
-        if self.target().has(Feature::Wave32) {
+        if self.contract.has_both_wave_sizes() {
             vec![None, Some(Condition::Wave64)]
         } else {
             vec![None]
@@ -32,20 +32,37 @@ impl Draw<'_> {
     }
 
     pub(super) fn any_wave_size(&mut self) -> Case {
-        let is_wave64 = self.target().has(Feature::Wave32) && self.random.random();
+        let is_wave64 = self.contract.has_both_wave_sizes() && self.random.random();
         self.plain().with(is_wave64.then_some(Condition::Wave64))
     }
 
     /// The plain sizes, with two to four waves of either size.
     pub(super) fn modest(&mut self) -> Case {
-        self.any_wave_size()
-            .sized(Size::Waves, self.random.random_range(2..=4))
+        let case = self
+            .any_wave_size()
+            .sized(Size::Waves, self.random.random_range(2..=4));
+        self.with_more_barriers(case)
+    }
+
+    /// Gives some cases named barriers and some a cluster, where the target has those.
+    fn with_more_barriers(&mut self, mut case: Case) -> Case {
+        let machine = self.contract.machine;
+        if machine.named_barriers > 0 && self.random.random_ratio(1, 3) {
+            case = case.sized(
+                Size::NamedBarriers,
+                self.random.random_range(1..=machine.named_barriers),
+            );
+        }
+        if machine.cluster_size.is_some() && self.random.random() {
+            case = case.sized(Size::Cluster, self.random.random_range(1..=3));
+        }
+        case
     }
 
     pub(super) fn ordinary(&mut self) -> Case {
         let mut case = self.any_wave_size();
         let machine = self.contract.machine;
-        let most_registers = u32::from(RegisterFile::Vgpr.count(self.target()));
+        let most_registers = machine.vgprs;
         let random = &mut self.random;
         let has_shared = machine.shared_vgprs && case.has(Condition::Wave64) && random.random();
         let shared: u32 = if has_shared {
@@ -80,6 +97,8 @@ impl Draw<'_> {
         ] {
             case = case.sized(size, value);
         }
-        case.with(random.random_ratio(1, 4).then_some(Condition::Halted))
+        let case = case.with(random.random_ratio(1, 4).then_some(Condition::Halted));
+        let has_banks = machine.vgpr_msb.exists() && random.random();
+        case.with(has_banks.then_some(Condition::Banks))
     }
 }

@@ -32,7 +32,7 @@ pub enum Scenario {
     Xnack,
     /// Barriers half signalled, waves that have ended, and starved waves.
     Barriers,
-    /// A request or a peer's signal at every instruction.
+    /// A request or a peer's signal at every instruction, and instructions of each length at the PC.
     Interruptions,
     /// Every cause of a trap and every pair of causes, with a second level and without.
     Traps,
@@ -94,7 +94,12 @@ impl Scenario {
             Self::Allocations => return Box::new(allocations::cases(&mut draw).into_iter()),
             Self::Addresses => return Box::new(states::addresses(&mut draw).into_iter()),
             Self::Interruptions => {
-                return Box::new(interruptions::cases(&mut draw, handler).into_iter());
+                let moments = interruptions::cases(&mut draw, handler);
+                return Box::new(
+                    moments
+                        .into_iter()
+                        .chain(interruptions::instructions(&mut draw)),
+                );
             }
             Self::Traps => return Box::new(traps::cases(&mut draw).into_iter()),
             Self::Modes => states::modes(contract),

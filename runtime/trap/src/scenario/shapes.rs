@@ -1,6 +1,6 @@
 //! Every size and count, and every pair of conditions. A proof runs these for all values.
 
-use wavetrap_isa::{Feature, RegisterFile};
+use wavetrap_isa::Feature;
 
 use super::draw::Draw;
 use super::{Scenario, traps};
@@ -33,8 +33,8 @@ impl Departure {
 pub(super) fn cases(scenario: Scenario, draw: &mut Draw) -> Vec<Case> {
     let mut cases = match scenario {
         Scenario::Allocations => sizes(draw),
-        Scenario::Modes => saves(draw),
-        Scenario::Barriers => barrier_counts(draw),
+        Scenario::Modes => [saves(draw), banks(draw)].concat(),
+        Scenario::Barriers => [barrier_counts(draw), clusters(draw)].concat(),
         Scenario::Traps => other_traps(draw),
         _ => Vec::new(),
     };
@@ -52,7 +52,7 @@ fn small(draw: &mut Draw) -> Case {
 /// Each value of each size, beside the least of the other sizes and beside the most.
 fn sizes(draw: &mut Draw) -> Vec<Case> {
     let (target, machine) = (draw.target(), draw.contract.machine);
-    let registers = u32::from(RegisterFile::Vgpr.count(target));
+    let registers = machine.vgprs;
     let agprs = registers * u32::from(target.has(Feature::UnifiedVgprs));
     // No granule is finer than this, and sizes that come out equal are run once.
     let ranges = [
@@ -115,6 +115,41 @@ fn barrier_counts(draw: &mut Draw) -> Vec<Case> {
     counts.map(case).collect()
 }
 
+/// Each choice of banks.
+fn banks(draw: &mut Draw) -> Vec<Case> {
+    let has_banks = draw.contract.machine.vgpr_msb.exists();
+    let case = |banks: u8| {
+        let case = small(draw).with([Banks]).sized(Size::Waves, 1);
+        case.with_parameter(Parameter::Msb, banks.into())
+    };
+    (1..=u8::MAX).filter(|_| has_banks).map(case).collect()
+}
+
+/// Each count of signals in each size of cluster, and each number of named barriers.
+fn clusters(draw: &mut Draw) -> Vec<Case> {
+    let machine = draw.contract.machine;
+    let mut cases = Vec::new();
+    for members in 1..=machine.cluster_size.unwrap_or(0) {
+        for signals in 0..members {
+            let case = small(draw)
+                .sized(Size::Cluster, members)
+                .sized(Size::Waves, 1 + signals % 2);
+            cases.push(case.with_parameter(Parameter::Signals, signals));
+        }
+        cases.push(
+            small(draw)
+                .sized(Size::Cluster, members)
+                .with([SlowCompletion]),
+        );
+    }
+    for count in 1..=machine.named_barriers {
+        for members in [None, Some(OddMembers)] {
+            cases.push(small(draw).sized(Size::NamedBarriers, count).with(members));
+        }
+    }
+    cases
+}
+
 /// The conditions of a wave's own state that the target has.
 fn states(contract: &Contract) -> impl Iterator<Item = Departure> + use<> {
     let Contract { machine, trap, .. } = contract;
@@ -127,6 +162,7 @@ fn states(contract: &Contract) -> impl Iterator<Item = Departure> + use<> {
         (machine.allow_replay.exists(), AllowReplay),
         (machine.no_vgprs.exists(), ReleasedVgprs),
         (contract.has_split_barriers(), BarrierComplete),
+        (machine.vgpr_msb.exists(), Banks),
     ])
 }
 
@@ -163,6 +199,7 @@ fn saves(draw: &mut Draw) -> Vec<Case> {
         (trap.may_lack_trap_enable, TrapsDisabled),
         (trap.software_wait.0 != 0, SoftwareWait),
         (trap.software_barrier.0 != 0, SoftwareBarrier),
+        (trap.may_save_to_upper_half, UpperArea),
     ]);
     let others = [
         Departure::Size(Size::Vgprs, 4),
@@ -178,7 +215,18 @@ fn saves(draw: &mut Draw) -> Vec<Case> {
         Departure::Boundary(Part::Vgprs, 0),
         Departure::Boundary(Part::Sgprs, 32),
     ];
-    let departures: Vec<_> = states(contract).chain(of_saves).chain(others).collect();
+    let of_clusters = [
+        Departure::Size(Size::NamedBarriers, 8),
+        Departure::Size(Size::Cluster, 2),
+    ];
+    let of_clusters = of_clusters
+        .into_iter()
+        .filter(|_| contract.machine.cluster_size.is_some());
+    let departures: Vec<_> = states(contract)
+        .chain(of_saves)
+        .chain(others)
+        .chain(of_clusters)
+        .collect();
     let each = draw.wave_sizes().into_iter();
     each.flat_map(|wave_size| pairs(&departures, || small(draw).with(wave_size)))
         .collect()
@@ -198,7 +246,7 @@ fn other_traps(draw: &mut Draw) -> Vec<Case> {
         }
         let of_traps = applying([
             (true, UpperTma),
-            (draw.target().has(Feature::Wave32), Wave64),
+            (contract.has_both_wave_sizes(), Wave64),
             (traps::reaches_halted_waves(contract, cause), Halted),
         ]);
         let departures: Vec<_> = states(contract).chain(of_traps).collect();

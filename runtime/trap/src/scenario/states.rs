@@ -27,6 +27,7 @@ pub(super) fn modes(Contract { machine, trap, .. }: &Contract) -> Vec<Vec<Condit
         (machine.vskip.exists(), &[Vskip]),
         (machine.gpr_indexing.exists(), &[GprIndexing]),
         (trap.schedule_mode.exists(), &[ScheduleMode]),
+        (machine.vgpr_msb.exists(), &[Banks]),
         (trap.may_lack_trap_enable, &[TrapsDisabled]),
         (trap.software_wait.0 != 0, &[SoftwareWait]),
         (trap.software_barrier.0 != 0, &[SoftwareBarrier]),
@@ -41,6 +42,8 @@ pub(super) fn barriers(contract: &Contract) -> Vec<Vec<Condition>> {
         (true, &[AtBarrier, EndedWave]),
         (contract.has_split_barriers(), &[BarrierComplete]),
         (contract.has_split_barriers(), &[BarrierComplete, AtBarrier]),
+        (contract.machine.named_barriers > 0, &[OddMembers]),
+        (contract.trap.slow_cluster_completion, &[SlowCompletion]),
     ]);
     let schedules = [None, Some(StarvedFirstWave), Some(StarvedPeer)];
     states
@@ -68,6 +71,9 @@ pub(super) fn addresses(draw: &mut Draw) -> Vec<Case> {
                 });
             }
         }
+    }
+    if draw.contract.trap.may_save_to_upper_half {
+        cases.push(draw.plain().with([UpperArea]));
     }
     cases
 }

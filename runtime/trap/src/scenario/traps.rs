@@ -55,6 +55,14 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
                 Some(Condition::ScheduleMode),
             ),
             (is_single, Some(Condition::EmptyExec)),
+            (
+                is_single && contract.machine.vgpr_msb.exists(),
+                Some(Condition::Banks),
+            ),
+            (
+                is_single && contract.machine.named_barriers > 0,
+                Some(Condition::BarrierComplete),
+            ),
             (reaches_halted_waves, Some(Condition::Halted)),
         ];
         for (_, condition) in variants.into_iter().filter(|(applies, _)| *applies) {

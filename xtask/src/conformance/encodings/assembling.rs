@@ -44,7 +44,7 @@ pub(crate) fn compare(mode: Mode, lines: &[String], tally: &mut Tally) -> Result
         match (assemble_line(mode.isa, line), theirs) {
             (Ok(ours), Answer::Accepted(theirs)) if !ours.bytes().eq(theirs.clone()) => {
                 score.other_bytes += 1;
-                let reason = differences::in_bytes(line);
+                let reason = differences::in_bytes(line, &ours, &theirs);
                 note(reason, mode, line, &Ok(ours), Some(&theirs), tally);
             }
             (Err(error), Answer::Accepted(theirs)) => {

@@ -1,8 +1,8 @@
 //! Compares the text of bytes with llvm-mc's.
 
 use anyhow::Result;
-use wavetrap::asm::print;
-use wavetrap::isa::{Instruction, Invalid, decode};
+use wavetrap::asm::{assemble_line, print};
+use wavetrap::isa::{Instruction, Invalid, Isa, decode};
 
 use super::{differences, name_in};
 use crate::conformance::tally::{Tally, hex};
@@ -38,6 +38,25 @@ pub(crate) fn compare(mode: Mode, codes: &[Vec<u8>], tally: &mut Tally) -> Resul
         dispute.settle(mode, again, other, tally)?;
     }
     Ok(listings.iter().filter_map(valid_text).collect())
+}
+
+/// Returns wavetrap's text for those of `codes` that it can encode too, which must give the same text again.
+/// It stands in for [`compare`] on the targets that LLVM cannot disassemble.
+pub(crate) fn round_trip(isa: Isa, codes: &[Vec<u8>], tally: &mut Tally) -> Vec<String> {
+    tally.compared += codes.len();
+    let decoded = codes.iter().filter_map(|code| decode(isa, code).ok());
+    let texts = Vec::from_iter(decoded.map(|it| print::text(&it)));
+    for text in &texts {
+        let Ok(encoded) = assemble_line(isa, text) else {
+            continue;
+        };
+        let again = decode(isa, &Vec::from_iter(encoded.bytes()));
+        if again != Ok(encoded) || assemble_line(isa, &print::text(&encoded)) != Ok(encoded) {
+            let kind = format!("not getting back {}", name_in(text));
+            tally.fault(kind, || format!("{} `{text}`: {again:?}", isa.target()));
+        }
+    }
+    texts
 }
 
 /// LLVM marks what it knows to be invalid with a comment.

@@ -1,7 +1,9 @@
 //! The ways in which wavetrap means to differ from LLVM. docs/llvm.md gives each one's reason.
 
 use wavetrap::asm::{Diagnostic, assemble_line, print};
-use wavetrap::isa::{Feature, Generation, Instruction, Invalid, Isa, Modifier, Role, decode};
+use wavetrap::isa::{
+    Escape, Feature, Generation, Instruction, Invalid, Isa, Modifier, Role, decode,
+};
 
 use super::name_in;
 use crate::llvm_mc::Answer;
@@ -27,6 +29,17 @@ const REFUSED_BY_LLVM: &[Kind] = &[
     (&["global_atomic_"], &["f32 a", "f64 a", "f16 a"]),
     (&["s_load_b96", "s_buffer_load_b96"], &["ttmp["]),
     (&["v_fmac_f16"], &["op_sel:"]),
+    (&["lit64("], &[".h"]),
+    (&["v_dual_dot2acc"], &["::"]),
+    (
+        &["v_cvt_f32_f16_e64"],
+        &[
+            ", -", ", 0", ", 1", ", 2", ", 3", ", 4", ", 5", ", 6", ", 7", ", 8", ", 9", "|",
+            "neg(",
+        ],
+    ),
+    (&["v_cvt_pk_f32_"], &["row_share:"]),
+    (&["v_cvt_f16_f32", "v_sat_pk"], &["op_sel:[1"]),
     (&["image_load_mip", "image_store_mip"], &["MSAA"]),
 ];
 
@@ -38,7 +51,20 @@ const TOLERATED_BY_LLVM: &[Kind] = &[
     (&["global_load_lds_"], &[", exec"]),
     (&["v_wmma_"], &[", null"]),
     (&["image_sample"], &["a16", " off,"]),
-    (&["v[2:3]"], &["row_mask:", "quad_perm:", "row_newbcast:"]),
+    (
+        &["v[2:3]"],
+        &["row_mask:", "quad_perm:", "row_newbcast:", "dpp8:"],
+    ),
+    (
+        &["flat_", "_async_", "_prefetch_b8"],
+        &[", null", "scale_offset th:TH_ATOMIC_RETURN"],
+    ),
+    (
+        &["v_lshrrev_b64", "v_ashrrev_i64"],
+        &[", s", ", ttmp", ", vcc", ", exec", ", src_", ", 0x", ", m0"],
+    ),
+    (&["v_dual_dot2acc"], &["::"]),
+    (&["_f64"], &["abs(1.", "0.15915494,"]),
 ];
 
 /// Valid instructions that LLVM encodes as something else.
@@ -46,6 +72,7 @@ const MISENCODED_BY_LLVM: &[Kind] = &[
     (&["s_setreg_imm32_b32"], &[".0", ".5", "0.15915494"]),
     (&["class_f16"], &["0x3f800000"]),
     (&["compr"], &["off"]),
+    (&["v_dual_dot2acc"], &["::"]),
     (&["v_pk_fmac_f16"], &["op_sel:"]),
 ];
 
@@ -91,9 +118,17 @@ pub(super) fn in_not_decoding(text: &str) -> Option<&'static str> {
     is_among(TOLERATED_BY_LLVM, text).then_some(CORNERS)
 }
 
+fn has_literal64(isa: Isa) -> bool {
+    Escape::Literal64.selector(isa.target()).is_some()
+}
+
 /// The reason for giving other bytes than LLVM.
-pub(super) fn in_bytes(line: &str) -> Option<&'static str> {
-    match line.contains("|lit(") {
+pub(super) fn in_bytes(line: &str, ours: &Instruction, theirs: &[u8]) -> Option<&'static str> {
+    let has_other_width = line.contains("lit") && ours.size().abs_diff(theirs.len()) == 4;
+    if line.contains("_co_u32") && ours.isa().target().generation() < Generation::Gfx8 {
+        return Some(SPELLING);
+    }
+    match line.contains("|lit(") || has_other_width && has_literal64(ours.isa()) {
         true => Some(LITERAL),
         false => is_among(MISENCODED_BY_LLVM, line).then_some(CORNERS),
     }
@@ -119,7 +154,10 @@ pub(super) fn in_accepting(line: &str, ours: &Instruction) -> Option<&'static st
     } else if name_in(line).contains("_mix") && constants.any(|it| (1 << 16..1 << 32).contains(&it))
     {
         Some("the whole literal of a mixed instruction")
-    } else if shares_a_source(ours) && ours.isa().target().generation() == Generation::Gfx12 {
+    } else if shares_a_source(ours)
+        && ours.isa().target().generation() == Generation::Gfx12
+        && !has_literal64(ours.isa())
+    {
         Some("one VGPR for both halves of a pair")
     } else if is_among(&[(&["v_dot2c_", "v_pk_fmac_"], &["lit("])], line) {
         Some(LITERAL)

@@ -16,10 +16,11 @@ use anyhow::Result;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use wavetrap::isa::{Feature, Isa, Target};
+use wavetrap::isa::{Isa, Target};
 use wavetrap_spec::instructions::{Forms, InstructionSet};
 
 use super::tally::Tally;
+use crate::llvm_mc;
 
 /// Random instances of each form on a principal target, in a full run. The others get only the sweep of opcodes.
 const PER_FORM: usize = 3;
@@ -33,7 +34,7 @@ pub(super) fn run() -> Result<()> {
         let all = forms.forms.iter();
         Vec::from_iter(all.map(|form| form.targets.contains(target as usize)))
     };
-    let mut covered = HashSet::<_>::from_iter(Target::PRINCIPAL.iter().copied().map(forms_of));
+    let mut covered = HashSet::<_>::from_iter(super::principal_targets().map(forms_of));
     let mut runs = Vec::new();
     for &target in Target::ALL {
         if only
@@ -42,7 +43,7 @@ pub(super) fn run() -> Result<()> {
         {
             continue;
         }
-        let is_principal = Target::PRINCIPAL.contains(&target);
+        let is_principal = super::principal_targets().any(|it| it == target);
         let is_full = super::is_full() || only.is_some();
         if is_principal || is_full || covered.insert(forms_of(target)) {
             runs.push((
@@ -50,7 +51,7 @@ pub(super) fn run() -> Result<()> {
                 usize::from(is_principal) * if is_full { PER_FORM } else { 1 },
             ));
         }
-        if is_principal && is_full && target.has(Feature::Wave32) {
+        if is_principal && is_full && Isa::wave64(target) != Isa::new(target) {
             runs.push((Isa::wave64(target), 1));
         }
     }
@@ -69,7 +70,10 @@ fn sweep(forms: &Forms, isa: Isa, per_form: usize, seed: u64) -> Result<Tally> {
     if !super::is_full() {
         codes.retain(|_| rng.random());
     }
-    let mut texts = decoding::compare(isa.into(), &codes, &mut tally)?;
+    let mut texts = match llvm_mc::disassembles(isa.target()) {
+        true => decoding::compare(isa.into(), &codes, &mut tally)?,
+        false => decoding::round_trip(isa, &codes, &mut tally),
+    };
     let varied = Vec::from_iter(texts.iter().map(|text| samples::vary(text, &mut rng)));
     texts.extend(varied);
     assembling::compare(isa.into(), &texts, &mut tally)?;

@@ -95,6 +95,11 @@ fn bytes(mut words: Words, format: &Format, rng: &mut impl Rng) -> Vec<u8> {
             _ => rng.random(),
         };
     }
+    if size == 1 && format.operands.iter().any(|it| selects(it, 254, &words)) {
+        for word in &mut words.0[1..3] {
+            *word = [0, u32::MAX, rng.random::<u8>().into(), rng.random()][rng.random_range(0..4)];
+        }
+    }
     words.0[..MAX_WORDS]
         .iter()
         .flat_map(|word| word.to_le_bytes())
@@ -102,9 +107,12 @@ fn bytes(mut words: Words, format: &Format, rng: &mut impl Rng) -> Vec<u8> {
 }
 
 fn is_literal(operand: &OperandField, words: &Words) -> bool {
-    let is_selected = operand.origin == Origin::Selector
-        && *words & operand.field.mask() == operand.field.spread(255);
-    operand.origin == Origin::Literal || is_selected
+    operand.origin == Origin::Literal || selects(operand, 255, words)
+}
+
+fn selects(operand: &OperandField, selector: u64, words: &Words) -> bool {
+    operand.origin == Origin::Selector
+        && *words & operand.field.mask() == operand.field.spread(selector)
 }
 
 /// The form with VGPRs where it can have them, and zeros elsewhere.
