@@ -156,7 +156,7 @@ facts:
   # Traps.
   - { name: exceptions, fields: TRAPSTS.EXCP EXCP_FLAG_USER.ALU, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10", doc: Each arithmetic exception has a sticky flag. }
   - { name: exception_enables, fields: MODE.EXCP_EN TRAP_CTRL.ALU, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10", doc: "Each arithmetic exception has an enable, which makes it trap." }
-  - { name: memory_violation, fields: TRAPSTS.EXCP_MEMVIOL EXCP_FLAG_PRIV.MEMVIOL, evidence: documented, source: "CDNA3 3.11, RDNA4 3.3.4", doc: "A flag says that an access had no memory behind it, or that an atomic was not aligned to its size." }
+  - { name: memory_violation, fields: { gfx6: none, gfx7+: TRAPSTS.EXCP_MEMVIOL EXCP_FLAG_PRIV.MEMVIOL }, evidence: documented, source: "CDNA3 3.11, RDNA4 3.3.4", doc: "A flag says that an access had no memory behind it, or that an atomic was not aligned to its size." }
   - { name: illegal_instruction, fields: { gfx6-8: none, gfx9+: TRAPSTS.ILLEGAL_INST EXCP_FLAG_PRIV.ILLEGAL_INST }, evidence: documented, source: "Vega 3.10.1, RDNA4 3.4.10", doc: A flag says that an instruction was illegal. }
   - { name: save_request, fields: { gfx6-7: none, gfx8+: TRAPSTS.SAVECTX EXCP_FLAG_PRIV.SAVE_CONTEXT }, evidence: sufficient, source: "Vega 3.10.1, RDNA4 3.4.10", doc: A flag says that the driver wants the wave saved. }
   - { name: host_trap, fields: { gfx6-10 !cdna3+: none, cdna3+ gfx11+: TRAPSTS.HOST_TRAP EXCP_FLAG_PRIV.HOST_TRAP }, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10", doc: A flag says that the host has asked for a trap. }

@@ -22,6 +22,13 @@ static f16 as_f16(u64 x) { union { u16 u; f16 f; } b = {x}; return b.f; }
 static f32 as_f32(u64 x) { union { u32 u; f32 f; } b = {x}; return b.f; }
 static f64 as_f64(u64 x) { union { u64 u; f64 f; } b = {x}; return b.f; }
 
+// With no arithmetic of that type, LLVM keeps the bits of an f32 until it stores a result.
+#ifdef __GFX7__
+#define ROUNDED(value) ((volatile f16){value})
+#else
+#define ROUNDED(value) (value)
+#endif
+
 #ifndef __AMDGPU__
 f16 sqrtf16(f16 x) { return __builtin_sqrt(x); }
 #endif

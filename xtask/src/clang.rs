@@ -14,14 +14,15 @@ pub(crate) fn source(name: &str) -> PathBuf {
 }
 
 /// Each of `targets` at each of its wave sizes.
-pub(crate) fn isas(targets: &[Target]) -> Vec<Isa> {
-    let sizes = |&target: &Target| {
+pub(crate) fn isas(targets: impl IntoIterator<Item = Target>) -> Vec<Isa> {
+    let sizes = |target: Target| {
+        let has_both = target.has(Feature::Wave32) && target.has(Feature::Wave64);
         [
             Some(Isa::new(target)),
-            target.has(Feature::Wave32).then(|| Isa::wave64(target)),
+            has_both.then(|| Isa::wave64(target)),
         ]
     };
-    targets.iter().flat_map(sizes).flatten().collect()
+    targets.into_iter().flat_map(sizes).flatten().collect()
 }
 
 /// The command that compiles `file` for `isa`, and writes to standard output.
@@ -31,7 +32,7 @@ pub(crate) fn for_gpu(isa: Isa, file: &Path) -> Result<Command> {
         "--target=amdgcn-amd-amdhsa",
         "-nogpulib",
         "-ffp-contract=off",
-        // On gfx8, clang would flush subnormal numbers, which the host keeps.
+        // Before gfx9, clang would flush subnormal numbers, which the host keeps.
         "-fdenormal-fp-math=ieee",
         "-fvisibility=hidden",
         "-w",

@@ -51,14 +51,14 @@ pub(crate) fn rocsparse() -> Result<PathBuf> {
 
 /// The `drivers/gpu/drm/amd` folder of Linux 6.12, with amdkfd and the register headers unpacked.
 pub(crate) fn linux_amd() -> Result<PathBuf> {
-    let tree = scratch()?.join("linux");
+    let tree = scratch()?.join("linux-6.12");
     if !tree.exists() {
         let archive = installed("/usr/src/linux-source-6.12.tar.xz", "linux-source-6.12")?;
         let partial = tempfile::tempdir_in(scratch()?)?;
         let mut tar = Command::new("tar");
         tar.current_dir(&partial).arg("-xf").arg(archive);
         tar.args(["--strip-components=1", "--wildcards", "*/amd/amdkfd/*"]);
-        tar.args(["*/asic_reg/gc/*_sh_mask.h", "*/asic_reg/gca/gfx_8_0_*"]);
+        tar.args(["*/asic_reg/gc/*_sh_mask.h", "*/asic_reg/gca/*_sh_mask.h"]);
         output(&mut tar)?;
         fs::rename(partial.keep(), &tree)?;
     }

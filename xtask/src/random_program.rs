@@ -183,13 +183,17 @@ impl Writer {
             _ if FLOATS.contains(&ty) => self.float(ty, depth - 1),
             _ => self.integer(ty, depth - 1),
         };
-        format!("(({ty})({inner}))")
+        match ty {
+            "f16" => format!("ROUNDED((f16)({inner}))"),
+            _ => format!("(({ty})({inner}))"),
+        }
     }
 
     fn leaf(&mut self, ty: &'static str) -> String {
         match self.random.random_range(0..10) {
+            // There is no `0.0`, since LLVM takes `0.0 - x` for `-x`.
             0 if FLOATS.contains(&ty) => self
-                .pick(&["0.5", "-1.0", "4.0", "0.0", "-0.0", "0.3", "1e-7", "1234.5"])
+                .pick(&["0.5", "-1.0", "4.0", "2.0", "-0.0", "0.3", "1e-7", "1234.5"])
                 .into(),
             0 => self
                 .pick(&[

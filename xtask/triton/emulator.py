@@ -9,7 +9,7 @@ import numpy as np
 import triton
 from triton.backends.compiler import GPUTarget
 
-LANES = {"gfx942": 64, "gfx950": 64, "gfx1100": 32, "gfx1201": 32}
+LANES = {"gfx942": 64, "gfx950": 64, "gfx1100": 32, "gfx1201": 32, "gfx1250": 32}
 
 # Triton fuses multiplications with additions unless it is told not to, but warns when it is told nothing.
 os.environ.setdefault("TRITON_DEFAULT_FP_FUSION", "1")

@@ -140,7 +140,7 @@ registers:
     fields:
       - { name: WAVE_CNT_EN, bits: "7", doc: Waves get a running count. }
       - { name: EXTRA_LDS_SIZE, bits: "15:8", counts: { of: bytes, each: { gfx6-10: 512, gfx11+: 1024 } }, doc: LDS besides that for attributes. }
-      - { name: EXCP_EN, bits: "24:16", parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "22:16", gfx7+: "24:16" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: LOAD_COLLISION_WAVEID, bits: "25", on: gfx9+, doc: Waves get the id of the wave whose pixels they overlap. }
       - { name: LOAD_INTRAWAVE_COLLISION, bits: "26", on: gfx9+, doc: Waves get the overlaps among their own pixels. }
 
@@ -170,7 +170,7 @@ registers:
       - { name: SO_BASE2_EN, bits: "10", doc: Waves get the offset in stream-out buffer 2. }
       - { name: SO_BASE3_EN, bits: "11", doc: Waves get the offset in stream-out buffer 3. }
       - { name: SO_EN, bits: "12", doc: Waves get the stream-out configuration. }
-      - { name: EXCP_EN, bits: "21:13", parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "19:13", gfx7+: "21:13" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: PC_BASE_EN, bits: "22", on: gfx9+, doc: Waves get their place in the parameter cache. }
       - { name: DISPATCH_DRAW_EN, bits: "24", doc: Waves get the index of a draw that a kernel feeds. }
 
@@ -193,7 +193,7 @@ registers:
     address: 0xb22c
     like: [graphics_rsrc2, graphics_rsrc2_end]
     fields:
-      - { name: EXCP_EN, bits: "15:7", parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "13:7", gfx7+: "15:7" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: ES_VGPR_COMP_CNT, bits: "17:16", on: gfx9+, doc: How many of the export stage's inputs are filled. }
       - { name: OC_LDS_EN, bits: "18", on: gfx9+, doc: Waves get the offset of their tessellation data in memory. }
       - { name: LDS_SIZE, bits: "26:19", on: gfx9+, counts: { of: bytes, each: 512 }, doc: The LDS of each workgroup. }
@@ -216,7 +216,7 @@ registers:
     like: [graphics_rsrc2]
     fields:
       - { name: OC_LDS_EN, bits: "7", doc: Waves get the offset of their tessellation data in memory. }
-      - { name: EXCP_EN, bits: "16:8", parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "14:8", gfx7+: "16:8" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: LDS_SIZE, bits: "28:20", counts: { of: bytes, each: 512 }, doc: The LDS of each workgroup. }
 
   - name: SPI_SHADER_PGM_RSRC1_HS
@@ -239,7 +239,7 @@ registers:
     fields:
       - { name: OC_LDS_EN, bits: "7", on: gfx6-8 gfx10+, doc: Waves get the offset of their tessellation data in memory. }
       - { name: TG_SIZE_EN, bits: "8", on: gfx6-8 gfx10+, doc: Waves get a word that describes the workgroup. }
-      - { name: EXCP_EN, bits: { gfx6-8 gfx10+: "17:9", gfx9: "15:7" }, parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "15:9", gfx7-8 gfx10+: "17:9", gfx9: "15:7" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: LDS_SIZE, bits: { gfx9: "24:16", gfx10+: "26:18" }, counts: { of: bytes, each: 512 }, doc: The LDS of each workgroup. }
 
   - name: SPI_SHADER_PGM_RSRC1_LS
@@ -259,7 +259,7 @@ registers:
     like: [graphics_rsrc2]
     fields:
       - { name: LDS_SIZE, bits: "15:7", counts: { of: bytes, each: 512 }, doc: The LDS of each workgroup. }
-      - { name: EXCP_EN, bits: "24:16", parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "22:16", gfx7+: "24:16" }, parts: exceptions, doc: The exceptions that trap. }
 
   - name: SPILLED_SGPRS
     doc: Not hardware. Compilers report under this address how many SGPRs a shader spills.

@@ -16,7 +16,7 @@ registers:
       - { name: IEEE, bits: "9", on: gfx6-11, doc: Signalling NaNs are quieted and passed on. }
       - { name: LOD_CLAMPED, bits: "10", on: gfx6-11, doc: A texture access had its level of detail clamped. }
       - { name: DEBUG_EN, bits: "11", on: gfx6-11, renamed: { gfx11: TRAP_AFTER_INST_EN }, doc: Trap after each instruction. }
-      - { name: EXCP_EN, bits: "20:12", on: gfx6-11, parts: exceptions, doc: The exceptions that trap. }
+      - { name: EXCP_EN, bits: { gfx6: "18:12", gfx7-11: "20:12" }, parts: exceptions, doc: The exceptions that trap. }
       - { name: WAVE_END, bits: "21", on: gfx11, doc: Trap before the wave ends. }
       - { name: DST_VGPR_MSB, bits: "13:12", on: gfx125x, doc: "Bits 9:8 of the number of a destination VGPR." }
       - { name: SRC0_VGPR_MSB, bits: "15:14", on: gfx125x, doc: "Bits 9:8 of the number of a VGPR that is the first source." }
@@ -79,7 +79,7 @@ registers:
     hwreg: { gfx6-11: 3 }
     text: HW_REG_TRAPSTS
     fields:
-      - { name: EXCP, bits: "8:0", parts: exceptions, doc: The exceptions that have occurred. }
+      - { name: EXCP, bits: { gfx6: "6:0", gfx7-11: "8:0" }, parts: exceptions, doc: The exceptions that have occurred. }
       - { name: SAVECTX, bits: "10", on: gfx8+, doc: The driver wants the wave saved. }
       - { name: ILLEGAL_INST, bits: "11", on: gfx9+, doc: An instruction was illegal. }
       - { name: EXCP_HI, bits: "14:12", on: gfx9+, doc: Watchpoints 1 to 3 were hit. }
@@ -127,7 +127,7 @@ registers:
       - { name: PIPE_ID, bits: "7:6", doc: The pipe that launched the wave. }
       - { name: CU_ID, bits: "11:8", doc: The compute unit in its array. }
       - { name: SH_ID, bits: "12", doc: The array in its shader engine. }
-      - { name: SE_ID, bits: { gfx6-9 !cdna: "14:13", cdna: "15:13" }, doc: The shader engine. }
+      - { name: SE_ID, bits: { gfx6: "13", gfx7-9 !cdna: "14:13", cdna: "15:13" }, doc: The shader engine. }
       - { name: TG_ID, bits: "19:16", doc: The workgroup's slot. }
       - { name: VM_ID, bits: "23:20", doc: The address space. }
       - { name: QUEUE_ID, bits: "26:24", doc: The queue in its pipe. }
@@ -165,8 +165,8 @@ registers:
       - { name: VM_CNT, bits: { gfx6-10: "3:0", gfx11: "15:10" }, doc: Vector memory accesses. }
       - { name: EXP_CNT, bits: { gfx6-10: "6:4", gfx11+: "2:0" }, doc: Exports. }
       - { name: LGKM_CNT_BIT4, bits: "7", on: gfx10, doc: Bit 4 of LGKM_CNT. }
-      - { name: LGKM_CNT, bits: { gfx6-10: "11:8", gfx11: "9:4" }, doc: "LDS and scalar memory accesses, and messages." }
-      - { name: VALU_CNT, bits: "14:12", on: gfx6-10, doc: Vector arithmetic. }
+      - { name: LGKM_CNT, bits: { gfx6: "12:8", gfx7-10: "11:8", gfx11: "9:4" }, doc: "LDS and scalar memory accesses, and messages." }
+      - { name: VALU_CNT, bits: { gfx6: "15:13", gfx7-10: "14:12" }, doc: Vector arithmetic. }
       - { name: FIRST_REPLAY, bits: "15", on: gfx8-9 rdna1, doc: The next access is the first of a replay. }
       - { name: RCNT, bits: { gfx8: "19:16", gfx9: "20:16", rdna1: "21:16" }, doc: The accesses left to replay. }
       - { name: VM_CNT_HI, bits: "23:22", on: gfx9-10, doc: Bits 5 and 4 of VM_CNT. }

@@ -81,8 +81,11 @@ impl Memory {
         let last = base
             .checked_add(size.saturating_sub(1))
             .ok_or(MapError::Misplaced)?;
+        // Handlers use some addresses of the upper half without the copies of their highest bit.
         let half = |address: u64| address.cast_signed() >> (widest_address() - 1);
-        if !base.is_multiple_of(4) || !matches!((half(base), half(last)), (0, 0) | (-1, -1)) {
+        if !base.is_multiple_of(4)
+            || !matches!((half(base), half(last)), (0, 0) | (-1, -1) | (1, 1))
+        {
             return Err(MapError::Misplaced);
         }
         if self

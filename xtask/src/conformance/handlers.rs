@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
+use wavetrap::isa::Feature;
 
 use anyhow::{Result, anyhow, ensure};
 use wavetrap::asm::Assembler;
@@ -46,7 +47,8 @@ fn prove_built_in() -> Result<()> {
     } else {
         &sample
     };
-    for &target in targets {
+    let targets: Vec<_> = targets.iter().filter(|it| it.has(Feature::Cwsr)).collect();
+    for &&target in &targets {
         let report = Check::new(&Handler::built_in(target)).run();
         expect(target.name(), "findings", ids(&report), BTreeSet::new())?;
         expect(target.name(), "doubts", report.doubts, Vec::new())?;

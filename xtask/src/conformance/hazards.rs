@@ -15,11 +15,13 @@ use crate::{clang, oracle, random_program};
 const STATEMENTS: usize = 24;
 
 pub(super) fn run() -> Result<()> {
-    let targets = match super::is_full() {
-        true => Target::ALL,
-        false => Target::PRINCIPAL,
+    let targets: Vec<_> = match super::is_full() {
+        true => Target::ALL.into(),
+        false => super::principal_targets().collect(),
     };
-    let runs: Vec<_> = (super::seed()?..).zip(clang::isas(targets)).collect();
+    let runs: Vec<_> = (super::seed()?..)
+        .zip(clang::isas(targets.into_iter().filter(super::runs_c)))
+        .collect();
     let tally = runs
         .into_par_iter()
         .map(|(seed, isa)| compile_and_check(isa, seed))

@@ -1,5 +1,7 @@
 //! Comparisons with outside programs and data.
 
+use wavetrap::isa::{Opcode, Target};
+
 mod assembler;
 mod containers;
 mod dumps;
@@ -44,6 +46,11 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("hazards", hazards::run),
     ("triton", triton::run),
 ];
+
+/// Whether clang compiles C for it. Its pointers are generic, and gfx6 has no instruction for those.
+fn runs_c(target: &Target) -> bool {
+    Opcode::FlatLoadDword.mnemonic(*target).is_some()
+}
 
 /// One processor of each kind: those with a built-in trap handler, and the older ones.
 fn principal_targets() -> impl Iterator<Item = Target> + Clone {

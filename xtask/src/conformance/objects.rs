@@ -120,7 +120,7 @@ const PLACES: &[(&str, &str)] = &[
 
 pub(super) fn run() -> Result<()> {
     let mut tally = Tally::default();
-    for (isa, level) in clang::isas(Target::PRINCIPAL)
+    for (isa, level) in clang::isas(Target::PRINCIPAL.iter().copied())
         .into_iter()
         .flat_map(|isa| [(isa, "-O0"), (isa, "-O2")])
     {

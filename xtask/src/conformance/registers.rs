@@ -10,6 +10,8 @@ use super::tally::Tally;
 use crate::oracle;
 
 const HEADERS: &[(Target, &str)] = &[
+    (Target::Gfx600, "gca/gfx_6_0"),
+    (Target::Gfx700, "gca/gfx_7_2"),
     (Target::Gfx803, "gca/gfx_8_0"),
     (Target::Gfx900, "gc/gc_9_0"),
     (Target::Gfx90a, "gc/gc_9_4_2"),
@@ -19,14 +21,19 @@ const HEADERS: &[(Target, &str)] = &[
     (Target::Gfx1100, "gc/gc_11_0_0"),
     (Target::Gfx1151, "gc/gc_11_5_0"),
     (Target::Gfx1200, "gc/gc_12_0_0"),
+    (Target::Gfx1250, "gc/gc_12_1_0"),
 ];
 
 pub(super) fn run() -> Result<()> {
     let mut tally = Tally::default();
     for &(target, header) in HEADERS {
-        let text = std::fs::read_to_string(
-            oracle::linux_amd()?.join(format!("include/asic_reg/{header}_sh_mask.h")),
-        )?;
+        // Debian's stable kernel is older than this processor.
+        let tree = match target {
+            Target::Gfx1250 => oracle::newest_linux()?.join("drivers/gpu/drm/amd"),
+            _ => oracle::linux_amd()?,
+        };
+        let text =
+            std::fs::read_to_string(tree.join(format!("include/asic_reg/{header}_sh_mask.h")))?;
         let masks: HashMap<_, _> = text.lines().filter_map(mask_of).collect();
         for layout in Layout::on(target) {
             let names = layout

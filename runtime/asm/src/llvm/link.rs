@@ -25,7 +25,8 @@ pub(super) struct Fixup {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum FixupKind {
-    Literal,
+    /// A literal, with its size in bytes.
+    Literal(usize),
     Branch,
     /// Data, with its size in bytes.
     Data(usize),
@@ -35,8 +36,7 @@ impl FixupKind {
     fn size(self) -> usize {
         match self {
             Self::Branch => 2,
-            Self::Literal => 4,
-            Self::Data(size) => size,
+            Self::Literal(size) | Self::Data(size) => size,
         }
     }
 }
@@ -174,7 +174,7 @@ impl Pass<'_> {
         let mut value = self.symbols.resolve(Value::Late(fixup.value), span)?;
         let mut is_relative = match kind {
             FixupKind::Branch => true,
-            FixupKind::Literal => self.symbols.is_relative(fixup.value),
+            FixupKind::Literal(_) => self.symbols.is_relative(fixup.value),
             FixupKind::Data(_) => false,
         };
         // To subtract a label of this section is to ask for the distance from this place.
@@ -368,6 +368,8 @@ fn relocation_kind(
         (8, None, true) => Some(Rel64),
         (8, None, false) => Some(Abs64),
         (8, Some(Rel64 | Abs64), _) => specifier,
+        // Compilers put `@gotpcrel` here, and the linker fills in the low word.
+        (8, Some(RelocationKind::GotPcRel), _) if place == FixupKind::Literal(8) => specifier,
         (4, Some(kind), _) if !matches!(kind, Rel64 | Abs64) => specifier,
         _ => None,
     }

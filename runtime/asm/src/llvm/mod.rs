@@ -22,6 +22,8 @@ mod source;
 mod symbols;
 mod target;
 
+use wavetrap_isa::Element;
+use wavetrap_isa::{Arg, InstructionClass, Request};
 use wavetrap_isa::{Instruction, Isa, Operand, RegisterFile};
 use wavetrap_object::write::{Object, Section};
 
@@ -254,7 +256,7 @@ impl<'a> Pass<'a> {
         }
         self.symbols.promised.clear();
         self.symbols.consulted = false;
-        let instruction = parse::instruction(self.isa, cursor, &mut self.symbols)?;
+        let mut instruction = parse::instruction(self.isa, cursor, &mut self.symbols)?;
         let text = cursor.text(cursor.span_from(start)).as_bytes();
         if self.files.ask_for_register_counts() {
             self.count_registers(&instruction);
@@ -262,6 +264,7 @@ impl<'a> Pass<'a> {
             self.recent.by_text(text).set(instruction.words(), text);
         }
         if !self.symbols.promised.is_empty() {
+            instruction = with_wide_literal(&instruction).unwrap_or(instruction);
             self.note_fixups(&instruction, source)?;
         }
         let bytes = self.reserve(0, cursor.span_from(start))?;
@@ -277,14 +280,23 @@ impl<'a> Pass<'a> {
         source: &Source,
     ) -> Result<(), Diagnostic> {
         let (slot, value, span) = self.symbols.promised[0];
-        let is_literal = |it: &Operand| matches!(it.value, wavetrap_isa::Value::Literal(_));
+        let is_wide = |it: &Operand| matches!(it.value, wavetrap_isa::Value::Literal64(_));
+        let is_literal =
+            |it: &Operand| is_wide(it) || matches!(it.value, wavetrap_isa::Value::Literal(_));
         if operands(instruction).filter(is_literal).count() > 1 {
             let error =
                 Diagnostic::new(span, "a value that comes later needs the literal to itself");
             return Err(error.with_help("define it before this line, or use a register"));
         }
         let (kind, distance) = match slot {
-            Slot::Literal => (FixupKind::Literal, instruction.size() - 4),
+            Slot::Literal => {
+                let size = if operands(instruction).any(|it| is_wide(&it)) {
+                    8
+                } else {
+                    4
+                };
+                (FixupKind::Literal(size), instruction.size() - size)
+            }
             Slot::Branch => (FixupKind::Branch, 0),
         };
         let mut at = self.here();
@@ -332,6 +344,21 @@ impl<'a> Pass<'a> {
         }
         Ok(&mut self.current().bytes)
     }
+}
+
+/// A scalar instruction with its literal made 64 bits wide, where it can be. A value that comes later may need them all.
+fn with_wide_literal(instruction: &Instruction) -> Option<Instruction> {
+    let widen = |it: Operand| match it.value {
+        wavetrap_isa::Value::Literal(0)
+            if matches!(it.ty.element(), Element::Int64 | Element::Signed64) =>
+        {
+            Arg::from(0).literal64()
+        }
+        _ => it.into(),
+    };
+    let arguments: Vec<Arg> = instruction.operands().map(widen).collect();
+    let wide = Request::new(instruction.mnemonic(), &arguments).encode(instruction.isa());
+    (wide.ok()).filter(|it| it.is(InstructionClass::Salu) && it.size() > instruction.size())
 }
 
 /// The operands of an instruction, or of both halves of a pair.

@@ -1,5 +1,6 @@
 //! Runs batches of cases side by side, and merges their results in order.
 
+use crate::assurance::Reason;
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
@@ -113,6 +114,10 @@ impl<'a> Session<'a> {
 
     fn merge(&mut self, place: usize, exploration: Exploration) {
         let report = &mut self.scenarios[place];
+        // A case that could not be set up has shown nothing.
+        if (exploration.runs.first()).is_some_and(|(_, run)| run.instructions == 0) {
+            self.doubts.insert(Doubt::new(None, Reason::Partial));
+        }
         for (case, run) in &exploration.runs {
             report.cases += 1;
             report.instructions += run.instructions;

@@ -19,14 +19,10 @@ const MARGIN: u64 = 4096;
 /// `address` in the lower half of the address space or the upper, with as many of its top bits as the target has.
 const fn within(contract: &Contract, address: u64, is_upper: bool) -> u64 {
     let lower = address & (contract.upper_half() - 1);
-    (contract.machine).canonical(if is_upper {
-        lower | contract.upper_half()
-    } else {
-        lower
-    })
+    lower | (contract.upper_half() * is_upper as u64)
 }
 
-/// The top of the save area, far from any multiple of 4 GiB.
+/// The top of the save area, far from any multiple of 4 GiB. Handlers use it as SPI gives it, with no copies of its highest bit.
 pub(crate) const fn top(contract: &Contract, is_upper: bool) -> u64 {
     within(contract, 0x00a5_7e12_8765_4000, is_upper)
 }
@@ -52,7 +48,7 @@ const SECOND_TMA_SIZE: u64 = 0x1000;
 
 /// The address that the first level's TMA holds, in the lower half of the address space or the upper.
 pub(crate) const fn tma(contract: &Contract, is_upper: bool) -> u64 {
-    within(contract, 0x005a_7d00_0010_1800, is_upper)
+    (contract.machine).canonical(within(contract, 0x005a_7d00_0010_1800, is_upper))
 }
 
 /// The addresses that the first level finds where TMA points. Wherever they point, they stand for the second level and its memory.
@@ -179,7 +175,7 @@ impl Area {
     pub(crate) fn reply(&self, contract: &Contract, wave: usize, noise: u32) -> u64 {
         let noise = noise & noise_bits(contract);
         let high = noise | contract.trap.first_wave.place((wave == self.first).into());
-        self.records[wave].start & contract.machine.address_mask() | u64::from(high) << 32
+        self.records[wave].start | u64::from(high) << 32
     }
 
     /// What a word holds until something is saved there.

@@ -1,5 +1,7 @@
 //! Turns the wrong words of a wave into symptoms: one for each run of words that went wrong in one way.
 
+use crate::contract::Contract;
+use crate::location::Difference;
 use std::ops::RangeInclusive;
 use wavetrap_machine::Barrier;
 
@@ -121,6 +123,25 @@ fn displacement(area: &Area, mismatch: &Mismatch, wave: usize) -> Option<i64> {
     Some(from.wrapping_sub(own) as i64).filter(|&it| it != 0)
 }
 
+/// How the flags of completed barriers are wrong. A needless completion and a missed one have different causes.
+fn completion_faults(
+    contract: &Contract,
+    mismatch: &Mismatch,
+) -> impl Iterator<Item = &'static str> {
+    let Difference {
+        location,
+        expected,
+        found,
+        ..
+    } = mismatch.difference;
+    let has_flags = location == Location::Hwreg(contract.status_register());
+    let flags = contract.completion_bits() * u32::from(has_flags);
+    let ways = [(found & !expected, "added"), (expected & !found, "missed")];
+    ways.into_iter()
+        .filter(move |(bits, _)| bits & flags != 0)
+        .map(|(_, way)| way)
+}
+
 /// A register, or a part of LDS, that has gone wrong in one way.
 struct Stretch {
     kind: Kind,
@@ -172,6 +193,9 @@ impl Driver<'_, '_> {
                 .for_each(|it| extent.add_numbers(&name, it.clone()));
             source.iter().for_each(|it| extent.add_word("from", it));
 
+            for way in completion_faults(self.contract(), mismatch) {
+                extent.add_word("completion", way);
+            }
             let stretch = Stretch {
                 kind,
                 name,

@@ -450,7 +450,6 @@ impl Host for Monitor<'_> {
             ..
         }: Access,
     ) {
-        let address = self.program.contract.machine.canonical(address);
         let own = &mut self.waves[wave.index()];
         let (true, Some((index, _))) = (write, own.last) else {
             return;

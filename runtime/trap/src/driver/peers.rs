@@ -114,7 +114,7 @@ impl Peers {
                 self.entered.push(Entered {
                     peer: index,
                     wave: number,
-                    limit: wave.instructions_run() + step_limit(&area.records[number]),
+                    limit: wave.instructions_run() + step_limit(wave, &area.records[number]),
                 });
             }
             if phase == Phase::Restore {

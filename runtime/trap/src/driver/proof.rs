@@ -198,6 +198,7 @@ impl Proof {
         let address = |word| Input::driver(index, Setup::Address, word);
         let record = unknown_pair(address, start, area::free_address_bits(contract));
         for (base, term, reach) in [(start, record, RECORD_REACH), (tma, self.tma, TMA_REACH)] {
+            let base = contract.machine.canonical(base);
             self.shadow.regions.push(Region {
                 wave: index,
                 near: base.saturating_sub(reach)..base.saturating_add(reach),
@@ -209,6 +210,7 @@ impl Proof {
         }
         // The handlers, the save area and what TMA points to must not overlap.
         self.assumptions[index].extend([
+            avoids(record, 0),
             avoids(record, TBA),
             avoids(record, tma),
             avoids(self.tma, TBA),

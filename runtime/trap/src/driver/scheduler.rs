@@ -19,10 +19,13 @@ use crate::random::{Random, Stream};
 /// A wave may run this many instructions in one phase, and some more for each word of its record.
 const STEP_LIMIT: u64 = 20_000;
 const STEPS_A_WORD: u64 = 10;
+/// A restore that misreads a barrier's state may signal a thousand times, and still end.
+const STEPS_A_NAMED_BARRIER: u64 = 5000;
 
 /// How many instructions a wave with this record may run in one phase.
-pub(super) const fn step_limit(record: &Range<u64>) -> u64 {
-    STEP_LIMIT + STEPS_A_WORD * (record.end - record.start) / 4
+pub(super) const fn step_limit(wave: &Wave, record: &Range<u64>) -> u64 {
+    let barriers = wave.allocation().named_barriers() as u64;
+    STEP_LIMIT + STEPS_A_WORD * (record.end - record.start) / 4 + STEPS_A_NAMED_BARRIER * barriers
 }
 
 /// How many turns the others get before a starved wave has one, in case they spin.
@@ -321,7 +324,7 @@ impl<'a> Driver<'a, '_> {
     }
 
     fn check_limit(&mut self, group: &Workgroup, wave: usize) -> Result<(), Box<Symptom>> {
-        let limit = step_limit(&self.area.records[wave]);
+        let limit = step_limit(&group.waves[wave], &self.area.records[wave]);
         let steps = self.steps(group, wave);
         let branch = &mut self.monitor.waves[wave].outermost_loop;
         // The loops that have ended by now are not to blame.

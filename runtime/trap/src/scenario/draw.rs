@@ -41,20 +41,8 @@ impl Draw<'_> {
         let case = self
             .any_wave_size()
             .sized(Size::Waves, self.random.random_range(2..=4));
-        self.with_more_barriers(case)
-    }
-
-    /// Gives some cases named barriers and some a cluster, where the target has those.
-    fn with_more_barriers(&mut self, mut case: Case) -> Case {
-        let machine = self.contract.machine;
-        if machine.named_barriers > 0 && self.random.random_ratio(1, 3) {
-            case = case.sized(
-                Size::NamedBarriers,
-                self.random.random_range(1..=machine.named_barriers),
-            );
-        }
-        if machine.cluster_size.is_some() && self.random.random() {
-            case = case.sized(Size::Cluster, self.random.random_range(1..=3));
+        if self.contract.machine.cluster_size.is_some() && self.random.random() {
+            return case.sized(Size::Cluster, self.random.random_range(1..=3));
         }
         case
     }

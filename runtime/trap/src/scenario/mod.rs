@@ -107,12 +107,17 @@ impl Scenario {
             Self::Barriers => states::barriers(contract),
         };
         let count = (count as usize / 8).max(4 * variants.len());
+        let named = match self {
+            Self::Barriers => states::named_barriers(&mut draw),
+            _ => Vec::new(),
+        };
         Box::new(
             variants
                 .into_iter()
                 .cycle()
                 .take(count)
-                .map(move |conditions| draw.modest().with(conditions)),
+                .map(move |conditions| draw.modest().with(conditions))
+                .chain(named),
         )
     }
 }

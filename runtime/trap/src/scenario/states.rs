@@ -42,7 +42,6 @@ pub(super) fn barriers(contract: &Contract) -> Vec<Vec<Condition>> {
         (true, &[AtBarrier, EndedWave]),
         (contract.has_split_barriers(), &[BarrierComplete]),
         (contract.has_split_barriers(), &[BarrierComplete, AtBarrier]),
-        (contract.machine.named_barriers > 0, &[OddMembers]),
         (contract.trap.slow_cluster_completion, &[SlowCompletion]),
     ]);
     let schedules = [None, Some(StarvedFirstWave), Some(StarvedPeer)];
@@ -50,6 +49,20 @@ pub(super) fn barriers(contract: &Contract) -> Vec<Vec<Condition>> {
         .iter()
         .flat_map(|state| schedules.map(|schedule| state.iter().copied().chain(schedule).collect()))
         .collect()
+}
+
+/// Each number of named barriers, in workgroups of a few sizes. Fewer waves go first, since they show a fault more simply.
+pub(super) fn named_barriers(draw: &mut Draw) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for waves in 2..=4 {
+        for members in [None, Some(OddMembers)] {
+            for count in 1..=draw.contract.machine.named_barriers {
+                let case = draw.plain().sized(Size::NamedBarriers, count);
+                cases.push(case.sized(Size::Waves, waves).with(members));
+            }
+        }
+    }
+    cases
 }
 
 /// A multiple of 4 GiB at the start of each part of a record, and within it.

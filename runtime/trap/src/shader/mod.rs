@@ -21,18 +21,26 @@ pub(crate) const fn around(pc: u64) -> Range<u64> {
     pc.saturating_sub(2 * BLOCK)..pc.saturating_add(2 * BLOCK)
 }
 
+/// The two addresses at which a handler finds code: with copies of the highest bit, and without, as TTMP1 has it.
+fn aliases(contract: &Contract, address: u64) -> [u64; 2] {
+    [
+        contract.machine.canonical(address),
+        address & contract.machine.address_mask(),
+    ]
+}
+
 /// Maps no-ops around a wave's PC, unless the wave has a memory violation, which may be for that very address.
 pub(crate) fn map(contract: &Contract, memory: &mut Memory, wave: &Wave) -> Result<(), MapError> {
     if !contract.reads_shader() || wave.is(contract.machine.memory_violation) {
         return Ok(());
     }
     let nop = assemble(contract.target, "s_nop 0").words()[0].to_le_bytes();
-    for block in -1..=1 {
-        let start = (wave.pc / BLOCK * BLOCK).wrapping_add_signed(block * BLOCK as i64);
-        let start = contract.machine.canonical(start);
-        if memory.words(start, 1).is_err() {
-            memory.map(start, BLOCK)?;
-            let _just_mapped = memory.write(start, &nop.repeat(BLOCK as usize / nop.len()));
+    let code = nop.repeat(3 * BLOCK as usize / nop.len());
+    for start in aliases(contract, (wave.pc / BLOCK * BLOCK).wrapping_sub(BLOCK)) {
+        // Waves may be at the same place.
+        if memory.write(start, &code).is_err() {
+            memory.map(start, code.len() as u64)?;
+            let _just_mapped = memory.write(start, &code);
         }
     }
     Ok(())
@@ -102,10 +110,9 @@ pub(crate) fn interrupt(
         .iter()
         .flat_map(Instruction::bytes)
         .collect();
-    let is_written = memory
-        .write(wave.pc.wrapping_add(ahead.into()), &code)
-        .is_ok();
-    if !is_written || ahead > 0 {
+    let write = |start: u64| memory.write(start, &code).is_ok();
+    let starts = aliases(contract, wave.pc.wrapping_add(ahead.into()));
+    if !starts.into_iter().all(write) || ahead > 0 {
         return;
     }
     let half = contract

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wavetrap_asm::assemble_line;
+use wavetrap_asm::{assemble_line, print};
 use wavetrap_isa::{Instruction, Opcode, Target, decode};
 
 /// An instruction, and the bits of its first two words that decide its length.
@@ -36,6 +36,11 @@ pub(crate) fn samples(target: Target) -> Vec<Sample> {
         .collect()
 }
 
+/// The decoder also takes words that no assembler writes.
+fn is_as_assembled(instruction: &Instruction) -> bool {
+    assemble_line(instruction.isa(), &print::text(instruction)).is_ok_and(|it| it == *instruction)
+}
+
 /// The samples, and then the instructions that are one bit away from one and so test a handler's masks.
 pub(crate) fn with_neighbours(target: Target) -> Vec<Instruction> {
     let mut all: Vec<_> = samples(target).iter().map(|it| it.instruction).collect();
@@ -53,7 +58,7 @@ pub(crate) fn with_neighbours(target: Target) -> Vec<Instruction> {
                 ];
                 halves.contains(&it.opcode())
             };
-            let neighbour = decoded(target, &words).filter(|it| it.ignored_bits() == 0);
+            let neighbour = decoded(target, &words).filter(is_as_assembled);
             all.extend(neighbour.filter(|it| !is_half(it) && seen.insert(it.words().to_vec())));
         }
     }

@@ -29,7 +29,9 @@ pub(super) fn run() -> Result<()> {
     let seed = super::seed()?;
     let random = oracle::scratch()?.join("assembled.c");
     fs::write(&random, random_program::source(seed, 12))?;
-    let isas = clang::isas(Target::PRINCIPAL).into_par_iter().enumerate();
+    let isas = clang::isas(super::principal_targets().filter(super::runs_c))
+        .into_par_iter()
+        .enumerate();
     let compiled = isas.map(|(position, isa)| {
         let mut tally = compare_program(isa, &random)?;
         let chosen = (seed as usize).wrapping_add(position) % BUILDS.len();
@@ -56,9 +58,9 @@ fn compile(isa: Isa, file: &Path, options: &str) -> Result<String> {
 
 /// Compares the objects of a random program, and what they compute once ld.lld has linked them.
 fn compare_program(isa: Isa, file: &Path) -> Result<Tally> {
-    // With later versions, clang's functions for gfx8 read their apertures through a null pointer.
+    // With later versions, clang's functions before gfx9 read their apertures through a null pointer.
     let options = match isa.target().generation() {
-        Generation::Gfx8 => "-O2 -g -mcode-object-version=4",
+        Generation::Gfx6 | Generation::Gfx7 | Generation::Gfx8 => "-O2 -g -mcode-object-version=4",
         _ => "-O2 -g",
     };
     let name = "the random program";

@@ -2,8 +2,10 @@
 
 mod spmv;
 
+use crate::linux;
 use std::num::NonZero;
 use std::process::Command;
+use wavetrap::isa::Feature;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -40,7 +42,9 @@ const SHORT: Plan = Plan {
 
 pub(super) fn run() -> Result<()> {
     let first = super::seed()?;
-    let runs = (first..).zip(clang::isas(Target::PRINCIPAL));
+    let runs = (first..).zip(clang::isas(
+        super::principal_targets().filter(super::runs_c),
+    ));
     let runs: Vec<_> = runs
         .flat_map(|(seed, isa)| [(seed, isa, &LONG), (seed + 1000, isa, &SHORT)])
         .collect();
@@ -69,7 +73,7 @@ fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
     let mut tally = Tally::default();
     for level in plan.levels {
         // From version 5 on, LLVM 22 has gfx8's functions read their apertures through a null pointer.
-        let version = if isa.target().generation() == Generation::Gfx8 {
+        let version = if isa.target().generation() <= Generation::Gfx8 {
             4
         } else {
             4 + seed % 3
@@ -81,8 +85,18 @@ fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
             "-fno-strict-aliasing",
             &version,
         ]))?)?;
-        for every in [None, NonZero::new(plan.every)] {
-            let found = emulate(&object, &inputs, every).map_err(|error| format!("{error:#}"));
+        let mut handlers = vec![None];
+        if isa.target().has(Feature::Cwsr) {
+            handlers.push(Some(Handler::built_in(isa.target())));
+        }
+        // Debian's stable kernel has no handler for this one, which is the only one that reads the kernel's code.
+        if isa.target() == Target::Gfx1250 {
+            handlers.push(Some(linux::newest_handler(isa.target())?));
+        }
+        for handler in &handlers {
+            let preemption = handler.as_ref().zip(NonZero::new(plan.every));
+            let every = preemption.map(|(_, every)| every);
+            let found = emulate(&object, &inputs, preemption).map_err(|error| format!("{error:#}"));
             tally.compared += 1;
             if found.as_ref() != Ok(&expected) {
                 let fault = found.map(|found| {
@@ -105,7 +119,7 @@ fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
 pub(super) fn emulate(
     object: &[u8],
     inputs: &[u8],
-    every: Option<NonZero<u64>>,
+    preemption: Option<(&Handler, NonZero<u64>)>,
 ) -> Result<Vec<u8>> {
     let arguments = [
         Argument::Buffer(vec![0; 8 * (TOTALS + GROUPS * BLOCK) as usize]),
@@ -113,11 +127,10 @@ pub(super) fn emulate(
     ];
     let grid = Grid::new([GROUPS * BLOCK, 1, 1], [BLOCK, 1, 1])?;
     let mut dispatch = Dispatch::new(&CodeObject::parse(object)?, "program", grid, &arguments)?;
-    match every {
+    match preemption {
         None => drop(dispatch.run()?),
-        Some(every) => {
-            let handler = Handler::built_in(dispatch.isa().target());
-            let change = run_preempted(&mut dispatch, &handler, every)?.first_change;
+        Some((handler, every)) => {
+            let change = run_preempted(&mut dispatch, handler, every)?.first_change;
             ensure!(change.is_none(), "{change:?}");
         }
     }
