@@ -12,7 +12,8 @@ fn load(text: &str) -> Result<Registers, Problems> {
 fn parts_are_placed_within_their_field() {
     let registers = Registers::load(&Targets::load().unwrap()).unwrap();
     let part = registers.field("MODE.EXCP_EN_MEMVIOL").unwrap();
-    assert_eq!(part.mask(0), Some(1 << 20));
+    let targets = Targets::load().unwrap().set("gfx803").unwrap();
+    assert_eq!(part.mask(targets.iter().next().unwrap()), Some(1 << 20));
     assert!(
         registers
             .field("COMPUTE_PGM_RSRC2.EXCP_EN_MEMVIOL")

@@ -9,7 +9,13 @@ fn twin<T: OneTarget>(write: impl FnOnce(&mut Asm<T>) -> Modifiers<'_>) {
     asm.finish().unwrap();
 }
 
+/// gfx1250 has no `s_waitcnt`, and so is not in this family.
+fn wait<T: wavetrap::typed::family::Gfx9Plus>(asm: &mut Asm<T>) -> Modifiers<'_> {
+    asm.s_waitcnt(0)
+}
+
 fn main() {
+    twin::<Gfx1200>(wait);
     // instruction
     twin::<Gfx900>(|asm| asm.s_mul_hi_u32(s![0], s![1], s![2]));
     // tba

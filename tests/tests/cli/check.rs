@@ -52,7 +52,7 @@ fn with_no_file_the_built_in_handlers_pass() {
         .exits(0)
         .json();
     let handlers = report["handlers"].as_array().unwrap();
-    assert_eq!((handlers.len(), &report["schema"]), (12, &1.into()));
+    assert_eq!((handlers.len(), &report["schema"]), (13, &1.into()));
     assert!(
         handlers
             .iter()

@@ -25,6 +25,8 @@ const FILES: &[&str] = &[
     include_str!("../../data/behaviour/float_atomics.txt"),
     include_str!("../../data/behaviour/float_modes.txt"),
     include_str!("../../data/behaviour/out_of_range.txt"),
+    include_str!("../../data/behaviour/gfx6.txt"),
+    include_str!("../../data/behaviour/gfx1250.txt"),
 ];
 
 struct Case {
@@ -111,7 +113,10 @@ fn every_behaviour_has_a_case() {
     for case in cases() {
         let code = case.code();
         let instructions = Decoder::new(case.isa, &code).filter_map(|(_, it)| it.ok());
-        used.extend(instructions.map(|it| it.opcode().name()));
+        let halves = instructions
+            .flat_map(|it| [Some(it), it.second()])
+            .flatten();
+        used.extend(halves.map(|it| it.opcode().name()));
     }
     let rows = InstructionSet::load().unwrap().rows;
     let functions = |only_used: bool| -> BTreeSet<_> {

@@ -2,6 +2,7 @@
 
 use wavetrap::isa::{Isa, RegisterFile, Target};
 use wavetrap::machine::Allocation;
+use wavetrap::trap::NoCwsr;
 use wavetrap::trap::{Check, Handler, Part, Record, Report, Scenario};
 
 #[test]
@@ -20,11 +21,14 @@ fn they_are_clean_and_wholly_executed() {
 }
 
 #[test]
-fn every_processor_has_one() {
+fn every_processor_has_one_or_says_why_not() {
     for &target in Target::ALL {
         let handler = Handler::built_in(target);
         let check = Check::new(&handler).scenarios(&[Scenario::Ordinary]);
-        assert_eq!(check.cases(2).run().findings, [], "{target}");
+        let findings = check.cases(2).run().findings;
+        let ids: Vec<_> = findings.iter().map(|it| it.id.as_str()).collect();
+        let expected = NoCwsr::check(target).err().map(|_| "route:no-cwsr");
+        assert_eq!(ids, expected.as_slice(), "{target}");
     }
 }
 

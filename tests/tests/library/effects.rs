@@ -74,7 +74,7 @@ impl World {
         let target = isa.target();
         let agprs = 256 * u32::from(target.has(Feature::Agprs));
         let allocation = Allocation::smallest(isa).with_vector_registers(256, agprs);
-        let allocation = allocation.unwrap().with_sgprs(108).unwrap();
+        let allocation = allocation.unwrap().with_sgprs(108).or_else(|_| it.with_sgprs(104)).unwrap();
         let mut group = Workgroup::new(allocation.with_lds_bytes(LDS_BYTES).unwrap(), 1);
         random.fill(group.lds_mut());
         let wave = &mut group.waves[0];
@@ -338,6 +338,16 @@ fn effects_are_sound_on_gfx1151_with_64_lanes() {
 #[test]
 fn effects_are_sound_on_gfx1200() {
     check_every_form(Target::Gfx1200.into());
+}
+
+#[test]
+fn effects_are_sound_on_gfx1250() {
+    check_every_form(Target::Gfx1250.into());
+}
+
+#[test]
+fn effects_are_sound_on_gfx700() {
+    check_every_form(Target::Gfx700.into());
 }
 
 #[test]

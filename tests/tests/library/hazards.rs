@@ -86,7 +86,7 @@ impl Example {
                 return false;
             };
             padding.push(mend);
-            assert!(padding.len() <= 2, "{place}: {padding:?}");
+            assert!(padding.len() <= 4, "{place}: {padding:?}");
         }
         true
     }

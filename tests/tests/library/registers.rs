@@ -10,7 +10,7 @@ fn manual_name(target: Target, number: u16) -> Option<String> {
     let generation = target.generation();
     let (is_gcn, is_gfx8) = (
         generation <= Generation::Gfx9,
-        generation == Generation::Gfx8,
+        generation <= Generation::Gfx8,
     );
     let half = ["lo", "hi"][usize::from(number % 2)];
     let (m0, null) = if generation >= Generation::Gfx11 {
@@ -19,6 +19,9 @@ fn manual_name(target: Target, number: u16) -> Option<String> {
         (124, 125)
     };
     Some(match number {
+        102 | 103 if generation <= Generation::Gfx7 => format!("s{number}"),
+        104 | 105 if generation == Generation::Gfx6 => return None,
+        104 | 105 if generation == Generation::Gfx7 => format!("flat_scratch_{half}"),
         102 | 103 if is_gcn => format!("flat_scratch_{half}"),
         104 | 105 if is_gcn => format!("xnack_mask_{half}"),
         0..=105 => format!("s{number}"),
@@ -47,9 +50,11 @@ fn all_selectors_on_every_target() {
             if let Some(name) = manual_name(target, number) {
                 assert_eq!(selector.to_string(), name, "{target}");
             }
-            let is_inline = matches!(number, 128..=208 | 240..=248);
+            let has_inverse_two_pi = target.generation() >= Generation::Gfx8;
+            let is_inline =
+                matches!(number, 128..=208 | 240..=247) || (number == 248 && has_inverse_two_pi);
             assert_eq!(matches!(selector, Selector::Inline(_)), is_inline);
-            if (209..=232).contains(&number) {
+            if (209..=229).contains(&number) {
                 assert_eq!(selector, Selector::Reserved(number));
             }
         }

@@ -63,7 +63,7 @@ fn instances(
     target: Target,
     random: &mut impl Rng,
 ) -> impl Iterator<Item = Instruction> {
-    let forms = std::iter::repeat_n(mnemonic.forms(target), 20_000).flatten();
+    let forms = std::iter::repeat_n(mnemonic.forms(target), 200_000).flatten();
     forms.filter_map(move |form| {
         let format = form.format();
         let is_plain = random.random();
@@ -73,7 +73,7 @@ fn instances(
             format.fixed | format.ignored
         };
         // Sparse bits make aligned tuples, and numbers that must be zero.
-        let density = 0..random.random_range(1..=5);
+        let density = 0..random.random_range(1..=7);
         let noise = density.fold(u128::MAX, |noise, _| noise & random.random::<u128>());
         let head = (form.bits() | format.defaults) & kept | noise & !kept;
         let words = [0, 32, 64, 96].map(|shift| (head >> shift) as u32);
@@ -106,7 +106,12 @@ impl Sample {
     fn pairs(&self) -> bool {
         let vgpr = |index| Arg::from(Register::new(RegisterFile::Vgpr, index, 1));
         let literal = Arg::from(0x1234);
+        let pair = |index| Arg::from(Register::new(RegisterFile::Vgpr, index, 2));
+        let mask = Arg::from(Register::new(RegisterFile::Sgpr, 0, 1));
         let lists = [
+            [vgpr(1), vgpr(2), vgpr(3), vgpr(4)],
+            [vgpr(1), vgpr(2), vgpr(3), mask],
+            [pair(2), pair(6), pair(8), pair(10)],
             [vgpr(1), vgpr(2), vgpr(3), literal],
             [vgpr(1), vgpr(2), literal, vgpr(3)],
         ];

@@ -72,9 +72,16 @@ impl Bench {
         } else {
             0
         };
+        let vgprs = if options.contains(&"vgprs=1024") {
+            1024
+        } else {
+            40
+        };
+        let has_named_barriers = options.contains(&"named-barriers");
         let allocation = Allocation::smallest(isa)
             .with_sram_ecc(options.contains(&"sramecc"))
-            .with_vector_registers(40, agprs)
+            .with_vector_registers(vgprs, agprs)
+            .and_then(|it| it.with_named_barriers(has_named_barriers.into()))
             .and_then(|it| it.with_sgprs(sgprs))
             .and_then(|it| it.with_lds_bytes(1024));
         let mut bench = Self {
@@ -84,6 +91,9 @@ impl Bench {
         };
         bench.memory.map(MEMORY, 4096).unwrap();
         bench.establish("MODE.FP_DENORM=15");
+        if has_named_barriers {
+            bench.establish("STATUS.IN_WG=1");
+        }
         bench
     }
 

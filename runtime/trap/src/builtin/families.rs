@@ -44,14 +44,14 @@ pub(super) const fn is_partition(families: &[TargetSet]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use wavetrap_typed::targets::{Gfx8To9, Gfx8To10, Gfx10To12, Gfx11To12, Targets};
+    use wavetrap_typed::targets::{Gfx8To9, Gfx8To10, Gfx10To125x, Gfx11To125x, Targets};
 
     use super::is_partition;
 
     #[test]
     fn a_gap_or_an_overlap_is_no_partition() {
-        assert!(is_partition(&[Gfx8To9::TARGETS, Gfx10To12::TARGETS]));
-        assert!(!is_partition(&[Gfx8To9::TARGETS, Gfx11To12::TARGETS]));
-        assert!(!is_partition(&[Gfx8To10::TARGETS, Gfx10To12::TARGETS]));
+        assert!(is_partition(&[Gfx8To9::TARGETS, Gfx10To125x::TARGETS]));
+        assert!(!is_partition(&[Gfx8To9::TARGETS, Gfx11To125x::TARGETS]));
+        assert!(!is_partition(&[Gfx8To10::TARGETS, Gfx10To125x::TARGETS]));
     }
 }

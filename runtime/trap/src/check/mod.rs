@@ -7,6 +7,7 @@ mod filing;
 mod session;
 mod shrink;
 
+use crate::facts::basis;
 use crate::finding::Kind;
 use crate::finding::Symptom;
 use crate::handler::NoCwsr;
@@ -176,7 +177,8 @@ impl<'a> Check<'a> {
     /// The finding of a target that cannot save waves.
     fn refusal(&self) -> Option<Finding> {
         let message = NoCwsr::check(self.handler.target()).err()?.to_string();
-        let symptom = Symptom::new(Kind::Route, "no-cwsr", 0, message);
+        let symptom =
+            Symptom::new(Kind::Route, "no-cwsr", 0, message).against(basis::SAVES_ON_REQUEST);
         Some(symptom.into_finding(&BTreeSet::new(), Case::default()))
     }
 
