@@ -125,7 +125,7 @@ effects:
     sets: *barrier_state
     source: "RDNA4 5.6, CDNA5 5.6"
   - { is: s_barrier_signal_isfirst, reads: scc, source: "CDNA5 5.6.6; it leaves SCC alone for a barrier that the wave lacks" }
-  - { is: s_set_vgpr_msb, sets: MODE.DST_VGPR_MSB MODE.SRC0_VGPR_MSB MODE.SRC1_VGPR_MSB MODE.SRC2_VGPR_MSB, source: CDNA5 3.3.2.3 }
+  - { is: "s_set_vgpr_msb | s_setreg_imm32_b32 hwreg:MODE on:setreg_sets_banks", sets: MODE.DST_VGPR_MSB MODE.SRC0_VGPR_MSB MODE.SRC1_VGPR_MSB MODE.SRC2_VGPR_MSB, source: CDNA5 3.3.2.3 }
   - { is: vector, gets: MODE.VSKIP MODE.GPR_IDX_EN MODE.DST_VGPR_MSB MODE.SRC0_VGPR_MSB MODE.SRC1_VGPR_MSB MODE.SRC2_VGPR_MSB, source: "Vega 3.5, CDNA5 3.3.2.3" }
   - is: "valu | scalar_floats"
     gets: MODE.FP_ROUND MODE.FP_DENORM MODE.DX10_CLAMP MODE.IEEE MODE.FP16_OVFL MODE.EXCP_EN TRAP_CTRL.ALU

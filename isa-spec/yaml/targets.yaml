@@ -108,6 +108,7 @@ features:
   - { name: unified_vgprs, on: cdna2+, doc: "VGPRs and AGPRs are one allocation." }
   - { name: aligned_vgprs, on: cdna2+ gfx125x, doc: "Tuples of vector registers start on even ones." }
   - { name: vgpr_msb, on: gfx125x, doc: "A wave has up to 1,024 VGPRs, and MODE gives each operand the top bits of its number." }
+  - { name: setreg_sets_banks, on: gfx1250, doc: "`s_setreg_imm32_b32` on any bits of MODE also copies the banks from their place in its literal." }
   - { name: clusters, on: gfx125x, doc: "Workgroups can be launched in clusters, which share a barrier." }
   - { name: xnack, on: gfx801 gfx810 gfx9 rdna1 gfx125x, doc: "A memory access can be replayed after a page fault." }
   - { name: sramecc, on: gfx906 cdna gfx125x, doc: "Register files may be protected by ECC." }

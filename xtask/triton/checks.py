@@ -49,12 +49,13 @@ CASES = []
 
 
 def check(*variants):
-    """Lists a function with each of its variants. A variant's `on` names the processors that it is for."""
+    """Lists a function with each of its variants. A variant's `on` or `off` names processors that it is for or not."""
 
     def register(function):
         for variant in variants or [{}]:
-            settings = {key: value for key, value in variant.items() if key != "on"}
+            settings = {key: value for key, value in variant.items() if key not in ("on", "off")}
             processors = variant["on"].split() if "on" in variant else LANES
+            processors = [it for it in processors if it not in variant.get("off", "").split()]
             CASES.extend(Case(function, processor, settings) for processor in processors)
         return function
 

@@ -87,7 +87,8 @@ WIDE = ["f32", "f16", "bf16"]
 
 
 @check(
-    *(dict(source=source, to=to) for source in ["e4m3", "e5m2"] for to in WIDE),
+    # The model leaves out `v_cvt_scale_pk8`.
+    *(dict(source=source, to=to, off="gfx1250") for source in ["e4m3", "e5m2"] for to in WIDE),
     *(dict(source=source, to=to, on="gfx942") for source in FNUZ for to in WIDE),
     dict(source="f16", to="f32"),
     dict(source="bf16", to="f64"),
@@ -112,9 +113,10 @@ def narrow(device, random, source, to):
 
 
 @check(
-    *(dict(source="f32", to=to) for to in ["e4m3", "e5m2"]),
+    # On gfx1250 Triton uses a scaled conversion, which by CDNA5 7.6.2 does not saturate an infinity.
+    *(dict(source="f32", to=to, off="gfx1250") for to in ["e4m3", "e5m2"]),
     *(dict(source="f32", to=to, on="gfx942") for to in FNUZ),
-    dict(source="bf16", to="e4m3"),
+    dict(source="bf16", to="e4m3", off="gfx1250"),
 )
 def saturate(device, random, source, to):
     """Triton makes the largest number of whatever is too large for eight bits."""

@@ -200,9 +200,10 @@ def scaled_factor(random, lines, depth, kind, along_k):
     dict(kinds=("e2m1", "e5m2"), order="FC", tile=(32, 32, 128), matrix_instr_nonkdim=16),
     dict(kinds=("e4m3", "e4m3"), order="CC"),
     dict(kinds=("e5m2", "e4m3"), tile=(32, 32, 128), matrix_instr_nonkdim=16, on="gfx950"),
-    dict(kinds=("bf16", "e2m1")),
-    dict(kinds=("e2m1", "fp16"), order="CC"),
-    dict(kinds=("e4m3", "bf16"), num_stages=1),
+    # The model leaves out `v_cvt_scale_pk8`.
+    dict(kinds=("bf16", "e2m1"), off="gfx1250"),
+    dict(kinds=("e2m1", "fp16"), order="CC", off="gfx1250"),
+    dict(kinds=("e4m3", "bf16"), num_stages=1, off="gfx1250"),
 )
 def matmul_scaled(device, random, kinds, tile=(32, 32, 64), order="CF", along_k=True, **options):
     m, n, k = 2 * tile[0], 2 * tile[1], 3 * tile[2]

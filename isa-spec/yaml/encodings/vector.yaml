@@ -147,11 +147,13 @@ encodings:
   # `v_wmma_ld_scale_paired_b32` or its twin, as the first half of a scaled matrix product.
   - name: wmma_scale
     words: 2
-    fixed: { "31:24": 0xcc, "58:50": 0x100 }
-    fields: { scale_op: "23:16", scale0: "40:32", scale1: "49:41", controls: "15:8 63:59" }
+    fixed: { "31:24": 0xcc }
+    # LLVM 22 writes this for the missing third source, and later versions write another value.
+    fill: { scale2: 0x100 }
+    fields: { scale_op: "23:16", scale0: "40:32", scale1: "49:41", scale2: "58:50", controls: "15:8 63:59" }
     ignored: "7:0"
     views: *scale_controls
-    strict: controls
+    strict: controls scale2
     operands:
       scale0: { field: scale0, takes: no_literal }
       scale1: { field: scale1, takes: no_literal }

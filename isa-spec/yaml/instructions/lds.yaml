@@ -180,7 +180,7 @@ groups:
       - { name: ds_read_b96_tr_b6, op: { gfx950: 225 }, args: dst:b96 addr:b32, has: unaligned, run: "transpose::from_lds<6,16>" }
       - { name: ds_load_tr4_b64, op: { gfx125x: 250 }, aliases: ds_load_b64_tr_b4 }
       - { name: ds_load_tr6_b96, op: { gfx125x: 251 }, aliases: ds_load_b96_tr_b6, args: dst:b96 addr:b32, has: unaligned }
-      - { name: ds_load_tr8_b64, op: { gfx125x: 253 }, aliases: ds_load_b64_tr_b8 ds_load_tr_b64 }
+      - { name: ds_load_tr8_b64, op: { gfx125x: 253 }, aliases: ds_load_b64_tr_b8 ds_load_tr_b64, run: transpose::paired_squares_from_lds }
       - { name: ds_load_tr16_b128, op: { gfx125x: 252 }, aliases: ds_load_b128_tr_b16 ds_load_tr_b128, args: dst:b128 addr:b32, run: transpose::squares_from_lds<16> }
 
   # Barriers that are words of LDS.

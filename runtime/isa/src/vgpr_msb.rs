@@ -1,5 +1,7 @@
 //! The top bits of VGPR numbers, which gfx1250 keeps in MODE.
 
+use crate::Feature;
+use crate::registers::MODE;
 use alloc::vec::Vec;
 
 use crate::Opcode;
@@ -39,16 +41,19 @@ impl VgprMsb {
         Self::read(target, [&DST, &SRC0, &SRC1, &SRC2], immediate)
     }
 
-    /// What an instruction sets, if it is `s_set_vgpr_msb`.
+    /// What an instruction sets, if it holds that itself.
     pub fn set_by(instruction: &Instruction) -> Option<Self> {
-        if instruction.opcode() != Opcode::SSetVgprMsb {
-            return None;
+        let target = instruction.isa().target();
+        let constant = |role| Some(instruction.operand(role)?.constant()? as u32);
+        match instruction.opcode() {
+            Opcode::SSetVgprMsb => Some(Self::from_immediate(target, constant(Role::Imm)?)),
+            // Compilers rely on this fault (LLVM, FeatureSetregVGPRMSBFixup).
+            Opcode::SSetregImm32B32 if target.has(Feature::SetregSetsBanks) => {
+                let is_mode = instruction.hwreg_operand().map(|it| it.id) == MODE.hwreg(target);
+                Some(Self::from_mode(target, constant(Role::Src0)?)).filter(|_| is_mode)
+            }
+            _ => None,
         }
-        let immediate = instruction.operand(Role::Imm)?.constant()?;
-        Some(Self::from_immediate(
-            instruction.isa().target(),
-            immediate as u32,
-        ))
     }
 
     /// What a value of MODE holds.

@@ -74,7 +74,8 @@ impl World {
         let target = isa.target();
         let agprs = 256 * u32::from(target.has(Feature::Agprs));
         let allocation = Allocation::smallest(isa).with_vector_registers(256, agprs);
-        let allocation = allocation.unwrap().with_sgprs(108).or_else(|_| it.with_sgprs(104)).unwrap();
+        let sgprs = if target.has(Feature::Cwsr) { 108 } else { 104 };
+        let allocation = allocation.unwrap().with_sgprs(sgprs).unwrap();
         let mut group = Workgroup::new(allocation.with_lds_bytes(LDS_BYTES).unwrap(), 1);
         random.fill(group.lds_mut());
         let wave = &mut group.waves[0];

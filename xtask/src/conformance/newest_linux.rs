@@ -25,6 +25,7 @@ const EXPLAINED: &[(&str, u32)] = &[
     ("gfx9_4_3", 0xd96a_8b06),
     ("gfx12", 0x0a3a_c126),
     ("gfx9_5_0", 0x299f_d960),
+    ("gfx12_1_0", 0xa710_9324),
 ];
 
 /// The JSON of a command, and its exit status.

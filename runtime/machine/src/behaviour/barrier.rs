@@ -69,12 +69,14 @@ pub(super) fn signal(context: &mut Context, op: &Op) -> Step {
 pub(super) fn signal_and_test_first(context: &mut Context, op: &Op) -> Step {
     let is_first = |barrier| context.common.barriers.get(barrier).signals == 0;
     let (facts, old) = (context.wave.facts, context.wave.scc);
+    let id = context.scalar(op, Role::Src0) as u16;
+    let is_trap_barrier = context.wave.is_privileged() && facts.trap_barrier_id == Some(id.into());
     context.wave.scc = match operand(context, op) {
         Some(Barrier::ClusterTrap) if facts.cluster_trap_barrier_keeps_scc => {
             old || is_first(Barrier::ClusterTrap)
         }
         Some(barrier) => is_first(barrier),
-        None => old,
+        None => old && !(facts.lone_waves_are_never_first && is_trap_barrier),
     };
     signal(context, op)
 }

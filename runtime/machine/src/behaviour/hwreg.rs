@@ -32,6 +32,7 @@ pub(super) fn set(context: &mut Context, op: &Op) -> Step {
     let (id, mask) = named(context, op);
     let value = context.scalar(op, Role::Src0) as u32;
     context.wave.write_hwreg(id, mask.place(value), mask.0);
+    set_vgpr_msb(context, op)?;
     Err(Stop::Yield)
 }
 
@@ -66,9 +67,8 @@ pub(super) fn set_vskip(context: &mut Context, op: &Op) -> Step {
 }
 
 pub(super) fn set_vgpr_msb(context: &mut Context, op: &Op) -> Step {
-    let msb = VgprMsb::from_immediate(context.wave.target(), op.immediate());
-    context
-        .wave
-        .put_each(context.wave.facts.vgpr_msb, msb.parts().map(u32::from));
+    if let Some(msb) = VgprMsb::set_by(&op.instruction) {
+        (context.wave).put_each(context.wave.facts.vgpr_msb, msb.parts().map(u32::from));
+    }
     Ok(())
 }

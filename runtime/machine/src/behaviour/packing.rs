@@ -65,8 +65,11 @@ impl Conversion {
             .map(|byte| byte as usize);
         let first_written = COUNT * selected.unwrap_or(selects % 16 * part(to) / 16);
         let overflow = context.wave.fpu.narrow_overflow();
-        let saturates_infinity =
-            overflow == Overflow::Saturate && to == 8 && context.wave.facts.fp8_saturates_infinity;
+        let includes_infinity = match self.scale {
+            Some(_) => context.wave.facts.scaled_fp8_saturates_infinity,
+            None => context.wave.facts.fp8_saturates_infinity,
+        };
+        let saturates_infinity = overflow == Overflow::Saturate && to == 8 && includes_infinity;
         // The scaled conversions from `f32` obey MODE's denormal field (CDNA4 manual, 7.3).
         let flushes = self.scale.is_some()
             && self.from == Format::F32

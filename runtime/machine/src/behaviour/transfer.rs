@@ -44,8 +44,22 @@ fn in_lds(context: &mut Context, op: &Op, work: fn(&mut Context, &LaneAddresses)
     })
 }
 
+/// A lane whose place lies beyond LDS loads nothing. Triton masks lanes in that way.
 pub(super) fn to_lds<const BYTES: u32>(context: &mut Context, op: &Op) -> Step {
-    context.for_each_space(op, load_to_spare_rows::<BYTES>)?;
+    let (size, offset) = (
+        context.wave.allocation().lds_bytes(),
+        op.access_plan().offset,
+    );
+    let places = context.wave.rows[op.row(Role::LdsAddress)].0;
+    context.for_each_space(op, |context, access| {
+        for_each_word::<BYTES>(access, |lane, word, bytes| {
+            if places[lane].wrapping_add(offset) < size {
+                let value = context.load_bytes(access, lane, word, bytes)?;
+                context.wave.rows[row::SOURCES + word].0[lane] = value;
+            }
+            Ok(())
+        })
+    })?;
     in_lds(context, op, store_from_spare_rows::<BYTES>)
 }
 

@@ -92,6 +92,20 @@ pub(super) fn squares_from_lds<const WIDTH: usize>(context: &mut Context, op: &O
     Ok(())
 }
 
+/// As [`squares_from_lds`], but each sixteen lanes load two squares, and take turns in fours to name their rows.
+pub(super) fn paired_squares_from_lds(context: &mut Context, op: &Op) -> Step {
+    const RUN: usize = SIDE / 2;
+    load_lds(context, op)?;
+    distribute::<8>(context, op, |lane, row| {
+        let (pair, square) = (lane - lane % (2 * SIDE), lane / SIDE % 2);
+        (
+            pair + row / RUN * SIDE + square * RUN + row % RUN,
+            lane % SIDE,
+        )
+    });
+    Ok(())
+}
+
 fn load_lds(context: &mut Context, op: &Op) -> Step {
     context.wave.rows[LOADED..][..WORDS].fill(Vgpr::ZERO);
     let offset = op.access_plan().offset;

@@ -122,8 +122,9 @@ impl Writer {
         }
     }
 
-    /// Waits until every wave of the workgroup, and of its cluster, is here. It may change SCC.
+    /// Waits until every wave of the workgroup, and of its cluster, is here. In a cluster it changes SCC and the second spare register.
     pub(super) fn barrier(&mut self) {
+        let in_group = self.bits(first_field(self.contract.machine.in_group));
         on! { self, |asm|
             Gfx8To11 => asm.s_barrier(),
             Gfx12 => {
@@ -131,12 +132,15 @@ impl Writer {
                 asm.s_barrier_wait(-2)
             },
             Gfx125x => {
-                // A wave that is alone has no barrier, keeps this SCC, and so signals for its workgroup.
-                let wait = asm.label();
-                asm.s_cmp_eq_u32(0, 0);
+                // One wave signals for each workgroup. A wave that is alone has no barrier to choose that by.
+                let [signal, wait] = [(); 2].map(|()| asm.label());
+                asm.s_getreg_b32(SPARE.hi(), in_group);
+                asm.s_cmp_eq_u32(SPARE.hi(), 0);
+                asm.s_cbranch_scc1(signal);
                 asm.s_barrier_signal_isfirst(inline!(-2));
                 asm.s_barrier_wait(-2);
                 asm.s_cbranch_scc0(wait);
+                asm.bind(signal);
                 asm.s_barrier_signal(inline!(-4));
                 asm.bind(wait);
                 asm.s_barrier_wait(-4)

@@ -102,8 +102,11 @@ impl Dispute<'_> {
         let has_lit = matches!(self.theirs, Answer::Accepted(text) if text.contains("lit("));
         let gives_code = matches!(again, Answer::Accepted(bytes) if self.code.starts_with(bytes));
         let reason = if gives_code && !(has_lit && self.ours.is_err()) {
-            let text = valid_text(self.theirs).filter(|_| self.ours.is_err());
-            text.and_then(|it| differences::in_not_decoding(&it))
+            let text = valid_text(self.theirs);
+            match &self.ours {
+                Ok(ours) => differences::in_printing(&print::text(ours)),
+                Err(_) => text.and_then(|it| differences::in_not_decoding(&it)),
+            }
         } else if self.ours.is_ok() && self.agrees_with(other) {
             Some(differences::HALVES)
         } else {

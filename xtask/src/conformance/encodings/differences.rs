@@ -76,6 +76,12 @@ const MISENCODED_BY_LLVM: &[Kind] = &[
     (&["v_pk_fmac_f16"], &["op_sel:"]),
 ];
 
+/// Instructions whose literal LLVM prints in another way, which gives the same bytes.
+const PRINTED_OTHERWISE: &[Kind] = &[
+    (&["v_cvt_pk_fp8_f16", "v_cvt_pk_bf8_f16"], &["lit("]),
+    (&["v_fmaak_f64", "v_fmamk_f64"], &[".0", ".5"]),
+];
+
 /// Parts of wavetrap's messages which say that an operand or a modifier has no room in the bytes.
 const NO_ROOM: &[&str] = &[
     "is out of range",
@@ -116,6 +122,11 @@ pub(super) fn in_decoding(
 /// The reason for calling bytes invalid that LLVM prints as `text` and assembles again.
 pub(super) fn in_not_decoding(text: &str) -> Option<&'static str> {
     is_among(TOLERATED_BY_LLVM, text).then_some(CORNERS)
+}
+
+/// The reason for printing `text` where LLVM prints something else that gives the same bytes.
+pub(super) fn in_printing(text: &str) -> Option<&'static str> {
+    is_among(PRINTED_OTHERWISE, text).then_some(SPELLING)
 }
 
 fn has_literal64(isa: Isa) -> bool {
