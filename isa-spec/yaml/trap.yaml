@@ -182,14 +182,23 @@ facts:
   - { name: wave_start, fields: { gfx8-10 !cdna3+: none, cdna3+ gfx11+: TRAPSTS.WAVE_START EXCP_FLAG_PRIV.WAVE_START }, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10; Linux, L_NOT_HALTED in cwsr_trap_handler_gfx9.asm", doc: A flag says that the wave has trapped before its first instruction. }
   - { name: wave_end, fields: { gfx8-10 !cdna3+: none, cdna3+ gfx11+: TRAPSTS.WAVE_END EXCP_FLAG_PRIV.WAVE_END }, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10; Linux, L_NOT_HALTED in cwsr_trap_handler_gfx9.asm", doc: A flag says that the wave has trapped after its last instruction. }
   - { name: wave_end_enable, fields: { gfx8-10: none, gfx11+: MODE.WAVE_END TRAP_CTRL.WAVE_END }, evidence: documented, source: "RDNA3 3.4.2, RDNA4 3.4.10", doc: An enable makes a wave trap as it ends. }
+  - { name: clears_wave_end_enable, holds: { gfx8+ !rdna4: false, rdna4: true }, evidence: measured, source: "ROCm/rocm-systems, pull request 7381", doc: Hardware clears that enable as it takes the trap. }
+  - { name: perf_snapshot, fields: { gfx8-11 !cdna3+: none, cdna3+ gfx12: TRAPSTS.PERF_SNAPSHOT EXCP_FLAG_PRIV.PERF_SNAPSHOT }, evidence: documented, source: "RDNA4 3.4.10; ROCr, .check_stochastic in trap_handler.s", doc: A flag says that the wave has trapped because hardware has sampled it. }
+  - { name: translation_error, fields: { gfx8: none, gfx9+: TRAPSTS.XNACK_ERROR EXCP_FLAG_PRIV.XNACK_ERROR }, evidence: documented, source: "RDNA4 3.4.10; ROCr, .send_interrupt in trap_handler.s", doc: A flag says that an address could not be translated. }
+  - { name: pc_rewind, bits: { gfx8 gfx11+: none, gfx9: "28:25", gfx10: "30:25" }, evidence: documented, source: "Vega 3.10, RDNA2 3.10", doc: "After an arithmetic exception, these bits of TTMP1 say how many words the PC is past the instruction that raised it." }
   - { name: watch_flags, fields: TRAPSTS.EXCP_ADDR_WATCH TRAPSTS.EXCP_HI EXCP_FLAG_PRIV.ADDR_WATCH, evidence: documented, source: "CDNA3 3.10.1, RDNA4 3.4.10", doc: "Each watchpoint has a sticky flag, which an access to its address sets." }
   - { name: watch_enable, fields: MODE.EXCP_EN_ADDR_WATCH TRAP_CTRL.ADDR_WATCH, evidence: documented, source: "RDNA3 3.4.9, RDNA4 3.4.10", doc: One enable makes an access to any watched address trap. }
   - { name: saves_first, holds: { gfx8: true, gfx9+: false }, evidence: documented, source: "Linux, L_SKIP_RESTORE in cwsr_trap_handler_gfx8.asm and cwsr_trap_handler_gfx9.asm", doc: "A save request goes before every other cause. Elsewhere it does so only in a halted wave." }
   - { name: sticky_flags_hide_s_trap, holds: { gfx8: true, gfx9+: false }, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx8.asm", doc: "With no second level, a wave that has any exception flag set is taken to have trapped for that exception." }
   - { name: trap_keeps_state, holds: true, evidence: sufficient, source: "Linux, L_EXIT_TRAP in cwsr_trap_handler_gfx9.asm", doc: "A trap that returns leaves the wave's registers as they were, but for the PC, the halt and what the handler owns." }
 
+  # What the driver can bring about.
+  - { name: retries_page_faults, holds: { gfx8 gfx10+ !gfx125x: false, gfx9 gfx125x: true }, evidence: documented, source: "Linux, kfd_process_xnack_mode in kfd_process.c", doc: The driver lets a process have its page faults retried. }
+  - { name: gives_host_traps_an_id, holds: { gfx8 gfx10+: false, gfx9: true }, evidence: inferred, source: "ROCr, trap_entry in trap_handler.s, which samples on such traps only on gfx9", doc: A driver raises host traps that have an id. }
+
   # Traps with no second level.
-  - { name: resumes_alone, holds: true, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx8.asm", doc: "With no second level, a wave goes on after its `s_trap`, and at the same instruction after a host trap. An exception halts it, except on gfx8." }
+  - { name: resumes_alone, holds: true, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx8.asm", doc: "With no second level, a wave goes on after its `s_trap`, and at the same instruction after any other trap, unless it is halted." }
+  - { name: halts_alone, holds: true, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx9.asm and cwsr_trap_handler_gfx8.asm", doc: "With no second level, Linux halts a wave for an exception and for nothing else, a little before its PC. On gfx8 it halts none." }
   - { name: s_trap_bytes, number: 4, evidence: documented, source: "RDNA4 5.2; Linux, L_TRAP_CASE in cwsr_trap_handler_gfx9.asm", doc: "The PC that entry saves is that of the `s_trap`, so the next instruction is this many bytes on." }
   - { name: halt_rewind, number: { gfx8: none, gfx9+: 8 }, evidence: documented, source: "Linux, L_NO_NEXT_TRAP in cwsr_trap_handler_gfx9.asm", doc: "With no second level, an exception halts the wave this many bytes before its PC." }
 
@@ -207,7 +216,43 @@ facts:
   # What a second level does.
   - { name: stops_wave, holds: true, evidence: documented, source: "ROCr, .send_interrupt and .halt_wave in trap_handler.s", doc: "For a fault, an abort or a breakpoint, the second level halts the wave and interrupts the host." }
   - { name: ignores_debug_trap, holds: true, evidence: documented, source: "LLVM, AMDGPUUsage, Trap Handler ABI", doc: "With no debugger attached, `llvm.debugtrap` does nothing." }
-  - { name: resumes_after_second_level, holds: true, evidence: documented, source: "ROCr, trap_entry in trap_handler.s", doc: "The second level moves the PC past an `s_trap`, and leaves it alone for any other cause." }
+  - { name: resumes_after_second_level, holds: true, evidence: documented, source: "ROCr, trap_entry in trap_handler.s", doc: "The second level moves the PC past an `s_trap`, and leaves it alone for any other cause. After an abort it may do either." }
+  - { name: stopped_mark, bits: "30", evidence: documented, source: "ROCr, .halt_wave in trap_handler.s", doc: The second level sets this bit of TTMP6 in a wave that it stops. }
+  - { name: stopped_trap_id, bits: "28:25", evidence: documented, source: "ROCr, .send_interrupt in trap_handler.s", doc: It keeps the trap's id in these bits of TTMP6. }
+
+  # The interrupt that a second level sends.
+  - { name: payload, holds: { gfx8: false, gfx9+: true }, evidence: documented, source: "ROCr, .send_interrupt in trap_handler.s; Linux, KFD_DEBUG_TRAP_CODE in kfd_int_process_v9.c", doc: "As it interrupts the host for a wave that it stops, the second level has the queue's doorbell in M0, with a code for each of the wave's exceptions and for no other." }
+  - { name: payload_doorbell, bits: "9:0", evidence: documented, source: &payload "Linux, kfd_dbg_trap_exception_code in kfd_ioctl.h, and kfd_int_process_v9.c", doc: These bits of the payload hold the queue's doorbell. }
+  - { name: payload_abort, bits: "10", evidence: documented, source: *payload, doc: This bit of the payload stands for an abort. }
+  - { name: payload_trap, bits: "11", evidence: documented, source: *payload, doc: "This bit of the payload stands for a debugger's event, such as a breakpoint or a step." }
+  - { name: payload_math_error, bits: "12", evidence: documented, source: *payload, doc: This bit of the payload stands for an arithmetic exception that is enabled. }
+  - { name: payload_illegal_instruction, bits: "13", evidence: documented, source: *payload, doc: This bit of the payload stands for an illegal instruction. }
+  - { name: payload_memory_violation, bits: "14", evidence: documented, source: *payload, doc: This bit of the payload stands for an address that could not be translated. }
+  - { name: payload_aperture_violation, bits: "15", evidence: documented, source: *payload, doc: This bit of the payload stands for any other memory violation. }
+
+  # The memory for PC sampling. The second level's own memory starts with two pointers to such, for host traps and for hardware's samples.
+  - { name: sample_capacity_offset, number: 8, evidence: documented, source: &sampling "ROCr, pcs_sampling_data_t in amd_gpu_agent.h", doc: "The memory for samples starts with the index of the next, in 64 bits of which the highest chooses one of two buffers. How many a buffer holds lies this many bytes on." }
+  - { name: samples_written_offsets, numbers: 16 32, evidence: documented, source: *sampling, doc: "For each buffer, the count of whole samples lies this many bytes into that memory." }
+  - { name: sample_watermark_offsets, numbers: 20 36, evidence: documented, source: *sampling, doc: "For each buffer, the count at which the host is told lies this many bytes into that memory." }
+  - { name: sample_signal_offsets, numbers: 24 40, evidence: documented, source: *sampling, doc: "For each buffer, the address of the signal that tells the host lies this many bytes into that memory." }
+  - { name: signal_mailbox_offset, number: 16, evidence: documented, source: &signal "ROCr, amd_signal_t in amd_hsa_signal.h", doc: The address of a signal's mailbox lies this many bytes into it. }
+  - { name: signal_event_offset, number: 24, evidence: documented, source: *signal, doc: The id of a signal's event lies this many bytes into it. }
+
+  # The control stack, which lists the records of a save area.
+  - { name: state_words, number: { gfx8 gfx125x: none, gfx9: 1, gfx10+ !gfx125x: 2 }, evidence: documented, source: &stack "ROCdbgapi, control_stack_iterate and cwsr_record_t", doc: "In the control stack, this many words give the sizes of the waves that follow. Elsewhere no source gives its layout." }
+  - { name: control_stack_packets, number: 2, evidence: documented, source: *stack, doc: This many words of packets come before the entries of the control stack. }
+  - { name: is_event_word, bits: "30", evidence: documented, source: *stack, doc: An entry of the control stack with this bit set is an event. }
+  - { name: is_state_word, bits: "31", evidence: documented, source: *stack, doc: "Any other entry with this bit set is a state word, and the rest are waves." }
+  - { name: state_vgprs, bits: "5:0", evidence: documented, source: *stack, doc: "These bits of a state word count blocks of vector registers, less one." }
+  - { name: state_vgpr_block, number: { gfx8+ !cdna2+: 4, cdna2+: 8 }, evidence: documented, source: *stack, doc: "Such a block has this many registers of 64 lanes, or twice as many of 32." }
+  - { name: state_accum_offset, bits: { gfx8+ !cdna2+: none, cdna2+: "29:24" }, evidence: documented, source: *stack, doc: "These bits of a state word count the VGPRs below the AGPRs, as ACCV_OFFSET does." }
+  - { name: state_sgprs, bits: { gfx8-9: "8:6", gfx10+: none }, evidence: documented, source: *stack, doc: These bits of a state word count the blocks of SGPRs. }
+  - { name: state_lds, bits: { gfx8-9 !cdna2+: "17:9", cdna2+: "16:9", gfx10+: "17:10" }, evidence: documented, source: *stack, doc: These bits of a state word count blocks of LDS. }
+  - { name: state_lds_block, number: COMPUTE_PGM_RSRC2.LDS_SIZE, evidence: inferred, source: "ROCdbgapi, cwsr_record_t::lds_size, which does not cover gfx950", doc: Such a block has this many bytes. }
+  - { name: state_wave32, bits: { gfx8-9: none, gfx10+: "24" }, evidence: documented, source: *stack, doc: This bit of a state word says that the waves have 32 lanes. }
+  - { name: state_shared_vgprs, bits: { gfx8-9: none, gfx10+: "29:26" }, evidence: documented, source: *stack, doc: "These bits of a state word count the shared VGPRs, as VGPR_SHARED_SIZE does." }
+  - { name: wave_is_first, bits: { gfx8-9: "17", gfx10+: "12" }, evidence: documented, source: *stack, doc: This bit of a wave's entry marks the one whose record has the workgroup's LDS. }
+  - { name: wave_is_last, bits: { gfx8-9: "16", gfx10+: "29" }, evidence: documented, source: *stack, doc: This bit of a wave's entry marks the last of a workgroup. }
 
   # Waiting.
   - { name: waits, holds: true, evidence: documented, source: "Vega 4.4, RDNA3 5.6, RDNA4 5.7.1", doc: "A result arrives when its counter says so. Scalar loads and messages return in any order." }

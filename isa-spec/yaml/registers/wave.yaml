@@ -41,7 +41,7 @@ registers:
       - { name: SCC, bits: "0", on: gfx6-11, doc: The scalar condition code. }
       - { name: SPI_PRIO, bits: "2:1", on: gfx6-11, doc: The priority given at launch. }
       - { name: USER_PRIO, bits: "4:3", on: gfx6-11, doc: The priority that `s_setprio` gave. }
-      - { name: PRIV, bits: "5", doc: The wave is in the trap handler. }
+      - { name: PRIV, bits: "5", doc: "The wave has the trap handler's privilege. With TRAP_EN set, it is in the handler." }
       - { name: TRAP_EN, bits: "6", doc: There is a trap handler. }
       - { name: TTRACE_EN, bits: "7", on: gfx6-11, doc: The wave is traced. }
       - { name: EXPORT_RDY, bits: "8", on: gfx6+ !gfx125x, doc: Export space has been allocated. }

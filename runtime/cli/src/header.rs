@@ -1,5 +1,6 @@
 //! `wavetrap header`.
 
+use crate::input::HEADER;
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,8 +15,6 @@ use crate::input::{Input, Piece, arrays, assembler_of};
 use crate::output::Destination;
 use crate::source::Source;
 use crate::{Outcome, output};
-
-const HEADER: &str = "cwsr_trap_handler.h";
 
 /// Rebuild Linux's cwsr_trap_handler.h from its SP3 sources
 #[derive(clap::Args)]
@@ -67,18 +66,6 @@ fn build(dir: &Path, recipe: &Recipe) -> Result<Piece> {
     Ok(Piece::assembled(&recipe.array, &path, source, assembly)?)
 }
 
-/// Whether a source knows the chip of a recipe, which an older one may not.
-fn knows_chip(dir: &Path, recipe: &Recipe) -> bool {
-    let text =
-        Input::open(&dir.join(&recipe.source)).and_then(|input| Ok(input.text()?.into_owned()));
-    text.is_ok_and(|text| {
-        recipe
-            .defines
-            .iter()
-            .all(|define| define.value().parse::<i64>().is_ok() || text.contains(define.value()))
-    })
-}
-
 pub(crate) fn run(args: Args) -> Result<Outcome> {
     ensure!(
         args.dir.is_dir(),
@@ -127,7 +114,7 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     // An existing header gains only the arrays that the user's own recipes add.
     let is_wanted = |recipe: &&Recipe| {
         standard.get(&recipe.array).is_none()
-            || (arrays.is_empty() && knows_chip(&args.dir, recipe))
+            || (arrays.is_empty() && arrays::knows_chip(&args.dir, recipe))
     };
     for recipe in recipes
         .iter()

@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod diff;
 mod disasm;
+mod explain;
 mod fields;
 mod header;
 mod input;
@@ -34,6 +35,7 @@ use outcome::Outcome;
 enum Command {
     Check(check::Args),
     Replay(replay::Args),
+    Explain(explain::Args),
     Disasm(disasm::Args),
     Asm(asm::Args),
     Header(header::Args),
@@ -50,6 +52,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(args),
             Self::Replay(args) => replay::run(args),
+            Self::Explain(args) => explain::run(args),
             Self::Disasm(args) => disasm::run(args),
             Self::Asm(args) => asm::run(args),
             Self::Header(args) => header::run(args),

@@ -1,5 +1,6 @@
 //! The findings that a project already knows of.
 
+use crate::contract::Interface;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
@@ -79,6 +80,13 @@ pub struct BaselineEntry<'a> {
     pub remark: &'a str,
 }
 
+/// The start of the entry that gives a handler's version of the interface.
+const INTERFACE: &str = "interface:";
+
+fn interface_in(id: &str) -> Option<Interface> {
+    id.strip_prefix(INTERFACE)?.parse().ok()
+}
+
 /// A handler's name as one word.
 fn word(name: &str) -> String {
     name.replace(|it: char| it.is_whitespace() || it == '#', "_")
@@ -139,6 +147,10 @@ impl Baseline {
         let mut fresh = fresh.handlers.remove(&word(name)).unwrap_or_default();
         let old = self.handlers.remove(&word(name)).unwrap_or_default();
         for (id, old) in old {
+            if interface_in(&id).is_some() {
+                fresh.insert(id, old);
+                continue;
+            }
             if let Some(new) = fresh.get_mut(&id) {
                 let has_changed = old.has_changed || old.extent != new.extent;
                 let extent = std::mem::take(&mut new.extent);
@@ -150,6 +162,28 @@ impl Baseline {
             }
         }
         self.handlers.insert(word(name), fresh);
+    }
+
+    /// The version of the interface that it holds the handler called `name` to. Without an entry, that is the latest.
+    pub fn interface(&self, name: &str) -> Interface {
+        let ids = self.handlers.get(&word(name)).into_iter().flatten();
+        let versions = ids.filter_map(|(id, _)| interface_in(id));
+        versions.max().unwrap_or(Interface::LATEST)
+    }
+
+    /// Holds the handler called `name` to a version of the interface.
+    pub fn set_interface(&mut self, name: &str, interface: Interface) {
+        let ids = self.handlers.entry(word(name)).or_default();
+        ids.retain(|id, _| interface_in(id).is_none_or(|it| it == interface));
+        if interface != Interface::LATEST {
+            let entry = BaselineEntry {
+                handler: &word(name),
+                id: &format!("{INTERFACE}{interface}"),
+                extent: &Extent::default(),
+                remark: "the version that it is checked against",
+            };
+            self.add(entry, false);
+        }
     }
 
     /// Whether it was read from a file of version 1 that has entries. Those cover a fault however far it reaches.
@@ -172,7 +206,8 @@ impl Baseline {
     /// The ids that it has for a handler.
     pub fn ids(&self, name: &str) -> impl Iterator<Item = &str> {
         let ids = self.handlers.get(&word(name)).into_iter();
-        ids.flat_map(|ids| ids.keys().map(String::as_str))
+        let ids = ids.flat_map(|ids| ids.keys().map(String::as_str));
+        ids.filter(|id| interface_in(id).is_none())
     }
 
     /// Whether it has each effect of the finding, under the same conditions or fewer, and reaching as far.

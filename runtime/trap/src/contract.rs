@@ -8,12 +8,33 @@ use wavetrap_machine::internal::{Facts as MachineFacts, HwBits, Mask};
 
 use crate::facts::{CacheControl, Cause, Facts};
 
+/// A version of what a first level, a second level and a debugger expect of each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
+#[non_exhaustive]
+pub enum Interface {
+    /// Up to Linux 5.17. A save goes before other causes, the first level may halt a wave for a fault, and there are no host traps.
+    #[strum(serialize = "1")]
+    V1,
+    /// From Linux 5.18. Other causes go before a save, and the record has the replay state in a TTMP.
+    #[strum(serialize = "2")]
+    V2,
+    /// From Linux 6.5. A flag tells of a debugger, and TMA may lie in the upper half of the address space.
+    #[strum(serialize = "3")]
+    V3,
+}
+
+impl Interface {
+    /// That of today's Linux.
+    pub const LATEST: Self = Self::V3;
+}
+
 /// A field of a hwreg: the register's id, and the field's bits.
 pub(crate) type HwField = (u8, Mask);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contract {
     pub(crate) target: Target,
+    pub(crate) interface: Interface,
     pub(crate) machine: &'static MachineFacts,
     pub(crate) trap: &'static Facts,
     /// Each hwreg that survives at least in part, with the bits that do.
@@ -45,6 +66,7 @@ impl Contract {
         });
         Self {
             target,
+            interface: Interface::LATEST,
             machine: MachineFacts::of(target),
             trap,
             kept: kept.collect(),
@@ -173,6 +195,14 @@ impl Contract {
                 let system = system.expect("a target with scopes has the system's");
                 (Modifier::Scope, system.value.into())
             }
+        }
+    }
+
+    /// The bit of a TTMP that tells the second level of a debugger, where the interface has one.
+    pub(crate) const fn debugger_flag(&self) -> Mask {
+        match self.interface {
+            Interface::V3 => self.trap.debugger_flag,
+            Interface::V1 | Interface::V2 => Mask(0),
         }
     }
 

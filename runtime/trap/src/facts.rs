@@ -28,6 +28,8 @@ pub(crate) enum Cause {
     MissedStep,
     WaveStart,
     WaveEnd,
+    /// A sample that hardware has taken for a profiler.
+    PerfSnapshot,
 }
 
 /// The modifier that takes an access past the caches.

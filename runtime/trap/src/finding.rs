@@ -249,7 +249,9 @@ impl Symptom {
     }
 
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.subject == other.subject
+        self.kind == other.kind
+            && self.subject == other.subject
+            && is_policy(self.basis) == is_policy(other.basis)
     }
 
     /// Whether it is like `other`, and about the same words or at the same instruction.
@@ -289,6 +291,11 @@ impl Symptom {
             occurrences: 0,
         }
     }
+}
+
+/// Whether a rule is only Linux's choice among ways that are all right.
+pub(crate) fn is_policy(rule: Basis) -> bool {
+    [basis::HALTS_ALONE, basis::ENDS_WITH_ENDPGM_SAVED].contains(&rule)
 }
 
 /// Whether the fault with the id `known` accounts for a symptom that shows under some conditions.

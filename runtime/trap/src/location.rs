@@ -1,5 +1,6 @@
 //! Words of a wave's state, and how two waves differ in them.
 
+use crate::contract::Interface;
 use std::fmt;
 use wavetrap_isa::Feature;
 use wavetrap_isa::registers::SCHED_MODE;
@@ -296,14 +297,21 @@ pub(crate) fn kept_words(contract: &Contract) -> impl Iterator<Item = (Location,
     let pairs =
         pairs.filter(|&it| it != Location::Scalar(Exec, 1) || contract.target.has(Feature::Wave64));
     let singles = [Location::Pc(0), Location::Scalar(M0, 0)];
-    let ttmps = contract.kept_ttmps().map(u32::from).map(|index| {
-        let reused = if index == trap.ib_sts_ttmp {
-            trap.ib_sts_bits.0
-        } else {
-            0
-        };
-        (Location::ttmp(index), !reused)
-    });
+    // Only a debugger needs them, unless a launch gives the wave's own code something there.
+    let keeps_ttmps =
+        contract.interface > Interface::V1 || contract.machine.first_launch_ttmp.is_some();
+    let ttmps = contract
+        .kept_ttmps()
+        .filter(move |_| keeps_ttmps)
+        .map(u32::from)
+        .map(|index| {
+            let reused = if index == trap.ib_sts_ttmp {
+                trap.ib_sts_bits.0
+            } else {
+                0
+            };
+            (Location::ttmp(index), !reused)
+        });
     let hwregs = contract.kept.iter();
     singles
         .into_iter()

@@ -1,11 +1,12 @@
 //! Runs a kernel, and every so often saves and restores each workgroup through a handler.
 
+use crate::dump;
 use crate::handler::NoCwsr;
 use std::fmt;
 use std::num::NonZero;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use wavetrap_isa::RegisterFile;
 use wavetrap_machine::kernel::{Dispatch, Job, KernelFault, Statistics};
@@ -67,6 +68,9 @@ pub struct Preempted {
     pub handler_instructions: u64,
     /// The first change of state in the first workgroup that had one. With none, the kernel was not disturbed.
     pub first_change: Option<Change>,
+    /// The save area of the first workgroup at its first preemption, with its header and its control stack.
+    /// There is none where [`dump::has_control_stack`] does not hold.
+    pub save_area: Option<Vec<u8>>,
 }
 
 /// Why a preempted run did not finish.
@@ -125,6 +129,7 @@ pub fn run_preempted(
         preemptions: AtomicU64::new(0),
         handler_instructions: AtomicU64::new(0),
         first_change: Mutex::new(None),
+        save_area: OnceLock::new(),
     };
     let mut statistics = dispatch.run_with(|job| preempter.run(job))?;
     let handler_instructions = preempter.handler_instructions.into_inner();
@@ -137,6 +142,7 @@ pub fn run_preempted(
             .first_change
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner),
+        save_area: preempter.save_area.into_inner().flatten(),
     })
 }
 
@@ -148,6 +154,7 @@ struct Preempter<'a> {
     preemptions: AtomicU64,
     handler_instructions: AtomicU64,
     first_change: Mutex<Option<Change>>,
+    save_area: OnceLock<Option<Vec<u8>>>,
 }
 
 /// What has happened to one workgroup in its turns so far.
@@ -196,7 +203,7 @@ impl Preempter<'_> {
             history.preemptions += 1;
             let preemption = history.preemptions;
             let before = tested.group.instructions_run();
-            let outcome = self.preempt(&mut tested, job.thread, preemption);
+            let outcome = self.preempt(&mut tested, job.thread, preemption, job.id == [0; 3]);
             let describe = |symptom: Symptom| Change {
                 group: job.id,
                 preemption,
@@ -240,6 +247,7 @@ impl Preempter<'_> {
         tested: &mut GroupUnderTest,
         thread: usize,
         seed: u64,
+        keeps_save_area: bool,
     ) -> Result<Option<Symptom>, Box<Symptom>> {
         let contract = &self.program.contract;
         let group = &mut tested.group;
@@ -269,6 +277,13 @@ impl Preempter<'_> {
             false,
         );
         round_trip::save(&mut driver, tested)?;
+        if keeps_save_area {
+            let saved = (0..area.records.len()).filter(|&it| driver.monitor.waves[it].has_asked);
+            let records = saved.map(|it| (it == first, area.read(self.dispatch.memory(), it)));
+            let allocation = tested.group.waves[0].allocation();
+            self.save_area
+                .get_or_init(|| dump::save_area::write(allocation, records.collect()));
+        }
         round_trip::restore(&mut driver, tested)?;
         // The kernel's own faults are to be reported, not handled.
         for wave in &mut tested.group.waves {

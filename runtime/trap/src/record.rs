@@ -147,7 +147,7 @@ impl Record {
     }
 
     /// The state that each word of the hwreg block is for.
-    fn hwreg_locations(&self) -> impl Iterator<Item = Option<Location>> {
+    pub(crate) fn hwreg_locations(&self) -> impl Iterator<Item = Option<Location>> {
         let target = self.allocation.isa().target();
         let words = self.facts().hwreg_words.iter();
         words.map(move |&word| Location::of_hwreg_word(word, target))

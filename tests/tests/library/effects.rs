@@ -52,7 +52,7 @@ fn samples(random: &mut Random, isa: Isa, form: Form) -> Vec<Instruction> {
         let is_within = |it: Register| {
             let end = u16::from(it.index) + u16::from(it.words);
             !it.file.is_vector() && it.file != RegisterFile::Sgpr
-                || end <= it.file.count(isa.target())
+                || end <= count(isa.target(), it.file)
         };
         let mut named = instruction.operands().filter_map(|it| it.register());
         let is_wanted = instruction.halves().any(|it| it.opcode() == form.opcode());
@@ -196,7 +196,13 @@ fn each_of(register: Register) -> impl Iterator<Item = Register> {
 }
 
 fn whole(target: Target, file: RegisterFile) -> impl Iterator<Item = Register> {
-    (0..file.count(target)).map(move |index| Register::new(file, index as u8, 1))
+    (0..count(target, file)).map(move |index| Register::new(file, index as u8, 1))
+}
+
+/// Before gfx8, the last SGPRs that have numbers are VCC and FLAT_SCRATCH too, and are tested under those names.
+fn count(target: Target, file: RegisterFile) -> u16 {
+    let is_shared = file == RegisterFile::Sgpr && !target.has(Feature::Cwsr);
+    file.count(target) - 4 * u16::from(is_shared)
 }
 
 fn vectors(target: Target) -> impl Iterator<Item = Register> {

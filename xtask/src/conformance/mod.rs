@@ -13,6 +13,7 @@ mod llvm_tests;
 mod newest_linux;
 mod objects;
 mod registers;
+mod review;
 mod rocsparse;
 mod sp3;
 mod tally;
@@ -42,6 +43,7 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("sp3", sp3::run),
     ("handlers", handlers::run),
     ("newest-linux", newest_linux::run),
+    ("review", review::run),
     ("kernels", kernels::run),
     ("hazards", hazards::run),
     ("triton", triton::run),

@@ -29,7 +29,7 @@ const EXPLAINED: &[(&str, u32)] = &[
 ];
 
 /// The JSON of a command, and its exit status.
-fn report(args: &[&str], paths: &[&Path]) -> Result<(Value, Option<i32>)> {
+pub(super) fn report(args: &[&str], paths: &[&Path]) -> Result<(Value, Option<i32>)> {
     let output = oracle::wavetrap()?.args(args).args(paths).output()?;
     let report = serde_json::from_slice(&output.stdout).with_context(|| {
         format!(
@@ -40,7 +40,7 @@ fn report(args: &[&str], paths: &[&Path]) -> Result<(Value, Option<i32>)> {
     Ok((report, output.status.code()))
 }
 
-fn texts<'a>(list: &'a Value, key: &str) -> BTreeSet<&'a str> {
+pub(super) fn texts<'a>(list: &'a Value, key: &str) -> BTreeSet<&'a str> {
     let items = list.as_array().into_iter().flatten();
     items.filter_map(|item| item[key].as_str()).collect()
 }

@@ -61,4 +61,7 @@ pub(super) fn record(
             false => findings.for_each(|it| baseline.insert(name, it)),
         }
     }
+    for subject in subjects {
+        baseline.set_interface(subject.name(), subject.interface);
+    }
 }

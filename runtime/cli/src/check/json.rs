@@ -1,5 +1,6 @@
 //! A check's results as JSON. docs/check.md describes the keys.
 
+use super::summary::name;
 use serde::Serialize;
 use serde_json::{Value, json};
 use wavetrap::trap::{Coverage, Finding, Level, NOT_MODELLED, Site};
@@ -14,6 +15,8 @@ pub(super) struct Run {
     verdict: Verdict,
     handlers: Vec<Value>,
     not_checked: Vec<LeftOut>,
+    unchanged: Vec<String>,
+    removed: Vec<String>,
     not_modelled: &'static [&'static str],
 }
 
@@ -24,6 +27,8 @@ impl Run {
             verdict: results.verdict(),
             handlers: results.handlers.iter().map(handler).collect(),
             not_checked: results.not_checked.clone(),
+            unchanged: results.unchanged.clone(),
+            removed: results.removed.clone(),
             not_modelled: NOT_MODELLED,
         }
     }
@@ -44,14 +49,19 @@ fn handler(checked: &Checked) -> Value {
     let doubts = report.doubts.iter().map(|it| {
         json!({ "reason": it.reason().to_string(), "site": it.site().map(|it| site(subject, it)) })
     });
-    let findings = report
-        .findings
-        .iter()
-        .map(|it| finding(subject, it, checked.is_known(it)));
+    let findings = report.findings.iter().map(|it| {
+        let mut value = finding(subject, it, checked.is_known(it));
+        if let Some(review) = checked.review.as_ref().filter(|_| !checked.is_known(it)) {
+            value["patch"] = review.patch_json(it);
+        }
+        value
+    });
     json!({
         "name": subject.name(),
         "target": subject.target().name(),
         "verdict": checked.verdict(None),
+        "interface": subject.interface.to_string(),
+        "review": checked.review.as_ref().map(|it| it.summary(report)),
         "cases": checked.cases(),
         "instructions": checked.instructions(),
         "cut_short": report.is_cut_short,
@@ -90,8 +100,13 @@ pub(crate) fn finding(subject: &Subject, finding: &Finding, is_known: bool) -> V
     let sites = finding.sites.iter().map(|&it| site(subject, it));
     let effects =
         (finding.effects.iter()).map(|it| json!({ "id": it.id, "extent": it.extent.to_string() }));
+    let rank = finding.rank(subject.target());
     json!({
         "id": finding.id,
+        "contract": name(finding.contract()),
+        "priority": name(rank.priority),
+        "harm": name(rank.harm),
+        "reach": name(rank.reach),
         "effects": effects.collect::<Value>(),
         "kind": finding.kind.name(),
         "known": is_known,

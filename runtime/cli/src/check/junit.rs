@@ -45,7 +45,7 @@ pub(super) fn render(results: &Results) -> Result<String, Error> {
             }
             let new: Vec<_> = checked
                 .findings(Some(scenario))
-                .filter(|it| !checked.is_known(it))
+                .filter(|it| checked.fails(it))
                 .collect();
             if !new.is_empty() {
                 let ids: Vec<_> = new.iter().map(|it| it.id.as_str()).collect();

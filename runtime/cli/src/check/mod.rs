@@ -4,7 +4,9 @@ mod baseline;
 mod html;
 pub(crate) mod json;
 mod junit;
+mod review;
 pub(crate) mod subject;
+mod summary;
 pub(crate) mod text;
 
 use std::num::NonZero;
@@ -13,11 +15,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
-use wavetrap::trap::{Baseline, Finding, Report, Scenario};
+use wavetrap::trap::{Baseline, ContractKind, Finding, Rank, Report, Scenario};
 
 use crate::input::LeftOut;
 use crate::output::{Batch, Destination};
 use crate::{Outcome, output};
+use review::{Patch, Review};
 use subject::{Subject, SubjectArgs};
 
 /// Run trap handlers on emulated waves, and report their faults
@@ -29,6 +32,7 @@ a handler was not checked, or not to the end.
 Examples:
   wavetrap check
   wavetrap check amdkfd/cwsr_trap_handler.h --array gfx9 --scenarios ordinary,traps
+  wavetrap check patched/amdkfd --against linux/amdkfd
   wavetrap check amdkfd/cwsr_trap_handler.h --baseline known.txt --html report.html"
 )]
 pub(crate) struct Args {
@@ -52,6 +56,9 @@ pub(crate) struct Args {
     /// How many cases run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<u8>>,
+    /// Review a patch: report what the handlers gain and lose beside these earlier ones
+    #[arg(long, value_name = "OLD", conflicts_with = "write_baseline")]
+    against: Option<PathBuf>,
     /// Do not count the findings that this file has
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -86,6 +93,14 @@ struct Checked<'a> {
     subject: &'a Subject,
     report: Report,
     baseline: &'a Baseline,
+    /// Whether a baseline or an earlier version says how the handler should behave, so that a change of policy counts.
+    has_reference: bool,
+    review: Option<Review<'a>>,
+}
+
+/// Whether a finding is more than a departure from Linux's policy.
+pub(crate) fn is_fault(finding: &Finding) -> bool {
+    finding.contract() != ContractKind::Policy
 }
 
 /// What some findings come to.
@@ -115,6 +130,10 @@ impl Checked<'_> {
         self.baseline.knows(self.subject.name(), finding)
     }
 
+    fn fails(&self, finding: &Finding) -> bool {
+        !self.is_known(finding) && (self.has_reference || is_fault(finding))
+    }
+
     /// The findings of one scenario, or of all.
     fn findings(&self, scenario: Option<Scenario>) -> impl Iterator<Item = &Finding> {
         self.report
@@ -127,8 +146,10 @@ impl Checked<'_> {
         let verdicts = self.findings(scenario).map(|it| {
             if self.is_known(it) {
                 Verdict::Known
-            } else {
+            } else if self.fails(it) {
                 Verdict::Fail
+            } else {
+                Verdict::Pass
             }
         });
         let is_incomplete = scenario.is_none() && self.gap().is_some();
@@ -159,13 +180,29 @@ impl Checked<'_> {
 struct Results<'a> {
     handlers: Vec<Checked<'a>>,
     not_checked: Vec<LeftOut>,
+    is_review: bool,
+    /// The handlers that a patch leaves as they were, and those that it takes away.
+    unchanged: Vec<String>,
+    removed: Vec<String>,
 }
 
 impl Results<'_> {
     fn verdict(&self) -> Verdict {
         let verdicts = self.handlers.iter().map(|it| it.verdict(None));
         let verdicts = verdicts.chain(self.not_checked.iter().map(|_| Verdict::Incomplete));
+        let verdicts = verdicts.chain(self.unchanged.iter().map(|_| Verdict::Pass));
         verdicts.max().unwrap_or(Verdict::Incomplete)
+    }
+
+    /// The findings of all handlers that are not known, with those that matter most first.
+    fn new_findings(&self) -> Vec<(&Checked<'_>, &Finding, Rank)> {
+        let mut new = Vec::new();
+        for checked in &self.handlers {
+            let own = checked.findings(None).filter(|it| !checked.is_known(it));
+            new.extend(own.map(|it| (checked, it, it.rank(checked.subject.target()))));
+        }
+        new.sort_by_key(|(.., rank)| *rank);
+        new
     }
 
     fn tell_gaps(&self) {
@@ -181,7 +218,12 @@ impl Results<'_> {
 }
 
 pub(crate) fn run(args: Args) -> Result<Outcome> {
-    let (subjects, not_checked) = args.subject.load()?;
+    let (mut subjects, not_checked) = args.subject.load()?;
+    let mut patch = args
+        .against
+        .as_deref()
+        .map(|old| Patch::new(&args.subject, old, &mut subjects))
+        .transpose()?;
     let (mut baseline, update) =
         baseline::open(args.baseline.as_deref(), args.write_baseline.as_deref())?;
     let junit = args.junit.as_deref().map(Destination::new).transpose()?;
@@ -195,21 +237,47 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
             path.display()
         ));
     }
-    let reports = args.check(&subjects)?;
+    args.fix_interfaces(&mut subjects, patch.as_mut(), &baseline);
+    let Patch {
+        old,
+        unchanged,
+        removed,
+    } = patch.unwrap_or_default();
+    let mut reports = args.check(&Vec::from_iter(subjects.iter().chain(old.iter().flatten())))?;
+    let mut old_reports = reports.split_off(subjects.len()).into_iter();
+    let reviews = subjects.iter().enumerate().map(|(index, new)| {
+        let (old, report) = (old.get(index)?.as_ref()?, old_reports.next()?);
+        report
+            .findings
+            .iter()
+            .for_each(|it| baseline.insert(new.name(), it));
+        Some(Review::new(new, old, report))
+    });
+    let reviews: Vec<_> = reviews.collect();
     if update.is_some() {
         baseline::record(&mut baseline, &subjects, &reports, args.replaces_entries());
     }
-    let handlers = subjects
-        .iter()
-        .zip(reports)
-        .map(|(subject, report)| Checked {
-            subject,
-            report,
-            baseline: &baseline,
-        });
+    let handlers =
+        subjects
+            .iter()
+            .zip(reports)
+            .zip(reviews)
+            .map(|((subject, mut report), review)| {
+                report.findings.sort_by_key(|it| it.rank(subject.target()));
+                Checked {
+                    subject,
+                    report,
+                    baseline: &baseline,
+                    has_reference: args.baseline.is_some() || review.is_some(),
+                    review,
+                }
+            });
     let results = Results {
         handlers: handlers.collect(),
         not_checked,
+        is_review: args.against.is_some(),
+        unchanged,
+        removed,
     };
 
     let mut files = Batch::default();
@@ -244,13 +312,36 @@ impl Args {
             && self.baseline.is_none()
     }
 
-    fn check(&self, subjects: &[Subject]) -> Result<Vec<Report>> {
+    /// A handler that has lost the signs of its version must not be held to an earlier one for that.
+    fn fix_interfaces(
+        &self,
+        subjects: &mut [Subject],
+        patch: Option<&mut Patch>,
+        baseline: &Baseline,
+    ) {
+        let mut earlier = patch.into_iter().flat_map(|it| &mut it.old);
+        for subject in subjects {
+            let old = earlier.next().and_then(Option::as_mut);
+            let fixed = (self.subject.interface)
+                .or(self
+                    .baseline
+                    .as_ref()
+                    .map(|_| baseline.interface(subject.name())))
+                .or(old.as_ref().map(|it| it.interface));
+            subject.interface = fixed.unwrap_or(subject.interface);
+            if let Some(old) = old {
+                old.interface = subject.interface;
+            }
+        }
+    }
+
+    fn check(&self, subjects: &[&Subject]) -> Result<Vec<Report>> {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.map_or(0, |it| it.get().into()))
             .build()?;
         let style = ProgressStyle::with_template("{bar:24} {pos}/{len} handlers  {msg}")?;
         let progress = ProgressBar::new(subjects.len() as u64).with_style(style);
-        let check = |subject: &Subject| {
+        let check = |subject: &&Subject| {
             let mut check = subject.check().seed(self.seed).watch(!self.no_watch);
             if !self.scenarios.is_empty() {
                 check = check.scenarios(&self.scenarios);

@@ -1,6 +1,8 @@
 //! Findings and verdicts for a terminal.
 
+use super::summary::{name, reasons};
 use std::io::{Result, Write};
+use wavetrap::trap::{Coverage, Interface};
 
 use wavetrap::trap::{Assurance, Finding, Level, NOT_MODELLED, PROOF_SCOPE};
 
@@ -22,6 +24,16 @@ pub(super) fn details(subject: &Subject, finding: &Finding) -> Vec<(&'static str
         "what",
         format!("{}, in wave {}", finding.message, finding.wave),
     )];
+    let rank = finding.rank(subject.target());
+    lines.push((
+        "rank",
+        format!(
+            "{}: it {}; contract: {}",
+            name(rank.priority),
+            reasons(finding, rank),
+            name(finding.contract())
+        ),
+    ));
     lines.extend(finding.values.map(|[expected, found]| {
         (
             "values",
@@ -66,6 +78,14 @@ pub(super) fn details(subject: &Subject, finding: &Finding) -> Vec<(&'static str
     ));
     lines.extend(finding.basis.source.map(|it| ("source", it.into())));
     lines.push(("replay", subject.replay_command(&finding.case)));
+    let allocation = finding.case.allocation(subject.target()).ok();
+    if let Some(allocation) = allocation.filter(|_| finding.shows_in_kernels()) {
+        let options = subject.run_options();
+        lines.push((
+            "kernel",
+            format!("a compiled kernel with {allocation} shows it under `run {options}`"),
+        ));
+    }
     lines
 }
 
@@ -73,6 +93,7 @@ pub(crate) fn write_finding(
     out: &mut impl Write,
     subject: &Subject,
     finding: &Finding,
+    patch: &[String],
 ) -> Result<()> {
     writeln!(
         out,
@@ -80,7 +101,9 @@ pub(crate) fn write_finding(
         subject.name(),
         finding.id
     )?;
-    for (label, text) in details(subject, finding) {
+    let mut lines = details(subject, finding);
+    lines.splice(1..1, patch.iter().map(|it| ("patch", it.clone())));
+    for (label, text) in lines {
         writeln!(out, "  {DIM}{label:6}{DIM:#}  {text}")?;
     }
     writeln!(out)
@@ -92,39 +115,46 @@ fn write_coverage(
         subject, report, ..
     }: &Checked,
 ) -> Result<()> {
-    let unexecuted = report
-        .coverage
+    write_gaps(out, subject, Level::First, &report.coverage)?;
+    match subject.has_built_in_second_level {
+        true => Ok(()),
+        false => write_gaps(out, subject, Level::Second, &report.second_level_coverage),
+    }
+}
+
+fn write_gaps(
+    out: &mut impl Write,
+    subject: &Subject,
+    level: Level,
+    coverage: &Coverage,
+) -> Result<()> {
+    let unexecuted = coverage
         .never_executed()
         .map(|offset| (offset, "never executed"));
-    let one_way = report
-        .coverage
+    let one_way = coverage
         .one_way_branches()
-        .map(|(offset, is_taken)| {
-            (
-                offset,
-                if is_taken {
-                    "always taken"
-                } else {
-                    "never taken"
-                },
-            )
+        .map(|(offset, is_taken)| match is_taken {
+            true => (offset, "always taken"),
+            false => (offset, "never taken"),
         });
     let mut gaps: Vec<_> = unexecuted.chain(one_way).collect();
     gaps.sort_unstable();
+    let whose = if level == Level::Second {
+        " of the second level"
+    } else {
+        ""
+    };
     writeln!(
         out,
-        "{HEADING}{}  {} gap(s) in coverage{HEADING:#}",
+        "{HEADING}{}  {} gap(s) in coverage{whose}{HEADING:#}",
         subject.name(),
         gaps.len()
     )?;
     for (offset, gap) in gaps {
-        let position = subject
-            .position(Level::First, offset)
-            .map_or(String::new(), |it| format!("  ({it})"));
         writeln!(
             out,
-            "  {DIM}{gap:14}{DIM:#}  {offset:#06x}  {}{position}",
-            subject.text(Level::First, offset)
+            "  {DIM}{gap:14}{DIM:#}  {}",
+            subject.describe_at(level, offset)
         )?;
     }
     writeln!(out)
@@ -140,13 +170,25 @@ fn summary(checked: &Checked) -> String {
     } else {
         ""
     };
-    match (checked.report.findings.len() - known, known) {
+    let new = checked
+        .findings(None)
+        .filter(|it| checked.fails(it))
+        .count();
+    let policy = match checked.report.findings.len() - known - new {
+        0 => String::new(),
+        count => format!(", {count} departure(s) from Linux's policy"),
+    };
+    let verdict = match (new, known) {
         (0, 0) if checked.cases() == 0 => "not checked: no cases".into(),
         (0, 0) if checked.report.is_cut_short => "cut short".into(),
         (0, 0) => "pass".into(),
         (0, _) => format!("{known} known{cut_short}"),
         (new, 0) => format!("FAIL: {new} finding(s){cut_short}"),
         (new, _) => format!("FAIL: {new} new, {known} known{cut_short}"),
+    };
+    match checked.subject.interface {
+        Interface::LATEST => verdict + &policy,
+        earlier => format!("{verdict}{policy} (interface {earlier})"),
     }
 }
 
@@ -157,14 +199,26 @@ pub(super) fn percent(share: f64) -> String {
 
 pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: bool) -> Result<()> {
     let all = &results.handlers;
-    for checked in all {
-        for finding in checked.findings(None).filter(|it| !checked.is_known(it)) {
-            write_finding(out, checked.subject, finding)?;
-        }
-        if lists_coverage {
-            write_coverage(out, checked)?;
-        }
+    super::summary::write(out, results)?;
+    for (checked, finding, _) in results.new_findings() {
+        let patch = checked.review.as_ref().map(|it| it.patch_lines(finding));
+        write_finding(out, checked.subject, finding, &patch.unwrap_or_default())?;
     }
+    for checked in all.iter().filter(|_| lists_coverage) {
+        write_coverage(out, checked)?;
+    }
+    if all.is_empty() && results.not_checked.is_empty() {
+        return Ok(());
+    }
+    // The built-in second level's share says nothing of the user's code.
+    let shows_second = all.iter().any(|it| !it.subject.has_built_in_second_level);
+    let second = |text: &str| {
+        if shows_second {
+            format!(" {text:>12}")
+        } else {
+            String::new()
+        }
+    };
     let width = all
         .iter()
         .map(|it| it.subject.name().len())
@@ -172,8 +226,14 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
         .fold("handler".len(), usize::max);
     writeln!(
         out,
-        "{HEADING}{:width$}  {:8} {:>7} {:>13} {:>9}  {:9}  verdict{HEADING:#}",
-        "handler", "target", "cases", "instructions", "executed", "assurance"
+        "{HEADING}{:width$}  {:8} {:>7} {:>13} {:>9}{}  {:9}  verdict{HEADING:#}",
+        "handler",
+        "target",
+        "cases",
+        "instructions",
+        "executed",
+        second("second level"),
+        "assurance"
     )?;
     for checked in all {
         let (name, target, share) = (
@@ -188,9 +248,10 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
         };
         writeln!(
             out,
-            "{name:width$}  {target:8} {:>7} {:>13} {share:>9}  {:9}  {style}{}{style:#}",
+            "{name:width$}  {target:8} {:>7} {:>13} {share:>9}{}  {:9}  {style}{}{style:#}",
             checked.cases(),
             checked.instructions(),
+            second(&percent(checked.report.second_level_coverage.share())),
             checked.report.assurance().name(),
             summary(checked)
         )?;
@@ -199,7 +260,8 @@ pub(super) fn write(out: &mut impl Write, results: &Results, lists_coverage: boo
         let (name, none) = (&left_out.name, "-");
         writeln!(
             out,
-            "{name:width$}  {none:8} {none:>7} {none:>13} {none:>9}  {none:9}  {BAD}not checked{BAD:#}"
+            "{name:width$}  {none:8} {none:>7} {none:>13} {none:>9}{}  {none:9}  {BAD}not checked{BAD:#}",
+            second(none)
         )?;
     }
     if !lists_coverage && all.iter().any(|it| it.report.coverage.share() < 1.0) {

@@ -25,6 +25,16 @@ pub(crate) fn recipe_called(name: &str) -> Option<&'static Recipe> {
     RECIPES.iter().find(|it| short(&it.array) == short(&name))
 }
 
+/// Whether the source in `folder` knows the chip of a recipe, which an older one may not.
+pub(crate) fn knows_chip(folder: &std::path::Path, recipe: &Recipe) -> bool {
+    let input = super::Input::open(&folder.join(&recipe.source));
+    let text = input.and_then(|input| Ok(input.text()?.into_owned()));
+    text.is_ok_and(|text| {
+        let mut values = recipe.defines.iter().map(|it| it.value());
+        values.all(|it| it.parse::<i64>().is_ok() || text.contains(it))
+    })
+}
+
 /// The processor that an array's name stands for.
 pub(super) fn target_of(array: &CArray) -> Option<Target> {
     let recipe = RECIPES.get(&array.name).map(|it| it.target);

@@ -6,6 +6,7 @@ pub(crate) mod objects;
 mod opened;
 mod pieces;
 mod target;
+mod tree;
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -22,6 +23,7 @@ pub(crate) use code::{CodeArgs, Format, Program};
 pub(crate) use opened::{are_one_file, name_of};
 pub(crate) use pieces::{Piece, PieceArgs, Position, assembler_of, file_name};
 pub(crate) use target::TargetArgs;
+pub(crate) use tree::{HEADER, Located};
 
 /// The most that is taken from a pipe or a device, which may never end.
 const STREAM_LIMIT: u64 = 2 << 30;

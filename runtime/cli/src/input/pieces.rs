@@ -133,6 +133,24 @@ impl Piece {
         })
     }
 
+    /// The labels of its source, each with its offset.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = (&str, usize)> + Clone {
+        let labels = self.origin.iter().flat_map(|it| it.assembly.labels());
+        labels.map(|it| (it.name.as_str(), it.offset))
+    }
+
+    /// The first instruction of a line of its source, or else of the next line that has any.
+    pub(crate) fn offset_of_line(&self, file: Option<&str>, line: usize) -> Option<usize> {
+        let origin = self.origin.as_ref()?;
+        let file = file.map_or(origin.file.clone(), |it| file_name(it.as_ref()));
+        let is_in_file = |offset| self.position(offset).is_some_and(|it| it.file == file);
+        let later = origin
+            .lines
+            .iter()
+            .filter(|(bytes, it)| *it >= line && is_in_file(bytes.start));
+        Some(later.min_by_key(|(_, it)| *it)?.0.start)
+    }
+
     pub(crate) fn position(&self, offset: usize) -> Option<Position<'_>> {
         let origin = self.origin.as_ref()?;
         let next = origin
@@ -163,11 +181,7 @@ impl PieceArgs {
     }
 
     /// The programs in a file that the options choose, of which there is at least one, and what is left out.
-    pub(crate) fn load(&self, path: &Path) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
-        self.read(path, &Input::open(path)?)
-    }
-
-    fn read(&self, path: &Path, input: &Input) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
+    pub(super) fn read(&self, path: &Path, input: &Input) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
         ensure!(
             !input.bytes().is_empty(),
             "{}: the input is empty",

@@ -8,6 +8,7 @@ mod trace;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
+use wavetrap::trap::dump;
 
 use anyhow::{Context, Result};
 use wavetrap::isa::Target;
@@ -59,6 +60,9 @@ pub(crate) struct Args {
     /// The handler that does so, such as Linux's cwsr_trap_handler.h [default: the built-in one]
     #[arg(long, value_name = "FILE", requires = "preempt_every")]
     handler: Option<PathBuf>,
+    /// Write the first workgroup's save area at its first preemption to this file, which `explain` reads
+    #[arg(long, value_name = "FILE", requires = "preempt_every")]
+    save_area: Option<PathBuf>,
     /// Print each instruction, on one thread
     #[arg(long, conflicts_with_all = ["preempt_every", "json"])]
     trace: bool,
@@ -129,6 +133,7 @@ impl Args {
             ));
         }
         Ok(Summary {
+            save_area: run.save_area,
             preemptions: run.preemptions,
             handler_instructions: run.handler_instructions,
             ..run.statistics.into()
@@ -156,7 +161,17 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
         .iter()
         .map(Arg::destination)
         .collect::<Result<_>>()?;
-    output::ensure_distinct(destinations.iter().flatten())?;
+    let save_area = args
+        .save_area
+        .as_deref()
+        .map(Destination::new)
+        .transpose()?;
+    output::ensure_distinct(destinations.iter().chain([&save_area]).flatten())?;
+    let target = dispatch.isa().target();
+    anyhow::ensure!(
+        save_area.is_none() || dump::has_control_stack(target),
+        dump::InvalidDump::UnknownLayout(target)
+    );
 
     let start = Instant::now();
     let mut summary = match &preemption {
@@ -177,12 +192,17 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
             Ok(())
         }));
     }
+    let mut batch = Batch::default();
+    if let Some(destination) = &save_area {
+        let missing = "the first workgroup ended before any preemption, so it has no save area; lower `--preempt-every`";
+        batch.add(destination, summary.save_area.as_ref().context(missing)?)?;
+    }
     if args.json {
         output::json(&summary)?;
     } else if args.stats {
         output::write(None, format!("{summary}\n").as_bytes())?;
     }
-    write_buffers(&dispatch, &destinations)?;
+    write_buffers(batch, &dispatch, &destinations)?;
     if !summary.approximate.is_empty() {
         output::tell(format_args!(
             "note: the last bits of these approximate instructions may differ from a GPU's: {}",
@@ -193,8 +213,11 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
 }
 
 /// `destinations` has an entry for each argument.
-fn write_buffers(dispatch: &Dispatch, destinations: &[Option<Destination>]) -> Result<()> {
-    let mut batch = Batch::default();
+fn write_buffers<'a>(
+    mut batch: Batch<'a>,
+    dispatch: &Dispatch,
+    destinations: &'a [Option<Destination>],
+) -> Result<()> {
     for (index, destination) in destinations.iter().enumerate() {
         if let Some(destination) = destination {
             let buffer = dispatch.buffer(index);

@@ -10,6 +10,8 @@ pub(super) struct Summary {
     pub(super) groups: u64,
     pub(super) instructions: u64,
     pub(super) seconds: f64,
+    #[serde(skip)]
+    pub(super) save_area: Option<Vec<u8>>,
     pub(super) preemptions: u64,
     pub(super) handler_instructions: u64,
     pub(super) approximate: Vec<&'static str>,

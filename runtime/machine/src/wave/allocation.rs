@@ -66,6 +66,24 @@ impl Allocation {
         none.with_vector_registers(1, 0).unwrap_or(none)
     }
 
+    /// With just these counts, as a save area gives them. They need not be ones that the model would allocate.
+    #[doc(hidden)]
+    pub fn as_saved(
+        isa: Isa,
+        [vgprs, agprs, shared_vgprs]: [u32; 3],
+        sgprs: u32,
+        lds_bytes: u32,
+    ) -> Self {
+        Self {
+            vgprs,
+            agprs,
+            shared_vgprs,
+            sgprs,
+            lds_bytes,
+            ..Self::smallest(isa)
+        }
+    }
+
     pub(crate) fn facts(&self) -> &'static Facts {
         Facts::of(self.isa.target())
     }

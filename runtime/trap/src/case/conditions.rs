@@ -55,6 +55,12 @@ pub(crate) enum Condition {
     UpperArea,
     /// The named barriers have numbers of members that are no powers of two.
     OddMembers,
+    /// The second level's buffer for samples has room for another.
+    SampleRoom,
+    /// That sample brings the buffer to its watermark.
+    SampleWatermark,
+    /// The second of the two buffers is in use.
+    SecondSampleBuffer,
 }
 
 /// A number that a case may give, where the seed or the spec would otherwise choose.

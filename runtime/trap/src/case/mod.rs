@@ -4,6 +4,7 @@ mod conditions;
 mod size;
 mod text;
 
+use crate::contract::Interface;
 use crate::shader;
 use std::collections::{BTreeMap, BTreeSet};
 use wavetrap_machine::internal::Facts;
@@ -23,7 +24,7 @@ use crate::input::Values;
 pub(crate) const WAVE_LIMIT: u32 = 32;
 
 /// The condition of a case in which the solver has chosen some values.
-const VALUE: &str = "value";
+pub(crate) const VALUE: &str = "value";
 
 /// The condition of a case that has a particular instruction at the PC.
 const INSTRUCTION: &str = "instruction";
@@ -185,6 +186,27 @@ impl Case {
             (own.mask, own.bits) = (own.mask | new.mask, new.over(own.bits));
         }
         self
+    }
+
+    /// Whether a driver and a runtime with this version of the interface can bring it about.
+    pub(crate) fn arises_under(&self, interface: Interface) -> bool {
+        let has_any = |conditions: &[Condition]| conditions.iter().any(|&it| self.has(it));
+        let is_sample = |it: &Cause| {
+            matches!(
+                it,
+                Cause::HostTrap | Cause::HostTrapWithId | Cause::PerfSnapshot
+            )
+        };
+        let has_host_trap = self.causes.iter().any(is_sample)
+            || self.event.is_some_and(|(it, _)| it == LateEvent::HostTrap);
+        let earliest = if has_any(&[Condition::Debugger, Condition::UpperTma]) {
+            Interface::V3
+        } else if has_host_trap || has_any(&[Condition::EarlyEntry]) {
+            Interface::V2
+        } else {
+            Interface::V1
+        };
+        earliest <= interface
     }
 
     /// The same sizes and causes, with just the other conditions that are `needed`.

@@ -1,5 +1,6 @@
 //! Files symptoms under findings, one finding for each cause.
 
+use crate::finding::is_policy;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
@@ -77,6 +78,14 @@ impl<'a> Filing<'a> {
             let Some(index) = self.entry_for(case, conditions, symptom) else {
                 continue;
             };
+            // A fault must not pass for a departure from policy that has its id.
+            let finding = &mut self.findings[self.entries[index].finding];
+            if is_policy(finding.basis) && !is_policy(symptom.basis) {
+                finding.basis = symptom.basis;
+                finding.message.clone_from(&symptom.message);
+                finding.sites.clone_from(&symptom.sites);
+                finding.case = case.clone();
+            }
             let reach = self.reach(&self.entries[index], case, symptom);
             let entry = &mut self.entries[index];
             entry.effect.extent.include(&reach);

@@ -4,13 +4,17 @@ mod blame;
 mod entry;
 mod explore;
 mod filing;
+mod interface;
 mod session;
 mod shrink;
 
+use crate::contract::Interface;
+use crate::derivation::{self, Derivation};
 use crate::facts::basis;
 use crate::finding::Kind;
 use crate::finding::Symptom;
 use crate::handler::NoCwsr;
+use crate::word::Word;
 use std::collections::BTreeSet;
 use wavetrap_machine::AllocationError;
 
@@ -77,6 +81,8 @@ pub struct Check<'a> {
     seed: u64,
     shard: (usize, usize),
     is_watching: bool,
+    /// The version that is asked for.
+    interface: Option<Interface>,
     /// Whether it goes on to every shape, for all values.
     proves: bool,
 }
@@ -98,6 +104,7 @@ impl<'a> Check<'a> {
             seed: 0,
             shard: (0, 1),
             is_watching: true,
+            interface: None,
             proves: true,
         }
     }
@@ -165,8 +172,19 @@ impl<'a> Check<'a> {
         }
     }
 
+    /// Holds the handler to this version of the interface, and not to the one that it shows signs of.
+    pub fn interface(self, interface: Interface) -> Self {
+        Self {
+            interface: Some(interface),
+            ..self
+        }
+    }
+
     fn harness(&self) -> Harness {
-        let load = |handler| Program::new(handler, &self.second_level);
+        let interface = self
+            .interface
+            .unwrap_or_else(|| Interface::of(self.handler));
+        let load = |handler| Program::new(handler, &self.second_level).with_interface(interface);
         Harness {
             program: load(self.handler),
             restorer: self.restorer.map(load),
@@ -202,6 +220,7 @@ impl<'a> Check<'a> {
         let harness = self.harness();
         let contract = &harness.program.contract;
         let mut session = Session::new(&harness, &mut go_on);
+        let arises = |case: &Case| case.arises_under(contract.interface);
         let chosen = || {
             Scenario::ALL
                 .iter()
@@ -211,11 +230,11 @@ impl<'a> Check<'a> {
         // Samples go first. They find most faults at once, and name them by their simplest conditions.
         for scenario in chosen() {
             let cases = scenario.cases(contract, self.handler, self.cases, self.seed);
-            session.run(scenario, self.share(cases), Depth::OneRun);
+            session.run(scenario, self.share(cases.filter(arises)), Depth::OneRun);
         }
         for scenario in chosen().filter(|_| self.proves) {
             let cases = scenario.shapes(contract, self.seed).into_iter();
-            session.run(scenario, self.share(cases), Depth::AllValues);
+            session.run(scenario, self.share(cases.filter(arises)), Depth::AllValues);
         }
         let mut report = session.finish(self.handler, &self.second_level);
         if !self.proves || !self.is_watching || self.shard.1 > 1 || report.is_cut_short {
@@ -226,6 +245,24 @@ impl<'a> Check<'a> {
 
     fn share(&self, cases: impl Iterator<Item = Case>) -> impl Iterator<Item = Case> {
         cases.skip(self.shard.0).step_by(self.shard.1)
+    }
+
+    /// The few instructions that have given a word of one wave its value, after `steps` steps of a case or at its end.
+    ///
+    /// # Errors
+    /// If the target cannot allocate what the case asks for.
+    pub fn why(
+        &self,
+        case: &Case,
+        wave: usize,
+        word: Word,
+        steps: Option<usize>,
+    ) -> Result<Derivation, AllocationError> {
+        case.allocation(self.handler.target())?;
+        if self.refusal().is_some() {
+            return Ok(Derivation::default());
+        }
+        Ok(derivation::derive(&self.harness(), case, wave, word, steps))
     }
 
     /// Runs one case, shows each instruction to `observer`, and gives what is wrong. The ids name all the case's conditions.

@@ -8,7 +8,7 @@ use wavetrap_machine::{Allocation, MapError, Memory};
 
 use super::program::{SECOND_TBA, TBA};
 use crate::case::{ACROSS_BOUNDARY, ON_BOUNDARY};
-use crate::contract::Contract;
+use crate::contract::{Contract, Interface};
 use crate::facts::Part;
 use crate::location::Location;
 use crate::record::Record;
@@ -39,7 +39,11 @@ pub(super) const fn free_tma_bits(contract: &Contract) -> u64 {
 
 /// The bits of the reply's high word between the address and the flag, which mean nothing.
 pub(super) fn noise_bits(contract: &Contract) -> u32 {
-    (contract.trap.first_wave.0 - 1) & !contract.address_hi_mask()
+    match contract.interface {
+        // Handlers of that time read some of them, and rely on their being clear.
+        Interface::V1 => 0,
+        _ => (contract.trap.first_wave.0 - 1) & !contract.address_hi_mask(),
+    }
 }
 
 /// The second level's memory.
@@ -89,9 +93,6 @@ pub(crate) fn map_tma(
             tma + u64::from(trap.debugger_flag_offset),
             has_debugger.into(),
         ),
-        // A runtime keeps pointers to its sample buffers there. These lead to buffers with no room.
-        (SECOND_TMA, SECOND_TMA + 0x100),
-        (SECOND_TMA + 8, SECOND_TMA + 0x100),
     ];
     for (address, value) in words {
         let _just_mapped = memory.write(address, &value.to_le_bytes());

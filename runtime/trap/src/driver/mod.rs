@@ -9,6 +9,7 @@ pub(crate) mod peers;
 pub(crate) mod program;
 pub(crate) mod proof;
 pub(crate) mod round_trip;
+pub(crate) mod sampling;
 pub(crate) mod scheduler;
 pub(crate) mod step;
 mod watcher;

@@ -26,8 +26,14 @@ use crate::facts::basis;
 use crate::finding::{Kind, Site, Symptom};
 use crate::handler::Level;
 
-/// What the queue's doorbell is said to be.
-const DOORBELL: u64 = 0x2a;
+/// An interrupt to the host.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Interrupt {
+    pub(crate) payload: u32,
+    /// The tag of the payload.
+    pub(crate) tag: Tag,
+    pub(crate) site: Option<Site>,
+}
 
 /// What is known of one wave.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +44,8 @@ pub(crate) struct Tracked {
     pub(crate) has_asked: bool,
     /// Whether it polls for an answer that has yet to come.
     pub(super) is_owed_reply: bool,
-    pub(crate) has_interrupted: bool,
+    /// The last interrupt that it has sent.
+    pub(crate) interrupt: Option<Interrupt>,
     pub(super) has_released_vgprs: bool,
     /// The instruction that it ran last, and the one after that.
     last: Option<(usize, usize)>,
@@ -77,6 +84,10 @@ pub(crate) struct Monitor<'a> {
     /// What the latest instruction does to the proof's tags.
     transfer: Option<&'a Transfer>,
     pub(crate) phase: Phase,
+    /// What the queue's doorbell is said to be.
+    pub(crate) doorbell: u32,
+    /// The accesses of the latest instruction, where an observer wants them.
+    pub(super) accesses: Option<Vec<Access>>,
     pub(crate) waves: Vec<Tracked>,
     pub(crate) visits: Vec<Visits>,
     pub(crate) symptoms: Vec<Symptom>,
@@ -133,6 +144,8 @@ impl<'a> Monitor<'a> {
             proof: None,
             transfer: None,
             phase: Phase::Save,
+            doorbell: 0,
+            accesses: None,
             waves,
             visits: no_visits(program),
             symptoms: Vec::new(),
@@ -339,6 +352,19 @@ impl<'a> Monitor<'a> {
         }
     }
 
+    /// Reports a second level's store to no memory, and gives the address after it. Going on there checks the rest.
+    pub(super) fn drop_wild_store(&mut self, wave: usize, address: u64) -> u64 {
+        let message = format!("the second level writes to {address:#x}, where there is no memory");
+        let symptom = Symptom::new(Kind::StrayWrite, self.phase.name(), wave, message);
+        self.report(
+            symptom
+                .against(basis::HANDLER_COMPLETES)
+                .at(self.last_site(wave, "written by")),
+        );
+        self.program
+            .address(self.waves[wave].last.map_or(0, |(_, next)| next))
+    }
+
     pub(super) fn stray_write(&self, wave: usize, address: u64) -> Symptom {
         let record = &self.waves[wave].record;
         let distance = address.wrapping_sub(record.start) as i64;
@@ -376,9 +402,19 @@ impl Host for Monitor<'_> {
                 own.is_owed_reply = self.program.contract.trap.polls_for_reply;
                 (!own.is_owed_reply).then_some(own.reply)
             }
-            Message::GetDoorbell | Message::RtnGetDoorbell => Some(DOORBELL),
+            Message::GetDoorbell | Message::RtnGetDoorbell => Some(self.doorbell.into()),
             Message::Interrupt => {
-                own.has_interrupted = true;
+                let tags = self
+                    .proof
+                    .as_ref()
+                    .map(|it| &it.shadow.tags.group.waves[wave.index()]);
+                own.interrupt = Some(Interrupt {
+                    payload: wave.m0(),
+                    tag: tags.map_or(Tag::CONCRETE, |it| Tag(it.m0())),
+                    site: own
+                        .last
+                        .map(|(index, _)| self.program.site_of_index(index, "sent by")),
+                });
                 None
             }
             _ => None,
@@ -440,16 +476,16 @@ impl Host for Monitor<'_> {
         }
     }
 
-    fn accessing(
-        &mut self,
-        wave: &Wave,
-        Access {
+    fn accessing(&mut self, wave: &Wave, access: Access) {
+        if let Some(accesses) = &mut self.accesses {
+            accesses.push(access);
+        }
+        let Access {
             address,
             size,
             write,
             ..
-        }: Access,
-    ) {
+        } = access;
         let own = &mut self.waves[wave.index()];
         let (true, Some((index, _))) = (write, own.last) else {
             return;

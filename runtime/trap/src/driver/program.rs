@@ -10,7 +10,7 @@ use wavetrap_machine::internal::Transfer;
 
 use super::conduct::Traits;
 use super::watcher::Watcher;
-use crate::contract::Contract;
+use crate::contract::{Contract, Interface};
 use crate::finding::Site;
 use crate::handler::{Handler, Level};
 
@@ -66,6 +66,11 @@ impl Program {
             watchers: [(); 2].map(|()| Pool::from_vec(Vec::new())),
             notes: Default::default(),
         }
+    }
+
+    pub(crate) fn with_interface(mut self, interface: Interface) -> Self {
+        self.contract.interface = interface;
+        self
     }
 
     /// How many words each level has.

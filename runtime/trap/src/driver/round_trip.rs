@@ -1,11 +1,11 @@
 //! Saves a workgroup, launches it anew, restores it and compares.
 
 use crate::contract::Contract;
+use crate::contract::Interface;
 use crate::contract::fill;
 use crate::location::kept_counts;
 use crate::random::Random;
 use rand::Rng;
-use wavetrap_isa::RegisterFile;
 use wavetrap_machine::Barrier;
 use wavetrap_machine::BarrierState;
 use wavetrap_machine::{Basis, State, TrapCause, Wave, Workgroup};
@@ -115,10 +115,7 @@ fn enter_to_save(driver: &mut Driver, tested: &mut GroupUnderTest, index: usize)
         wave.request_save();
     }
     driver.enter_trap(wave, TrapCause::Flags);
-    wave.file_mut(RegisterFile::Ttmp)[1] |= tested.marks;
-    if let Some(proof) = driver.monitor.proof.as_mut().filter(|_| tested.marks != 0) {
-        proof.shadow.tags.enter_trap(wave);
-    }
+    driver.mark(wave, tested.marks);
 }
 
 /// Has every wave save itself.
@@ -486,7 +483,12 @@ fn check_layout(driver: &mut Driver, expected: &Workgroup, scratch: &mut Workgro
     }
     let mut comparison = driver.monitor.comparison([expected, scratch], wave);
     // The record's counts of barriers are not the workgroup's, and are compared below.
-    comparison.kept_state(contract, |it| u32::MAX * u32::from(it.barrier().is_some()));
+    comparison.kept_state(contract, |location| match location {
+        Location::Hwreg(id) if contract.interface == Interface::V1 => {
+            contract.trap.ib_sts_fields.within(id)
+        }
+        _ => u32::MAX * u32::from(location.barrier().is_some()),
+    });
     let (mut mismatches, claims) = comparison.finish();
     driver.monitor.claim(wave, claims);
 

@@ -130,6 +130,14 @@ impl<'a> Driver<'a, '_> {
         self.stages[wave.index()] = Stage::InHandler(Level::First);
     }
 
+    /// Sets further bits of TTMP1 in a wave that has just entered the handler.
+    pub(crate) fn mark(&mut self, wave: &mut Wave, marks: u32) {
+        wave.file_mut(wavetrap_isa::RegisterFile::Ttmp)[1] |= marks;
+        if let Some(proof) = self.monitor.proof.as_mut().filter(|_| marks != 0) {
+            proof.shadow.tags.enter_trap(wave);
+        }
+    }
+
     pub(crate) fn contract(&self) -> &'a Contract {
         &self.monitor.program.contract
     }
@@ -264,6 +272,7 @@ impl<'a> Driver<'a, '_> {
                 self.event_address = None;
                 return Ok(Some(Stop::Reached(wave)));
             }
+            self.monitor.accesses = self.observer.is_some().then(Vec::new);
             let mut surroundings = Surroundings {
                 code: &program.code.each_ref(),
                 memory,
@@ -278,7 +287,24 @@ impl<'a> Driver<'a, '_> {
                     group,
                     memory,
                     area: self.area,
+                    program,
+                    accesses: self.monitor.accesses.as_deref().unwrap_or_default(),
                 });
+            }
+            if let Err(Fault {
+                kind:
+                    FaultKind::Memory {
+                        address,
+                        write: true,
+                        ..
+                    },
+                pc,
+                ..
+            }) = pause
+                && program.level_of(pc) == Some(Level::Second)
+            {
+                group.waves[wave].pc = self.monitor.drop_wild_store(wave, address);
+                return Ok(None);
             }
             if pause.map_err(|fault| self.explain(fault))? == Pause::Yielded {
                 return Ok(self.after_yield(group, wave));

@@ -1,8 +1,9 @@
 //! What an observer of a case is shown.
 
-use wavetrap_machine::{Memory, Workgroup};
+use wavetrap_machine::{Access, Memory, Workgroup};
 
 use super::area::Area;
+use super::program::Program;
 use crate::finding::Site;
 
 /// What the handler has been entered for.
@@ -42,6 +43,18 @@ pub struct Step<'a> {
     pub group: &'a Workgroup,
     pub(crate) memory: &'a Memory,
     pub(crate) area: &'a Area,
+    pub(crate) program: &'a Program,
+    /// What it has read and written of memory other than LDS.
+    pub accesses: &'a [Access],
+}
+
+impl Step<'_> {
+    /// The instruction that the wave runs next, unless it leaves the handler.
+    pub fn next_site(&self) -> Option<Site> {
+        let wave = &self.group.waves[self.wave];
+        let stays = wave.state != wavetrap_machine::State::Ended && wave.is_privileged();
+        self.program.site(wave.pc, "at").filter(|_| stays)
+    }
 }
 
 pub(crate) type Observer<'a> = &'a mut dyn FnMut(Step<'_>);

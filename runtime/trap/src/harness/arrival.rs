@@ -1,5 +1,6 @@
 //! Checks what the first level hands to the second.
 
+use super::expectation::Expectation;
 use wavetrap_machine::Workgroup;
 use wavetrap_machine::internal::Tags;
 use wavetrap_symbolic::{Tag, U32, U64};
@@ -72,6 +73,10 @@ fn promises(
     let status = contract.status_register();
     // A peer may complete a barrier after the copy is made.
     let status_bits = contract.kept_bits(status) & !contract.completion_bits();
+    let (status_bits, pc_bits) = match (Expectation { contract, case }).first_level_may_halt() {
+        true => (status_bits & !contract.machine.halt.within(status), 0),
+        false => (status_bits, u32::MAX),
+    };
     let status_place = trap.status_ttmp.map_or(Location::Hwreg(status), ttmp);
     let ib_sts = saved_ib_sts(contract, &before);
     let ib_sts_bits = trap.ib_sts_bits.0 * u32::from(trap.saves_ib_sts_at_entry);
@@ -84,8 +89,8 @@ fn promises(
     let memory_terms = second_tma().words();
     let shared_ttmp = ttmp(trap.ib_sts_ttmp);
     let mut promises = vec![
-        ("pc", ttmp(0), u32::MAX, entry[0]),
-        ("pc", ttmp(1), !in_pc, entry[1]),
+        ("pc", ttmp(0), pc_bits, entry[0]),
+        ("pc", ttmp(1), pc_bits & !in_pc, entry[1]),
         ("schedule-mode", ttmp(1), in_pc, ib_sts),
         ("memory", tma_lo, u32::MAX, (memory as u32, memory_terms[0])),
         (
@@ -100,7 +105,12 @@ fn promises(
             status_bits,
             before(Location::Hwreg(status)),
         ),
-        ("debugger-flag", shared_ttmp, trap.debugger_flag.0, debugger),
+        (
+            "debugger-flag",
+            shared_ttmp,
+            contract.debugger_flag().0,
+            debugger,
+        ),
         ("parked-fields", shared_ttmp, ib_sts_bits, ib_sts),
     ];
     for &(id, mask) in trap

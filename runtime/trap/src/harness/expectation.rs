@@ -6,7 +6,7 @@ use wavetrap_machine::internal::HwBits;
 use wavetrap_machine::{TrapCause, Wave};
 
 use crate::case::{Case, Condition, LateEvent, Parameter};
-use crate::contract::{Contract, fill};
+use crate::contract::{Contract, Interface, fill};
 use crate::facts::Cause;
 
 /// How a wave comes back from a trap.
@@ -35,7 +35,7 @@ pub(super) struct Expectation<'a> {
 }
 
 impl Expectation<'_> {
-    fn has(&self, cause: Cause) -> bool {
+    pub(super) fn has(&self, cause: Cause) -> bool {
         self.case.causes.contains(&cause)
     }
 
@@ -46,6 +46,32 @@ impl Expectation<'_> {
             .iter()
             .copied()
             .filter(|&cause| cause != Cause::Save)
+    }
+
+    pub(super) fn is_abort(&self) -> bool {
+        self.s_trap_id() == Some(self.contract.trap.abort_id as u8)
+    }
+
+    /// Whether a cause is one that only a debugger cares about.
+    pub(super) fn has_debugger_event(&self) -> bool {
+        self.others().any(|cause| match cause {
+            Cause::Breakpoint => !self.is_abort(),
+            Cause::Abort
+            | Cause::MemoryViolation
+            | Cause::IllegalInstruction
+            | Cause::Arithmetic => false,
+            _ => !self.is_sample(cause),
+        })
+    }
+
+    /// Whether the first level may halt the wave, and move its PC back, before it goes to the second.
+    pub(super) fn first_level_may_halt(&self) -> bool {
+        self.contract.interface == Interface::V1
+            && (self.has(Cause::MemoryViolation) || self.has(Cause::IllegalInstruction))
+    }
+
+    fn is_sample(&self, cause: Cause) -> bool {
+        cause == Cause::PerfSnapshot || self.is_host_trap(cause)
     }
 
     fn s_trap_id(&self) -> Option<u8> {
@@ -73,6 +99,7 @@ impl Expectation<'_> {
         self.others()
             .flat_map(of)
             .chain(hidden.then_some(machine.exceptions))
+            .chain((!self.case.causes.is_empty()).then_some(trap.translation_error))
             .collect()
     }
 
@@ -102,6 +129,12 @@ impl Expectation<'_> {
         if trap.sticky_flags_hide_s_trap {
             fill(wave, machine.exceptions, false);
         }
+        // A second level takes it for a cause of its own.
+        fill(
+            wave,
+            trap.translation_error,
+            self.case.has(Condition::XnackError),
+        );
         for &cause in &self.case.causes {
             let flag = self.case.parameter(Parameter::Flag);
             let exception = 1
@@ -114,7 +147,11 @@ impl Expectation<'_> {
                 Cause::Step => (&[machine.single_step, machine.stepped], 1),
                 Cause::MissedStep => (&[machine.single_step], 1),
                 Cause::WaveStart => (&[trap.wave_start], 1),
-                Cause::WaveEnd => (&[trap.wave_end, trap.wave_end_enable], 1),
+                Cause::WaveEnd => {
+                    fill(wave, trap.wave_end_enable, !trap.clears_wave_end_enable);
+                    (&[trap.wave_end], 1)
+                }
+                Cause::PerfSnapshot => (&[trap.perf_snapshot], 1),
                 Cause::LaterWatch => {
                     for (index, (id, mask)) in (0..).zip(self.contract.watch_flags()) {
                         let is_set = flag.map_or(index > 0, |flag| flag == index);
@@ -161,6 +198,7 @@ impl Expectation<'_> {
             || self.case.has(Condition::Halted);
         is_due
             && (self.contract.trap.saves_first
+                || self.contract.interface == Interface::V1
                 || self
                     .others()
                     .all(|cause| self.is_only_marked_in_ttmp1(cause)))
@@ -187,17 +225,46 @@ impl Expectation<'_> {
         self.others().map(suiting).collect()
     }
 
+    /// Whether a wave that comes back so without a second level has only met another policy than Linux's.
+    pub(super) fn is_other_policy(&self, found: Resumption) -> bool {
+        let trap = self.contract.trap;
+        let near = -2 * i64::from(trap.s_trap_bytes)..=trap.s_trap_bytes.into();
+        // Under the first interface, every trap that has no exception flag counts as an `s_trap`.
+        let is_free = found.halts || self.contract.interface == Interface::V1;
+        found == self.after_second_level() || (is_free && near.contains(&found.distance))
+    }
+
     /// Whether a second level must stop the wave and tell the host.
     pub(super) fn must_stop(&self) -> bool {
         let has_debugger =
-            self.case.has(Condition::Debugger) && self.contract.trap.debugger_flag.0 != 0;
+            self.case.has(Condition::Debugger) && self.contract.debugger_flag().0 != 0;
         self.others()
-            .any(|cause| !self.is_host_trap(cause) && (cause != Cause::DebugTrap || has_debugger))
+            .any(|cause| !self.is_sample(cause) && (cause != Cause::DebugTrap || has_debugger))
     }
 
     /// Whether a second level must let the wave go on.
     pub(super) fn must_resume(&self) -> bool {
-        !self.must_stop() && self.has(Cause::DebugTrap)
+        // Without the flag, a second level cannot tell whether there is a debugger.
+        let knows = self.contract.interface == Interface::V3;
+        knows
+            && !self.must_stop()
+            && self.has(Cause::DebugTrap)
+            && !self.case.has(Condition::XnackError)
+    }
+
+    /// The distances from the PC that entry gave at which a second level may leave a wave.
+    pub(super) fn distances_after_second_level(&self, is_halted: bool) -> Vec<i64> {
+        let mut distances = vec![self.after_second_level().distance];
+        distances.extend((is_halted && self.is_abort()).then_some(0));
+        if let Some(rewind) = self
+            .contract
+            .trap
+            .halt_rewind
+            .filter(|_| self.first_level_may_halt())
+        {
+            distances.extend(distances.clone().iter().map(|it| it - i64::from(rewind)));
+        }
+        distances
     }
 
     /// Where a wave goes on after the second level.

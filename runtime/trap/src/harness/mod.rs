@@ -2,10 +2,12 @@
 
 mod arrival;
 mod expectation;
+mod payload;
 mod trap;
 
 use crate::driver::peers::Peer;
 use crate::driver::peers::Peers;
+use crate::driver::sampling;
 use crate::populate::cluster_signals;
 use crate::shader;
 use std::sync::atomic::Ordering::Relaxed;
@@ -178,6 +180,7 @@ impl Harness {
             second_level(case),
             has_debugger,
         )?;
+        sampling::fill(self.program.contract.trap, case, &memory);
         memory.map(span.start, span.end - span.start)?;
         area.fill(&memory);
         for (input, value) in case.values.iter().filter(|(it, _)| it.wave < case.waves()) {
@@ -389,6 +392,11 @@ fn direct(driver: &mut Driver, contract: &Contract, case: &Case) {
         driver.starved = Some((first + 1) % case.waves());
     }
     driver.second_level = second_level(case);
+    let mixed = (case.seed as u32).wrapping_mul(0x9e37_79b1).reverse_bits();
+    driver.monitor.doorbell = contract
+        .trap
+        .payload_doorbell
+        .get(!mixed ^ case.seed as u32);
     driver.event_address = case.event.map(|(_, offset)| TBA + u64::from(offset));
     for (wave, tracked) in driver.monitor.waves.iter_mut().enumerate() {
         let noise =

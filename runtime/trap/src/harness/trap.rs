@@ -3,8 +3,8 @@
 use wavetrap_machine::{Basis, State, TrapCause};
 use wavetrap_symbolic::{U32, U64};
 
-use super::arrival;
 use super::expectation::{Expectation, Resumption};
+use super::{arrival, payload};
 use crate::case::{Case, Condition, LateEvent};
 use crate::contract::fill;
 use crate::driver::program::SECOND_TBA;
@@ -26,6 +26,9 @@ pub(super) fn run(case: &Case, driver: &mut Driver, tested: &mut GroupUnderTest)
     let wave = &mut tested.group.waves[index];
     let cause = expectation.request(wave);
     driver.enter_trap(wave, cause);
+    if expectation.has(Cause::Arithmetic) {
+        driver.mark(wave, contract.trap.pc_rewind.place(!case.seed as u32));
+    }
     let entry = [0, 1].map(|ttmp| {
         arrival::word(driver, &tested.group, Location::ttmp(ttmp), |it| {
             &it.shadow.tags
@@ -109,25 +112,35 @@ fn check_resumption(
     };
     let (allowed, rule) = if has_chained {
         check_second_level(expectation, driver, after.is(halt), found.halts)?;
+        if found.halts {
+            payload::check(expectation, driver, before);
+        }
         // A runtime may park a halted wave in its own code.
         let is_parked =
             after.is(halt) && driver.monitor.program.level_of(after.pc) == Some(Level::Second);
-        let allowed = match is_parked {
-            true => found,
-            false => Resumption {
-                halts: found.halts,
-                ..expectation.after_second_level()
-            },
+        let distances = match is_parked {
+            true => vec![found.distance],
+            false => expectation.distances_after_second_level(after.is(halt)),
         };
-        (vec![allowed], basis::RESUMES_AFTER_SECOND_LEVEL)
+        let allowed = distances
+            .into_iter()
+            .map(|distance| Resumption { distance, ..found });
+        (allowed.collect(), basis::RESUMES_AFTER_SECOND_LEVEL)
+    } else if expectation.is_other_policy(found) {
+        (expectation.without_second_level(), basis::HALTS_ALONE)
     } else {
         (expectation.without_second_level(), basis::RESUMES_ALONE)
     };
     let allowed_here = allowed.contains(&found);
     if !allowed_here {
         let allowed: Vec<_> = allowed.iter().map(ToString::to_string).collect();
+        let whose = if rule == basis::HALTS_ALONE {
+            "Linux's"
+        } else {
+            "a right"
+        };
         let message = format!(
-            "the wave {found}, where a right handler {}",
+            "the wave {found}, where {whose} handler {}",
             allowed.join(" or ")
         );
         let mut symptom = round_trip::wrong_route(driver, index, "resume", rule, &message);
@@ -150,7 +163,7 @@ fn check_resumption(
             | error[1] & U32::constant(expectation.contract.address_hi_mask().into()))
         .is_zero();
         proof.expected.set_pc(index, proof.shadow.tags.pc(index));
-        let is_claimed = allowed_here && !is_in_handler;
+        let is_claimed = (allowed_here || rule == basis::HALTS_ALONE) && !is_in_handler;
         driver
             .monitor
             .claim(index, is_claimed.then_some(Some(is_right)));
@@ -178,7 +191,7 @@ fn check_second_level(
         let message = "the wave is halted at a debug trap, though no debugger is attached";
         return fail(driver, "halted", basis::IGNORES_DEBUG_TRAP, message);
     }
-    if is_newly_halted && !driver.monitor.waves[driver.area.first].has_interrupted {
+    if is_newly_halted && driver.monitor.waves[driver.area.first].interrupt.is_none() {
         let message = "the wave is halted, and the host is not told";
         return fail(driver, "no-interrupt", basis::STOPS_WAVE, message);
     }

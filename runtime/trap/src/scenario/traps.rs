@@ -17,6 +17,44 @@ pub(super) fn reaches_halted_waves(contract: &Contract, cause: Cause) -> bool {
     cause == Cause::Save || contract.host_trap_id(cause).is_some()
 }
 
+/// Each kind of sample, for each state of the second level's buffers, alone and beside a fault.
+fn samples(draw: &mut Draw) -> Vec<Case> {
+    use Condition::{SampleRoom, SampleWatermark, SecondLevel, SecondSampleBuffer};
+    const BUFFERS: [&[Condition]; 4] = [
+        &[],
+        &[SampleRoom],
+        &[SampleRoom, SampleWatermark],
+        &[SampleRoom, SampleWatermark, SecondSampleBuffer],
+    ];
+    let contract = draw.contract;
+    let causes = contract.trap.causes.iter().copied();
+    let causes = causes
+        .filter(|&it| contract.host_trap_id(it).is_some())
+        .chain(
+            contract
+                .trap
+                .perf_snapshot
+                .exists()
+                .then_some(Cause::PerfSnapshot),
+        );
+    let mut cases = Vec::new();
+    for cause in causes {
+        for buffers in BUFFERS {
+            for beside in [cause, Cause::MemoryViolation] {
+                let case = draw
+                    .any_wave_size()
+                    .with([SecondLevel])
+                    .with(buffers.iter().copied());
+                cases.push(Case {
+                    causes: [cause, beside].into(),
+                    ..case.sized(Size::Vgprs, 8).sized(Size::Lds, 0)
+                });
+            }
+        }
+    }
+    cases
+}
+
 pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
     let contract = draw.contract;
     let trap = contract.trap;
@@ -56,6 +94,10 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
             ),
             (is_single, Some(Condition::EmptyExec)),
             (
+                is_single && trap.translation_error.exists(),
+                Some(Condition::XnackError),
+            ),
+            (
                 is_single && contract.machine.vgpr_msb.exists(),
                 Some(Condition::Banks),
             ),
@@ -78,6 +120,7 @@ pub(super) fn cases(draw: &mut Draw) -> Vec<Case> {
             });
         }
     }
+    cases.extend(samples(draw));
     // What one cause shows then explains the pairs that have it.
     cases.sort_by_key(|case| (case.causes.len(), case.conditions.len()));
     cases
