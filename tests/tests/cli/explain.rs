@@ -205,7 +205,12 @@ fn a_save_area_names_its_target_and_its_instruction() {
         );
         assert_eq!(each(&report, "groups", "state"), ["at-barrier"]);
     }
-    folder()
+    let folder = folder();
+    folder.write("k.s", folder.text("k.s").replace("s_barrier", ""));
+    folder
+        .wavetrap("asm k.s --target gfx900 --emit obj -o k.o")
+        .exits(0);
+    folder
         .wavetrap(&format!("{RUN} --preempt-every 99 --save-area area"))
         .refuses("lower `--preempt-every`");
 }

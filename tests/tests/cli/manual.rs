@@ -46,7 +46,10 @@ fn sessions_print_what_they_show() {
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let mut count = 0;
     for (_, page) in pages() {
-        let folder = Folder::with(&[("reverse.s", &include_str!("../../data/reverse.s"))]);
+        let folder = Folder::with(&[
+            ("reverse.s", &include_str!("../../data/reverse.s")),
+            ("waves.txt", &include_str!("../../data/waves.txt")),
+        ]);
         for session in blocks(&page, "console") {
             for step in format!("\n{}", session.replace("\\\n", "").trim_end())
                 .split("\n$ ")

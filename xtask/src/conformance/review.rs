@@ -117,7 +117,8 @@ fn explain_a_save_area(target: Target) -> Result<()> {
         &source,
         "kernel void waits(void) {\n  __builtin_amdgcn_s_barrier();\n  __builtin_amdgcn_s_sleep(1);\n}\n",
     )?;
-    let compiled = oracle::output(clang::for_gpu(target.into(), &source)?.args(["-c", "-g", "-O2"]))?;
+    let compiled =
+        oracle::output(clang::for_gpu(target.into(), &source)?.args(["-c", "-g", "-O2"]))?;
     fs::write(&object, clang::link(&compiled)?)?;
     let mut run = oracle::wavetrap()?;
     run.arg("run").arg(&object).args([

@@ -171,7 +171,9 @@ impl Proof {
             .tags
             .set_pc(wave.index(), pc.words().map(Tag::of));
         let assumptions = &mut self.assumptions[wave.index()];
-        assumptions.push(avoids(contract, pc, TBA));
+        // Some instruction follows the one at the PC.
+        let is_last = pc.is_equal(U64::constant(contract.machine.address_mask() & !3));
+        assumptions.push(avoids(contract, pc, TBA) & !is_last);
         if contract.reads_shader() {
             let taken = [
                 area.span().start,
