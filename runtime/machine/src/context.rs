@@ -47,7 +47,8 @@ pub(crate) fn computed(wave: &Wave, file: RegisterFile, words: u8) -> u64 {
         [facts.shared_aperture, facts.private_aperture].map(|high| u64::from(high) << 32);
     // It counts rows of a word for each lane, as if each were one word.
     let flat_scratch_base = || {
-        private | (wave.get_wide(facts.scratch_base) & facts.address_mask()) / wave.lanes() as u64
+        let base = wave.get_wide(facts.scratch_base) & facts.address_mask();
+        private | (base / wave.lanes() as u64)
     };
     let address = match file {
         RegisterFile::Scc => return wave.scc.into(),

@@ -91,7 +91,7 @@ pub(super) struct Review<'a> {
 
 impl<'a> Review<'a> {
     pub(super) fn new(new: &'a Subject, old: &'a Subject, old_report: Report) -> Self {
-        let lines = diff::compare(new.target(), old.bytes(), new.bytes());
+        let lines = diff::compare(new.target(), old.code(), new.code());
         let (mut changes, mut effective) = (Vec::new(), new.bytes().len());
         for line in lines.iter().rev() {
             effective = line.new.unwrap_or(effective);

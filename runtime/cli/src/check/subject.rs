@@ -233,7 +233,15 @@ impl Subject {
         check.interface(self.interface)
     }
 
-    pub(crate) fn bytes(&self) -> &[u8] {
+    /// The first level without the padding at its end.
+    pub(super) fn code(&self) -> &[u8] {
+        let instructions = self.handlers[0].instructions();
+        &self.bytes()[..instructions
+            .last()
+            .map_or(0, |(offset, it)| offset + it.size())]
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
         self.handlers[0].bytes()
     }
 

@@ -151,7 +151,9 @@ impl Loaded {
         base: Option<u64>,
         handler: Option<&Self>,
     ) -> Result<Self, String> {
-        let base = base.or_else(|| dump.waves.iter().find_map(|it| it.load_address));
+        // Where the waves run several code objects, the dump does not say which is meant.
+        let mut named = dump.waves.iter().filter_map(|it| it.load_address);
+        let base = base.or_else(|| named.next().filter(|&first| named.all(|it| it == first)));
         let isa = dump
             .waves
             .first()

@@ -243,5 +243,5 @@ pub(super) fn truth_table_of_two(alu: &mut Alu, a: u32, b: u32) -> u32 {
 /// The address with which `ds_bpermute_b32` reads a lane of the same group of `width` lanes.
 pub(super) fn lane_in_group(alu: &mut Alu, index: u32, width: u32) -> u32 {
     let within = width.wrapping_sub(1);
-    (index % 64 & within | alu.lane & !within) << 2
+    ((index % 64) & within | alu.lane & !within) << 2
 }

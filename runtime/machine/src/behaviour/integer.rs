@@ -270,7 +270,7 @@ pub(super) fn subtract_or_add(old: u32, amount: u32, refill: u32) -> u32 {
 fn add_then<T: Integer>(alu: &Alu, a: T, b: T, choose: impl Fn(T) -> T) -> T {
     let mut saturating = *alu;
     saturating.clamp = true;
-    let chosen = choose(T::fitted(&mut saturating, a.exact() + b.exact()));
+    let chosen = choose(T::fitted(&saturating, a.exact() + b.exact()));
     if alu.clamp {
         chosen.max(T::zero())
     } else {

@@ -97,7 +97,8 @@ pub(super) fn read(text: &str) -> Result<Reading, InvalidDump> {
             }
             (Part::Registers, "vector" | "local" | "disassembly") => part = Part::Rest,
             (Part::Registers, name) if token.is_name() && name != "registers" => {
-                if register(wave, name, &mut tokens).is_none() {
+                let is_whole = register(wave, name, &mut tokens).is_some();
+                if !is_whole {
                     let problem = format!("{}: {name} is cut off or damaged", wave.name);
                     reading.note(problem);
                 }

@@ -131,6 +131,8 @@ pub struct Dump {
 struct Reading {
     waves: Vec<DumpedWave>,
     problems: Vec<String>,
+    /// The size of all the control stacks that have been walked.
+    stack_bytes: usize,
 }
 
 impl Reading {
@@ -176,7 +178,9 @@ impl Reading {
     }
 
     fn finish(self, format: Format, target: Target, guesses: Vec<Target>) -> Dump {
-        let Self { waves, problems } = self;
+        let Self {
+            waves, problems, ..
+        } = self;
         Dump {
             format,
             target,

@@ -244,6 +244,10 @@ pub(super) fn read(
         reading.note(format!("{whose} is missing, or its header is damaged"));
         return Ok(());
     };
+    reading.stack_bytes += header.stack.len();
+    if reading.stack_bytes > MOST_XCCS * STACK_LIMIT {
+        return Err(InvalidDump::TooManyWaves);
+    }
     let (contract, waves) = (Contract::of(target), walk(area, &header, target));
     if area.len() < header.records.end {
         reading.note(format!(
