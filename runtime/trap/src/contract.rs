@@ -58,7 +58,12 @@ impl Contract {
         let trap = Facts::of(target);
         let kept = Layout::on(target).filter_map(|layout| {
             let id = layout.hwreg(target)?;
-            let mut bits = trap.kept_fields.within(id) | trap.ib_sts_fields.within(id);
+            let fields = [
+                trap.kept_fields,
+                trap.kept_barrier_fields,
+                trap.ib_sts_fields,
+            ];
+            let mut bits = fields.iter().fold(0, |bits, it| bits | it.within(id));
             if trap.kept_registers.within(id) != 0 {
                 bits |= layout.defined_bits(target);
             }
