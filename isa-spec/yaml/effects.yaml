@@ -49,6 +49,20 @@ classes:
     doc: "Invalidations, write-backs and prefetches of caches."
   - { name: write_back, is: "buffer_wb*,global_wb*,s_dcache_wb*", doc: Write-backs of caches. }
   - { name: barrier, is: "s_barrier,s_barrier_signal*,s_barrier_wait", doc: Instructions that arrive at a barrier or wait at one. }
+  - { name: atomic, is: "trait:atomic | ds_append,ds_consume,ds_wrxchg2*", doc: Instructions that read and change memory in one step. }
+  - { name: exchange, is: "trait:atomic *swap*,ds_cmpst*,ds_wrxchg*", doc: "Atomics that put a new value in place of the old, always or if that is as expected." }
+  - name: coherent
+    is: "vmem !cache_control !trait:atomic glc=1 | vmem !cache_control !trait:atomic scc=1 | vmem !cache_control !trait:atomic scope=1.. | smem !trait:atomic glc=1"
+    doc: "Loads and stores that go past the nearest cache, as atomic and volatile ones do (LLVM, AMDGPUUsage, Memory Model)."
+  - { name: comparison, is: "v_cmp_*,v_cmpx_*,v_cmps_*,v_cmpsx_*,s_cmp_*,s_cmpk_*", doc: Comparisons of two numbers. }
+  - name: cross_lane
+    is: >-
+      dpp | mfma | wmma | v_readlane_b32,v_readfirstlane_b32,v_writelane_b32,v_permlane*,v_cvt_scale_pk*
+      | ds_swizzle_b32,ds_permute_b32,ds_bpermute_* | trait:sampling | encoding:vinterp
+    doc: "Instructions that may read or write the registers of other lanes, even inactive ones."
+  - { name: low_half_load, is: "*load_*byte_d16,*load_short_d16,*load_format_d16_x,ds_read_*_d16", doc: Loads into the lower half of a VGPR. }
+  - { name: high_half_load, is: "*load_*_d16_hi*,ds_read_*_d16_hi", doc: Loads into the upper half of a VGPR. }
+  - { name: padding, is: "s_nop,s_code_end", doc: What assemblers fill the gaps between functions with. }
   - name: word_move
     is: >-
       *_load_dword*,*_store_dword*,*_lds_dword*,ds_read_b32,ds_read_b64,ds_read_b96,ds_read_b128,ds_read2*,ds_read_addtid_b32 !tfe=1

@@ -19,7 +19,8 @@
 #   shortened_by     a quantity of `then`. Once that many VALU instructions lie between, it is harmless
 #   given            what takes the place of `first`: unknown_code (which ran before, and left `marks`), last_vgpr,
 #                    vcc_sgprs or expert_scheduling
-#   needs            xnack or flat_to_lds: the row applies only where that is assumed, or with `!` where it is not
+#   needs            xnack, flat_to_lds or strict: the row applies only where that is assumed, or with `!` where it is not.
+#                    `strict` marks a caution that AMD's own hand-written kernels ignore throughout
 #   mend             the instruction that cures it when put before `then`. Without it, `states` implies `s_nop`
 #   caution          the rule is in no manual, and rests on what compilers do
 #   example          instructions that break it, from which tests are made
@@ -33,7 +34,6 @@ terms:
   # The vector unit's own instructions, which CDNA's matrix unit does not run.
   plain_valu: "valu !mfma"
   acc_move: "v_accvgpr_read_b32,v_accvgpr_write_b32"
-  carries_in: "v_add_co_ci_u32,v_sub_co_ci_u32,v_subrev_co_ci_u32"
   wide_store: "vmem data0.words=3.. !soffset:scalar !encoding:mimg | data0.words=3.. r128=1"
   overwrites_itself: "overwrites_source !trait:atomic"
   returns_data: "trait:returning | !trait:store !trait:atomic !cache_control"
@@ -68,9 +68,11 @@ passes:
   - { is: "mfma on:cdna3+ *_32x32x* !*_32x32x1f32,*_32x32x2f32,*_32x32x4f16,*_32x32x4i8,*_32x32x4bf16_1k", passes: 8, source: CDNA3 and CDNA4 12.10 }
   - { is: "mfma *_16x16x*", passes: 8, source: "CDNA1 7.2, CDNA3 12.10" }
   - { is: "mfma *_32x32x*", passes: 16, source: "CDNA1 7.2, CDNA3 12.10" }
-  - { is: "v_wmma_*_iu8 | v_wmma_*_f8f6f4 matrix_a_fmt=..1 | v_wmma_*_f8f6f4 matrix_b_fmt=..1", passes: 8, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
-  - { is: "v_wmma_* | v_swmmac_*_iu8", passes: 4, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
-  - { is: "v_swmmac_*", passes: 2, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
+  # For gfx1250 the numbers stand for LLVM's four kinds of product, from the shortest. They are those of its second stepping.
+  - { is: "v_wmma_*_16x16x64_fp8_*,v_wmma_*_16x16x64_bf8_* on:gfx1250 | v_wmma_*_f8f6f4 matrix_a_fmt=4 matrix_b_fmt=4 on:gfx1250", passes: 2, source: "LLVM 23, SISchedule.td" }
+  - { is: "v_wmma_*_iu8 | v_wmma_*_f8f6f4 matrix_a_fmt=..1 on:gfx1251 | v_wmma_*_f8f6f4 matrix_b_fmt=..1 on:gfx1251", passes: 16, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
+  - { is: "v_wmma_* | v_swmmac_*_iu8", passes: 8, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
+  - { is: "v_swmmac_*", passes: 4, source: "CDNA5 7.12.1; LLVM, SISchedule.td" }
 
 hazards:
   # gfx6 to gfx9.
@@ -155,6 +157,7 @@ hazards:
     doc: An instruction that takes its LDS address from M0 does not see an M0 that the scalar unit has just written.
     example: s_mov_b32 m0, 0; ds_write_addtid_b32 v0
   - name: buffer-to-lds-after-m0
+    needs: strict
     first: writes_m0
     then: lds_dma encoding:mubuf
     states: { gfx9: 1 }
@@ -208,7 +211,7 @@ hazards:
     example: v_readfirstlane_b32 s14, v0; v_mov_b32 v2, vcc_lo
   - name: dpp-after-vector-write
     first: valu @writes:vgpr
-    then: dpp @sources:vgpr
+    then: dpp @src0
     states: { gfx8-9: 2 }
     source: Vega 4.5
     doc: A DPP instruction does not see a VGPR that the vector unit has just written.
@@ -302,11 +305,21 @@ hazards:
   # CDNA 3 and 4.
   - name: valu-after-sgpr-write
     first: valu @writes:scalar
-    then: valu !carries_in @sources:scalar | carries_in @src0,src1:scalar
+    then: valu !takes_mask @sources:scalar | takes_mask @src0,src1:scalar
+    unless: salu @writes
     states: { cdna3+: 2 }
     source: CDNA3 4.5
-    doc: The vector unit does not see an SGPR, VCC or EXEC that it has just written, except as a carry or as the active lanes.
+    doc: The vector unit does not see an SGPR, VCC or EXEC that it has just written, except as a lane mask.
     example: v_readfirstlane_b32 s4, v0; v_mov_b32 v1, s4
+  - name: select-after-sgpr-write
+    needs: strict
+    first: valu @writes:scalar
+    then: v_cndmask_b32 @src2:scalar
+    states: { cdna3+: 2 }
+    caution: true
+    source: "LLVM, GCNHazardRecognizer::checkVALUHazards"
+    doc: "`v_cndmask` may not see a lane mask that the vector unit has just written."
+    example: v_cmp_eq_u32 vcc, v0, v1; v_cndmask_b32 v2, v0, v1, vcc
   - name: lane-after-exec
     first: valu writes:exec
     then: v_readlane_b32,v_readfirstlane_b32,v_writelane_b32
@@ -371,6 +384,7 @@ hazards:
   - name: mfma-after-exec
     first: plain_valu writes:exec
     then: mfma | v_accvgpr_write_b32 on:gfx908
+    unless: salu dst:exec dst.words=2
     states: { cdna: 4 }
     source: "CDNA1 7.2, CDNA3 7.5"
     doc: The matrix unit does not see an EXEC that the vector unit has just written.
@@ -430,6 +444,7 @@ hazards:
     doc: An AGPR that `v_accvgpr_write` has just written cannot be read back, or multiplied.
     example: v_accvgpr_write_b32 a0, v2; v_accvgpr_read_b32 v3, a0
   - name: memory-after-accvgpr-read
+    needs: strict
     first: v_accvgpr_read_b32 @dst
     then: memory @sources
     states: { gfx908: 2 }
@@ -975,7 +990,7 @@ hazards:
     on: gfx125x
     first: xdl_wmma @dst
     then: xdl_wmma @src0,src1 | v_swmmac_* @src2
-    valus: [3, 5, 9, 9]
+    valus: [2, 3, 5, 9]
     mend: v_nop
     source: "CDNA5 7.12.1; LLVM, GCNHazardRecognizer::checkWMMACoexecutionHazards"
     doc: A matrix product cannot take a factor or an index from the result of one that is still running.
@@ -986,7 +1001,7 @@ hazards:
     on: gfx125x
     first: xdl_wmma @dst
     then: valu !trans !wmma @sources,writes
-    valus: [2, 4, 8, 8]
+    valus: [1, 2, 4, 8]
     mend: v_nop
     source: "CDNA5 7.12.1; LLVM, GCNHazardRecognizer::checkWMMACoexecutionHazards"
     doc: The vector unit cannot use or replace the result of a matrix product that is still running.
@@ -995,7 +1010,7 @@ hazards:
     on: gfx125x
     first: xdl_wmma @src0,src1 | v_swmmac_* @src2
     then: valu !trans !wmma @writes
-    valus: [2, 4, 8, 8]
+    valus: [1, 2, 4, 8]
     mend: v_nop
     source: "CDNA5 7.12.1; LLVM, GCNHazardRecognizer::checkWMMACoexecutionHazards"
     doc: The vector unit cannot replace a factor or an index of a matrix product that is still running.
@@ -1030,7 +1045,7 @@ hazards:
     needs: xnack
     first: replays_groups
     unless: sets_hwreg hwreg:MODE.REPLAY_MODE
-    via: [{ is: "vmem !cache_control !tensor_* @sources", unless: "s_wait_xcnt,s_wait_loadcnt*,s_getreg_b32,s_setreg_*,s_sendmsg*,s_set_vgpr_msb | smem | barrier | !flow:next" }]
+    via: [{ is: "vmem !cache_control !asynchronous @sources", unless: "s_wait_xcnt,s_wait_loadcnt*,s_getreg_b32,s_setreg_*,s_sendmsg*,s_set_vgpr_msb | smem | barrier | !flow:next" }]
     then: salu @writes | valu @writes | ds @writes
     until_done: true
     mend: s_wait_xcnt 0

@@ -5,6 +5,7 @@
 //! | `isa` | always | Targets, registers, the decoder and the untyped encoder. It is `no_std`. |
 //! | `typed` | `typed` | Encoders and registers that are checked at compile time. It is `no_std`. |
 //! | `hazards` | `hazards` | The rules about waits and wait states, applied to any code. It is `no_std`. |
+//! | `analysis` | `analysis` | Control flow, liveness, outstanding counters, and the linter. |
 //! | `asm` | `asm` | Text: the printer, and the LLVM-syntax and SP3 assemblers. |
 //! | `object` | `object` | Code objects and offload bundles. |
 //! | `machine` | `machine` | The interpreter, and the dispatch of kernels. |
@@ -22,6 +23,8 @@
 
 #![no_std]
 
+#[cfg(feature = "analysis")]
+pub use wavetrap_analysis as analysis;
 #[cfg(feature = "asm")]
 pub use wavetrap_asm as asm;
 #[cfg(feature = "hazards")]

@@ -44,8 +44,10 @@ class Tensor:
 class Emulator:
     """One processor. It is also Triton's driver, as far as compiling needs one."""
 
-    def __init__(self, processor):
+    def __init__(self, processor, flags=()):
+        """`flags` go to every `wavetrap run`, as `["--sanitize"]` does."""
         self.processor = processor
+        self.flags = flags
 
     def get_current_target(self):
         return GPUTarget("hip", self.processor, LANES[self.processor])
@@ -57,7 +59,10 @@ class Emulator:
         return None
 
     def launch(self, kernel, grid, *arguments, buffer_ops=True, flags=(), **options):
-        """Does what `kernel[grid](*arguments, **options)` does on a GPU. `flags` go to `wavetrap run`."""
+        """Does what `kernel[grid](*arguments, **options)` does on a GPU, and gives what it prints.
+
+        `flags` go to `wavetrap run`.
+        """
         triton.runtime.driver.set_active(self)
         tensors = [Tensor(it, buffer_ops) if isinstance(it, np.ndarray) else it for it in arguments]
         compiled = kernel.warmup(*tensors, grid=grid, **options)
@@ -70,22 +75,27 @@ class Emulator:
             values, outputs = [], []
             for (name, kind), argument in zip(compiled.src.signature.items(), arguments):
                 if isinstance(argument, np.ndarray):
-                    before, after = Path(folder, f"{name}.in"), Path(folder, f"{name}.out")
-                    before.write_bytes(in_memory_order(argument).tobytes())
+                    before, after = Path(folder, f"{name}.npy"), Path(folder, f"{name}.out.npy")
+                    # numpy's files have no names for most small floats.
+                    np.save(before, in_memory_order(argument).view(f"u{argument.itemsize}"))
                     values.append(f"inout:{before}:{after}")
                     outputs.append((argument, after))
                 elif kind != "constexpr":
                     values.append(f"{SCALARS[kind]}:{argument}")
             values += [*SCRATCH_POINTERS, f"local:{compiled.metadata.shared}"]
 
+            # A run that is preempted cannot be sanitized as well.
+            flags = flags if "--preempt-every" in flags else [*self.flags, *flags]
             command = [os.environ.get("WAVETRAP", "wavetrap"), "run", code, *flags]
             command += ["--grid", items, "--block", str(block)]
             command += [f"--arg={value}" for value in values]
             run = subprocess.run(command, capture_output=True, text=True)
             if run.returncode != 0:
-                raise Fault(f"exit status {run.returncode}: {run.stderr.strip()}")
+                raise Fault(f"exit status {run.returncode}: {run.stdout}{run.stderr}".strip())
+
             for array, path in outputs:
-                in_memory_order(array)[:] = np.frombuffer(path.read_bytes(), array.dtype)
+                in_memory_order(array)[:] = np.load(path).view(array.dtype)
+            return run.stdout
 
 
 def in_memory_order(array):

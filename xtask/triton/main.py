@@ -6,21 +6,32 @@ import sys
 import traceback
 import zlib
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
 
-import atomics, attention, elementwise, matmul, ordering, reductions  # These fill CASES.
+import atomics, attention, debugging, elementwise, matmul, ordering, reductions  # These fill CASES.
 from checks import CASES, Mismatch
 from emulator import Emulator, Fault
 
 
-def run(case, seed):
+# The faults of Triton's own that the sanitizer finds, by the case and a word of the report. docs/sanitizer.md explains them.
+KNOWN = [
+    ("attention gfx950 kind=f16 tile=(256,32,64)", "did not wait for it before the barrier"),
+    ("attention gfx950 kind=e4m3", "use-after-xdl"),
+    ("integer_arithmetic gfx1250 kind=i32", "write-beside-trans"),
+]
+
+
+def run(case, seed, flags):
     """What is wrong with a case, if anything."""
     numbers = np.random.default_rng([seed, zlib.crc32(str(case).encode())])
     try:
         with np.errstate(all="ignore"):
-            case.function(Emulator(case.processor), numbers, **case.variant)
+            case.function(Emulator(case.processor, flags), numbers, **case.variant)
     except (Fault, Mismatch) as error:
+        if flags and any(str(case).startswith(name) and word in str(error) for name, word in KNOWN):
+            return None
         return str(error)
     except Exception:
         return traceback.format_exc()
@@ -43,7 +54,9 @@ def main():
     parser.add_argument("--sample", action="store_true", help="run a few variants of each check")
     parser.add_argument("--seed", type=int, default=0, help="chooses the inputs and the sample")
     parser.add_argument("--jobs", type=int, help="how many cases run at once [default: one for each core]")
+    parser.add_argument("--sanitize", action="store_true", help="fail a case that the sanitizer finds fault with")
     args = parser.parse_args()
+    check = partial(run, seed=args.seed, flags=["--sanitize"] * args.sanitize)
 
     cases = [case for case in CASES if all(word in str(case) for word in args.words)]
     if not cases:
@@ -52,7 +65,7 @@ def main():
         cases = choose(cases, args.seed)
     failures = 0
     with ProcessPoolExecutor(args.jobs) as pool:
-        for case, problem in zip(cases, pool.map(run, cases, [args.seed] * len(cases))):
+        for case, problem in zip(cases, pool.map(check, cases)):
             if problem is not None:
                 failures += 1
                 print(f"{case}: {problem}", flush=True)

@@ -32,6 +32,8 @@ pub enum Assumption {
     Xnack,
     /// Its FLAT instructions may reach LDS.
     FlatToLds,
+    /// It heeds even the cautions that AMD's hand-written kernels ignore.
+    Strict,
 }
 
 /// A condition whose alternatives mark registers. Without alternatives it picks nothing.

@@ -164,8 +164,15 @@ pub(super) fn mend(reader: &Reader, text: &str) -> Result<Mend, String> {
 fn needs(text: Option<&str>) -> Result<Option<(Assumption, bool)>, String> {
     let Some(text) = text else { return Ok(None) };
     let name = text.trim_start_matches('!');
-    let assumption = match known("assumption", name, ["xnack", "flat_to_lds"].into_iter())? {
-        it if it == "xnack" => Assumption::Xnack,
+    let assumption = match known(
+        "assumption",
+        name,
+        ["xnack", "flat_to_lds", "strict"].into_iter(),
+    )?
+    .as_str()
+    {
+        "strict" => Assumption::Strict,
+        "xnack" => Assumption::Xnack,
         _ => Assumption::FlatToLds,
     };
     Ok(Some((assumption, name == text)))

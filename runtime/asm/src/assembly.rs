@@ -1,6 +1,6 @@
 //! Assembles a whole source, in either syntax.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -177,7 +177,8 @@ pub struct Assembly {
     pub(crate) isa: Isa,
     /// Its first section is the code.
     pub(crate) object: Object,
-    pub(crate) statements: Vec<Statement>,
+    /// By the number of their section.
+    pub(crate) statements: BTreeMap<usize, Vec<Statement>>,
     pub(crate) labels: Vec<Label>,
     pub(crate) remarks: Vec<Diagnostic>,
     pub(crate) raw_code: RawCode,
@@ -202,7 +203,7 @@ impl Assembly {
         Self {
             isa,
             object,
-            statements: Vec::new(),
+            statements: BTreeMap::new(),
             labels: Vec::new(),
             remarks: Vec::new(),
             raw_code: RawCode::Same,
@@ -242,7 +243,13 @@ impl Assembly {
 
     /// The statements that made the code, in its order, if the assembler was told to keep them.
     pub fn statements(&self) -> &[Statement] {
-        &self.statements
+        self.statements.get(&0).map_or(&[], Vec::as_slice)
+    }
+
+    /// The same for the section called `name`, with their bytes counted from its start.
+    pub fn statements_in(&self, name: &str) -> &[Statement] {
+        let index = self.object.sections.iter().position(|it| it.name == name);
+        (index.and_then(|it| self.statements.get(&it))).map_or(&[], Vec::as_slice)
     }
 
     /// The labels in the code, in its order.

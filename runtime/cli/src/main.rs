@@ -7,9 +7,11 @@ mod diff;
 mod disasm;
 mod explain;
 mod fields;
+mod findings;
 mod header;
 mod input;
 mod inspect;
+mod lint;
 mod outcome;
 mod output;
 mod reg;
@@ -42,6 +44,7 @@ enum Command {
     Diff(diff::Args),
     Reg(reg::Args),
     Inspect(inspect::Args),
+    Lint(lint::Args),
     Run(run::Args),
     Targets(targets::Args),
     Completions(completions::Args),
@@ -59,6 +62,7 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Reg(args) => reg::run(args),
             Self::Inspect(args) => inspect::run(args),
+            Self::Lint(args) => lint::run(args),
             Self::Run(args) => run::run(args),
             Self::Targets(args) => targets::run(args),
             Self::Completions(args) => completions::run(args),

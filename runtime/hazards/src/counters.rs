@@ -22,33 +22,53 @@ impl Pending {
         self.work.counter == counter && self.later >= count
     }
 
+    fn has_results(&self) -> bool {
+        !EVENTS[self.work.event].holds && !self.work.registers.is_empty()
+    }
+
     fn holds_up(&self, consumer: &Profile) -> bool {
         let Work {
             event, registers, ..
         } = self.work;
-        let has_results = !EVENTS[event].holds && !registers.is_empty();
-        let is_followed =
-            |next: &Work| next.overwrites && self.work.overwrites && next.order == self.work.order;
+
+        let is_followed = |next: &Work| {
+            let is_other_half = next.upper.zip(self.work.upper).is_some_and(|(a, b)| a != b);
+            next.order == self.work.order
+                && (is_other_half || next.overwrites && self.work.overwrites)
+        };
         consumer.fences.contains(event)
-            || (has_results && (consumer.fences_results || registers.overlaps(&consumer.reads)))
+            || ((consumer.fences_results || registers.overlaps(&consumer.reads))
+                && self.has_results())
             || (registers.overlaps(&consumer.writes) && !consumer.work.iter().any(is_followed))
     }
 }
 
 /// The work of one wave that something may yet have to wait for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Outstanding(Vec<Pending>);
+pub(crate) struct Outstanding {
+    pending: Vec<Pending>,
+    /// Whether a wait has followed some write to LDS, where [`Profile::loose_fences`] ask for no more.
+    has_filled_lds: bool,
+}
 
 impl Outstanding {
     pub(crate) fn execute(&mut self, profile: &Profile, place: usize, found: &mut Vec<Violation>) {
-        self.0.retain(|pending| {
-            let mut waits = profile.waits.iter();
-            if profile.finishes.contains(pending.work.event)
-                || waits.any(|&(counter, count)| pending.is_done_at(counter, count))
-            {
+        self.pending.retain(|pending| {
+            let Work {
+                event, fills_lds, ..
+            } = pending.work;
+            let is_loose = profile.loose_events.contains(event);
+            let is_done = |&(counter, count): &(Counter, u32)| {
+                let is_a_wait = is_loose && count < pending.work.limit;
+                pending.is_done_at(counter, if is_a_wait { 0 } else { count })
+            };
+            if profile.finishes.contains(event) || profile.waits.iter().any(is_done) {
+                self.has_filled_lds |= is_loose;
                 return false;
             }
-            let is_needed = pending.holds_up(profile);
+            let is_fenced =
+                profile.loose_fences.contains(event) && !(fills_lds && self.has_filled_lds);
+            let is_needed = is_fenced || pending.holds_up(profile);
             if is_needed {
                 found.push(Violation {
                     rule: &EVENTS[pending.work.event].rule,
@@ -66,7 +86,7 @@ impl Outstanding {
     }
 
     fn issue(&mut self, work: Work, producer: usize) {
-        self.0.retain_mut(|pending| {
+        self.pending.retain_mut(|pending| {
             let earlier = pending.work;
             if work.order.is_some()
                 && (earlier.counter, earlier.order) == (work.counter, work.order)
@@ -78,7 +98,7 @@ impl Outstanding {
         });
         let is_fenced = FENCES.iter().any(|it| it.events.contains(work.event));
         if is_fenced || !work.registers.is_empty() {
-            self.0.push(Pending {
+            self.pending.push(Pending {
                 work,
                 producer,
                 later: 0,
@@ -87,17 +107,26 @@ impl Outstanding {
     }
 
     pub(crate) fn oldest(&self) -> Option<usize> {
-        self.0.first().map(|pending| pending.producer)
+        self.pending.first().map(|pending| pending.producer)
+    }
+
+    pub(crate) fn has_results(&self) -> bool {
+        self.pending.iter().any(Pending::has_results)
+    }
+
+    pub(crate) fn involves(&self, place: usize) -> bool {
+        self.pending.iter().any(|it| it.producer == place)
     }
 
     /// Adds what is outstanding on another path, and says whether that was news.
     pub(crate) fn join(&mut self, other: &Self) -> bool {
-        let mut has_changed = false;
-        for theirs in &other.0 {
-            match self.0.iter_mut().find(|ours| ours.work == theirs.work) {
+        let mut has_changed = other.has_filled_lds && !self.has_filled_lds;
+        self.has_filled_lds |= other.has_filled_lds;
+        for theirs in &other.pending {
+            match (self.pending.iter_mut()).find(|ours| ours.work == theirs.work) {
                 Some(ours) if ours.later <= theirs.later => continue,
                 Some(ours) => *ours = *theirs,
-                None => self.0.push(*theirs),
+                None => self.pending.push(*theirs),
             }
             has_changed = true;
         }

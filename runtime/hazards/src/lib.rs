@@ -1,8 +1,8 @@
 //! Finds missing waits and wait states in a stream of instructions, by the rules of the spec.
 //!
 //! An [`Engine`] holds the rules of one target. It works out a [`Profile`] of each instruction
-//! once, and a [`Tracker`] takes those in the order that a wave runs them. [`Listing`] does so on
-//! every path through some code, and can insert what is missing.
+//! once, and a [`Tracker`] takes those in the order that a wave runs them. The module `analysis`
+//! does so on every path through some code.
 //!
 //! ```
 //! # use wavetrap_hazards::{Assumptions, Engine, Tracker};
@@ -25,7 +25,7 @@ extern crate alloc;
 
 mod counters;
 mod engine;
-mod listing;
+
 mod profile;
 mod register_set;
 mod rules;
@@ -33,8 +33,7 @@ mod sequences;
 mod tracker;
 mod violation;
 
-pub use engine::{Assumptions, Engine};
-pub use listing::{Entry, Listing, MendError};
+pub use engine::{Assumptions, Engine, LdsOverlap};
 pub use profile::Profile;
 pub use rules::Rule;
 pub use tracker::{Given, Tracker};

@@ -1,6 +1,7 @@
 //! Sets of the registers through which instructions depend on each other.
 
 use core::array;
+use core::ops::Range;
 use core::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use wavetrap_isa::internal::{Operands, Selection};
@@ -52,21 +53,10 @@ impl RegisterSet {
 
     /// Adds a register, unless it is `null` or the target lacks its file. `bank` is added to its number.
     fn insert(&mut self, target: Target, register: Register, bank: u16) {
-        let file = register.file;
-        let start = match (file, Register::new(file, 0, 1).selector(target)) {
-            (RegisterFile::Null, _) | (_, Err(_)) => return,
-            (RegisterFile::Vgpr, _) => VGPRS,
-            (RegisterFile::Agpr, _) => AGPRS,
-            (_, Ok(selector)) => selector.into(),
-        };
-        let first = usize::from(register.index) + usize::from(bank);
-        let count = match file == RegisterFile::Vgpr && target.has(Feature::VgprMsb) {
-            true => BITS - VGPRS,
-            false => file.count(target).into(),
-        };
-        let end = (first + usize::from(register.words)).min(count);
-        for index in first..end {
-            self.set(start + index);
+        let bits = bits_of(target, register.file);
+        let first = bits.start + usize::from(register.index) + usize::from(bank);
+        for bit in first..bits.end.min(first + usize::from(register.words)) {
+            self.set(bit);
         }
     }
 
@@ -78,12 +68,24 @@ impl RegisterSet {
         self.0[bit / 64] |= 1 << (bit % 64);
     }
 
+    /// The number after that of its highest register in a numbered file, or zero.
+    pub(crate) fn end(&self, target: Target, file: RegisterFile) -> u32 {
+        let bits = bits_of(target, file);
+        let words = (bits.start / 64..bits.end.div_ceil(64)).rev();
+        let mut ends = words.filter_map(|word| {
+            let above = (64 * (word + 1)).saturating_sub(bits.end);
+            let highest = (self.0[word] & u64::MAX >> above).checked_ilog2()?;
+            (64 * word + highest as usize + 1).checked_sub(bits.start)
+        });
+        ends.next().unwrap_or(0) as u32
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::EMPTY
+        self.0.iter().fold(0, |all, word| all | word) == 0
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        !(*self & *other).is_empty()
+        (self.0.iter().zip(&other.0)).fold(0, |all, (a, b)| all | a & b) != 0
     }
 
     /// The even-aligned pairs that it has a part of.
@@ -91,6 +93,18 @@ impl RegisterSet {
         const EVEN: u64 = u64::MAX / 3;
         Self(self.0.map(|word| ((word | word >> 1) & EVEN) * 3))
     }
+}
+
+/// Where the registers of a file are in a set.
+fn bits_of(target: Target, file: RegisterFile) -> Range<usize> {
+    let start = match (file, Register::new(file, 0, 1).selector(target)) {
+        (RegisterFile::Null, _) | (_, Err(_)) => return 0..0,
+        (RegisterFile::Vgpr, _) if target.has(Feature::VgprMsb) => return VGPRS..BITS,
+        (RegisterFile::Vgpr, _) => VGPRS,
+        (RegisterFile::Agpr, _) => AGPRS,
+        (_, Ok(selector)) => selector.into(),
+    };
+    start..start + usize::from(file.count(target))
 }
 
 impl BitAnd for RegisterSet {

@@ -1,13 +1,15 @@
 //! The rows of hazards.yaml, which explains their keys, as the macro expands them.
 
 use core::hash::{Hash, Hasher};
+use wavetrap_isa::internal::Form;
 
 use wavetrap_isa::internal::{
     ByTarget, Condition, FileRange, Operands, Quantity, QuantityOrigin, Selection, Trait,
 };
 use wavetrap_isa::registers::{self, Counter, Field, Message};
 use wavetrap_isa::{
-    Encoding, Flow, Instruction, Modifier, Opcode, RegisterFile, Role, TargetSet, VgprMsb, WaveSize,
+    Encoding, Flow, Instruction, Modifier, Opcode, RegisterFile, Role, Target, TargetSet, VgprMsb,
+    WaveSize,
 };
 
 use crate::register_set::RegisterSet;
@@ -58,6 +60,7 @@ impl Hash for Rule {
 pub(crate) enum Assumption {
     Xnack,
     FlatToLds,
+    Strict,
 }
 
 #[derive(Debug)]
@@ -100,6 +103,11 @@ impl Pattern {
             }
         }
         found
+    }
+
+    /// Whether some instruction of a form can fit.
+    pub(crate) fn may_fit(&self, form: Form, target: Target) -> bool {
+        (self.0.iter()).any(|it| it.condition.holds_for_form(form, target) != Some(false))
     }
 
     /// The registers through which an instruction fits. They are all, if it marks none.
@@ -229,7 +237,7 @@ pub(crate) struct Event {
 }
 
 /// A bit for each of [`EVENTS`].
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct EventSet(pub(crate) u64);
 
 impl EventSet {

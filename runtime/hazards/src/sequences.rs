@@ -1,5 +1,7 @@
 //! Finds sequences of instructions that hardware gets wrong.
 
+use crate::profile::HazardSet;
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use wavetrap_isa::{Access, Instruction, Modifier, Opcode, Operand, Role};
@@ -10,7 +12,7 @@ use crate::rules::{HAZARDS, Hazard, Relation};
 use crate::violation::{Violation, ViolationKind};
 
 /// A hazard of which some steps have been taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Started {
     stage: Stage,
     /// The registers that all its steps have in common.
@@ -21,12 +23,18 @@ struct Started {
     /// The instructions that took its first step and its latest.
     origin: Option<usize>,
     latest: Option<usize>,
-    /// The latest of those, where the hazard has a relation to test.
-    instruction: Option<Instruction>,
-    /// What the vector unit has written after that instruction, where the relation needs it.
-    written_since: RegisterSet,
+    /// It is there only where the hazard has a relation to test.
+    related: Option<Box<Related>>,
     /// A bit for each counter that must still reach zero for that instruction to be done.
     counters: u16,
+}
+
+/// The instruction that took a hazard's latest step.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Related {
+    instruction: Instruction,
+    /// What the vector unit has written after it, where the relation needs that.
+    written_since: RegisterSet,
 }
 
 impl Started {
@@ -37,8 +45,7 @@ impl Started {
     fn is_over(&self) -> bool {
         let (limits, passed) = (self.limits, self.passed);
         let is_reached = |limit: Option<u8>, passed| limit.is_some_and(|limit| passed >= limit);
-        self.registers.is_empty()
-            || is_reached(limits.states, passed.states)
+        is_reached(limits.states, passed.states)
             || is_reached(limits.valus, passed.valus)
             || is_reached(limits.trans, passed.trans)
     }
@@ -57,19 +64,12 @@ impl Started {
 
     /// Whether it reports all that `other` would, for the registers that they share.
     fn outlasts(&self, other: &Self) -> bool {
-        let kind = |it: &Self| {
-            (
-                it.stage,
-                it.limits,
-                it.counters,
-                it.instruction,
-                it.written_since,
-            )
-        };
+        let kind = |it: &Self| (it.stage, it.limits, it.counters);
         kind(self) == kind(other)
             && self.passed.states <= other.passed.states
             && self.passed.valus <= other.passed.valus
             && self.passed.trans <= other.passed.trans
+            && self.related == other.related
     }
 
     fn is_followed_by(&self, part: &Part) -> bool {
@@ -78,21 +78,26 @@ impl Started {
     }
 
     fn is_completed_by(&self, part: &Part, consumer: &Instruction) -> bool {
-        let hazard = self.hazard();
-        let allowance = hazard.shortened_by.as_ref().and_then(|it| it.of(consumer));
+        let allowance = || {
+            self.hazard()
+                .shortened_by
+                .as_ref()
+                .and_then(|it| it.of(consumer))
+        };
         self.is_followed_by(part)
-            && allowance.is_none_or(|valus| u32::from(self.passed.valus) < valus)
-            && (hazard.relation.zip(self.instruction))
-                .is_none_or(|(relation, latest)| self.relates(relation, &latest, part, consumer))
+            && allowance().is_none_or(|valus| u32::from(self.passed.valus) < valus)
+            && (self.hazard().relation.zip(self.related.as_deref()))
+                .is_none_or(|(relation, related)| self.relates(relation, related, part, consumer))
     }
 
     fn relates(
         &self,
         relation: Relation,
-        latest: &Instruction,
+        related: &Related,
         part: &Part,
         consumer: &Instruction,
     ) -> bool {
+        let latest = &related.instruction;
         let result = result_of(latest);
         let offsets = |it: &Instruction| {
             let operands = [Role::Soffset, Role::Offset].map(|role| it.operand(role));
@@ -110,7 +115,7 @@ impl Started {
                     whole.any(|it| !it.is_empty() && (it - written).is_empty())
                 };
                 // Only the latest of the consumer's sources is forwarded.
-                let is_latest = !self.written_since.overlaps(&part.registers);
+                let is_latest = !related.written_since.overlaps(&part.registers);
                 is_latest && takes(result) && takes(self.registers - result)
             }
         }
@@ -124,15 +129,15 @@ impl Started {
         }
         let counters = profile.work.iter().map(|it| it.counter);
         let awaited = counters.filter(|&it| hazard.until_done && hazard.but_for != Some(it));
-        Self {
-            stage: part.stage,
-            registers: self.registers & part.registers,
-            latest: Some(place),
-            instruction: hazard.relation.map(|_| profile.instruction),
-            written_since: RegisterSet::EMPTY,
-            counters: awaited.fold(0, |all, it| all | 1 << it as u16),
-            ..self
-        }
+        self.counters = awaited.fold(0, |all, it| all | 1 << it as u16);
+        (self.stage, self.latest) = (part.stage, Some(place));
+        self.related = hazard.relation.map(|_| {
+            Box::new(Related {
+                instruction: profile.instruction,
+                written_since: RegisterSet::EMPTY,
+            })
+        });
+        self
     }
 
     fn at_first_step(hazard: usize, registers: RegisterSet, origin: Option<usize>) -> Self {
@@ -143,8 +148,7 @@ impl Started {
             passed: Distance::default(),
             origin,
             latest: None,
-            instruction: None,
-            written_since: RegisterSet::EMPTY,
+            related: None,
             counters: 0,
         }
     }
@@ -204,6 +208,10 @@ pub(crate) struct Sequences {
     started: Vec<Started>,
     /// The last instructions, if they are a run that can undo a step, and how many they are.
     run: Option<(Opcode, u8)>,
+    /// For how many more wait states the matrix unit cannot start a product.
+    occupied: u8,
+    /// The hazards that no instruction to come can complete.
+    pub(crate) ignored: HazardSet,
 }
 
 impl Sequences {
@@ -213,13 +221,31 @@ impl Sequences {
     }
 
     pub(crate) fn execute(&mut self, profile: &Profile, place: usize, found: &mut Vec<Violation>) {
-        self.complete(profile, place, found);
-        let new = self.steps_taken(profile, place);
-        self.undo(profile);
-        for started in &mut self.started {
-            started.pass(profile.length);
+        let begun: HazardSet = (self.started.iter()).fold(0, |all, it| all | 1 << it.stage.hazard);
+        if profile.is_hazard || begun & profile.completed != 0 {
+            self.complete(profile, place, found);
         }
-        self.started.retain(|started| !started.is_over());
+        if profile.occupancy > 0 {
+            let states = core::mem::replace(&mut self.occupied, profile.occupancy);
+            for started in &mut self.started {
+                started.pass(Distance {
+                    states,
+                    ..Distance::default()
+                });
+            }
+        }
+        self.occupied = self.occupied.saturating_sub(profile.length.states);
+        let takes_any = profile.begun & !self.ignored | profile.continued & begun != 0;
+        let new = if takes_any {
+            self.steps_taken(profile, place)
+        } else {
+            Vec::new()
+        };
+        self.undo(profile);
+        self.started.retain_mut(|started| {
+            started.pass(profile.length);
+            !started.is_over()
+        });
         for started in new.into_iter().filter(|it| !it.is_over()) {
             self.add(started);
         }
@@ -232,6 +258,7 @@ impl Sequences {
                 let alone = Started::at_first_step(part.stage.hazard, part.registers, None);
                 found.push(alone.violation(place));
             }
+
             self.started.retain(|started| {
                 let is_broken = started.is_completed_by(part, &profile.instruction);
                 found.extend(is_broken.then(|| started.violation(place)));
@@ -244,19 +271,27 @@ impl Sequences {
         let mut new: Vec<Started> = Vec::new();
         for part in &profile.takes {
             let Stage { hazard, step } = part.stage;
+            if self.ignored >> hazard & 1 == 1 {
+                continue;
+            }
             if step == 0 {
                 let first = Started::at_first_step(hazard, part.registers, Some(place));
                 new.push(first.advanced(part, profile, place));
                 continue;
             }
-            let own = new.last().copied();
-            let own = own.filter(|_| HAZARDS[hazard].steps[step].same_instruction);
-            let earlier = self.started.iter().map(|&(mut started)| {
+            let own = new
+                .last()
+                .filter(|_| HAZARDS[hazard].steps[step].same_instruction);
+            let own = own.filter(|it| it.is_followed_by(part)).cloned();
+            let earlier = self.started.iter().filter(|it| it.is_followed_by(part));
+            let earlier = earlier.cloned().map(|mut started| {
                 started.pass(profile.length);
                 started
             });
-            let followed = earlier.chain(own).filter(|it| it.is_followed_by(part));
-            new.extend(followed.map(|it| it.advanced(part, profile, place)));
+            new.extend(earlier.chain(own).map(|mut started| {
+                started.registers = started.registers & part.registers;
+                started.advanced(part, profile, place)
+            }));
         }
         new
     }
@@ -269,49 +304,61 @@ impl Sequences {
         };
         let zeroed = profile.waits.iter().filter(|(_, count)| *count == 0);
         let zeroed = zeroed.fold(0, |all, (counter, _)| all | 1 << *counter as u16);
-        for started in &mut self.started {
+        self.started.retain_mut(|started| {
+            let mut is_undone = started.counters != 0 && started.counters & !zeroed == 0;
+            started.counters &= !zeroed;
             for part in profile.undoes.iter().filter(|it| it.stage == started.stage) {
                 started.registers = started.registers - part.registers;
+                is_undone |= started.registers.is_empty();
             }
-            if started.hazard().relation == Some(Relation::ReadsBoth) && profile.length.valus > 0 {
-                started.written_since |= profile.writes;
+            let hazard = started.hazard();
+            let is_mode = hazard.given.is_some() && started.stage.step == 0;
+            is_undone |= profile.ends_cautions && hazard.rule.is_caution && !is_mode;
+            if let Some(related) = &mut started.related
+                && hazard.relation == Some(Relation::ReadsBoth)
+                && profile.length.valus > 0
+            {
+                related.written_since |= profile.writes;
             }
-            if started.counters != 0 && started.counters & !zeroed == 0 {
-                started.registers = RegisterSet::EMPTY;
-            }
-            started.counters &= !zeroed;
-            if let Some(cure) = &started.hazard().unless_run
+            if let Some(cure) = &hazard.unless_run
                 && (started.stage.step, cure.opcode) == (0, instruction.opcode())
             {
                 self.run = Some((cure.opcode, run));
-                if run >= cure.length(instruction.isa().wave_size()) {
-                    started.registers = RegisterSet::EMPTY;
-                }
+                is_undone |= run >= cure.length(instruction.isa().wave_size());
             }
-        }
+            !is_undone
+        });
     }
 
     /// Adds a sequence. It takes its registers from those that end no later, which keeps the list short.
     fn add(&mut self, new: Started) {
         self.started.retain_mut(|old| {
-            if new.outlasts(old) {
-                old.registers = old.registers - new.registers;
+            if !new.outlasts(old) {
+                return true;
             }
+            old.registers = old.registers - new.registers;
             !old.registers.is_empty()
         });
         self.started.push(new);
     }
 
+    pub(crate) fn involves(&self, place: usize) -> bool {
+        self.started.iter().any(|it| it.latest == Some(place))
+    }
+
     /// Adds what another path has started, and says whether that was news.
     pub(crate) fn join(&mut self, other: &Self) -> bool {
         let mut has_changed = self.run.take_if(|ours| Some(*ours) != other.run).is_some();
+        has_changed |= other.occupied < self.occupied || self.ignored & !other.ignored != 0;
+        self.occupied = self.occupied.min(other.occupied);
+        self.ignored &= other.ignored;
         for theirs in &other.started {
             let covering = self.started.iter().filter(|ours| ours.outlasts(theirs));
             let news = covering.fold(theirs.registers, |news, ours| news - ours.registers);
             if !news.is_empty() {
                 self.started.push(Started {
                     registers: news,
-                    ..*theirs
+                    ..theirs.clone()
                 });
                 has_changed = true;
             }

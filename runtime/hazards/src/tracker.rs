@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use wavetrap_isa::{Register, RegisterFile};
+use wavetrap_isa::{Instruction, Register, RegisterFile};
 
 use crate::counters::Outstanding;
 use crate::engine::Engine;
@@ -11,6 +11,9 @@ use crate::register_set::RegisterSet;
 use crate::rules::{GivenKind, HAZARDS};
 use crate::sequences::Sequences;
 use crate::violation::Violation;
+
+/// More instructions than any sequence of rules asks for before one instruction.
+const MOST_MENDS: usize = 16;
 
 /// What is true of a wave before its first instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +67,17 @@ impl Tracker {
         tracker
     }
 
+    /// Leaves out the hazards that none of `code` can complete. It must then be given only that code.
+    pub fn narrow_to<'a>(&mut self, code: impl IntoIterator<Item = &'a Profile>) {
+        let (mut completed, mut continued) = (0, 0);
+        for profile in code {
+            completed |= profile.completed;
+            continued |= profile.continued;
+        }
+        let short = (0..HAZARDS.len()).filter(|&it| HAZARDS[it].steps.len() < 2);
+        self.sequences.ignored = !(completed & short.fold(continued, |all, it| all | 1 << it));
+    }
+
     /// Takes the next instruction, and gives the rules that it breaks. It then goes on as if they
     /// were mended. `place` is any number by which the caller knows the instruction.
     pub fn execute(&mut self, profile: &Profile, place: usize) -> Vec<Violation> {
@@ -76,6 +90,41 @@ impl Tracker {
     /// The oldest instruction that something may still have to wait for.
     pub fn unfinished(&self) -> Option<usize> {
         self.outstanding.oldest()
+    }
+
+    /// Whether some register has yet to get its result.
+    pub fn awaits_results(&self) -> bool {
+        self.outstanding.has_results()
+    }
+
+    /// Whether the instruction at `place` can still be the producer of a violation.
+    pub fn involves(&self, place: usize) -> bool {
+        self.outstanding.involves(place) || self.sequences.involves(place)
+    }
+
+    /// The instructions to put before that of `profile`, so that it breaks no rule that is `wanted`.
+    ///
+    /// # Errors
+    ///
+    /// The violation that no instruction mends.
+    pub fn mends(
+        &self,
+        engine: &Engine,
+        profile: &Profile,
+        place: usize,
+        wanted: impl Fn(&Violation) -> bool,
+    ) -> Result<Vec<Instruction>, Violation> {
+        let (mut tracker, mut mends) = (self.clone(), Vec::new());
+        loop {
+            let violations = tracker.clone().execute(profile, place);
+            let Some(violation) = violations.into_iter().find(&wanted) else {
+                return Ok(mends);
+            };
+            let mend = violation.mend(profile.instruction.isa());
+            let mend = mend.filter(|_| mends.len() < MOST_MENDS).ok_or(violation)?;
+            tracker.execute(&engine.profile(mend), place);
+            mends.push(mend);
+        }
     }
 
     /// Adds what another path to the same place has left, and says whether that changed anything.

@@ -30,6 +30,8 @@ mod memory;
 
 mod wave;
 
+mod journal;
+
 mod buffer;
 mod common;
 mod host;
@@ -55,6 +57,8 @@ mod run;
 mod shadow;
 
 pub mod kernel;
+
+pub mod sanitizer;
 
 pub use barriers::{Barrier, BarrierState};
 pub use cluster::Cluster;

@@ -95,16 +95,13 @@ impl Memory {
         {
             return Err(MapError::Overlap);
         }
-        let (count, mut words) = (size.div_ceil(4) as usize, Vec::new());
-        words
-            .try_reserve_exact(count)
-            .map_err(|_| MapError::TooLarge)?;
-        words.resize_with(count, AtomicU32::default);
+        // The host provides pages of zeros only as they are touched.
+        let words = bytemuck::try_zeroed_slice_box(size.div_ceil(4) as usize);
         let region = Region {
             base,
             size,
             writable: true,
-            words: words.into(),
+            words: words.map_err(|()| MapError::TooLarge)?,
         };
         self.regions
             .insert(self.regions.partition_point(|it| it.base < base), region);

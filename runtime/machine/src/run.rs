@@ -2,13 +2,56 @@
 
 use crate::basic_block::{BasicBlock, Progress};
 use crate::code::View;
-use crate::context::{Context, Stop};
+use crate::context::{Context, Step, Stop};
 use crate::plumbing::op::Op;
 use crate::{Code, Fault, FaultKind, Pause, TrapCause, plumbing};
 
+/// What runs each instruction that is not a part of a whole basic block.
+pub(crate) trait Stepper {
+    /// Whether basic blocks may run without it.
+    const SKIPS_BLOCKS: bool = false;
+
+    fn step(&mut self, context: &mut Context, op: &Op) -> Step;
+}
+
+pub(crate) struct Plain;
+
+impl Stepper for Plain {
+    const SKIPS_BLOCKS: bool = true;
+
+    #[inline(always)]
+    fn step(&mut self, context: &mut Context, op: &Op) -> Step {
+        context.step(op)
+    }
+}
+
+/// It shows each instruction to the host.
+pub(crate) struct Watched;
+
+impl Stepper for Watched {
+    #[inline(always)]
+    fn step(&mut self, context: &mut Context, op: &Op) -> Step {
+        context.host.executing(context.wave, &op.instruction);
+        context.step(op)
+    }
+}
+
 impl Context<'_> {
-    pub(crate) fn run<const WATCHED: bool>(
+    /// Runs the instruction at the PC, which is `op`.
+    #[inline(always)]
+    pub(crate) fn step(&mut self, op: &Op) -> Step {
+        self.wave.clock += 1;
+        self.wave.pc = self.wave.pc.wrapping_add(op.size);
+        let execute = match op.footprint.exceeds(self.wave.limits) {
+            true => plumbing::slow_path,
+            false => op.execute,
+        };
+        execute(self, op)
+    }
+
+    pub(crate) fn run(
         &mut self,
+        stepper: &mut impl Stepper,
         code: &[&Code],
         budget: u64,
     ) -> Result<Pause, Fault> {
@@ -20,7 +63,7 @@ impl Context<'_> {
                 self.fault = FaultKind::NoCode;
                 return Err(self.report(pc, None));
             };
-            if let Some(stopped) = self.run_within::<WATCHED>(view, end) {
+            if let Some(stopped) = self.run_within(stepper, view, end) {
                 return stopped;
             }
         }
@@ -29,14 +72,15 @@ impl Context<'_> {
 
     /// Runs until the clock reaches `end` or the PC leaves the code, unless something stops it.
     #[inline]
-    fn run_within<const WATCHED: bool>(
+    fn run_within<S: Stepper>(
         &mut self,
+        stepper: &mut S,
         view: View,
         end: u64,
     ) -> Option<Result<Pause, Fault>> {
         while self.wave.clock < end {
             let has_time = end - self.wave.clock > BasicBlock::LONGEST.into();
-            if !WATCHED
+            if S::SKIPS_BLOCKS
                 && !self.watches_memory
                 && has_time
                 && let Err(stopped) = self.run_block(view.block(self.wave.pc, self.wave.vgpr_msb)?)
@@ -51,16 +95,7 @@ impl Context<'_> {
                     return Some(Err(self.report(pc, None)));
                 }
             };
-            if WATCHED {
-                self.host.executing(self.wave, &op.instruction);
-            }
-            self.wave.clock += 1;
-            self.wave.pc = pc.wrapping_add(op.size);
-            let execute = match op.footprint.exceeds(self.wave.limits) {
-                true => plumbing::slow_path,
-                false => op.execute,
-            };
-            if let Err(stop) = execute(self, op) {
+            if let Err(stop) = stepper.step(self, op) {
                 return Some(self.explain(stop, pc, op));
             }
         }

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use crate::barriers::{Barrier, BarrierState, Barriers};
 use crate::common::Common;
 use crate::context::Context;
+use crate::run::{Plain, Stepper, Watched};
 use crate::simd::Avx2;
 use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, Wave};
 
@@ -51,6 +52,7 @@ impl Workgroup {
                 lds: vec![0; allocation.lds_bytes() as usize / 4],
                 barriers: Barriers::new(count, allocation.named_barriers()),
                 addresses: None,
+                journal: None,
             },
             avx2: Avx2::detect(),
         }
@@ -189,6 +191,19 @@ impl Workgroup {
         surroundings: &mut Surroundings<'_>,
         budget: u64,
     ) -> Result<Pause, Fault> {
+        match surroundings.host.watches_instructions() {
+            true => self.run_wave_by(&mut Watched, index, surroundings, budget),
+            false => self.run_wave_by(&mut Plain, index, surroundings, budget),
+        }
+    }
+
+    pub(crate) fn run_wave_by(
+        &mut self,
+        stepper: &mut impl Stepper,
+        index: usize,
+        surroundings: &mut Surroundings<'_>,
+        budget: u64,
+    ) -> Result<Pause, Fault> {
         let wave = &mut self.waves[index];
         if let Some(cause) = wave.pending_trap() {
             wave.enter_trap(cause);
@@ -198,7 +213,7 @@ impl Workgroup {
         }
         let steps = wave.is(wave.facts.single_step) && !wave.is_privileged() && wave.can_trap();
         let budget = if steps { budget.min(1) } else { budget };
-        let watches = surroundings.host.watches_instructions();
+
         let mut context = Context {
             wave,
             common: &mut self.common,
@@ -209,10 +224,7 @@ impl Workgroup {
             fault: FaultKind::NoCode,
             last_buffer: Cell::new(None),
         };
-        let pause = match watches {
-            true => context.run::<true>(surroundings.code, budget),
-            false => context.run::<false>(surroundings.code, budget),
-        }?;
+        let pause = context.run(stepper, surroundings.code, budget)?;
         let wave = &mut self.waves[index];
         if steps && budget > 0 && wave.state == State::Running && !wave.is_privileged() {
             wave.put(wave.facts.stepped, 1);

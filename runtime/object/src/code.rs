@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use object::LittleEndian as LE;
 use object::read::elf::FileHeader;
-use wavetrap_isa::WaveSize;
+use wavetrap_isa::{Isa, WaveSize};
 
 use crate::error::Result;
 use crate::{CodeObject, Section, pal, v2};
@@ -31,6 +31,16 @@ pub enum CodeKind {
     Instructions(Option<WaveSize>),
     /// The descriptor before a kernel of code object v2, or the file's own headers and tables.
     Data,
+}
+
+impl CodeRange<'_> {
+    /// The instruction set of its instructions, unless it is data. `usual` serves if it has no wave size.
+    pub fn isa(&self, usual: Isa) -> Option<Isa> {
+        let CodeKind::Instructions(size) = self.kind else {
+            return None;
+        };
+        Some((size.and_then(|it| Isa::with_wave_size(usual.target(), it))).unwrap_or(usual))
+    }
 }
 
 impl CodeObject<'_> {

@@ -163,13 +163,16 @@ impl<'a> CodeObject<'a> {
         found.ok().map(|position| &self.sections[position])
     }
 
+    /// The section that starts last at or before `address`.
+    pub fn section_at(&self, address: u64) -> Option<&Section<'a>> {
+        let section = |position: &usize| &self.sections[*position];
+        let after = (self.by_address).partition_point(|it| section(it).address <= address);
+        self.by_address[..after].last().map(section)
+    }
+
     /// The bytes from `address` to the end of its section.
     pub(crate) fn bytes_from(&self, address: u64) -> Option<&'a [u8]> {
-        let section = |position: &usize| &self.sections[*position];
-        let after = self
-            .by_address
-            .partition_point(|it| section(it).address <= address);
-        let section = section(self.by_address[..after].last()?);
+        let section = self.section_at(address)?;
         section
             .bytes
             .get(usize::try_from(address - section.address).ok()?..)

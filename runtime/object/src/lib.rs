@@ -46,7 +46,7 @@ pub use core_file::{CoreFile, Queue};
 pub use error::Error;
 pub use image::{Image, Segment};
 pub use kernel::Kernel;
-pub use lines::SourceLine;
+pub use lines::{LineTable, SourceLine};
 pub use metadata::{Argument, KernelMetadata};
 pub use parts::{Contents, Part, PartKind};
 pub use target_id::{Setting, TargetId};

@@ -16,10 +16,12 @@ pub(crate) const NESTING_LIMIT: usize = 32;
 pub(crate) struct Metadata {
     #[serde(rename = "amdhsa.kernels", default)]
     kernels: Vec<KernelMetadata>,
+    #[serde(rename = "amdhsa.printf", default)]
+    printf: Vec<String>,
 }
 
 /// What the compiler says about a kernel. Sizes are in bytes.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct KernelMetadata {
     /// The name in the source language.
@@ -67,7 +69,7 @@ pub struct KernelMetadata {
 }
 
 /// One argument of a kernel.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Argument {
     /// Its name in the source.
@@ -103,12 +105,22 @@ impl Argument {
 impl CodeObject<'_> {
     /// The kernels of every note. Each object that was linked in brings its own.
     pub(crate) fn metadata(&self) -> Result<Vec<KernelMetadata>> {
-        let mut kernels = Vec::new();
-        for note in tables::notes(self.file, NOTE_OWNER, NOTE_TYPE)? {
-            let metadata = decode(note).map_err(|e| damaged(format!("its metadata: {e}")))?;
-            kernels.extend(metadata.kernels);
-        }
-        Ok(kernels)
+        Ok(self
+            .notes()?
+            .into_iter()
+            .flat_map(|it| it.kernels)
+            .collect())
+    }
+
+    /// What the metadata says about each call of `printf`, in the compiler's words.
+    pub fn printf_formats(&self) -> Result<Vec<String>> {
+        Ok(self.notes()?.into_iter().flat_map(|it| it.printf).collect())
+    }
+
+    fn notes(&self) -> Result<Vec<Metadata>> {
+        let notes = tables::notes(self.file, NOTE_OWNER, NOTE_TYPE)?.into_iter();
+        let decoded = notes.map(|it| decode(it).map_err(|e| damaged(format!("its metadata: {e}"))));
+        decoded.collect()
     }
 }
 

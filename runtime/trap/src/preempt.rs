@@ -196,6 +196,7 @@ impl Preempter<'_> {
                     history.first_change.take(),
                 )
             })?;
+            self.dispatch.serve_hostcalls();
             if tested.group.has_ended() {
                 self.record(history);
                 break;

@@ -3,6 +3,9 @@
 #![no_main]
 
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
+use wavetrap::analysis::lint::Linter;
+use wavetrap::isa::WaveSize;
+use wavetrap::machine::sanitizer::Sanitizer;
 use wavetrap::object::{CodeObject, code_objects};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
@@ -21,10 +24,15 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
             continue;
         };
         drop(object.wave_size());
+        drop(object.line_table());
+        let mut linter = Linter::new().list_unneeded(true);
+        drop(linter.object(&object, object.target_id(), WaveSize::Wave32));
         for kernel in object.kernels().unwrap_or_default() {
             if let Ok(mut dispatch) = Dispatch::new(&object, &kernel.name, grid, &arguments) {
                 dispatch.set_step_limit(100);
                 drop(dispatch.run());
+                drop(Sanitizer::new(&dispatch).run());
+                drop(dispatch.printed());
             }
         }
     }

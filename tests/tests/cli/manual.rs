@@ -48,6 +48,7 @@ fn sessions_print_what_they_show() {
     for (_, page) in pages() {
         let folder = Folder::with(&[
             ("reverse.s", &include_str!("../../data/reverse.s")),
+            ("exchange.s", &include_str!("../../data/exchange.s")),
             ("waves.txt", &include_str!("../../data/waves.txt")),
         ]);
         for session in blocks(&page, "console") {

@@ -2,12 +2,9 @@
 //! of `data/hazards.txt` test the rows' numbers and limits against the manuals.
 
 use wavetrap::asm::Assembler;
-use wavetrap::hazards::{
-    Assumptions, Engine, Entry, Given, Listing, MendError, Rule, Tracker, Violation, ViolationKind,
-};
+use wavetrap::hazards::{Assumptions, Engine, Given, Rule, Tracker, Violation, ViolationKind};
 use wavetrap::isa::{Decoder, Instruction, Isa, Target};
 use wavetrap_spec::hazards::{self as spec, Assumption, Hazards};
-use wavetrap_tests::assemble;
 
 /// The allocation that the examples are written for.
 const ALLOCATION: [Given; 2] = [Given::LastVgpr(7), Given::VccSgprs(14)];
@@ -148,6 +145,7 @@ fn mismatch(line: &str) -> Option<String> {
     };
     let mut assumptions = Assumptions::for_target(target);
     assumptions.flat_to_lds = !words.contains(&"flat-is-global");
+    assumptions.strict = !words.contains(&"lenient");
     assumptions.xnack &= !words.contains(&"no-xnack");
     let mut given = ALLOCATION.to_vec();
     given.extend(words.contains(&"called").then_some(Given::UnknownCode));
@@ -171,52 +169,4 @@ fn written_sequences_break_exactly_the_rules_that_they_name() {
     let lines = lines.filter(|it| !it.is_empty() && !it.starts_with('#'));
     let mismatches: Vec<_> = lines.filter_map(mismatch).collect();
     assert!(mismatches.is_empty(), "{}", mismatches.join("\n"));
-}
-
-fn listing(target: Target, text: &str) -> Listing {
-    let code = assemble(target, &text.replace(';', "\n"));
-    Listing::new(target.into(), Assumptions::for_target(target), &code)
-}
-
-const START: &[Entry] = &[Entry {
-    offset: 0,
-    given: &[],
-}];
-
-#[test]
-fn a_listing_follows_both_sides_of_a_branch_and_the_way_back_of_a_loop() {
-    let skipped_wait = "s_load_dword s4, s[0:1], 0; s_cbranch_scc1 on; s_waitcnt lgkmcnt(0)
-        on: s_mov_b32 s5, s4; s_endpgm";
-    let found = listing(Target::Gfx900, skipped_wait).violations(START);
-    let places: Vec<_> = found.iter().map(|it| (it.producer, it.consumer)).collect();
-    assert_eq!(places, [(Some(0), 16)]);
-
-    let next_turn = "top: v_mov_b32_dpp v1, v0 row_shr:1; v_mov_b32 v0, v1; s_cbranch_scc1 top";
-    let found = listing(Target::Gfx900, next_turn).violations(START);
-    let names: Vec<_> = found.iter().map(|it| it.rule.name).collect();
-    assert_eq!(names, ["dpp-after-vector-write"]);
-
-    let never_reached = "s_endpgm; s_mov_b32 m0, 0; s_ttracedata";
-    assert_eq!(listing(Target::Gfx900, never_reached).violations(START), []);
-}
-
-#[test]
-fn mending_inserts_what_is_missing_and_moves_the_branches() {
-    let broken = "top: s_load_dword s4, s[0:1], 0; s_cbranch_scc0 out; s_mov_b32 m0, s4
-        s_ttracedata; s_branch top; out: s_endpgm";
-    let right = "top: s_load_dword s4, s[0:1], 0; s_cbranch_scc0 out; s_waitcnt lgkmcnt(0)
-        s_mov_b32 m0, s4; s_nop 0; s_ttracedata; s_branch top; out: s_endpgm";
-    assert_eq!(
-        listing(Target::Gfx900, broken).mended(START),
-        Ok(assemble(Target::Gfx900, &right.replace(';', "\n")))
-    );
-}
-
-#[test]
-fn mending_refuses_what_it_would_break_or_cannot_cure() {
-    let finds_itself = "s_getpc_b64 s[0:1]; s_mov_b32 m0, 0; s_ttracedata";
-    let mended = listing(Target::Gfx900, finds_itself).mended(START);
-    assert_eq!(mended, Err(MendError::Immovable(0)));
-    let mended = listing(Target::Gfx1010, "s_inst_prefetch 1").mended(START);
-    assert!(matches!(mended, Err(MendError::NoCure(_))), "{mended:?}");
 }

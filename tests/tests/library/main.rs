@@ -1,5 +1,6 @@
 //! The library, as a dependent sees it.
 
+mod analysis;
 mod assembler;
 mod behaviour;
 mod broken_handlers;
@@ -16,6 +17,7 @@ mod memory;
 mod object_files;
 mod proofs;
 mod registers;
+mod sanitizer;
 mod scheduling;
 mod sp3;
 mod typed;

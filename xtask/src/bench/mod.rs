@@ -2,6 +2,7 @@
 
 mod check;
 mod kernels;
+mod lint;
 mod text;
 
 use std::time::Instant;
@@ -11,6 +12,7 @@ use anyhow::Result;
 pub(crate) const BENCHMARKS: &[crate::Part] = &[
     ("text", text::run),
     ("check", check::run),
+    ("lint", lint::run),
     ("kernels", kernels::run),
 ];
 

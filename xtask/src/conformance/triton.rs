@@ -22,10 +22,17 @@ fn python() -> Result<Command> {
 }
 
 pub(super) fn run() -> Result<()> {
+    // The sanitizer runs waves one at a time, so it does not take the place of a plain run.
+    compare(&[])?;
+    compare(&["--sanitize"])
+}
+
+fn compare(flags: &[&str]) -> Result<()> {
     let mut suite = python()?;
     suite
         .arg("-B")
         .arg(oracle::workspace().join("xtask/triton/main.py"))
+        .args(flags)
         .args(["--seed", &seed()?.to_string()])
         .args((!is_full()).then_some("--sample"))
         .env("WAVETRAP", oracle::wavetrap()?.get_program())

@@ -130,7 +130,7 @@ impl Pass<'_> {
             return Err(self.errors);
         }
         let mut statements = self.statements.unwrap_or_default();
-        for statement in &mut statements {
+        for statement in statements.values_mut().flatten() {
             (statement.file, statement.span) = find(statement.span);
         }
         Ok(Assembly {

@@ -22,6 +22,7 @@ mod source;
 mod symbols;
 mod target;
 
+use std::collections::BTreeMap;
 use wavetrap_isa::Element;
 use wavetrap_isa::{Arg, InstructionClass, Request};
 use wavetrap_isa::{Instruction, Isa, Operand, RegisterFile};
@@ -94,7 +95,8 @@ struct Pass<'a> {
     depth: usize,
     budget: Budget,
     leaving: Option<Leaving>,
-    statements: Option<Vec<Statement>>,
+    /// By the number of their section.
+    statements: Option<BTreeMap<usize, Vec<Statement>>>,
     recent: Recent,
     errors: Vec<Diagnostic>,
     remarks: Vec<Diagnostic>,
@@ -124,7 +126,7 @@ impl<'a> Pass<'a> {
             depth: 0,
             budget: Budget::for_source(text),
             leaving: None,
-            statements: settings.keeps_statements.then(Vec::new),
+            statements: settings.keeps_statements.then(BTreeMap::new),
             recent: Recent::new(text.len() / 64),
             errors: Vec::new(),
             remarks: Vec::new(),
@@ -229,8 +231,9 @@ impl<'a> Pass<'a> {
                 *cursor = before;
                 self.instruction(cursor, source)?;
             }
-            if let Some(statements) = self.statements.as_mut().filter(|_| here.section == 0) {
-                let bytes = here.offset..self.object.sections[0].bytes.len();
+            if let Some(statements) = &mut self.statements {
+                let statements = statements.entry(here.section).or_default();
+                let bytes = here.offset..self.object.sections[here.section].bytes.len();
                 statements.extend((!bytes.is_empty()).then(|| Statement {
                     bytes,
                     file: None,

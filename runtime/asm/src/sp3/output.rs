@@ -129,7 +129,7 @@ impl Output {
         self.words.resize(self.words.len().next_multiple_of(2), 0);
         let bytes = self.words.into_iter().flat_map(u32::to_le_bytes).collect();
         Ok(Assembly {
-            statements: self.statements,
+            statements: [(0, self.statements)].into(),
             labels: self.labels,
             ..Assembly::of_code(self.isa, bytes)
         })

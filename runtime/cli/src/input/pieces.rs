@@ -181,7 +181,7 @@ impl PieceArgs {
     }
 
     /// The programs in a file that the options choose, of which there is at least one, and what is left out.
-    pub(super) fn read(&self, path: &Path, input: &Input) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
+    pub(crate) fn read(&self, path: &Path, input: &Input) -> Result<(Vec<Piece>, Vec<LeftOut>)> {
         ensure!(
             !input.bytes().is_empty(),
             "{}: the input is empty",
@@ -226,17 +226,22 @@ impl PieceArgs {
             input.name()
         );
         self.assemble(path, input, |name, source, assembly| {
-            let is_sp3 = match self.source.syntax {
-                Some(syntax) => matches!(syntax, crate::source::Syntax::Sp3),
-                None => Syntax::of(source.text) == Syntax::Sp3,
-            };
-            let object = (!is_sp3).then(|| assembly.to_object()).transpose()?;
+            let object = (!self.is_sp3(source))
+                .then(|| assembly.to_object())
+                .transpose()?;
             Ok((Piece::assembled(name, path, source, assembly).ok(), object))
         })
     }
 
+    pub(crate) fn is_sp3(&self, source: Source) -> bool {
+        match self.source.syntax {
+            Some(syntax) => matches!(syntax, crate::source::Syntax::Sp3),
+            None => Syntax::of(source.text) == Syntax::Sp3,
+        }
+    }
+
     /// Assembles a source, and gives it to `finish` with the name of its program.
-    fn assemble<T>(
+    pub(crate) fn assemble<T>(
         &self,
         path: &Path,
         input: &Input,

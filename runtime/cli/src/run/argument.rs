@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use wavetrap::machine::kernel::Argument;
 
+use super::npy;
 use crate::input::Input;
 use crate::output::Destination;
 use crate::reg::number;
@@ -13,13 +14,13 @@ use crate::reg::number;
 /// The largest buffer that `out:` makes.
 const OUTPUT_LIMIT: u64 = 4 << 30;
 
-const FORMS: &str = "write u8|i8|u16|i16|u32|i32|u64|i64|f16|f32|f64:NUMBER, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT, local:BYTES or null";
+const FORMS: &str = "write u8|i8|u16|i16|u32|i32|u64|i64|f16|f32|f64:NUMBER, bytes:HEX, in:FILE, out:FILE:BYTES, out:FILE.npy:TYPE:SHAPE, inout:IN:OUT, local:BYTES or null";
 
 #[derive(Clone, Debug)]
 pub(super) enum Arg {
     Ready(Argument),
     In(PathBuf),
-    Out(PathBuf, usize),
+    Out(PathBuf, npy::Array),
     InOut(PathBuf, PathBuf),
 }
 
@@ -47,6 +48,47 @@ fn bytes(text: &str) -> Option<Vec<u8>> {
         .collect()
 }
 
+/// The file and the contents of what follows `out:`.
+fn output(text: &str) -> Result<(&str, npy::Array), String> {
+    let (rest, last) = text.rsplit_once(':').ok_or(FORMS)?;
+    let shape: Option<Vec<_>> = last.split(',').map(number).collect();
+    match (rest.rsplit_once(':'), shape.ok_or(FORMS)?) {
+        (Some((file, element)), shape) if npy::is_named(file.as_ref()) => {
+            Ok((file, npy::Array::new(element, shape)?))
+        }
+        (_, shape) if shape.len() == 1 => Ok((rest, npy::Array::new("u8", shape)?)),
+        _ => Err(FORMS.into()),
+    }
+}
+
+/// An argument, with its offset in the block of `--kernarg` if it is given one.
+#[derive(Clone, Debug)]
+pub(super) struct PlacedArg {
+    pub(super) offset: Option<u32>,
+    pub(super) arg: Arg,
+}
+
+impl FromStr for PlacedArg {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let split = text.split_once('=');
+        let placed =
+            split.and_then(|(offset, rest)| Some((number(offset)?.try_into().ok()?, rest)));
+        Ok(Self {
+            offset: placed.map(|it| it.0),
+            arg: placed.map_or(text, |it| it.1).parse()?,
+        })
+    }
+}
+
+/// Where a buffer goes after the run.
+pub(super) struct Output {
+    pub(super) destination: Destination,
+    /// What comes before the buffer in the file.
+    pub(super) header: Vec<u8>,
+}
+
 impl FromStr for Arg {
     type Err = String;
 
@@ -64,12 +106,9 @@ impl FromStr for Arg {
                     .ok_or(FORMS.into());
             }
             "out" => {
-                let (file, size) = rest
-                    .rsplit_once(':')
-                    .and_then(|(file, size)| Some((file, number(size)?)))
-                    .ok_or(FORMS)?;
-                return (size <= OUTPUT_LIMIT)
-                    .then(|| Self::Out(file.into(), size as usize))
+                let (file, array) = output(rest)?;
+                return (array.bytes() <= OUTPUT_LIMIT)
+                    .then(|| Self::Out(file.into(), array))
                     .ok_or(format!("a buffer is at most {} GiB", OUTPUT_LIMIT >> 30));
             }
             "local" => number(rest)
@@ -96,23 +135,43 @@ impl FromStr for Arg {
 }
 
 impl Arg {
-    pub(super) fn load(&self) -> Result<Argument> {
+    /// The argument, with the header that numpy would give it.
+    pub(super) fn load(&self) -> Result<(Argument, Vec<u8>)> {
         Ok(match self {
-            Self::Ready(argument) => argument.clone(),
+            Self::Ready(argument) => (argument.clone(), Vec::new()),
             Self::In(path) | Self::InOut(path, _) => {
-                Argument::Buffer(Input::open(path)?.bytes().to_vec())
+                let input = Input::open(path)?;
+                let (header, data) = match npy::is_named(path) {
+                    true => npy::split(input.bytes()).with_context(|| input.name().to_owned())?,
+                    false => (npy::Array::of_bytes(input.bytes()).header(), input.bytes()),
+                };
+                (Argument::Buffer(data.to_vec()), header)
             }
-            Self::Out(_, size) => Argument::Buffer(vec![0; *size]),
+            Self::Out(_, array) => (
+                Argument::Buffer(vec![0; array.bytes() as usize]),
+                array.header(),
+            ),
         })
     }
 
-    /// Where the buffer goes after the run, if anywhere.
-    pub(super) fn destination(&self) -> Result<Option<Destination>> {
-        match self {
-            Self::Out(path, _) => Destination::new(path).map(Some),
-            Self::InOut(original, path) => Destination::updating(path, original).map(Some),
-            Self::Ready(_) | Self::In(_) => Ok(None),
+    /// Where the buffer goes after the run, if anywhere. `header` is what [`Self::load`] gave.
+    pub(super) fn output(&self, mut header: Vec<u8>) -> Result<Option<Output>> {
+        let (path, destination) = match self {
+            Self::Out(path, _) => (path, Destination::new(path)?),
+            Self::InOut(original, path) => (path, Destination::updating(path, original)?),
+            Self::Ready(_) | Self::In(_) => return Ok(None),
+        };
+        if !npy::is_named(path) {
+            header.clear();
         }
+        Ok(Some(Output {
+            destination,
+            header,
+        }))
+    }
+
+    pub(super) fn writes_to_stdout(&self) -> bool {
+        matches!(self, Self::Out(path, _) | Self::InOut(_, path) if path == "-")
     }
 }
 

@@ -2,32 +2,36 @@
 
 mod argument;
 mod kernel;
+mod npy;
+mod sanitize;
 mod summary;
 mod trace;
 
+use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 use wavetrap::trap::dump;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use wavetrap::isa::Target;
-use wavetrap::machine::kernel::{Argument, Dispatch, Grid, KernelFault};
+use wavetrap::machine::kernel::{Argument, Dispatch, Grid, Kernarg, KernelFault};
 use wavetrap::trap::{Handler, Level, PreemptError, run_preempted};
 
 use crate::input::{CodeArgs, Input, PieceArgs, TargetArgs};
 use crate::output::{Batch, Destination};
-use crate::{Outcome, output};
-use argument::{Arg, parse_sizes};
+use crate::{Outcome, findings, output};
+use argument::{Output, PlacedArg, parse_sizes};
 use kernel::Chosen;
 use summary::Summary;
 
 /// Run a compiled kernel on emulated waves
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit status: 0 if the kernel ends, 1 if it faults or a preemption changes its result, 2 for bad input.
+    after_help = "Exit status: 0 if the kernel ends, 1 if it faults, the sanitizer finds something or a preemption changes its result, 2 for bad input.
 
-Example:
+Examples:
+  wavetrap run scan.hsaco --sanitize --grid 1024 --block 256 --arg in:x.npy --arg out:y.npy:f32:1024
   wavetrap run saxpy.hsaco --kernel saxpy --grid 1024 --block 256 \\
     --arg f32:2 --arg in:x.bin --arg inout:y.bin:result.bin --preempt-every 10"
 )]
@@ -45,9 +49,16 @@ pub(crate) struct Args {
     /// The size of a workgroup
     #[arg(long, value_name = "X[,Y,Z]", value_parser = parse_sizes)]
     block: [u32; 3],
-    /// The next argument: u32:7, i64:-1, f32:0.5, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT, local:BYTES or null
+    /// The next argument: u32:7, i64:-1, f32:0.5, bytes:HEX, in:FILE, out:FILE:BYTES, inout:IN:OUT, local:BYTES or null.
+    /// A file may be numpy's, as in out:FILE.npy:f32:64,64
     #[arg(long = "arg", value_name = "KIND:VALUE")]
-    args: Vec<Arg>,
+    args: Vec<PlacedArg>,
+    /// All arguments as one block of bytes. Each --arg is then the next pointer, or says where it goes, as in 16=in:FILE
+    #[arg(long, value_name = "FILE")]
+    kernarg: Option<PathBuf>,
+    /// Also find races, missing waits, stray accesses and uses of what was never written, on one thread
+    #[arg(long, conflicts_with_all = ["preempt_every", "trace"])]
+    sanitize: bool,
     /// How many workgroups run at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<usize>>,
@@ -75,10 +86,30 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn dispatch(&self, kernel: &Chosen, arguments: &[Argument]) -> Result<Dispatch> {
-        let grid = Grid::new(self.grid, self.block)?;
-        let mut dispatch = Dispatch::new(&kernel.object()?, &kernel.name, grid, arguments)?;
-        if let Some(threads) = if self.trace {
+    fn dispatch(
+        &self,
+        kernel: &Chosen,
+        block: Option<&Input>,
+        arguments: &[Argument],
+    ) -> Result<Dispatch> {
+        let (object, grid) = (kernel.object()?, Grid::new(self.grid, self.block)?);
+        let offsets = self.args.iter().map(|it| it.offset);
+        let mut dispatch = match block {
+            Some(block) => {
+                let kernarg = Kernarg {
+                    bytes: block.bytes(),
+                    arguments: &Vec::from_iter(offsets.zip(arguments.iter().cloned())),
+                };
+                Dispatch::with_kernarg(&object, &kernel.name, grid, kernarg)?
+            }
+            None if offsets.flatten().next().is_some() => {
+                bail!(
+                    "only an argument of `--kernarg` has an offset; give that block, or leave the offset out"
+                )
+            }
+            None => Dispatch::new(&object, &kernel.name, grid, arguments)?,
+        };
+        if let Some(threads) = if self.trace || self.sanitize {
             Some(NonZero::<usize>::MIN)
         } else {
             self.threads
@@ -87,6 +118,27 @@ impl Args {
         }
         dispatch.set_step_limit(self.step_limit);
         Ok(dispatch)
+    }
+
+    fn report(&self, summary: &Summary) -> Result<()> {
+        if self.json {
+            return output::json(summary);
+        }
+        let mut text = summary.printed.clone();
+        if let Some(all) = summary.findings.as_ref().filter(|it| !it.is_empty()) {
+            text.extend(all.iter().map(|it| format!("{it}\n")));
+            text += &format!("{}\n", findings::count(all.len()));
+        }
+        if self.args.iter().any(|it| it.arg.writes_to_stdout()) && !text.is_empty() {
+            output::tell(std::mem::take(&mut text).trim_end());
+        }
+        if self.stats && summary.fault.is_none() {
+            text += &format!("{summary}\n");
+        }
+        match text.is_empty() {
+            true => Ok(()),
+            false => output::report(|out| out.write_all(text.as_bytes())),
+        }
     }
 
     fn handler(&self, target: Target) -> Result<Handler> {
@@ -146,8 +198,11 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     let in_file = || input.name().to_owned();
     let kernel =
         Chosen::find(&input, &args.target, args.kernel.as_deref()).with_context(in_file)?;
-    let mut arguments: Vec<_> = args.args.iter().map(Arg::load).collect::<Result<_>>()?;
-    let mut dispatch = args.dispatch(&kernel, &arguments).with_context(in_file)?;
+    let block = args.kernarg.as_deref().map(Input::open).transpose()?;
+    let loaded = args.args.iter().map(|it| it.arg.load());
+    let (mut arguments, headers): (Vec<_>, Vec<_>) = loaded.collect::<Result<_>>()?;
+    let mut dispatch =
+        (args.dispatch(&kernel, block.as_ref(), &arguments)).with_context(in_file)?;
     let preemption = match args.preempt_every {
         Some(every) => Some((every, args.handler(dispatch.isa().target())?)),
         None => {
@@ -156,17 +211,16 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
             None
         }
     };
-    let destinations: Vec<_> = args
-        .args
-        .iter()
-        .map(Arg::destination)
-        .collect::<Result<_>>()?;
+    let outputs = args.args.iter().zip(headers);
+    let outputs: Vec<_> =
+        (outputs.map(|(it, header)| it.arg.output(header))).collect::<Result<_>>()?;
     let save_area = args
         .save_area
         .as_deref()
         .map(Destination::new)
         .transpose()?;
-    output::ensure_distinct(destinations.iter().chain([&save_area]).flatten())?;
+    let destinations = outputs.iter().flatten().map(|it| &it.destination);
+    output::ensure_distinct(destinations.chain(&save_area))?;
     let target = dispatch.isa().target();
     anyhow::ensure!(
         save_area.is_none() || dump::has_control_stack(target),
@@ -176,33 +230,33 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     let start = Instant::now();
     let mut summary = match &preemption {
         Some((every, handler)) => args.run_preempted(&mut dispatch, *every, handler, || {
-            args.dispatch(&kernel, &arguments)
+            args.dispatch(&kernel, block.as_ref(), &arguments)
         })?,
+        None if args.sanitize => sanitize::run(&dispatch, &kernel.object()?, &args.args),
         None if args.trace => trace::run(&dispatch)
             .map(Summary::from)
             .or_else(|error| error.downcast::<KernelFault>().map(Summary::failed))?,
         None => dispatch.run().map_or_else(Summary::failed, Summary::from),
     };
     summary.seconds = start.elapsed().as_secs_f64();
+    let printed = dispatch.printed();
+    summary.printed = printed.text;
+    if printed.is_cut_short {
+        output::tell("warning: the kernel has printed more than 64 MiB, and the rest is lost");
+    }
     if let Some(fault) = &summary.fault {
         output::tell(format_args!("fault: {fault}"));
-        return Ok(Outcome::Found.after(if args.json {
-            output::json(&summary)
-        } else {
-            Ok(())
-        }));
+    }
+    if summary.fault.is_some() || summary.findings.iter().any(|it| !it.is_empty()) {
+        return Ok(Outcome::Found.after(args.report(&summary)));
     }
     let mut batch = Batch::default();
     if let Some(destination) = &save_area {
         let missing = "the first workgroup ended before any preemption, so it has no save area; lower `--preempt-every`";
         batch.add(destination, summary.save_area.as_ref().context(missing)?)?;
     }
-    if args.json {
-        output::json(&summary)?;
-    } else if args.stats {
-        output::write(None, format!("{summary}\n").as_bytes())?;
-    }
-    write_buffers(batch, &dispatch, &destinations)?;
+    args.report(&summary)?;
+    write_buffers(batch, &dispatch, &outputs)?;
     if !summary.approximate.is_empty() {
         output::tell(format_args!(
             "note: the last bits of these approximate instructions may differ from a GPU's: {}",
@@ -212,19 +266,18 @@ pub(crate) fn run(args: Args) -> Result<Outcome> {
     Ok(Outcome::Clean)
 }
 
-/// `destinations` has an entry for each argument.
+/// `outputs` has an entry for each argument.
 fn write_buffers<'a>(
     mut batch: Batch<'a>,
     dispatch: &Dispatch,
-    destinations: &'a [Option<Destination>],
+    outputs: &'a [Option<Output>],
 ) -> Result<()> {
-    for (index, destination) in destinations.iter().enumerate() {
-        if let Some(destination) = destination {
+    for (index, output) in outputs.iter().enumerate() {
+        if let Some(output) = output {
             let buffer = dispatch.buffer(index);
-            batch.add(
-                destination,
-                &buffer.with_context(|| format!("argument {index} is no buffer"))?,
-            )?;
+            let mut bytes = buffer.with_context(|| format!("argument {index} is no buffer"))?;
+            bytes.splice(..0, output.header.iter().copied());
+            batch.add(&output.destination, &bytes)?;
         }
     }
     batch.write()

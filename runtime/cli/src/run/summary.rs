@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use wavetrap::machine::kernel::Statistics;
 
+use crate::findings::Finding;
+
 #[derive(Default, Serialize)]
 pub(super) struct Summary {
     pub(super) groups: u64,
@@ -17,6 +19,11 @@ pub(super) struct Summary {
     pub(super) approximate: Vec<&'static str>,
     /// Why the run has failed, if it has.
     pub(super) fault: Option<String>,
+    /// What the kernel has printed.
+    pub(super) printed: String,
+    /// What the sanitizer has found, if it has run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) findings: Option<Vec<Finding>>,
 }
 
 impl From<Statistics> for Summary {

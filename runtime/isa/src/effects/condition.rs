@@ -1,6 +1,7 @@
 //! The conditions with which the spec picks instructions. effects.yaml explains them.
 
 use crate::VgprMsb;
+use crate::form::Form;
 use crate::internal::Trait;
 use crate::registers::{self, Field, Message, hwreg, sendmsg};
 use crate::{
@@ -89,17 +90,35 @@ impl Condition {
         instruction.halves().any(|half| self.holds_for_half(&half))
     }
 
+    /// Whether it holds for every instruction of a form or for none, unless that depends on their bits.
+    pub fn holds_for_form(&self, form: Form, target: Target) -> Option<bool> {
+        let fold = |parts: &[Self], deciding: bool| {
+            let answers = parts.iter().map(|it| it.holds_for_form(form, target));
+            answers.fold(Some(!deciding), |all, answer| match (all, answer) {
+                _ if [all, answer].contains(&Some(deciding)) => Some(deciding),
+                _ => all.and(answer),
+            })
+        };
+        match self {
+            Self::All(parts) => fold(parts, false),
+            Self::Any(parts) => fold(parts, true),
+            Self::Not(inner) => inner.holds_for_form(form, target).map(|it| !it),
+            Self::Opcodes(runs) => Some(has_opcode(runs, form)),
+            Self::Encoding(encoding) => Some(form.format().encoding == *encoding),
+            Self::Trait(wanted) => Some(form.format().has(*wanted)),
+            Self::Flow(flow) => Some(form.format().flow == *flow),
+            Self::On(targets) => Some(targets.contains(target)),
+            _ => None,
+        }
+    }
+
     pub fn holds_for_half(&self, it: &Instruction) -> bool {
         let target = it.isa().target();
         match self {
             Self::All(parts) => parts.iter().all(|part| part.holds_for_half(it)),
             Self::Any(parts) => parts.iter().any(|part| part.holds_for_half(it)),
             Self::Not(inner) => !inner.holds_for_half(it),
-            Self::Opcodes(runs) => {
-                let number = it.opcode() as u16;
-                runs.iter()
-                    .any(|&[first, last]| (first..=last).contains(&number))
-            }
+            Self::Opcodes(runs) => has_opcode(runs, it.form),
             Self::Encoding(encoding) => it.encoding() == *encoding,
             Self::Trait(wanted) => it.format().has(*wanted),
             Self::Flow(flow) => it.flow() == *flow,
@@ -125,6 +144,12 @@ impl Condition {
                 .is_some_and(|value| (*low..=*high).contains(&value)),
         }
     }
+}
+
+fn has_opcode(runs: &[[u16; 2]], form: Form) -> bool {
+    let number = form.opcode() as u16;
+    runs.iter()
+        .any(|&[first, last]| (first..=last).contains(&number))
 }
 
 /// Whether the destination overlaps some `part` of a source.

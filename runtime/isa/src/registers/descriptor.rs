@@ -5,8 +5,9 @@ use core::fmt;
 use super::{
     BUFFER_WORD0, BUFFER_WORD1, BUFFER_WORD2, BUFFER_WORD3, Field, FieldError,
     KERNEL_CODE_PROPERTIES, Layout, buffer_word1, buffer_word2, buffer_word3, compute_pgm_rsrc1,
-    kernarg_preload, kernel_code_properties,
+    compute_pgm_rsrc3, kernarg_preload, kernel_code_properties,
 };
+use crate::register::RegisterFile;
 use crate::target::{Isa, Target};
 
 /// The four words that tell buffer instructions where a buffer is and how to address it.
@@ -168,6 +169,29 @@ impl KernelDescriptor {
     /// How many scalar registers each wave gets, on targets where a wave does not have them all.
     pub const fn sgprs(&self, target: Target) -> Option<u32> {
         compute_pgm_rsrc1::SGPRS.count(self.isa(target), self.compute_pgm_rsrc1())
+    }
+
+    /// How many registers of a file the kernel may name, if the descriptor limits them.
+    /// The SGPRs include those at the top that hold VCC.
+    pub fn register_count(&self, target: Target, file: RegisterFile) -> Option<u32> {
+        let count = |field: &Field| field.count(self.isa(target), self.compute_pgm_rsrc3());
+        let total = self.vgprs(target);
+        match file {
+            RegisterFile::Vgpr => {
+                Some(total + count(&compute_pgm_rsrc3::SHARED_VGPR_CNT).unwrap_or(0))
+            }
+            RegisterFile::Agpr => {
+                Some(total.saturating_sub(count(&compute_pgm_rsrc3::ACCUM_OFFSET).unwrap_or(0)))
+            }
+            RegisterFile::Sgpr => self.sgprs(target),
+            _ => None,
+        }
+    }
+
+    /// Whether the waves of a workgroup may run on different compute units, and so have different caches.
+    pub fn spans_compute_units(&self, target: Target) -> bool {
+        compute_pgm_rsrc1::WGP_MODE.get(target, self.compute_pgm_rsrc1()) == Some(1)
+            || compute_pgm_rsrc3::TG_SPLIT.get(target, self.compute_pgm_rsrc3()) == Some(1)
     }
 
     /// How many SGPRs the dispatch must fill with what the kernel asks for.

@@ -39,12 +39,10 @@ pub(super) fn deliver_to_lds(context: &mut Context, op: &Op, words: usize) {
     let first = context.lds_destination(op) as usize / 4;
     for lane in lanes_in(context.wave.active()) {
         for word in 0..words {
-            if let Some(slot) = context
-                .common
-                .lds
-                .get_mut(first + lane * words.next_power_of_two() + word)
-            {
-                *slot = context.wave.rows[row::SOURCES + word].0[lane];
+            let address = 4 * (first + lane * words.next_power_of_two() + word) as u64;
+            let value = context.wave.rows[row::SOURCES + word].0[lane];
+            if let Some(slot) = context.lds_word(address, 4, lane, true) {
+                *slot = value;
             }
         }
     }
@@ -86,7 +84,9 @@ pub(super) fn store<T: Integer>(context: &mut Context, op: &Op) -> Step {
 pub(super) fn store_from_lds(context: &mut Context, op: &Op) -> Step {
     let first = context.lds_destination(op) as usize / 4;
     for lane in lanes_in(context.wave.active()) {
-        let word = context.common.lds.get(first + lane).copied();
+        let word = context
+            .lds_word(4 * (first + lane) as u64, 4, lane, false)
+            .copied();
         context.wave.rows[row::SOURCES].0[lane] = word.unwrap_or(0);
     }
     context.for_each_space(op, |context, access| {

@@ -52,10 +52,13 @@ pub(super) fn count<const STEP: i32>(context: &mut Context, op: &Op) -> Step {
     let active = context.wave.active();
     let address =
         context.wave.facts.m0_lds_address.get(context.wave.m0()) + op.access_plan().offset;
+    let (address, lane) = (
+        u64::from(address & !3),
+        active.trailing_zeros() as usize % 64,
+    );
+    context.lds_word(address, 4, lane, false);
     let old = context
-        .common
-        .lds
-        .get_mut(address as usize / 4)
+        .lds_word(address, 4, lane, true)
         .map_or(0, |counter| {
             std::mem::replace(
                 counter,

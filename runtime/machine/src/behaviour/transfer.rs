@@ -36,9 +36,14 @@ fn store_from_spare_rows<const BYTES: u32>(context: &mut Context, access: &LaneA
     })
 }
 
-fn in_lds(context: &mut Context, op: &Op, work: fn(&mut Context, &LaneAddresses) -> Step) -> Step {
+fn in_lds(
+    context: &mut Context,
+    op: &Op,
+    lanes: u64,
+    work: fn(&mut Context, &LaneAddresses) -> Step,
+) -> Step {
     context.with_addresses(|context, access| {
-        access.reset(context.wave.active());
+        access.reset(lanes);
         context.address_lds_by(op.row(Role::LdsAddress), op.access_plan().offset, access);
         work(context, access)
     })
@@ -60,10 +65,18 @@ pub(super) fn to_lds<const BYTES: u32>(context: &mut Context, op: &Op) -> Step {
             Ok(())
         })
     })?;
-    in_lds(context, op, store_from_spare_rows::<BYTES>)
+    let is_unmasked = |&lane: &usize| places[lane].wrapping_add(offset) < size;
+    let lanes = lanes_in(context.wave.active()).filter(is_unmasked);
+    let lanes = lanes.map(|lane| 1 << lane).sum();
+    in_lds(context, op, lanes, store_from_spare_rows::<BYTES>)
 }
 
 pub(super) fn from_lds<const BYTES: u32>(context: &mut Context, op: &Op) -> Step {
-    in_lds(context, op, load_to_spare_rows::<BYTES>)?;
+    in_lds(
+        context,
+        op,
+        context.wave.active(),
+        load_to_spare_rows::<BYTES>,
+    )?;
     context.for_each_space(op, store_from_spare_rows::<BYTES>)
 }

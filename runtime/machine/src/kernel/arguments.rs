@@ -22,6 +22,15 @@ pub enum Argument {
     Local(u32),
 }
 
+/// A kernel's arguments as one block of bytes, with what to put into it.
+#[derive(Clone, Copy, Debug)]
+pub struct Kernarg<'a> {
+    /// The block. The hidden arguments that the metadata names are filled in.
+    pub bytes: &'a [u8],
+    /// Each goes to its offset, or without one to the next pointer that the metadata names.
+    pub arguments: &'a [(Option<u32>, Argument)],
+}
+
 macro_rules! values {
     ($($number:ty),*) => {$(
         impl From<$number> for Argument {
@@ -42,6 +51,27 @@ impl Argument {
             Self::Local(_) => "local memory".into(),
         }
     }
+}
+
+fn explicit(metadata: &KernelMetadata) -> impl Iterator<Item = &Slot> + Clone {
+    metadata.args.iter().filter(|it| !it.is_hidden())
+}
+
+fn end_of<'a>(slots: impl Iterator<Item = &'a Slot>) -> u64 {
+    let ends = slots.map(|it| u64::from(it.offset) + u64::from(it.size));
+    ends.max().unwrap_or(0)
+}
+
+/// A slot that takes `argument`, at `offset`.
+fn slot_for(argument: &Argument, offset: u32) -> Slot {
+    let (kind, size) = match argument {
+        Argument::Value(bytes) => ("by_value", bytes.len() as u32),
+        Argument::Buffer(_) => ("global_buffer", 8),
+        Argument::Local(_) => ("dynamic_shared_pointer", 4),
+    };
+    let mut slot = Slot::default();
+    (slot.value_kind, slot.offset, slot.size) = (kind.into(), offset, size);
+    slot
 }
 
 fn describe(slot: &Slot) -> String {
@@ -66,6 +96,8 @@ fn describe(slot: &Slot) -> String {
 /// A kernel's arguments, as it reads them.
 pub(super) struct Segment {
     pub(super) bytes: Vec<u8>,
+    /// How many of those are arguments.
+    pub(super) size: u64,
     /// The address and the size of each explicit argument that is a buffer.
     pub(super) buffers: Vec<Option<(u64, usize)>>,
     /// The LDS that the kernel and its arguments need.
@@ -80,7 +112,7 @@ impl Segment {
         fixed_lds: u32,
         regions: &mut Regions,
     ) -> Result<Self, LaunchError> {
-        let explicit: Vec<_> = metadata.args.iter().filter(|it| !it.is_hidden()).collect();
+        let explicit: Vec<_> = explicit(metadata).collect();
         let (arguments, more_lds) = match arguments {
             [named @ .., Argument::Local(bytes)] if named.len() == explicit.len() => {
                 (named, *bytes)
@@ -94,15 +126,73 @@ impl Segment {
                 wanted,
             });
         }
-        let is_buffer = |argument: &&Argument| matches!(argument, Argument::Buffer(_));
-        if arguments.iter().filter(is_buffer).count() > BUFFER_LIMIT {
+        let size = end_of(metadata.args.iter()).max(metadata.kernarg_segment_size.into());
+        let mut segment = Self::blank(size, arguments.iter(), fixed_lds)?;
+        for (index, (slot, argument)) in explicit.into_iter().zip(arguments).enumerate() {
+            segment.place(index, slot, argument, metadata, regions)?;
+        }
+        segment.lds_bytes = segment.lds_bytes.saturating_add(more_lds);
+        Ok(segment)
+    }
+
+    /// As [`Self::new`], from a block of bytes.
+    pub(super) fn from_block(
+        metadata: &KernelMetadata,
+        Kernarg { bytes, arguments }: Kernarg,
+        fixed_lds: u32,
+        regions: &mut Regions,
+    ) -> Result<Self, LaunchError> {
+        let size = end_of(metadata.args.iter()).max(metadata.kernarg_segment_size.into());
+        // A structure may be padded at its end.
+        let (least, most) = (end_of(explicit(metadata)), size.next_multiple_of(16));
+        if !(least..=most).contains(&(bytes.len() as u64)) {
+            let placed = |it: &Slot| format!("{} at {}", describe(it), it.offset);
+            return Err(LaunchError::KernargSize {
+                given: bytes.len(),
+                least,
+                most,
+                wanted: explicit(metadata).map(placed).collect(),
+            });
+        }
+        let mut segment = Self::blank(size, arguments.iter().map(|it| &it.1), fixed_lds)?;
+        segment.bytes[..bytes.len()].copy_from_slice(bytes);
+        let mut pointers = explicit(metadata).filter(|it| it.value_kind != "by_value");
+        for (index, (offset, argument)) in arguments.iter().enumerate() {
+            let slot = match offset {
+                Some(offset) => Some(slot_for(argument, *offset)),
+                None if matches!(argument, Argument::Local(_)) && index + 1 == arguments.len() => {
+                    pointers
+                        .find(|it| it.value_kind == "dynamic_shared_pointer")
+                        .cloned()
+                }
+                None => pointers.next().cloned(),
+            };
+            match (slot, argument) {
+                (Some(slot), _) if end_of([&slot].into_iter()) <= size => {
+                    segment.place(index, &slot, argument, metadata, regions)?;
+                }
+                (None, Argument::Local(more)) => {
+                    segment.lds_bytes = segment.lds_bytes.saturating_add(*more);
+                }
+                _ => return Err(LaunchError::Misplaced { index, size }),
+            }
+        }
+        Ok(segment)
+    }
+
+    fn blank<'a>(
+        size: u64,
+        arguments: impl ExactSizeIterator<Item = &'a Argument>,
+        fixed_lds: u32,
+    ) -> Result<Self, LaunchError> {
+        let count = arguments.len();
+        if arguments
+            .filter(|it| matches!(it, Argument::Buffer(_)))
+            .count()
+            > BUFFER_LIMIT
+        {
             return Err(LaunchError::TooManyBuffers(BUFFER_LIMIT));
         }
-        let ends = metadata
-            .args
-            .iter()
-            .map(|it| u64::from(it.offset) + u64::from(it.size));
-        let size = ends.fold(metadata.kernarg_segment_size.into(), u64::max);
         if size > SIZE_LIMIT {
             return Err(LaunchError::TooLarge {
                 what: "arguments",
@@ -110,17 +200,13 @@ impl Segment {
                 most: SIZE_LIMIT,
             });
         }
-        let mut segment = Self {
+        Ok(Self {
             // Compilers load whole runs of words, which may reach past the last argument.
             bytes: vec![0; size as usize + 64],
-            buffers: vec![None; arguments.len()],
+            size,
+            buffers: vec![None; count],
             lds_bytes: fixed_lds,
-        };
-        for (index, (slot, argument)) in explicit.into_iter().zip(arguments).enumerate() {
-            segment.place(index, slot, argument, regions)?;
-        }
-        segment.lds_bytes = segment.lds_bytes.saturating_add(more_lds);
-        Ok(segment)
+        })
     }
 
     fn place(
@@ -128,6 +214,7 @@ impl Segment {
         index: usize,
         slot: &Slot,
         argument: &Argument,
+        metadata: &KernelMetadata,
         regions: &mut Regions,
     ) -> Result<(), LaunchError> {
         match (slot.value_kind.as_str(), argument) {
@@ -158,6 +245,7 @@ impl Segment {
                     index,
                     given: argument.describe(),
                     wanted: describe(slot),
+                    all: explicit(metadata).map(describe).collect(),
                 });
             }
         }
@@ -173,7 +261,22 @@ impl Segment {
         room.zip(bytes).for_each(|(to, from)| *to = *from);
     }
 
-    /// Fills the arguments that a runtime supplies. Those for services that the model lacks stay null.
+    /// Sets the hidden argument of a kind to what `value` gives, if the kernel has one.
+    pub(super) fn provide<T>(
+        &mut self,
+        metadata: &KernelMetadata,
+        kind: &str,
+        value: impl FnOnce() -> Result<(u64, T), LaunchError>,
+    ) -> Result<Option<T>, LaunchError> {
+        let Some(slot) = metadata.args.iter().find(|it| it.value_kind == kind) else {
+            return Ok(None);
+        };
+        let (address, service) = value()?;
+        self.put(slot, &address.to_le_bytes());
+        Ok(Some(service))
+    }
+
+    /// Fills the arguments that a runtime supplies. The pointers to its services become null.
     pub(super) fn fill_hidden(
         &mut self,
         facts: &Facts,

@@ -5,15 +5,19 @@ use std::num::NonZero;
 use std::ops::Range;
 
 use wavetrap_isa::{Isa, Opcode};
-use wavetrap_object::{CodeObject, Kernel, KernelMetadata};
+use wavetrap_object::{CodeObject, Kernel, KernelMetadata, Setting};
 
 use super::arguments::Segment;
 use super::grid::volume;
+use super::hostcall::Hostcall;
 use super::launch::{Launch, allocation};
+use super::layout::Layout;
 use super::packet::{Packet, queue};
+use super::printf_buffer::PrintfBuffer;
 use super::regions::Regions;
 use super::schedule::Schedule;
-use super::{Argument, Grid, Job, KernelFault, LaunchError};
+use super::{Argument, Grid, Job, Kernarg, KernelFault, LaunchError, Printed};
+use crate::run::{Plain, Stepper, Watched};
 use crate::{Code, Fault, FaultKind, Memory, Surroundings, Workgroup};
 
 /// What a work-item gets for a stack whose size the compiler does not know.
@@ -29,13 +33,16 @@ const WAVE_TURN: u64 = 1 << 14;
 #[derive(Debug)]
 pub struct Dispatch {
     name: String,
-    grid: Grid,
-    launch: Launch,
+    pub(super) grid: Grid,
+    pub(super) launch: Launch,
     code: Vec<Code>,
-    regions: Regions,
-    buffers: Vec<Option<(u64, usize)>>,
+    pub(super) regions: Regions,
+    pub(super) buffers: Vec<Option<(u64, usize)>>,
     /// The scratch memory of each thread that has been made room for.
-    scratch: Vec<Range<u64>>,
+    pub(super) scratch: Vec<Range<u64>>,
+    pub(crate) layout: Layout,
+    hostcall: Option<Hostcall>,
+    printf_buffer: Option<PrintfBuffer>,
     threads: usize,
     step_limit: u64,
 }
@@ -65,6 +72,36 @@ impl Dispatch {
     ) -> Result<Self, LaunchError> {
         let kernel = find(object, name)?;
         let metadata = kernel.metadata.as_ref().ok_or(LaunchError::NoMetadata)?;
+        Self::load(object, &kernel, metadata, grid, |lds, regions| {
+            Segment::new(metadata, arguments, lds, regions)
+        })
+    }
+
+    /// As [`Self::new`], with the arguments as one block. The kernel then needs no metadata.
+    pub fn with_kernarg(
+        object: &CodeObject<'_>,
+        name: &str,
+        grid: Grid,
+        kernarg: Kernarg<'_>,
+    ) -> Result<Self, LaunchError> {
+        let kernel = find(object, name)?;
+        let mut bare = KernelMetadata::default();
+        let size = u32::try_from(kernarg.bytes.len()).unwrap_or(u32::MAX);
+        bare.kernarg_segment_size = size.max(kernel.descriptor.kernarg_size());
+        let metadata = kernel.metadata.as_ref().unwrap_or(&bare);
+        Self::load(object, &kernel, metadata, grid, |lds, regions| {
+            Segment::from_block(metadata, kernarg, lds, regions)
+        })
+    }
+
+    /// `arguments` lays them out, given the LDS that the kernel has without them.
+    fn load(
+        object: &CodeObject<'_>,
+        kernel: &Kernel,
+        metadata: &KernelMetadata,
+        grid: Grid,
+        arguments: impl FnOnce(u32, &mut Regions) -> Result<Segment, LaunchError>,
+    ) -> Result<Self, LaunchError> {
         check_block(metadata, grid)?;
         let facts = Facts::of(object.target_id().target);
         let cluster = cluster(metadata, grid, facts)?;
@@ -73,11 +110,18 @@ impl Dispatch {
 
         let fixed_lds = kernel.descriptor.group_segment_fixed_size();
         let queue = regions.add_read_only("the queue", &queue(facts))?;
-        let mut segment = Segment::new(metadata, arguments, fixed_lds, &mut regions)?;
+        let mut segment = arguments(fixed_lds, &mut regions)?;
         segment.fill_hidden(facts, metadata, grid, fixed_lds, queue);
+        let hostcall = segment.provide(metadata, "hidden_hostcall_buffer", || {
+            Hostcall::new(&mut regions)
+        })?;
+        let printf_buffer = segment.provide(metadata, "hidden_printf_buffer", || {
+            PrintfBuffer::new(&object.printf_formats()?, &mut regions)
+        })?;
+        let scratch_bytes = scratch_bytes(kernel, metadata)?;
         let packet = Packet {
             grid,
-            scratch_bytes: scratch_bytes(&kernel, metadata)?,
+            scratch_bytes: scratch_bytes.next_multiple_of(16),
             lds_bytes: segment.lds_bytes,
             descriptor: base.wrapping_add(kernel.descriptor_address),
             arguments: regions.add_read_only("the arguments", &segment.bytes)?,
@@ -93,8 +137,19 @@ impl Dispatch {
             argument_bytes: segment.bytes,
             scratch_bytes: packet.scratch_bytes,
         };
+        let layout = Layout {
+            base,
+            arguments: packet.arguments..packet.arguments + segment.size,
+            lds_bytes: segment.lds_bytes,
+            scratch_bytes,
+            given_registers: launch.given_registers(),
+            may_replay: object.target_id().xnack != Setting::Off,
+        };
         let mut dispatch = Self {
-            name: kernel.name,
+            name: kernel.name.clone(),
+            layout,
+            hostcall,
+            printf_buffer,
             grid,
             launch,
             code,
@@ -116,8 +171,7 @@ impl Dispatch {
         let room = (TOTAL_SCRATCH / size.max(1)).clamp(1, THREAD_LIMIT as u64);
         self.threads = (volume(self.grid.groups()).min(room) as usize).min(threads.get());
         while self.scratch.len() < self.threads {
-            let address = self.regions.reserve("the workgroup's scratch memory", size);
-            self.regions.memory.map(address, size)?;
+            let address = (self.regions).add_zeros("the workgroup's scratch memory", size)?;
             self.scratch.push(address..address + size);
         }
         Ok(())
@@ -148,6 +202,11 @@ impl Dispatch {
         self.launch.entry
     }
 
+    /// What is added to the addresses of the code object.
+    pub fn base(&self) -> u64 {
+        self.layout.base
+    }
+
     /// The kernel's code.
     pub fn code(&self) -> &[Code] {
         &self.code
@@ -167,6 +226,27 @@ impl Dispatch {
     pub fn buffer(&self, index: usize) -> Option<Vec<u8>> {
         let (address, size) = (*self.buffers.get(index)?)?;
         self.memory().read(address, size).ok()
+    }
+
+    /// What the kernel has printed so far.
+    pub fn printed(&self) -> Printed {
+        let mut printed = self
+            .hostcall
+            .as_ref()
+            .map(Hostcall::printed)
+            .unwrap_or_default();
+        if let Some(buffer) = &self.printf_buffer {
+            buffer.print(self.memory(), &mut printed);
+        }
+        printed
+    }
+
+    /// Answers the waves that wait for the host, as they do in `printf`.
+    /// A runner that does not use [`Self::run_turn`] must call it between their turns.
+    pub fn serve_hostcalls(&self) {
+        if let Some(hostcall) = &self.hostcall {
+            hostcall.serve(self.memory());
+        }
     }
 
     /// Whether its workgroups are launched in clusters.
@@ -198,16 +278,42 @@ impl Dispatch {
     ) -> Result<Statistics, E> {
         let scratch = &self.scratch[..self.threads];
         let schedule = Schedule::new(self.grid, &self.launch, self.memory(), scratch);
-        Ok(Statistics {
+        Ok(self.statistics(schedule.run(runner)?))
+    }
+
+    /// As [`Self::run_with`], on one thread.
+    pub(crate) fn run_on_this_thread<S: Default, E>(
+        &self,
+        runner: impl Fn(Job<'_, S>) -> Result<(), E>,
+    ) -> Result<Statistics, E> {
+        let schedule = Schedule::new(self.grid, &self.launch, self.memory(), &self.scratch[..1]);
+        Ok(self.statistics(schedule.run_on_this_thread(runner)?))
+    }
+
+    fn statistics(&self, instructions: u64) -> Statistics {
+        Statistics {
             groups: volume(self.grid.groups()),
-            instructions: schedule.run(runner)?,
+            instructions,
             approximations: self.code.iter().flat_map(Code::approximations).collect(),
-        })
+        }
     }
 
     /// Runs a workgroup until it has ended, or until its waves have run `budget` instructions on average.
     pub fn run_turn(
         &self,
+        group: &mut Workgroup,
+        surroundings: &mut Surroundings<'_>,
+        budget: u64,
+    ) -> Result<(), Fault> {
+        match surroundings.host.watches_instructions() {
+            true => self.run_turn_by(&mut Watched, group, surroundings, budget),
+            false => self.run_turn_by(&mut Plain, group, surroundings, budget),
+        }
+    }
+
+    pub(crate) fn run_turn_by(
+        &self,
+        stepper: &mut impl Stepper,
         group: &mut Workgroup,
         surroundings: &mut Surroundings<'_>,
         budget: u64,
@@ -219,8 +325,14 @@ impl Dispatch {
         while !group.has_ended() && !group.waits_for_cluster() && group.instructions_run() < end {
             group.check_progress(limit, limit)?;
             for wave in 0..waves {
-                group.run_wave(wave, surroundings, budget.min(WAVE_TURN).min(limit))?;
+                group.run_wave_by(
+                    stepper,
+                    wave,
+                    surroundings,
+                    budget.min(WAVE_TURN).min(limit),
+                )?;
             }
+            self.serve_hostcalls();
         }
         Ok(())
     }
@@ -284,7 +396,7 @@ fn check_block(metadata: &KernelMetadata, grid: Grid) -> Result<(), LaunchError>
 
 fn scratch_bytes(kernel: &Kernel, metadata: &KernelMetadata) -> Result<u32, LaunchError> {
     let fixed = u64::from(kernel.descriptor.private_segment_fixed_size());
-    match (fixed + DYNAMIC_STACK * u64::from(metadata.uses_dynamic_stack)).next_multiple_of(16) {
+    match fixed + DYNAMIC_STACK * u64::from(metadata.uses_dynamic_stack) {
         asked if asked > SCRATCH_LIMIT => Err(LaunchError::TooLarge {
             what: "scratch memory",
             asked,

@@ -14,7 +14,7 @@ pub enum LaunchError {
     #[error("there is no kernel `{name}`; the object has {}", list(known))]
     UnknownKernel { name: String, known: Vec<String> },
     #[error(
-        "the kernel has no metadata to say where its arguments go; build it as a code object of version 4 or later"
+        "the kernel has no metadata to say where its arguments go; build it as a code object of version 4 or later, or give them as one block"
     )]
     NoMetadata,
     #[error("the grid and the block must be at least 1 in each direction")]
@@ -31,12 +31,30 @@ pub enum LaunchError {
     WrongBlock([u32; 3]),
     #[error("the kernel takes {} argument(s) and {given} are given; it wants {}", wanted.len(), list(wanted))]
     ArgumentCount { given: usize, wanted: Vec<String> },
-    #[error("argument {index} is {given}, but the kernel wants {wanted}")]
+    #[error(
+        "argument {index} is {given}, but the kernel wants {wanted}; in all it wants {}",
+        list(all)
+    )]
     WrongArgument {
         index: usize,
         given: String,
         wanted: String,
+        all: Vec<String>,
     },
+    #[error(
+        "the block of arguments has {given} bytes, and the kernel takes {least} to {most}; it wants {}",
+        list(wanted)
+    )]
+    KernargSize {
+        given: usize,
+        least: u64,
+        most: u64,
+        wanted: Vec<String>,
+    },
+    #[error(
+        "argument {index} has no place in the block of arguments; give it an offset below {size}"
+    )]
+    Misplaced { index: usize, size: u64 },
     #[error("the kernel asks for {asked} bytes of {what}, and the limit is {most}")]
     TooLarge {
         what: &'static str,
@@ -52,7 +70,7 @@ pub enum LaunchError {
 }
 
 fn list(names: &[String]) -> String {
-    const SHOWN: usize = 20;
+    const SHOWN: usize = 100;
     match names.len() {
         0 => "none".into(),
         count if count > SHOWN => {

@@ -242,6 +242,18 @@ impl Launch {
         }
     }
 
+    /// A bit for each SGPR that a wave is given, and how many VGPRs it is given.
+    pub(super) fn given_registers(&self) -> (u128, usize) {
+        let first = |count: usize| (1u128 << count.min(127)) - 1;
+        let system = self.system_sgprs();
+        let vgprs = match self.allocation.facts().packed_work_item_id_bits {
+            Some(_) => 1,
+            None => self.rsrc2(&rsrc2::TIDIG_COMP_CNT) as usize + 1,
+        };
+        let user = first(self.user_sgprs(0).len());
+        (user | first(system.enabled.len()) << system.first, vgprs)
+    }
+
     pub(super) fn system_sgprs(&self) -> SystemSgprs {
         let is_enabled = |value: &LaunchValue| {
             let field = match value {

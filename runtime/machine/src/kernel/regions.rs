@@ -4,7 +4,7 @@ use super::{LaunchError, Nearest};
 use crate::Memory;
 
 /// More than any 32-bit index of words reaches.
-const SPACING: u64 = 1 << 36;
+pub(crate) const SPACING: u64 = 1 << 36;
 
 #[derive(Debug, Default)]
 pub(super) struct Regions {
@@ -29,6 +29,12 @@ impl Regions {
     pub(super) fn add(&mut self, name: &str, bytes: &[u8]) -> Result<u64, LaunchError> {
         let address = self.reserve(name, bytes.len() as u64);
         self.fill(address, bytes)?;
+        Ok(address)
+    }
+
+    pub(super) fn add_zeros(&mut self, name: &str, size: u64) -> Result<u64, LaunchError> {
+        let address = self.reserve(name, size);
+        self.memory.map(address, size)?;
         Ok(address)
     }
 

@@ -112,6 +112,14 @@ impl<'a> Schedule<'a> {
         total.map_err(|(_, error)| error)
     }
 
+    /// As [`Self::run`], for one that has a single thread.
+    pub(super) fn run_on_this_thread<S: Default, E>(
+        &self,
+        runner: impl Fn(Job<'_, S>) -> Result<(), E>,
+    ) -> Result<u64, E> {
+        (Worker::new(self, 0, runner).run()).map_err(|(_, error)| error)
+    }
+
     /// How many clusters there are in each direction. A workgroup that is in none counts as one.
     fn clusters(&self) -> [u32; 3] {
         let (groups, size) = (self.grid.groups(), self.launch.cluster_size());

@@ -1,5 +1,6 @@
 //! Moves data between the lanes and memory or LDS.
 
+use crate::journal::is_masked;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use wavetrap_isa::Role;
@@ -132,7 +133,7 @@ impl<'a> Context<'a> {
         }
         let is_whole = access.space == Space::Lds && self.wave.facts.lds_loads_whole;
         for lane in lanes_in(access.lanes) {
-            let reads_zero = is_whole && !access.is_in_range(lane, 4 * words as u32);
+            let reads_zero = is_whole && !self.check_range(access, lane, 4 * words as u32);
             for word in 0..words {
                 self.wave.rows[row + word].0[lane] = match reads_zero {
                     true => 0,
@@ -199,6 +200,14 @@ impl<'a> Context<'a> {
     #[inline]
     pub(crate) fn check_range(&mut self, access: &LaneAddresses, lane: usize, bytes: u32) -> bool {
         let (is_in_range, flag) = (access.is_in_range(lane, bytes), access.out_of_range_flag);
+        if !is_in_range
+            && access.space == Space::Lds
+            && let Some(journal) = &mut self.common.journal
+            && !is_masked(access.addresses[lane])
+        {
+            let last = access.addresses[lane] + u64::from(bytes) - 1;
+            journal.dropped.get_or_insert((lane, last));
+        }
         if !is_in_range && flag.exists() && !self.wave.is(flag) {
             self.wave.put(flag, 1);
         }
@@ -224,6 +233,7 @@ impl<'a> Context<'a> {
         write: bool,
     ) -> Result<&'a [AtomicU32], Stop> {
         self.show(address, size, write);
+        self.note_bytes(Space::Memory, address, size, lane, write);
         let region = self
             .memory
             .region(address)
@@ -236,6 +246,18 @@ impl<'a> Context<'a> {
                 write,
             }),
         }
+    }
+
+    /// The word of LDS that has the `size` bytes at `address`, for one lane to read or to write.
+    pub(crate) fn lds_word(
+        &mut self,
+        address: u64,
+        size: u32,
+        lane: usize,
+        write: bool,
+    ) -> Option<&mut u32> {
+        self.note_bytes(Space::Lds, address, size, Some(lane), write);
+        self.common.lds.get_mut(address as usize / 4)
     }
 
     /// Loads the first `size` bytes of one lane's `word`th word.
@@ -252,12 +274,7 @@ impl<'a> Context<'a> {
         let mut value = 0;
         for (done, address, size) in access.pieces(lane, word, size) {
             let whole = match access.space {
-                Space::Lds => self
-                    .common
-                    .lds
-                    .get(address as usize / 4)
-                    .copied()
-                    .unwrap_or(0),
+                Space::Lds => (self.lds_word(address, size, lane, false)).map_or(0, |it| *it),
                 Space::Memory => self.words_at(address, size, Some(lane), false)?[0].load(Relaxed),
             };
             value |= (whole >> (8 * (address % 4)) & low_bytes(size)) << (8 * done);
@@ -284,7 +301,7 @@ impl<'a> Context<'a> {
             let (mask, bits) = (low_bytes(size) << shift, value >> (8 * done) << shift);
             match access.space {
                 Space::Lds => {
-                    if let Some(whole) = self.common.lds.get_mut(address as usize / 4) {
+                    if let Some(whole) = self.lds_word(address, size, lane, true) {
                         *whole = *whole & !mask | bits & mask;
                     }
                 }

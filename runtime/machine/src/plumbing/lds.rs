@@ -129,6 +129,9 @@ impl Context<'_> {
                 context.load_words(access, row, words)
             });
         };
+        if self.common.journal.is_some() {
+            self.note_lds_rows(distance..distance + words, false);
+        }
         for word in 0..words {
             self.load_row(located.pattern, distance + word, row + word);
         }
@@ -173,6 +176,9 @@ impl Context<'_> {
                 context.store_words(access, row, words)
             });
         };
+        if self.common.journal.is_some() {
+            self.note_lds_rows(distance..distance + words, true);
+        }
         for word in 0..words {
             self.store_row(located.pattern, distance + word, row + word);
         }

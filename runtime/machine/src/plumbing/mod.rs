@@ -8,6 +8,7 @@ mod dpp;
 mod fill;
 mod lane;
 mod lds;
+mod notes;
 pub(crate) mod op;
 mod pass;
 mod scalar;

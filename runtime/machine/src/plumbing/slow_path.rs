@@ -27,21 +27,24 @@ pub(crate) fn slow_path(context: &mut Context, op: &Op) -> Step {
     if op.is_vector() && (context.wave.is(facts.vskip) || context.wave.is(facts.no_vgprs)) {
         return Ok(());
     }
-    let indices = indices(context.wave, op);
+    let indexed = indexed(context.wave, op);
+    within_allocation(context, indexed.as_ref().unwrap_or(op))
+}
+
+/// The instruction with the vector registers that M0 chooses, unless those are the ones that it names.
+pub(crate) fn indexed(wave: &Wave, op: &Op) -> Option<Op> {
+    let indices = indices(wave, op);
     if indices == [0; 4] {
-        return within_allocation(context, op);
+        return None;
     }
     let mut op = op.clone();
     for (role, index) in SOURCES.into_iter().chain([Role::Dst]).zip(indices) {
         if let Some(first) = op.storage(role).row().filter(|_| index > 0) {
-            let indexed = first.saturating_add(index as usize);
-            op.move_operand(
-                role,
-                indexed.min(Extents::of(context.wave).file_of(first) + facts.vgprs as usize),
-            );
+            let end = Extents::of(wave).file_of(first) + wave.facts.vgprs as usize;
+            op.move_operand(role, first.saturating_add(index as usize).min(end));
         }
     }
-    within_allocation(context, &op)
+    Some(op)
 }
 
 /// Whether an instruction uses just the registers that it names, and those are the wave's own.

@@ -57,6 +57,9 @@ impl<'a> Context<'a> {
         if self.watches_memory {
             self.show_batch(access, size, survey.is_run, write);
         }
+        if self.common.journal.is_some() {
+            self.note_layers(access, size, write);
+        }
         Some(Window {
             access,
             words: region.words_from(survey.least),

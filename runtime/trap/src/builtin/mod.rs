@@ -13,14 +13,15 @@ mod save;
 mod second_level;
 mod writer;
 
-use wavetrap_hazards::{Entry, Given};
+use wavetrap_analysis::Entry;
+use wavetrap_hazards::Given;
 use wavetrap_isa::Target;
 
 use writer::Writer;
 
 /// A trap interrupts any code, in any scheduling mode.
 const TRAP_ENTRY: Entry = Entry {
-    offset: 0,
+    address: 0,
     given: &[Given::UnknownCode, Given::ExpertScheduling],
 };
 
@@ -36,7 +37,7 @@ pub(crate) fn first_level(target: Target) -> Vec<u8> {
     out.asm.bind(restore);
     restore::restore(&mut out);
     let restore_entry = Entry {
-        offset: out.contract.trap.restore_entry as usize,
+        address: out.contract.trap.restore_entry.into(),
         given: &[],
     };
     out.finish(&[TRAP_ENTRY, restore_entry])

@@ -2,7 +2,8 @@
 
 use crate::facts::Part;
 use crate::record::Record;
-use wavetrap_hazards::{Assumptions, Entry, Listing};
+use wavetrap_analysis::{Entry, mended};
+use wavetrap_hazards::Assumptions;
 use wavetrap_isa::registers::{Field, gpr_alloc, hwreg, lds_alloc};
 use wavetrap_isa::{Feature, Isa, Target};
 use wavetrap_machine::Allocation;
@@ -74,8 +75,7 @@ impl Writer {
         let mut code = self.asm.finish().expect(TESTED);
         // One handler serves both wave sizes, and some rules apply to only one.
         for isa in [Isa::new(target), Isa::wave64(target)] {
-            let listing = Listing::new(isa, Assumptions::for_target(target), &code);
-            code = listing.mended(entries).expect(TESTED);
+            code = mended(isa, Assumptions::for_target(target), &code, entries).expect(TESTED);
         }
         code
     }

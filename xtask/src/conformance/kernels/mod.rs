@@ -1,11 +1,13 @@
 //! Runs compiled kernels, and compares their results with native execution.
 
+mod printf;
 mod spmv;
 
 use crate::linux;
 use std::num::NonZero;
 use std::process::Command;
 use wavetrap::isa::Feature;
+use wavetrap::machine::sanitizer::{Finding, Sanitizer};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -53,6 +55,7 @@ pub(super) fn run() -> Result<()> {
         .map(|(seed, isa, plan)| compare(isa, seed, plan))
         .try_reduce(Tally::default, |a, b| Ok(a.merge(b)))?;
     tally.finish("runs of random programs")?;
+    printf::run()?;
     spmv::run()
 }
 
@@ -85,6 +88,12 @@ fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
             "-fno-strict-aliasing",
             &version,
         ]))?)?;
+        for finding in sanitize(&object, &inputs)? {
+            tally.fault(
+                format!("sanitizing {} {} {level}", isa.target(), isa.wave_size()),
+                || format!("seed {seed}: {finding:?}"),
+            );
+        }
         let mut handlers = vec![None];
         if isa.target().has(Feature::Cwsr) {
             handlers.push(Some(Handler::built_in(isa.target())));
@@ -116,17 +125,34 @@ fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
     Ok(tally)
 }
 
-pub(super) fn emulate(
-    object: &[u8],
-    inputs: &[u8],
-    preemption: Option<(&Handler, NonZero<u64>)>,
-) -> Result<Vec<u8>> {
+fn dispatch(object: &[u8], inputs: &[u8]) -> Result<Dispatch> {
     let arguments = [
         Argument::Buffer(vec![0; 8 * (TOTALS + GROUPS * BLOCK) as usize]),
         Argument::Buffer(inputs.into()),
     ];
     let grid = Grid::new([GROUPS * BLOCK, 1, 1], [BLOCK, 1, 1])?;
-    let mut dispatch = Dispatch::new(&CodeObject::parse(object)?, "program", grid, &arguments)?;
+    Ok(Dispatch::new(
+        &CodeObject::parse(object)?,
+        "program",
+        grid,
+        &arguments,
+    )?)
+}
+
+fn sanitize(object: &[u8], inputs: &[u8]) -> Result<Vec<Finding>> {
+    let report = Sanitizer::new(&dispatch(object, inputs)?)
+        .read_only(1)
+        .run();
+    report.outcome?;
+    Ok(report.findings)
+}
+
+pub(super) fn emulate(
+    object: &[u8],
+    inputs: &[u8],
+    preemption: Option<(&Handler, NonZero<u64>)>,
+) -> Result<Vec<u8>> {
+    let mut dispatch = dispatch(object, inputs)?;
     match preemption {
         None => drop(dispatch.run()?),
         Some((handler, every)) => {

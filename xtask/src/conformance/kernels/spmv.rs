@@ -5,6 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::isa::Target;
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
+use wavetrap::machine::sanitizer::Sanitizer;
 
 use crate::rocsparse::Library;
 
@@ -64,12 +65,14 @@ pub(super) fn run() -> Result<()> {
         let mut found = None;
         for object in library.objects(Some(target))? {
             if let Some(kernel) = object.kernels()?.iter().find(|it| it.name.contains(KERNEL)) {
-                let dispatch = Dispatch::new(
-                    &object,
-                    &kernel.name,
-                    Grid::new([2048, 1, 1], [512, 1, 1])?,
-                    &arguments,
-                )?;
+                let grid = Grid::new([2048, 1, 1], [512, 1, 1])?;
+                let launch = || Dispatch::new(&object, &kernel.name, grid, &arguments);
+                let findings = Sanitizer::new(&launch()?).run().findings;
+                ensure!(
+                    findings.is_empty(),
+                    "on {target}, the sanitizer finds {findings:?}"
+                );
+                let dispatch = launch()?;
                 dispatch.run()?;
                 found = dispatch.buffer(arguments.len() - 2);
             }
