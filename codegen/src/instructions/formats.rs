@@ -120,10 +120,6 @@ impl<'a> Emitter<'a> {
             .enumerate()
             .filter(|(_, operand)| self.needs_validation(operand));
         let validated = number(validated.map(|(index, _)| 1 << index).sum::<u32>());
-        let fast_path = match checked || format.encoding == "vopd" {
-            true => quote! { FastPath::CLOSED },
-            false => quote! { FastPath::new(#operands, #validated) },
-        };
         let [fixed, bits, ignored, modifier_bits, defaults] =
             [fixed, bits, ignored, modifier_bits, defaults].map(number);
         let [modifier_set, required] = [modifier_set, required].map(number);
@@ -137,7 +133,7 @@ impl<'a> Emitter<'a> {
                 traits: #traits, reads: Class(#reads), writes: Class(#writes),
                 encoding: Encoding::#encoding, suffix: Suffix::#suffix, flow: Flow::#flow,
                 words: #words, always_shown: #always_shown, has_choices: #checked,
-                validated: #validated, fast_path: #fast_path,
+                validated: #validated,
             }
         }
     }
@@ -153,6 +149,11 @@ fn field(field: &Field) -> TokenStream {
 
 fn bit(bit: Option<Bit>) -> TokenStream {
     bit.map_or(quote! { Bit::NONE }, |at| quote! { Bit(#at) })
+}
+
+/// These bits, if they all lie in the first two words.
+fn mask(mut bits: impl Iterator<Item = Bit>) -> Option<u64> {
+    bits.try_fold(0, |mask, at| Some(mask | 1u64.checked_shl(at.into())?))
 }
 
 fn operand_field(operand: &OperandField, set: &InstructionSet) -> TokenStream {
@@ -175,8 +176,8 @@ fn operand_field(operand: &OperandField, set: &InstructionSet) -> TokenStream {
         is_float,
         ..
     } = operand;
-    let signs = [operand.neg, operand.abs, operand.sext, operand.high].map(bit);
-    let [neg, abs, sext, high] = signs.map(|bit| quote! { Flag::new(#bit) });
+    let signs = [operand.neg, operand.abs, operand.sext, operand.high];
+    let [neg, abs, sext, high] = signs.map(bit).map(|bit| quote! { Flag::new(#bit) });
     let flags = [
         operand.acc,
         operand.scalar,
@@ -193,18 +194,36 @@ fn operand_field(operand: &OperandField, set: &InstructionSet) -> TokenStream {
     // Where only AGPRs will do, the VGPRs' selectors mean them.
     let only_agprs = set.selectors.class("agpr") == Ok(operand.takes);
     let moves_base = only_agprs && operand.decodes == operand.takes;
-    let plain = matches!(operand.origin, Origin::Selector | Origin::VectorIndex)
-        && flags == [None; 4]
-        && operand.plus.is_empty()
-        && !half_in_field
+    let is_fixed = matches!(operand.origin, Origin::Selector | Origin::VectorIndex)
+        && operand.enable.or(operand.opposite).is_none()
         && only_agprs == moves_base
         && value_type.is_some_and(|ty| ty.sized.is_none());
+    let half = operand.high.filter(|_| half_in_field);
+    let changes = [operand.acc, operand.scalar, half].into_iter().flatten();
+    let plain_unless = mask(changes.chain(operand.plus.iter().copied()))
+        .filter(|_| is_fixed && !operand.words.contains(&0));
+    let plain = plain_unless == Some(0);
     let base = match (operand.origin, moves_base) {
         (Origin::VectorIndex, true) => quote! { FIRST_VGPR + AGPR_DISTANCE },
         (Origin::VectorIndex, false) => quote! { FIRST_VGPR },
         (_, true) => quote! { AGPR_DISTANCE },
         (_, false) => quote! { 0 },
     };
+    let place = match (operand.origin, plain_unless) {
+        (Origin::Off, _) => quote! { Place::OFF },
+        (Origin::Vcc, _) => quote! { Place::VCC },
+        (_, Some(_)) => {
+            quote! { Place::of_selector(#field.0[0], #shift, #base, [#wave32, #wave64]) }
+        }
+        (_, None) => quote! { Place::NONE },
+    };
+    let exceptions = mask(signs.into_iter().flatten()).unwrap_or(u64::MAX);
+    let exceptions = exceptions | plain_unless.unwrap_or(0);
+    let immediate = match (operand.origin, exceptions) {
+        (Origin::Immediate, 0) => quote! { ShortNumber::new(#field, Type::#ty.is_signed()) },
+        _ => quote! { None },
+    };
+    let plain_unless = option(plain_unless);
     let msb = option(operand.msb.map(camel).map(|role| quote! { Role::#role }));
     let [part, parts] = [part, parts].map(Literal::u8_unsuffixed);
     quote! {
@@ -217,6 +236,8 @@ fn operand_field(operand: &OperandField, set: &InstructionSet) -> TokenStream {
             part: #part, parts: #parts, optional: #optional, msb: #msb,
             neg: #neg, abs: #abs, sext: #sext, high: #high, half_in_field: #half_in_field,
             acc: #acc, scalar: #scalar, enable: #enable, opposite: #opposite, plain: #plain,
+            plain_unless: #plain_unless, immediate: #immediate,
+            lookup: Lookup::new(Role::#role, Type::#ty, Access::#access, #exceptions, #place),
         }
     }
 }

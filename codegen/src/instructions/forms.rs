@@ -9,6 +9,7 @@ use quote::quote;
 use wavetrap_spec::instructions::{Forms, InstructionSet, PREFIX_SHIFT, Row};
 use wavetrap_spec::targets::TargetSet;
 
+use super::fast_path::Chains;
 use crate::tokens::{Pool, number, open_enum, target_set};
 
 pub(super) fn emit(set: &InstructionSet, forms: &Forms) -> TokenStream {
@@ -70,7 +71,7 @@ fn opcodes(set: &InstructionSet, names: &Names) -> TokenStream {
 }
 
 /// The runtime's `Form`: the form's number, and its format's above that.
-fn handle(forms: &Forms, index: usize) -> u64 {
+pub(super) fn handle(forms: &Forms, index: usize) -> u64 {
     (index | forms.forms[index].format << 16) as u64
 }
 
@@ -121,10 +122,12 @@ fn decode_tables(set: &InstructionSet, forms: &Forms) -> TokenStream {
     let mut cells = Vec::new();
     let mut first_cells = HashMap::new();
     let mut tables = Vec::new();
+    let mut chains = Chains::new(forms);
     for table in &forms.tables {
         let groups = table.groups.iter().map(|group| {
-            let first_cell = *first_cells.entry(&group.cells).or_insert_with(|| {
+            let first_cell = *first_cells.entry(group).or_insert_with(|| {
                 let first_cell = cells.len();
+                chains.add(group);
                 cells.extend(group.cells.iter().map(|cell| {
                     let start = *runs.entry(cell).or_insert_with(|| {
                         candidates.extend(cell.iter().map(|&form| number(handle(forms, form))));
@@ -136,19 +139,20 @@ fn decode_tables(set: &InstructionSet, forms: &Forms) -> TokenStream {
             });
             let mask = (1u64 << group.width) - 1;
             let (shift, words) = (u64::from(group.shift), u64::from(group.words));
-            number(first_cell as u64 | mask << 32 | shift << 48 | words << 56)
+            number(shift | words << 8 | mask << 16 | (first_cell as u64) << 32)
         });
-        tables.push(quote! { [#(#groups),*] });
+        tables.push(quote! { Group::unpack([#(#groups),*]) });
     }
     let choices = (0..set.targets.targets.len()).map(|target| {
         let mut tables = forms.tables.iter();
         let position = tables.position(|table| table.targets.contains(target));
         number(position.expect("the tables divide all targets among them"))
     });
-    let count = tables.len();
+    let (count, chains) = (tables.len(), chains.emit());
     quote! {
+        #chains
         pub(crate) const PREFIX_SHIFT: u32 = #PREFIX_SHIFT;
-        type Groups = [u64; SECOND_HALVES + 1];
+        pub(crate) type Groups = [Group; SECOND_HALVES + 1];
         static GROUP_TABLES: [Groups; #count] = [#(#tables),*];
         pub(crate) static GROUPS: [&Groups; Target::ALL.len()] = [#(&GROUP_TABLES[#choices]),*];
         pub(crate) static CELLS: &[u32] = &[#(#cells),*];

@@ -1,5 +1,6 @@
 //! Emits the opcodes, and the tables that decode and encode them.
 
+mod fast_path;
 mod formats;
 mod forms;
 pub(crate) mod selectors;

@@ -119,7 +119,8 @@ fn meanings(set: &InstructionSet) -> TokenStream {
         quote! { Meanings::new([#(#entries),*]) }
     });
     quote! {
-        static MEANING_TABLES: [Meanings; #count] = [#(#tables),*];
+        pub(crate) const TABLE_OF_TARGET: [usize; Target::ALL.len()] = [#(#choices),*];
+        pub(crate) static MEANING_TABLES: [Meanings; #count] = [#(#tables),*];
         pub(crate) static MEANINGS: [&Meanings; Target::ALL.len()] =
             [#(&MEANING_TABLES[#choices]),*];
     }

@@ -5,21 +5,8 @@
 pub(crate) struct Words(pub(crate) [u32; 8]);
 
 impl Words {
-    /// The bytes that [`Self::read`] looks at.
-    pub(crate) const WINDOW: usize = 32;
-
     /// The most words that an instruction has.
-    const LONGEST: u8 = 5;
-
-    #[inline]
-    pub(crate) fn read(window: &[u8; Self::WINDOW]) -> Self {
-        // Whole vectors are stored, since a later load of one would stall on smaller stores.
-        let (words, _) = window.as_chunks();
-        Self(core::array::from_fn(|index| {
-            u32::from_le_bytes(words[index])
-        }))
-        .truncated(Self::LONGEST)
-    }
+    pub(crate) const LONGEST: u8 = 5;
 
     #[inline]
     pub(crate) fn from_head(head: u128) -> Self {
@@ -34,18 +21,45 @@ impl Words {
         word(0) | word(1) | word(2) | word(3)
     }
 
-    /// Only the first `count` words.
-    #[inline]
-    pub(crate) fn truncated(&self, count: u8) -> Self {
-        const KEEP: [u32; 16] = [!0, !0, !0, !0, !0, !0, !0, !0, 0, 0, 0, 0, 0, 0, 0, 0];
-        let keep = &KEEP[8 - usize::from(count & 7)..];
-        Self(core::array::from_fn(|index| self.0[index] & keep[index]))
-    }
-
     /// The word that holds bit `at`, shifted so that this bit is its lowest.
     #[inline]
     fn at(&self, at: u8) -> u32 {
         self.0[usize::from(at / 32)] >> (at % 32)
+    }
+}
+
+/// Bytes that may start with an instruction. There are as many as [`Words`] holds.
+#[derive(Clone, Copy)]
+pub(crate) struct Window<'a>(pub(crate) &'a [u8; Window::SIZE]);
+
+impl Window<'_> {
+    pub(crate) const SIZE: usize = 32;
+
+    #[inline]
+    pub(crate) fn word(self, index: usize) -> u32 {
+        u32::from_le_bytes(self.0.as_chunks().0[index])
+    }
+
+    #[inline]
+    pub(crate) fn first_two(self) -> u64 {
+        u64::from_le_bytes(self.0.as_chunks().0[0])
+    }
+
+    /// The first `count` words, of at most [`Words::LONGEST`].
+    #[inline(always)]
+    pub(crate) fn words(self, count: u8) -> Words {
+        const KEEP: [[u32; 8]; 8] = {
+            let (mut keep, mut count) = ([[0; 8]; 8], 1);
+            while count < keep.len() {
+                keep[count] = keep[count - 1];
+                keep[count][count - 1] = u32::MAX;
+                count += 1;
+            }
+            keep
+        };
+        let keep = &KEEP[usize::from(count) % KEEP.len()];
+        // Whole vectors are stored, since a later load of one would stall on smaller stores.
+        Words(core::array::from_fn(|index| self.word(index) & keep[index]))
     }
 }
 
@@ -98,27 +112,87 @@ impl Flag {
     }
 }
 
+/// One of [`Words`]. To index with it needs no bounds check.
+#[derive(Clone, Copy, Debug)]
+enum WordIndex {
+    First,
+    Second,
+    Third,
+    Fourth,
+    Fifth,
+}
+
+impl WordIndex {
+    const ALL: [Self; Words::LONGEST as usize] = [
+        Self::First,
+        Self::Second,
+        Self::Third,
+        Self::Fourth,
+        Self::Fifth,
+    ];
+}
+
 /// A [`Run`] that is read shifted left, in one rotation.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ShiftedRun {
-    word: u8,
+    word: WordIndex,
     rotation: u8,
     mask: u16,
 }
 
 impl ShiftedRun {
+    pub(crate) const EMPTY: Self = Self::new(Run { at: 0, width: 0 }, 0);
+
     pub(crate) const fn new(run: Run, shift: u8) -> Self {
         Self {
-            word: run.at / 32,
+            word: WordIndex::ALL[run.at as usize / 32],
             rotation: run.at.wrapping_sub(shift) % 32,
             mask: (run.ones() << shift) as u16,
         }
     }
 
     #[inline]
-    pub(crate) fn get(self, words: &Words) -> u16 {
-        let word = words.0[usize::from(self.word % 8)];
+    pub(crate) fn get(&self, words: &Words) -> u16 {
+        self.extract(words.0[self.word as usize])
+    }
+
+    #[inline]
+    pub(crate) fn get_in(&self, window: Window) -> u16 {
+        self.extract(window.word(self.word as usize))
+    }
+
+    #[inline]
+    fn extract(&self, word: u32) -> u16 {
         word.rotate_right(self.rotation.into()) as u16 & self.mask
+    }
+}
+
+/// A number in one [`Run`] of the first two words.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShortNumber {
+    at: u8,
+    mask: u32,
+    /// Its top bit, if that is a sign.
+    sign: u32,
+}
+
+impl ShortNumber {
+    pub(crate) const fn new(bits: Bits, is_signed: bool) -> Option<Self> {
+        let [run, second, _] = bits.0;
+        if run.at as u32 >= u64::BITS || run.width == 0 || second.width != 0 {
+            return None;
+        }
+        Some(Self {
+            at: run.at,
+            mask: run.ones(),
+            sign: (is_signed as u32) << (run.width - 1),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, words: u64) -> i32 {
+        let raw = words.wrapping_shr(self.at.into()) as u32 & self.mask;
+        (raw ^ self.sign).wrapping_sub(self.sign) as i32
     }
 }
 

@@ -2,45 +2,19 @@
 
 use core::fmt;
 
-use crate::bits::Words;
+use crate::bits::{Window, Words};
 use crate::fields::OperandField;
 use crate::form::Form;
 use crate::format::Format;
+use crate::group::{FastPath, Group};
 use crate::instruction::Instruction;
 use crate::mnemonic::Mnemonic;
 use crate::registers::LanePattern;
 use crate::selector::{Meaning, Selector};
 use crate::sizing::Sizer;
-use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, SECOND_HALVES};
-use crate::target::{Isa, Target, WaveSize};
+use crate::tables::{PREFIX_SHIFT, SECOND_HALVES};
+use crate::target::{Isa, WaveSize};
 use crate::vocabulary::{Encoding, Modifier, Origin, Role, Trait, Type};
-
-/// The forms that start with the same bits.
-#[derive(Clone, Copy)]
-struct Group(u64);
-
-impl Group {
-    #[inline]
-    fn of(target: Target, prefix: usize) -> Self {
-        Self(GROUPS[target as usize][prefix])
-    }
-
-    /// The size of its shortest form.
-    fn words(self) -> u8 {
-        (self.0 >> 56) as u8
-    }
-
-    /// The forms with the opcode that `first` has.
-    #[inline]
-    fn candidates(self, first: u32) -> impl Iterator<Item = Form> {
-        let (first_cell, mask, shift) = (self.0 as u32, (self.0 >> 32) as u16, self.0 >> 48);
-        let opcode = first.wrapping_shr(shift as u32) & u32::from(mask);
-        let cell = CELLS[(first_cell + opcode) as usize] as usize;
-        CANDIDATES[cell >> 8..][..cell & 0xff]
-            .iter()
-            .map(|&it| Form(it))
-    }
-}
 
 /// Why bytes are no instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +60,8 @@ impl fmt::Display for InvalidReason {
 /// Bytes that are no instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Invalid {
-    size: u8,
+    // A byte would split a word of the instruction that shares its place in a `Result`.
+    size: u32,
     reason: InvalidReason,
 }
 
@@ -121,22 +96,38 @@ impl core::error::Error for Invalid {}
 /// ```
 #[inline]
 pub fn decode(isa: impl Into<Isa>, bytes: &[u8]) -> Result<Instruction, Invalid> {
-    decode_first(isa.into(), bytes)
+    let isa = isa.into();
+    decode_first(isa, FastPath::of(isa.target()), &mut { bytes })
 }
 
+/// Takes an instruction, or bytes that are none, from the start of `rest`.
 #[inline(always)]
-fn decode_first(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
-    let words = match bytes.first_chunk() {
-        Some(chunk) => Words::read(chunk),
-        None => Words::read(&padded(bytes)),
+fn decode_first(isa: Isa, fast_path: FastPath, rest: &mut &[u8]) -> Result<Instruction, Invalid> {
+    let bytes = *rest;
+    let padding;
+    let (window, found) = if let Some(chunk) = bytes.first_chunk()
+        && let Some((form, length)) = fast_path.find(Window(chunk))
+    {
+        (Window(chunk), Decoded::single(form, length))
+    } else {
+        let window = Window(match bytes.first_chunk() {
+            Some(chunk) => chunk,
+            None => {
+                padding = padded(bytes);
+                &padding
+            }
+        });
+        match slow_path(isa, window, bytes.len()) {
+            Ok(found) => (window, found),
+            Err(invalid) => {
+                *rest = &bytes[invalid.size()..];
+                return Err(invalid);
+            }
+        }
     };
-    let window = Window { isa, words: &words };
-    let found = match window.fast_path() {
-        Some(found) if found.size() <= bytes.len() => found,
-        _ => window.slow_path(bytes.len())?,
-    };
+    *rest = &bytes[found.size()..];
     Ok(Instruction {
-        words: words.truncated(found.length),
+        words: window.words(found.length),
         form: found.form,
         partner: found.partner,
         isa,
@@ -144,13 +135,34 @@ fn decode_first(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
     })
 }
 
+/// What the window starts with, given that only `available` bytes of it exist.
+#[cold]
+fn slow_path(isa: Isa, window: Window, available: usize) -> Result<Decoded, Invalid> {
+    let words = &window.words(Words::LONGEST);
+    // The fast path has yet to see a window that needed padding.
+    let result = if available < Window::SIZE
+        && let Some((form, length)) = FastPath::of(isa.target()).find(window)
+    {
+        Ok(Decoded::single(form, length))
+    } else {
+        Search { isa, words }.identify()
+    };
+    if result.map_or_else(|invalid| invalid.size(), Decoded::size) > available {
+        return Err(Invalid {
+            size: available as u32,
+            reason: InvalidReason::Truncated,
+        });
+    }
+    result
+}
+
 /// Decodes as hardware does, which ignores unused fields where LLVM insists on their values.
 pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
     decode(isa, bytes).or_else(|invalid| {
-        let (mut window, size) = (padded(bytes), bytes.len().min(Words::WINDOW));
-        let first = Words::read(&window).0[0];
+        let (mut window, size) = (padded(bytes), bytes.len().min(Window::SIZE));
+        let first = Window(&window).word(0);
         for prefix in [(first >> PREFIX_SHIFT) as usize, SECOND_HALVES] {
-            let words = Words::read(&window);
+            let words = Window(&window).words(Words::LONGEST);
             let wrong = |form: &Form| (words.head() ^ form.bits()) & form.format().fixed;
             let forms = Group::of(isa.target(), prefix).candidates(first);
             let near = forms.filter(|form| wrong(form) & !form.format().strict == 0);
@@ -168,25 +180,16 @@ pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> 
 
 /// The start of `bytes`, then zeros.
 #[cold]
-fn padded(bytes: &[u8]) -> [u8; Words::WINDOW] {
-    let (mut window, size) = ([0; Words::WINDOW], bytes.len().min(Words::WINDOW));
+fn padded(bytes: &[u8]) -> [u8; Window::SIZE] {
+    let (mut window, size) = ([0; Window::SIZE], bytes.len().min(Window::SIZE));
     window[..size].copy_from_slice(&bytes[..size]);
     window
-}
-
-#[inline]
-fn size_of_result(result: &Result<Instruction, Invalid>) -> usize {
-    match result {
-        Ok(instruction) => instruction.size(),
-        Err(invalid) => invalid.size(),
-    }
 }
 
 /// What the words of an instruction that was just encoded decode to.
 pub(crate) fn decode_again(instruction: &Instruction) -> Option<Instruction> {
     let (isa, words) = (instruction.isa, &instruction.words);
-    let window = Window { isa, words };
-    let found = window.fast_path().or_else(|| window.identify().ok())?;
+    let found = Search { isa, words }.identify().ok()?;
     Some(Instruction {
         form: found.form,
         partner: found.partner,
@@ -219,9 +222,9 @@ impl Decoded {
     }
 }
 
-/// Words that may be an instruction.
+/// The general path of the decoder, over words that may be an instruction.
 #[derive(Clone, Copy)]
-struct Window<'a> {
+struct Search<'a> {
     isa: Isa,
     words: &'a Words,
 }
@@ -234,36 +237,13 @@ struct Validity {
     literal: u8,
 }
 
-impl Window<'_> {
+impl Search<'_> {
     #[inline]
     fn group(self) -> Group {
         Group::of(
             self.isa.target(),
             (self.words.0[0] >> PREFIX_SHIFT) as usize,
         )
-    }
-
-    /// The first form with their pattern, if they pass its [fast path](crate::fast_path).
-    #[inline(always)]
-    fn fast_path(self) -> Option<Decoded> {
-        let mut forms = self.group().candidates(self.words.0[0]);
-        let form = forms.find(|&form| self.has_pattern_of(form))?;
-        let format = form.format();
-        let passes = format.fast_path.passes(self.isa.target(), self.words);
-        passes.then_some(Decoded::single(form, format.words))
-    }
-
-    /// What they are, given that only `available` bytes of them exist.
-    #[cold]
-    fn slow_path(self, available: usize) -> Result<Decoded, Invalid> {
-        let result = self.identify();
-        if result.map_or_else(|invalid| invalid.size(), Decoded::size) > available {
-            return Err(Invalid {
-                size: available as u8,
-                reason: InvalidReason::Truncated,
-            });
-        }
-        result
     }
 
     fn identify(self) -> Result<Decoded, Invalid> {
@@ -281,7 +261,7 @@ impl Window<'_> {
                 length,
             }),
             WaveSize::Wave64 => Err(Invalid {
-                size: 4 * length,
+                size: 4 * u32::from(length),
                 reason: InvalidReason::NeedsWave32(form.mnemonic()),
             }),
         }
@@ -381,7 +361,7 @@ impl Window<'_> {
         };
         let Some(form) = candidates.min_by_key(misfit) else {
             return Invalid {
-                size: 4 * group.words(),
+                size: 4 * u32::from(group.words),
                 reason: InvalidReason::UnknownOpcode,
             };
         };
@@ -394,7 +374,7 @@ impl Window<'_> {
             false => None,
         };
         Invalid {
-            size: 4 * (format.words + literal.unwrap_or(0)),
+            size: 4 * u32::from(format.words + literal.unwrap_or(0)),
             reason: reason.unwrap_or(InvalidReason::ReservedBits(form.mnemonic())),
         }
     }
@@ -437,17 +417,22 @@ impl Window<'_> {
 #[derive(Clone, Debug)]
 pub struct Decoder<'a> {
     isa: Isa,
-    bytes: &'a [u8],
-    offset: usize,
+    fast_path: FastPath,
+    rest: &'a [u8],
+    /// The size of all the bytes.
+    size: usize,
 }
 
 impl<'a> Decoder<'a> {
     /// Starts at the first of `bytes`.
+    #[inline]
     pub fn new(isa: impl Into<Isa>, bytes: &'a [u8]) -> Self {
+        let isa = isa.into();
         Self {
-            isa: isa.into(),
-            bytes,
-            offset: 0,
+            isa,
+            fast_path: FastPath::of(isa.target()),
+            rest: bytes,
+            size: bytes.len(),
         }
     }
 }
@@ -455,41 +440,77 @@ impl<'a> Decoder<'a> {
 impl Iterator for Decoder<'_> {
     type Item = (usize, Result<Instruction, Invalid>);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let offset = self.offset;
-        let rest = self.bytes.get(offset..).filter(|rest| !rest.is_empty())?;
-        let result = decode_first(self.isa, rest);
-        self.offset += size_of_result(&result);
+        if self.rest.is_empty() {
+            return None;
+        }
+        let offset = self.size - self.rest.len();
+        let result = decode_first(self.isa, self.fast_path, &mut self.rest);
         Some((offset, result))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use alloc::vec::Vec;
+
     use rand::{Rng, SeedableRng};
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
+    use crate::target::Target;
+
+    /// Bytes with the pattern of each form. Few of their other bits are set, since most flags close a fast path.
+    fn samples(target: Target) -> impl Iterator<Item = [u8; Window::SIZE]> {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let forms = Mnemonic::all().flat_map(move |it| it.forms(target));
+        forms.flat_map(|form| [form; 8]).map(move |form| {
+            let operands = random.random::<u128>() & random.random::<u128>();
+            padded(&(form.bits() | operands & !form.format().fixed).to_le_bytes())
+        })
+    }
 
     #[test]
     fn the_fast_path_finds_what_the_slow_path_does() {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         for &target in Target::PRINCIPAL {
             let mut passed = 0;
-            let forms = Mnemonic::all().flat_map(|it| it.forms(target));
-            for form in forms.flat_map(|form| [form; 8]) {
-                let operands = random.random::<u128>() & !form.format().fixed;
-                let words = &Words::from_head(form.bits() | operands);
+            for bytes in samples(target) {
+                let window = Window(&bytes);
+                let Some((form, length)) = FastPath::of(target).find(window) else {
+                    continue;
+                };
+                let words = &window.words(Words::LONGEST);
                 for isa in [Isa::new(target), Isa::wave64(target)] {
-                    let window = Window { isa, words };
-                    if let Some(found) = window.fast_path() {
-                        assert_eq!(window.identify(), Ok(found), "{isa:?} {words:x?}");
-                        passed += 1;
-                    }
+                    let found = Search { isa, words }.identify();
+                    assert_eq!(
+                        found,
+                        Ok(Decoded::single(form, length)),
+                        "{isa:?} {words:x?}"
+                    );
+                }
+                passed += 1;
+            }
+            assert!(passed > 5_000, "{target}: {passed}");
+        }
+    }
+
+    #[test]
+    fn operands_from_tables_are_those_of_the_general_path() {
+        for &target in Target::PRINCIPAL {
+            for isa in [Isa::new(target), Isa::wave64(target)] {
+                for instruction in samples(target).filter_map(|it| decode(isa, &it).ok()) {
+                    let fields = instruction.format().operands.iter();
+                    let general = fields.filter_map(|field| instruction.work_out(field));
+                    let mut folded = Vec::new();
+                    instruction.operands().for_each(|it| folded.push(it));
+                    assert!(general.clone().eq(folded), "{isa:?} {instruction:?}");
+                    assert!(
+                        general.eq(instruction.operands()),
+                        "{isa:?} {instruction:?}"
+                    );
                 }
             }
-            assert!(passed > 10_000, "{target}: {passed}");
         }
     }
 }

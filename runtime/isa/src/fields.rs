@@ -1,10 +1,11 @@
 //! The bits of one operand, and those of one modifier.
 
-use crate::bits::{Bit, Bits, Flag, ShiftedRun, Words};
+use crate::bits::{Bit, Bits, Flag, ShiftedRun, ShortNumber, Words};
 use crate::operand::Access;
 use crate::register::RegisterFile;
 use crate::selector::{AGPR_DISTANCE, Class, Escape, FIRST_VGPR, SelectorKind};
 use crate::target::{Target, WaveSize};
+use crate::values::Lookup;
 use crate::vocabulary::{Modifier, Origin, Role, Type};
 
 /// One operand of a format. `docs/editing-the-spec.md` explains the flags.
@@ -45,6 +46,11 @@ pub struct OperandField {
     pub(crate) opposite: Bit,
     /// Whether it is a selector of fixed size that no other bit changes, as most are.
     pub(crate) plain: bool,
+    /// The bits of the first two words that must be clear for it to be read as a plain one is.
+    pub(crate) plain_unless: Option<u64>,
+    pub(crate) lookup: Lookup,
+    /// Where it is an immediate that is quick to read.
+    pub(crate) immediate: Option<ShortNumber>,
 }
 
 /// The bit of a selector that chooses the upper half, where that is in the field.

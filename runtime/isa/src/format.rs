@@ -1,7 +1,6 @@
 //! Where a form of an instruction keeps its operands and modifiers.
 
 use crate::bits::Words;
-use crate::fast_path::FastPath;
 use crate::fields::{ModifierField, OperandField};
 use crate::register::RegisterFile;
 use crate::selector::{Class, SelectorKind};
@@ -105,7 +104,6 @@ pub struct Format {
     pub(crate) has_choices: bool,
     /// A bit for each operand that can be invalid, or the literal.
     pub(crate) validated: u32,
-    pub(crate) fast_path: FastPath,
 }
 
 impl Format {

@@ -9,6 +9,7 @@ use crate::form::Form;
 use crate::format::{Format, Suffix};
 use crate::mnemonic::Mnemonic;
 use crate::operand::{Access, Operand, Value};
+use crate::operands::{OperandReader, Operands};
 use crate::register::{Register, RegisterFile, Shape};
 use crate::selector::{Class, Meaning, SelectorKind};
 use crate::sizing::Sizer;
@@ -110,8 +111,7 @@ impl Instruction {
     /// The operands, in the order of assembly. Each part of a listed image address is one.
     #[inline]
     pub fn operands(&self) -> impl Iterator<Item = Operand> + Clone {
-        let operands = self.format().operands.iter();
-        operands.filter_map(|field| self.operand_in(field))
+        Operands::new(self)
     }
 
     /// The operand with this role.
@@ -201,6 +201,13 @@ impl Instruction {
     #[doc(hidden)]
     #[inline(always)]
     pub fn operand_in(&self, field: &OperandField) -> Option<Operand> {
+        OperandReader::new(self).read(field)
+    }
+
+    /// The general path of [`Self::operand_in`].
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn work_out(&self, field: &OperandField) -> Option<Operand> {
         let words = &self.words;
         let (value, high) = if field.plain {
             let size = field.size(self.isa.wave_size());

@@ -18,22 +18,25 @@ mod vocabulary;
 
 mod operand;
 
+mod values;
+
 #[allow(missing_docs, reason = "only the sibling crates see it")]
 mod fields;
-
-mod fast_path;
 
 #[allow(missing_docs, reason = "only the sibling crates see it")]
 mod format;
 
+mod form_test;
 mod sizing;
 mod tables;
 
 mod form;
 
+mod group;
 mod mnemonic;
 
 mod instruction;
+mod operands;
 
 mod effects;
 mod vgpr_msb;

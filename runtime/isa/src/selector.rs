@@ -34,8 +34,11 @@ impl SelectorKind {
     }
 
     #[inline]
-    pub(crate) fn file(self) -> Option<RegisterFile> {
-        RegisterFile::ALL.get(usize::from(self.0)).copied()
+    pub(crate) const fn file(self) -> Option<RegisterFile> {
+        match self.0 < Self::INLINE.0 {
+            true => Some(RegisterFile::ALL[self.0 as usize]),
+            false => None,
+        }
     }
 
     fn escape(self) -> Option<Escape> {
@@ -125,6 +128,11 @@ impl Meanings {
         }
         tables
     }
+
+    #[inline]
+    pub(crate) const fn of(&self, selector: u16) -> Meaning {
+        self.all[selector as usize % 1024]
+    }
 }
 
 impl Meaning {
@@ -144,12 +152,12 @@ impl Meaning {
 
     #[inline]
     pub(crate) fn of(target: Target, selector: u16) -> Self {
-        MEANINGS[target as usize].all[usize::from(selector) % 1024]
+        MEANINGS[target as usize].of(selector)
     }
 
     /// The first of `words` registers.
     #[inline]
-    pub(crate) fn first(self, words: u8) -> u8 {
+    pub(crate) const fn first(self, words: u8) -> u8 {
         let ignored = if words > 2 { u8::MAX } else { words / 2 };
         self.index & !(self.unaligned & ignored)
     }

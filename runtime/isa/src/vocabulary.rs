@@ -124,12 +124,18 @@ impl Type {
         !self.facts().choices.is_empty() && !self.choices(target).any(is_it)
     }
 
+    /// Whether the top bit of its field is a sign.
+    #[inline]
+    pub(crate) const fn is_signed(self) -> bool {
+        matches!(self.facts().sign, Sign::Signed | Sign::SignedOrRaw)
+    }
+
     /// The number that `width` bits stand for.
     #[inline]
     pub(crate) fn extend(self, raw: u32, width: u8) -> i32 {
-        match self.facts().sign {
-            Sign::Signed | Sign::SignedOrRaw => (raw << (32 - width)) as i32 >> (32 - width),
-            Sign::Unsigned | Sign::RawOrSigned => raw as i32,
+        match self.is_signed() {
+            true => (raw << (32 - width)) as i32 >> (32 - width),
+            false => raw as i32,
         }
     }
 
