@@ -1,5 +1,7 @@
 //! Reads the tokens of one LLVM-syntax statement, without allocating.
 
+use std::ops::Range;
+
 use crate::{Diagnostic, Span};
 
 /// A place in a text. It always rests on a token: blanks and comments are skipped as soon as the
@@ -320,6 +322,12 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn span_from(&self, mark: Mark) -> Span {
         Span::new(mark.0, self.taken)
+    }
+
+    /// The span of some bytes of [`Self::rest`].
+    #[inline]
+    pub(crate) fn span_ahead(&self, bytes: Range<usize>) -> Span {
+        Span::new(self.at + bytes.start, self.at + bytes.end)
     }
 
     /// The text of a span that this cursor gave.

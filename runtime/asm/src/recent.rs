@@ -1,11 +1,20 @@
-//! Instructions that were lately printed or assembled. Compiled code repeats most of its own.
+//! Instructions that were lately assembled. Compiled code repeats most of its own.
 
-use std::hash::{BuildHasher, Hash};
+use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
 /// More would fall out of a second-level cache, and cost more time than they save.
 const MOST_ENTRIES: usize = 1 << 13;
+
+/// The table is on trial for this many instructions at a time.
+const TRIAL: u32 = 1 << 11;
+
+/// With fewer hits in a trial, to ask costs more than it saves.
+const FEWEST_HITS: u32 = TRIAL / 8;
+
+/// After a trial that fails, this many instructions go by before the next.
+const PAUSE: u32 = 32 * TRIAL;
 
 /// An instruction of up to two words, and a short text of it. It fills one cache line.
 #[derive(Clone, Copy)]
@@ -38,23 +47,11 @@ impl Spelled {
     }
 
     #[inline]
-    pub(crate) fn has_words(&self, words: &[u32]) -> bool {
-        self.words == pair(words) && usize::from(self.word_count) == words.len()
-    }
-
-    #[inline]
     pub(crate) fn has_text(&self, text: &[u8]) -> bool {
         &self.text[..self.text_length.into()] == text
     }
 
     /// Copies a fixed size and cuts it back, which needs no call and no branch.
-    #[inline]
-    pub(crate) fn append_text(&self, out: &mut Vec<u8>) {
-        let end = out.len() + usize::from(self.text_length);
-        out.extend_from_slice(&self.text);
-        out.truncate(end);
-    }
-
     #[inline]
     pub(crate) fn append_bytes(&self, out: &mut Vec<u8>) {
         let end = out.len() + 4 * usize::from(self.word_count);
@@ -70,31 +67,61 @@ fn pair(words: &[u32]) -> [u32; 2] {
 }
 
 /// A table in which a newer instruction takes an older one's place.
-pub(crate) struct Recent(Box<[Spelled]>);
+pub(crate) struct Recent {
+    entries: Box<[Spelled]>,
+    /// The instructions until the end of the trial. Any more than [`TRIAL`] are the pause before it.
+    left: u32,
+    hits: u32,
+}
 
 impl Recent {
     /// For about so many instructions.
     pub(crate) fn new(expected: usize) -> Self {
         let count = expected.min(MOST_ENTRIES).next_power_of_two();
-        Self(vec![Spelled::EMPTY; count].into())
+        Self {
+            entries: vec![Spelled::EMPTY; count].into(),
+            left: TRIAL,
+            hits: 0,
+        }
     }
 
-    /// The one entry that may have these words.
+    /// Counts an instruction, and says whether those before it repeated often enough to look for it.
     #[inline]
-    pub(crate) fn by_words(&mut self, words: &[u32]) -> &mut Spelled {
-        let [first, last] = pair(words);
-        self.entry((first, last))
+    pub(crate) fn is_worth_asking(&mut self) -> bool {
+        if self.left == 0 {
+            let pause = if self.hits < FEWEST_HITS { PAUSE } else { 0 };
+            (self.left, self.hits) = (pause + TRIAL, 0);
+        }
+        self.left -= 1;
+        self.left < TRIAL
+    }
+
+    #[inline]
+    pub(crate) fn note_hit(&mut self) {
+        self.hits += 1;
     }
 
     /// The one entry that may have this text.
     #[inline]
     pub(crate) fn by_text(&mut self, text: &[u8]) -> &mut Spelled {
-        self.entry(text)
+        let hash = FixedState::default().hash_one(text);
+        &mut self.entries[hash as usize & (self.entries.len() - 1)]
     }
+}
 
-    #[inline]
-    fn entry(&mut self, key: impl Hash) -> &mut Spelled {
-        let hash = FixedState::default().hash_one(key);
-        &mut self.0[hash as usize & (self.0.len() - 1)]
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_pauses_only_after_a_trial_with_few_hits() {
+        let mut recent = Recent::new(0);
+        for _ in 0..2 * TRIAL {
+            assert!(recent.is_worth_asking());
+            recent.note_hit();
+        }
+        assert!((0..TRIAL).all(|_| recent.is_worth_asking()));
+        assert!((0..PAUSE).all(|_| !recent.is_worth_asking()));
+        assert!(recent.is_worth_asking());
     }
 }

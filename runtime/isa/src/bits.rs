@@ -161,6 +161,19 @@ impl ShiftedRun {
         self.extract(window.word(self.word as usize))
     }
 
+    /// Sets it, unless `number` does not fit or some of its bits are `known` already.
+    #[inline]
+    pub(crate) fn put(&self, number: u16, words: &mut Words, known: &mut Words) -> bool {
+        let place = |bits: u16| u32::from(bits).rotate_left(self.rotation.into());
+        let (index, mask) = (self.word as usize, place(self.mask));
+        if number & !self.mask != 0 || known.0[index] & mask != 0 {
+            return false;
+        }
+        words.0[index] = words.0[index] & !mask | place(number);
+        known.0[index] |= mask;
+        true
+    }
+
     #[inline]
     fn extract(&self, word: u32) -> u16 {
         word.rotate_right(self.rotation.into()) as u16 & self.mask

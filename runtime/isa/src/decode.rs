@@ -3,18 +3,35 @@
 use core::fmt;
 
 use crate::bits::{Window, Words};
+use crate::fast_path::FastPath;
 use crate::fields::OperandField;
 use crate::form::Form;
 use crate::format::Format;
-use crate::group::{FastPath, Group};
+use crate::group::Group;
 use crate::instruction::Instruction;
 use crate::mnemonic::Mnemonic;
 use crate::registers::LanePattern;
 use crate::selector::{Meaning, Selector};
 use crate::sizing::Sizer;
-use crate::tables::{PREFIX_SHIFT, SECOND_HALVES};
-use crate::target::{Isa, WaveSize};
+use crate::tables::{CANDIDATES, CELLS, GROUPS, PREFIX_SHIFT, SECOND_HALVES};
+use crate::target::{Isa, Target, WaveSize};
 use crate::vocabulary::{Encoding, Modifier, Origin, Role, Trait, Type};
+
+impl Group {
+    #[inline]
+    fn of(target: Target, prefix: usize) -> Self {
+        GROUPS[target as usize][prefix]
+    }
+
+    /// The forms with the opcode that `first` has.
+    #[inline]
+    fn candidates(self, first: u32) -> impl Iterator<Item = Form> {
+        let cell = CELLS[self.cell(first)] as usize;
+        CANDIDATES[cell >> 8..][..cell & 0xff]
+            .iter()
+            .map(|&it| Form(it))
+    }
+}
 
 /// Why bytes are no instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -459,7 +476,6 @@ mod tests {
     use rand_xoshiro::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::target::Target;
 
     /// Bytes with the pattern of each form. Few of their other bits are set, since most flags close a fast path.
     fn samples(target: Target) -> impl Iterator<Item = [u8; Window::SIZE]> {

@@ -70,6 +70,7 @@ impl OperandField {
     }
 
     /// Whether it can be a register of `file`.
+    #[inline]
     pub fn takes(&self, file: RegisterFile) -> bool {
         self.takes.contains(SelectorKind::of(file))
     }

@@ -1,4 +1,4 @@
-//! The short test of the decoder's fast path, which the operands of nearly all real instructions pass.
+//! The short test in the decoder's fast path, which the operands of nearly all real instructions pass.
 //!
 //! To pass proves that they are valid and that no literal follows. To fail proves nothing.
 

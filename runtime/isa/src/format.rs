@@ -26,6 +26,16 @@ pub enum Suffix {
 }
 
 impl Suffix {
+    #[doc(hidden)]
+    pub const ALL: &'static [Self] = &[
+        Self::None,
+        Self::E32,
+        Self::E64,
+        Self::Sdwa,
+        Self::Dpp,
+        Self::E64Dpp,
+    ];
+
     /// Its text, with the underscore.
     pub const fn text(self) -> &'static str {
         match self {

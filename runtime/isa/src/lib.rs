@@ -27,16 +27,16 @@ mod fields;
 mod format;
 
 mod form_test;
+mod group;
 mod sizing;
 mod tables;
 
 mod form;
 
-mod group;
+mod fast_path;
 mod mnemonic;
 
 mod instruction;
-mod operands;
 
 mod effects;
 mod vgpr_msb;

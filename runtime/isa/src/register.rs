@@ -16,6 +16,20 @@ struct FileFacts {
     selectors: ByTarget<(u16, u16)>,
 }
 
+/// Each file's first selector and its last, by target, which spares the encoder a search.
+static SELECTORS: [[Option<(u16, u16)>; RegisterFile::ALL.len()]; Target::ALL.len()] = {
+    let (mut table, mut target) = ([[None; _]; _], 0);
+    while target < Target::ALL.len() {
+        let mut file = 0;
+        while file < RegisterFile::ALL.len() {
+            table[target][file] = FILES[file].selectors.get(Target::ALL[target]);
+            file += 1;
+        }
+        target += 1;
+    }
+    table
+};
+
 impl RegisterFile {
     const fn facts(self) -> &'static FileFacts {
         &FILES[self as usize]
@@ -102,9 +116,9 @@ impl Register {
     }
 
     /// The number that selects it on `target`. VGPRs start at 256 and AGPRs at 512.
-    #[inline]
+    #[inline(always)]
     pub const fn selector(self, target: Target) -> Result<u16, RegisterError> {
-        let Some((first, last)) = self.file.facts().selectors.get(target) else {
+        let Some((first, last)) = SELECTORS[target as usize][self.file as usize] else {
             return Err(RegisterError::Missing(self, target));
         };
         let selector = first + self.index as u16;

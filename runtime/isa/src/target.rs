@@ -38,6 +38,7 @@ impl Target {
     }
 
     /// Whether it has `feature`.
+    #[inline]
     pub const fn has(self, feature: Feature) -> bool {
         feature.targets().contains(self)
     }

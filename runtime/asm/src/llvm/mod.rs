@@ -227,9 +227,11 @@ impl<'a> Pass<'a> {
                 if expands {
                     return Ok(());
                 }
-            } else {
+            } else if before.peek() == b'"' {
                 *cursor = before;
-                self.instruction(cursor, source)?;
+                return Err(cursor.expected("an instruction"));
+            } else {
+                self.instruction(name, before, cursor, source)?;
             }
             if let Some(statements) = &mut self.statements {
                 let statements = statements.entry(here.section).or_default();
@@ -244,26 +246,41 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
+    /// The cursor is past the instruction's first `word`, and was at `before`.
     #[inline]
-    fn instruction(&mut self, cursor: &mut Cursor, source: &Source) -> Result<(), Diagnostic> {
+    fn instruction<'t>(
+        &mut self,
+        word: &str,
+        before: Cursor<'t>,
+        cursor: &mut Cursor<'t>,
+        source: &Source,
+    ) -> Result<(), Diagnostic> {
         self.lines.place_row(self.here());
-        let start = cursor.mark();
-        let line = cursor.short_rest_of_line(2 * Spelled::LONGEST_TEXT);
+        let start = before.mark();
+        let line = match self.recent.is_worth_asking() {
+            true => before.short_rest_of_line(2 * Spelled::LONGEST_TEXT),
+            false => None,
+        };
         if let Some(line) = line
             && let known = *self.recent.by_text(line)
             && known.has_text(line)
         {
+            self.recent.note_hit();
+            *cursor = before;
             cursor.advance(line.len());
             known.append_bytes(self.reserve(0, cursor.span_from(start))?);
             return Ok(());
         }
         self.symbols.promised.clear();
         self.symbols.consulted = false;
-        let mut instruction = parse::instruction(self.isa, cursor, &mut self.symbols)?;
-        let text = cursor.text(cursor.span_from(start)).as_bytes();
+        let name = parse::Name::new(self.isa.target(), word, cursor.span_from(start))?;
+        let mut instruction = parse::after_name(name, self.isa, cursor, &mut self.symbols)?;
         if self.files.ask_for_register_counts() {
             self.count_registers(&instruction);
-        } else if line == Some(text) && !self.symbols.consulted {
+        } else if let Some(text) = line
+            && text == cursor.text(cursor.span_from(start)).as_bytes()
+            && !self.symbols.consulted
+        {
             self.recent.by_text(text).set(instruction.words(), text);
         }
         if !self.symbols.promised.is_empty() {

@@ -7,7 +7,7 @@ mod register;
 pub(crate) use register::named as named_register;
 
 use arrayvec::ArrayVec;
-use wavetrap_isa::internal::{Format, Origin};
+use wavetrap_isa::internal::{Format, OperandField, Origin};
 use wavetrap_isa::{
     Arg, Culprit, EncodeError, Instruction, Isa, Mnemonic, Modifier, Request, Role, Suffix, Target,
     Type,
@@ -49,20 +49,32 @@ pub(crate) fn instruction(
     cursor: &mut Cursor,
     scope: &mut dyn Scope,
 ) -> Result<Instruction, Diagnostic> {
+    let name = Name::read(isa.target(), cursor)?;
+    after_name(name, isa, cursor, scope)
+}
+
+/// Reads the rest of a statement whose first word has been taken.
+#[inline]
+pub(crate) fn after_name(
+    name: Name,
+    isa: Isa,
+    cursor: &mut Cursor,
+    scope: &mut dyn Scope,
+) -> Result<Instruction, Diagnostic> {
     let target = isa.target();
     let mut reader = Reader {
         cursor,
         scope,
         target,
     };
-    let mut first = Statement::begin(&mut reader)?;
+    let mut first = Statement::new(name);
     first.read(&mut reader)?;
     if reader.cursor.at_end() {
         let encoded = first.request().encode(isa);
         return encoded.map_err(|error| diagnose(error, first.span_of(error.culprit)));
     }
     reader.cursor.advance("::".len());
-    let mut second = Statement::begin(&mut reader)?;
+    let mut second = Statement::new(Name::read(target, reader.cursor)?);
     second.read(&mut reader)?;
     reader.cursor.expect_end()?;
     let encoded = first.request().encode_pair(&second.request(), isa);
@@ -130,14 +142,25 @@ struct Statement {
     scopes: u8,
 }
 
-impl Statement {
+/// The word that starts a [`Statement`]. It is small, and so is cheaper to return.
+pub(crate) struct Name {
+    mnemonic: Mnemonic,
+    suffix: Suffix,
+    span: Span,
+    format: &'static Format,
+}
+
+impl Name {
     #[inline]
-    fn begin(reader: &mut Reader) -> Result<Self, Diagnostic> {
-        let (target, start) = (reader.target, reader.cursor.mark());
-        let Some(word) = reader.cursor.word() else {
-            return Err(reader.cursor.expected("an instruction"));
-        };
-        let span = reader.cursor.span_from(start);
+    fn read(target: Target, cursor: &mut Cursor) -> Result<Self, Diagnostic> {
+        let start = cursor.mark();
+        let word = cursor.word();
+        let word = word.ok_or_else(|| cursor.expected("an instruction"))?;
+        Self::new(target, word, cursor.span_from(start))
+    }
+
+    #[inline]
+    pub(crate) fn new(target: Target, word: &str, span: Span) -> Result<Self, Diagnostic> {
         let split = split_mnemonic(word);
         let (mnemonic, suffix) = split.ok_or_else(|| unknown_instruction(word, span, target))?;
         let Some(form) = mnemonic.forms(target).next() else {
@@ -149,13 +172,25 @@ impl Statement {
             suffix,
             span,
             format: form.format(),
+        })
+    }
+}
+
+impl Statement {
+    #[inline]
+    fn new(name: Name) -> Self {
+        Self {
+            mnemonic: name.mnemonic,
+            suffix: name.suffix,
+            span: name.span,
+            format: name.format,
             args: ArrayVec::new(),
             arg_spans: ArrayVec::new(),
             modifiers: ArrayVec::new(),
             modifier_spans: ArrayVec::new(),
             given: ArrayVec::new(),
             scopes: u8::MAX,
-        })
+        }
     }
 
     /// Reads up to the end of the line or a `::`.
@@ -164,7 +199,11 @@ impl Statement {
         let mut after_comma = true;
         while !reader.cursor.at_end() && !reader.cursor.rest().starts_with(b"::") {
             // `scc` is a register after a comma, and otherwise a modifier.
-            if after_comma || !self.read_modifier(reader)? {
+            let is_read = match after_comma {
+                true => self.read_common_registers(reader.cursor),
+                false => self.read_modifier(reader)?,
+            };
+            if !is_read {
                 self.read_part(reader)?;
             }
             after_comma = reader.cursor.eat(b',');
@@ -177,15 +216,40 @@ impl Statement {
         self.check_scope()
     }
 
+    /// The fast path of [`Self::read_part`], for a run of operands. It says whether it read any.
+    #[inline(always)]
+    fn read_common_registers(&mut self, cursor: &mut Cursor) -> bool {
+        let (text, mut start, mut end) = (cursor.rest(), 0, 0);
+        while self.number_field().is_none()
+            && let Some((register, length)) = register::common(&text[start..])
+            && self.args.try_push(register.into()).is_ok()
+        {
+            end = start + length;
+            self.arg_spans.push(cursor.span_ahead(start..end));
+            if !text[end..].starts_with(b", ") {
+                break;
+            }
+            start = end + ", ".len();
+        }
+        if end > 0 {
+            cursor.advance(end);
+        }
+        end > 0
+    }
+
+    /// The next operand's field, if it takes nothing but a number.
     #[inline]
+    fn number_field(&self) -> Option<&'static OperandField> {
+        let field = self.format.operands.get(self.args.len());
+        field.filter(|it| it.origin == Origin::Immediate && it.role != Role::Soffset)
+    }
+
+    #[inline(never)]
     fn read_part(&mut self, reader: &mut Reader) -> Result<(), Diagnostic> {
         let start = reader.cursor.mark();
-        let field = self.format.operands.get(self.args.len());
-        let arg = match field {
-            Some(field) if field.origin == Origin::Immediate && field.role != Role::Soffset => {
-                reader.number(field.ty)?.into()
-            }
-            _ => match operand::register(reader)? {
+        let arg = match self.number_field() {
+            Some(field) => reader.number(field.ty)?.into(),
+            None => match operand::register(reader)? {
                 Some(register) => register,
                 None if self.read_modifier(reader)? => return Ok(()),
                 None if reader.cursor.peek() == b'[' && self.lists_address(reader.target) => {

@@ -4,7 +4,7 @@ use wavetrap_isa::internal::Shape;
 use wavetrap_isa::{Half, Register, RegisterFile};
 
 use crate::Diagnostic;
-use crate::cursor::in_word;
+use crate::cursor::{END, in_word};
 use crate::symbolic::{Reader, check_range};
 
 /// The most registers that an operand has.
@@ -20,6 +20,19 @@ static FILES_BY_INITIAL: [u32; 256] = {
         while let [alias, rest @ ..] = aliases {
             table[alias.as_bytes()[0] as usize] |= 1 << index;
             aliases = rest;
+        }
+        index += 1;
+    }
+    table
+};
+
+/// For each byte, the numbered file whose whole name it is.
+static NUMBERED_BY_INITIAL: [Option<RegisterFile>; 256] = {
+    let (mut table, mut index) = ([None; 256], 0);
+    while index < RegisterFile::ALL.len() {
+        let file = RegisterFile::ALL[index];
+        if let (Shape::Numbered, &[initial]) = (file.shape(), file.text().as_bytes()) {
+            table[initial as usize] = Some(file);
         }
         index += 1;
     }
@@ -50,7 +63,6 @@ pub(crate) fn named(word: &str) -> Option<Register> {
 }
 
 /// Reads a register, with the half that it names, if one is next.
-#[inline]
 pub(super) fn read(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Diagnostic> {
     match common(reader.cursor.rest()) {
         Some((register, length)) => {
@@ -62,47 +74,76 @@ pub(super) fn read(reader: &mut Reader) -> Result<Option<(Register, Option<Half>
     }
 }
 
-/// `v7` or `s[4:5]` with no blanks, as nearly all registers are written, and its length.
-#[inline]
-fn common(text: &[u8]) -> Option<(Register, usize)> {
-    let file = match text.first()? {
-        b'v' => RegisterFile::Vgpr,
-        b's' => RegisterFile::Sgpr,
-        b'a' => RegisterFile::Agpr,
-        _ => return None,
+/// The lane masks. With their names constant, to compare one needs no call.
+const VCC: (RegisterFile, &str) = (RegisterFile::Vcc, RegisterFile::Vcc.text());
+const EXEC: (RegisterFile, &str) = (RegisterFile::Exec, RegisterFile::Exec.text());
+
+/// More bytes than a common register and the two after it.
+const WINDOW: usize = 16;
+
+/// `v7`, `s[4:5]` or `vcc` with no blanks, as nearly all registers are written, and its length.
+#[inline(always)]
+pub(super) fn common(text: &[u8]) -> Option<(Register, usize)> {
+    let text = match text.first_chunk() {
+        Some(window) => window,
+        None => &padded(text),
     };
-    let (register, end) = if text.get(1) == Some(&b'[') {
-        let (first, colon) = index_at(text, 2).filter(|&(_, end)| text.get(end) == Some(&b':'))?;
-        let (last, end) =
-            index_at(text, colon + 1).filter(|&(_, end)| text.get(end) == Some(&b']'))?;
-        let words = last
-            .checked_sub(first)
-            .filter(|&it| u32::from(it) < LONGEST)?
-            + 1;
-        (Register::new(file, first, words), end + 1)
-    } else {
-        let (index, end) = index_at(text, 1)?;
-        (Register::new(file, index, 1), end)
-    };
-    let is_whole = text.get(end).is_none_or(|&next| !in_word(next));
-    is_whole.then_some((register, end))
+    let file = NUMBERED_BY_INITIAL[usize::from(text[0])];
+    if let Some(file) = file
+        && let Some((register, end)) = numbered(file, text)
+    {
+        return (!in_word(*text.get(end)?)).then_some((register, end));
+    }
+    lane_mask(VCC, text).or_else(|| lane_mask(EXEC, text))
 }
 
-/// A decimal index, and where it ends.
-#[inline]
-fn index_at(text: &[u8], start: usize) -> Option<(u8, usize)> {
-    let digit = |at: usize| {
-        text.get(at)
-            .map(|it| it.wrapping_sub(b'0'))
-            .filter(|&it| it < 10)
-    };
-    let (mut value, mut end) = (digit(start)?, start + 1);
-    // After a leading zero, an index in brackets is octal.
-    while let Some(next) = digit(end).filter(|_| value != 0) {
-        value = value.checked_mul(10)?.checked_add(next)?;
-        end += 1;
+#[cold]
+fn padded(text: &[u8]) -> [u8; WINDOW] {
+    std::array::from_fn(|at| text.get(at).copied().unwrap_or(END))
+}
+
+#[inline(always)]
+fn numbered(file: RegisterFile, text: &[u8; WINDOW]) -> Option<(Register, usize)> {
+    if text[1] != b'[' {
+        let (index, end) = index_at(text, 1)?;
+        return Some((Register::new(file, index, 1), end));
     }
-    Some((value, end))
+    let (first, colon) = index_at(text, 2).filter(|&(_, end)| text[end] == b':')?;
+    let (last, end) = index_at(text, colon + 1).filter(|&(_, end)| text[end] == b']')?;
+    let more = last
+        .checked_sub(first)
+        .filter(|&it| u32::from(it) < LONGEST)?;
+    Some((Register::new(file, first, more + 1), end + 1))
+}
+
+/// The whole of a pair or its low word. Before anything but a comma or the end, it could be a modifier's name.
+#[inline(always)]
+fn lane_mask((file, name): (RegisterFile, &str), text: &[u8; WINDOW]) -> Option<(Register, usize)> {
+    match text.strip_prefix(name.as_bytes())? {
+        [b',' | END, ..] => Some((Register::new(file, 0, 2), name.len())),
+        [b'_', b'l', b'o', b',' | END, ..] => {
+            Some((Register::new(file, 0, 1), name.len() + "_lo".len()))
+        }
+        _ => None,
+    }
+}
+
+/// A decimal index, and where it ends. The digits are taken at once, since a loop over them mispredicts.
+#[inline(always)]
+fn index_at(text: &[u8; WINDOW], start: usize) -> Option<(u8, usize)> {
+    const EACH: u32 = u32::from_le_bytes([1; 4]);
+    let values = u32::from_le_bytes(*text.get(start..)?.first_chunk()?) ^ (EACH * u32::from(b'0'));
+    let over_nine = (values | values.wrapping_add(EACH * (0x80 - 10))) & (EACH * 0x80);
+    let count = over_nine.trailing_zeros() / 8;
+    // After a leading zero, an index in brackets is octal.
+    let is_octal = (count > 1) & (values as u8 == 0);
+    if !(1..=3).contains(&count) | is_octal {
+        return None;
+    }
+    let digits = (values << (8 * (3 - count))).to_le_bytes();
+    let [hundreds, tens, ones, _] = digits.map(u32::from);
+    let index = u8::try_from(100 * hundreds + 10 * tens + ones).ok()?;
+    Some((index, start + count as usize))
 }
 
 fn uncommon(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Diagnostic> {

@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use wavetrap_isa::registers::WAITCNT;
-use wavetrap_isa::{
-    Decoder, Feature, Flow, Instruction, Invalid, Isa, RegisterFile, Role, Type, Value,
-};
+use wavetrap_isa::{Decoder, Feature, Instruction, Invalid, Isa, RegisterFile, Role, Type, Value};
 
 use super::text::Text;
 use crate::assemble_line;
-use crate::recent::Recent;
 
 /// How much text is gathered before it is written.
 const CHUNK: usize = 64 << 10;
@@ -118,7 +115,6 @@ impl<'a> Listing<'a> {
     /// Lists `code`, and says how many runs of bytes in it are no instruction.
     pub fn write(&self, code: &[u8], out: &mut impl Write) -> io::Result<usize> {
         let mut text = Vec::with_capacity(CHUNK + CHUNK / 8);
-        let mut recent = Recent::new(code.len() / 16);
         let labels = self
             .labels
             .into_iter()
@@ -129,7 +125,7 @@ impl<'a> Listing<'a> {
             for (offset, result) in Decoder::new(self.isa, &code[start..end]) {
                 let offset = start + offset;
                 match result {
-                    Ok(ref instruction) => self.line(instruction, offset, &mut recent, &mut text),
+                    Ok(ref instruction) => self.line(instruction, offset, &mut text),
                     Err(reason) => {
                         invalid += 1;
                         write_invalid(&code[offset..][..reason.size()], reason, &mut text);
@@ -151,32 +147,10 @@ impl<'a> Listing<'a> {
     }
 
     #[inline]
-    fn line(
-        &self,
-        instruction: &Instruction,
-        offset: usize,
-        recent: &mut Recent,
-        out: &mut Vec<u8>,
-    ) {
-        let (words, known) = (instruction.words(), recent.by_words(instruction.words()));
+    fn line(&self, instruction: &Instruction, offset: usize, out: &mut Vec<u8>) {
         out.put("\t");
-        if known.has_words(words) {
-            known.append_text(out);
-        } else {
-            let start = out.len();
-            self.instruction(instruction, offset, out);
-            // The name that a branch leads to depends on where the branch is.
-            if !self.branches_by_name || instruction.flow() == Flow::Next {
-                known.set(words, &out[start..]);
-            }
-        }
-        out.put("\n");
-    }
-
-    #[inline(never)]
-    fn instruction(&self, instruction: &Instruction, offset: usize, out: &mut Vec<u8>) {
         let start = out.len();
-        super::write(instruction, out);
+        super::write_inlined(instruction, out);
         if self.exact && !reassembles(instruction, &out[start..]) {
             let text = out.split_off(start);
             write_words(instruction.words().iter().copied(), out);
@@ -200,6 +174,7 @@ impl<'a> Listing<'a> {
                 out.put_word((ignored >> (32 * index)) as u32);
             }
         }
+        out.put("\n");
     }
 
     /// Replaces the distance, which ends the text.

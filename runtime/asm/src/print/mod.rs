@@ -9,15 +9,26 @@
 
 mod listing;
 mod operand;
+mod register;
 pub(crate) mod text;
 
 pub use listing::{Labels, Listing};
 
 use wavetrap_isa::internal::{Format, Trait};
-use wavetrap_isa::{Instruction, Type, Value};
+use wavetrap_isa::{Instruction, Suffix, Type, Value};
 
 use crate::symbolic;
-use text::Text;
+use text::{Room, Short, Text};
+
+const SUFFIXES: [Short; Suffix::ALL.len()] = {
+    let (mut texts, mut index) = ([Short::EMPTY; _], 0);
+    while index < texts.len() {
+        let suffix = Suffix::ALL[index];
+        texts[suffix as usize] = Short::new(suffix.text());
+        index += 1;
+    }
+    texts
+};
 
 /// The text of an instruction.
 pub fn text(instruction: &Instruction) -> String {
@@ -27,20 +38,30 @@ pub fn text(instruction: &Instruction) -> String {
 }
 
 /// Appends the text of an instruction, which is ASCII, to `out`.
-#[inline]
 pub fn write(instruction: &Instruction, out: &mut Vec<u8>) {
+    write_inlined(instruction, out);
+}
+
+#[inline(always)]
+fn write_inlined(instruction: &Instruction, out: &mut Vec<u8>) {
     write_half(instruction, out);
     if let Some(second) = instruction.second() {
-        out.put(" :: ");
-        write_half(&second, out);
+        write_second(&second, out);
     }
 }
 
+#[inline(never)]
+fn write_second(second: &Instruction, out: &mut Vec<u8>) {
+    out.put(" :: ");
+    write_half(second, out);
+}
+
+#[inline(always)]
 fn write_half(instruction: &Instruction, out: &mut Vec<u8>) {
     let format = instruction.format();
     out.put(instruction.mnemonic().name());
     if !format.has(Trait::Bare) {
-        out.put(format.suffix.text());
+        out.put_short(SUFFIXES[format.suffix as usize]);
     }
     let is_alone = || format.operands.is_empty() && instruction.hides_modifiers(format);
     if format.has(Trait::TwoBlanks) && !is_alone() {
@@ -58,31 +79,54 @@ fn write_half(instruction: &Instruction, out: &mut Vec<u8>) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn write_operands(instruction: &Instruction, format: &Format, out: &mut Vec<u8>) {
     let mut comma = false;
-    for (index, field) in format.operands.iter().enumerate() {
-        let Some(operand) = instruction.operand_in(field) else {
-            continue;
-        };
-        if operand.ty == Type::EndCode && operand.value == Value::Immediate(0) {
-            continue;
+    let mut index = 0;
+    while index < format.operands.len() {
+        Room::after(out, |room| {
+            while let Some(field) = format.operands.get(index)
+                && let Some([start, end]) = operand::after_comma(instruction, field)
+                && room.put([start.skip_first(!comma), end])
+            {
+                (index, comma) = (index + 1, true);
+            }
+        });
+        if let Some(field) = format.operands.get(index)
+            && write_operand(instruction, format, index, comma, out)
+        {
+            comma = field.ty != Type::ExportTarget;
         }
-        if comma {
-            out.put(", ");
-        } else {
-            out.put(" ");
-        }
-        comma = operand.ty != Type::ExportTarget;
-        if field.parts == 0 {
-            operand::write(instruction, field, &operand, out);
-            continue;
-        }
-        // An address of several parts is in brackets.
-        let next = format.operands.get(index + 1).filter(|next| next.parts > 0);
-        let is_last = next.is_none_or(|next| instruction.operand_in(next).is_none());
-        out.put(if field.part == 0 && !is_last { "[" } else { "" });
-        operand::write(instruction, field, &operand, out);
-        out.put(if field.part > 0 && is_last { "]" } else { "" });
+        index += 1;
     }
+}
+
+/// Says whether the operand has any text.
+#[inline(never)]
+fn write_operand(
+    instruction: &Instruction,
+    format: &Format,
+    index: usize,
+    comma: bool,
+    out: &mut Vec<u8>,
+) -> bool {
+    let field = &format.operands[index];
+    let Some(operand) = instruction.operand_in(field) else {
+        return false;
+    };
+    if operand.ty == Type::EndCode && operand.value == Value::Immediate(0) {
+        return false;
+    }
+    out.put_short(Short::COMMA.skip_first(!comma));
+    if field.parts == 0 {
+        operand::write(instruction, field, &operand, out);
+        return true;
+    }
+    // An address of several parts is in brackets.
+    let next = format.operands.get(index + 1).filter(|next| next.parts > 0);
+    let is_last = next.is_none_or(|next| instruction.operand_in(next).is_none());
+    out.put(if field.part == 0 && !is_last { "[" } else { "" });
+    operand::write(instruction, field, &operand, out);
+    out.put(if field.part > 0 && is_last { "]" } else { "" });
+    true
 }

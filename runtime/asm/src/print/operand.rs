@@ -1,32 +1,34 @@
 //! The text of one operand.
 
-use wavetrap_isa::internal::{OperandField, Origin, Shape, Trait, inline_for_integer};
+use wavetrap_isa::internal::{OperandField, Origin, Trait, inline_for_integer};
 use wavetrap_isa::{
-    Element, Feature, InlineConstant, Instruction, Operand, Register, RegisterFile, Role, Selector,
-    Type, Value,
+    Element, Feature, InlineConstant, Instruction, Operand, Role, Selector, Type, Value,
 };
 
-use super::text::Text;
+use super::register;
+use super::text::{SMALL_NUMBERS, Short, Text};
 use crate::symbolic;
 
+const OFF: &str = "off";
+
+/// A comma, a blank and the text of one of the commonest operands, in two parts.
 #[inline(always)]
-pub(super) fn write(
-    instruction: &Instruction,
-    field: &OperandField,
-    operand: &Operand,
-    out: &mut Vec<u8>,
-) {
-    match operand.value {
-        Value::Register(register)
-            if !(operand.neg | operand.abs | operand.sext | field.has_halves()) =>
-        {
-            write_register(register, out);
+pub(super) fn after_comma(instruction: &Instruction, field: &OperandField) -> Option<[Short; 2]> {
+    if field.has_halves() | (field.parts > 0) {
+        return None;
+    }
+    match *instruction.unmodified_value_in(field)? {
+        Value::Register(register) => register::after_comma(register),
+        Value::Inline(constant) => {
+            let number = usize::try_from(constant.integer()?).ok()?;
+            Some([Short::COMMA, *SMALL_NUMBERS.get(number)?])
         }
-        _ => write_modified(instruction, field, operand, out),
+        Value::Off => Some([Short::COMMA, const { Short::new(OFF) }]),
+        _ => None,
     }
 }
 
-fn write_modified(
+pub(super) fn write(
     instruction: &Instruction,
     field: &OperandField,
     operand: &Operand,
@@ -55,7 +57,7 @@ fn write_value(
 ) {
     match operand.value {
         Value::Register(register) => {
-            write_register(register, out);
+            register::write(register, out);
             if field.has_halves() && register.file.is_vector() && names_halves(instruction) {
                 out.put(if operand.high { ".h" } else { ".l" });
             }
@@ -66,7 +68,7 @@ fn write_value(
         Value::Immediate(number) => {
             symbolic::write_number(instruction.isa().target(), operand.ty, number, out);
         }
-        _ => out.put("off"),
+        _ => out.put(OFF),
     }
 }
 
@@ -78,43 +80,6 @@ fn names_halves(instruction: &Instruction) -> bool {
     instruction.isa().target().has(Feature::True16Text)
         || format.has(Trait::True16Only)
         || (!format.has(Trait::HalvesByOpSel) && instruction.operands().any(|it| it.high))
-}
-
-/// The first letter of each file's name, which for the commonest files is all of it.
-const INITIALS: [u8; RegisterFile::ALL.len()] = {
-    let (mut initials, mut index) = ([0; RegisterFile::ALL.len()], 0);
-    while index < initials.len() {
-        initials[index] = RegisterFile::ALL[index].text().as_bytes()[0];
-        index += 1;
-    }
-    initials
-};
-
-#[inline(always)]
-fn write_register(register: Register, out: &mut Vec<u8>) {
-    let Register { file, index, words } = register;
-    match file {
-        RegisterFile::Vgpr | RegisterFile::Sgpr | RegisterFile::Agpr => {
-            out.push(INITIALS[file as usize]);
-        }
-        _ => {
-            out.put(file.text());
-            match (file.shape(), index, words) {
-                (Shape::Numbered, ..) => {}
-                (Shape::Pair, 0, 1) => return out.put("_lo"),
-                (Shape::Pair, 1, _) => return out.put("_hi"),
-                _ => return,
-            }
-        }
-    }
-    if words == 1 {
-        return out.put_decimal(index.into());
-    }
-    out.put("[");
-    out.put_decimal(index.into());
-    out.put(":");
-    out.put_decimal(i32::from(index) + i32::from(words) - 1);
-    out.put("]");
 }
 
 #[inline]

@@ -8,7 +8,36 @@ pub(crate) struct Short {
 }
 
 impl Short {
-    const fn decimal(mut number: u16) -> Self {
+    pub(crate) const EMPTY: Self = Self::new("");
+    pub(crate) const COMMA: Self = Self::new(", ");
+
+    pub(crate) const fn new(text: &str) -> Self {
+        let mut bytes = [0; 8];
+        let (start, _) = bytes.split_at_mut(text.len());
+        start.copy_from_slice(text.as_bytes());
+        let length = text.len() as u8;
+        Self { bytes, length }
+    }
+
+    /// This, then `next`. The two must fit.
+    pub(crate) const fn then(self, next: Self) -> Self {
+        let moved = u64::from_le_bytes(next.bytes) << (8 * self.length);
+        Self {
+            bytes: (u64::from_le_bytes(self.bytes) | moved).to_le_bytes(),
+            length: self.length + next.length,
+        }
+    }
+
+    /// Without its first byte, if it is to be `skipped`.
+    #[inline]
+    pub(crate) const fn skip_first(self, skipped: bool) -> Self {
+        Self {
+            bytes: (u64::from_le_bytes(self.bytes) >> (8 * skipped as u8)).to_le_bytes(),
+            length: self.length - skipped as u8,
+        }
+    }
+
+    pub(crate) const fn decimal(mut number: u16) -> Self {
         let length = if number == 0 {
             1
         } else {
@@ -25,7 +54,7 @@ impl Short {
     }
 }
 
-static SMALL_NUMBERS: [Short; 512] = {
+pub(super) static SMALL_NUMBERS: [Short; 512] = {
     let mut table = [Short::decimal(0); 512];
     let mut number = 0;
     while number < table.len() {
@@ -106,5 +135,41 @@ impl Text for Vec<u8> {
         let end = self.len() + usize::from(text.length);
         self.extend_from_slice(&text.bytes);
         self.truncate(end);
+    }
+}
+
+/// Space at the end of a text. A `Vec` keeps its length in memory, where each piece would wait for the one before.
+pub(crate) struct Room<'a> {
+    bytes: &'a mut [u8; Room::SIZE],
+    used: usize,
+}
+
+impl Room<'_> {
+    const SIZE: usize = 80;
+
+    /// Appends to `out` what `fill` puts in a room.
+    #[inline(always)]
+    pub(crate) fn after(out: &mut Vec<u8>, fill: impl FnOnce(&mut Room)) {
+        let start = out.len();
+        out.extend_from_slice(&[0; Room::SIZE]);
+        let bytes = out.last_chunk_mut().expect("the room was just added");
+        let mut room = Room { bytes, used: 0 };
+        fill(&mut room);
+        let end = start + room.used;
+        out.truncate(end);
+    }
+
+    /// Adds both pieces, if there is space.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, [first, second]: [Short; 2]) -> bool {
+        let rest = self.bytes.get_mut(self.used..);
+        let Some(space) = rest.and_then(|rest| rest.first_chunk_mut::<16>()) else {
+            return false;
+        };
+        let middle = usize::from(first.length.min(8));
+        space[..8].copy_from_slice(&first.bytes);
+        space[middle..][..8].copy_from_slice(&second.bytes);
+        self.used += middle + usize::from(second.length);
+        true
     }
 }

@@ -4,7 +4,7 @@ use super::arg::{Arg, ArgValue, Half};
 use super::constant::{self, Constant, Fold, Room};
 use super::error::{Culprit, Problem};
 use super::failure::{Failure, progress};
-use super::rules;
+use super::rules::{self, Scalars};
 use crate::bits::{Bit, Bits, Run, Words};
 use crate::fields::{HIGH_HALF, ModifierField, OperandField};
 use crate::form::Form;
@@ -26,8 +26,7 @@ pub(super) struct Encoder {
     /// The bits that have their final value.
     known: Words,
     literal: Option<Constant>,
-    /// Whether a source is neither a VGPR nor an inline constant.
-    reads_scalars: bool,
+    scalars: Scalars,
 }
 
 impl Encoder {
@@ -41,7 +40,7 @@ impl Encoder {
             words: Words::from_head(form.bits() | format.defaults & !format.fixed),
             known: Words::from_head(format.fixed),
             literal: None,
-            reads_scalars: false,
+            scalars: Scalars::default(),
         }
     }
 
@@ -70,9 +69,13 @@ impl Encoder {
         let mut args = args.iter().enumerate();
         for field in self.format.operands {
             if (omitted && field.optional) || (field.parts > 0 && self.size(field) == Some(0)) {
+                self.scalars.note_omitted();
                 continue;
             }
             let (index, arg) = args.next().ok_or_else(|| self.wrong_count())?;
+            if self.put_plain_register(field, arg) {
+                continue;
+            }
             self.put_operand(field, arg).map_err(|problem| {
                 let step = progress::OPERANDS + 2 * index as u8 + u8::from(problem.is_specific());
                 Failure::at(step, Culprit::Operand(index), problem)
@@ -103,7 +106,7 @@ impl Encoder {
             isa: self.isa,
             length,
         };
-        rules::check(&instruction, self.reads_scalars)?;
+        rules::check(&instruction, self.scalars)?;
         Ok(instruction)
     }
 
@@ -234,7 +237,38 @@ impl Encoder {
         self.put_number(&field.bits, field.ty, value, field.present)
     }
 
-    #[inline]
+    /// The fast path of [`Self::put_operand`]. To refuse proves nothing, and changes nothing.
+    #[inline(always)]
+    fn put_plain_register(&mut self, field: &OperandField, arg: &Arg) -> bool {
+        let ArgValue::Register(register) = arg.value else {
+            return false;
+        };
+        let is_modified = arg.neg | arg.abs | arg.sext | arg.half.is_some();
+        let fits = field.plain
+            & field.takes(register.file)
+            & (register.words == field.size(self.isa.wave_size()));
+        if is_modified | !fits | (register.file == RegisterFile::Agpr) {
+            return false;
+        }
+        let Ok(selector) = register.selector(self.isa.target()) else {
+            return false;
+        };
+        let is_vector = selector >= FIRST_VGPR;
+        if self.isa.target().has(Feature::AlignedVgprs)
+            && is_vector
+            && self.check_even(register).is_err()
+        {
+            return false;
+        }
+        let number = selector.wrapping_sub(field.base);
+        if !field.number.put(number, &mut self.words, &mut self.known) {
+            return false;
+        }
+        self.scalars.note_register(field, register.file, !is_vector);
+        true
+    }
+
+    #[inline(never)]
     fn put_operand(&mut self, field: &OperandField, arg: &Arg) -> Result<(), Problem> {
         let mut fold = Fold::default();
         if arg.neg || arg.abs || arg.sext {
@@ -259,7 +293,7 @@ impl Encoder {
             },
             (Origin::Vcc, value) => {
                 let words = self.isa.wave_size().mask_words();
-                self.reads_scalars = true;
+                self.scalars.note_register(field, RegisterFile::Vcc, true);
                 match value == ArgValue::Register(Register::new(RegisterFile::Vcc, 0, words)) {
                     true => Ok(()),
                     false => Err(Problem::WrongKind(
@@ -359,7 +393,7 @@ impl Encoder {
     }
 
     fn put_literal(&mut self, literal: Constant) -> Result<(), Problem> {
-        self.reads_scalars = true;
+        self.scalars.note_literal();
         match self.literal.replace(literal) {
             Some(earlier) if earlier != literal => Err(Problem::SecondLiteral),
             _ => Ok(()),
@@ -390,7 +424,7 @@ impl Encoder {
                 selector |= HIGH_HALF * u16::from(half == Some(Half::High));
             }
         } else {
-            self.reads_scalars = true;
+            self.scalars.note_register(field, register.file, true);
         }
         if let Some(half) = half {
             if !field.high.exists() || !register.file.is_vector() {

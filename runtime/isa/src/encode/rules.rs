@@ -3,6 +3,7 @@
 use super::error::{Culprit, Problem};
 use super::failure::Failure;
 use crate::decode::decode_again;
+use crate::fields::OperandField;
 use crate::instruction::Instruction;
 use crate::operand::{Access, Operand, Value};
 use crate::register::{Register, RegisterFile, Shape};
@@ -10,10 +11,52 @@ use crate::selector::{CONSTANT_BUS, CONSTANT_BUS_UNNAMED, SelectorKind};
 use crate::target::{Feature, WaveSize};
 use crate::vocabulary::{Encoding, Modifier, Role, Trait, VOPD_BANKS, VOPD3_BANKS};
 
+/// What the encoder has seen of operands that are neither VGPRs nor inline constants.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scalars {
+    any: bool,
+    /// No more operands than this take the constant bus.
+    most_on_bus: u8,
+    has_lds_direct: bool,
+}
+
+impl Scalars {
+    #[inline]
+    pub(super) fn note_register(
+        &mut self,
+        field: &OperandField,
+        file: RegisterFile,
+        is_scalar: bool,
+    ) {
+        self.any |= is_scalar;
+        self.most_on_bus += u8::from(is_scalar & (field.access == Access::Read));
+        self.has_lds_direct |= file == RegisterFile::LdsDirect;
+    }
+
+    pub(super) fn note_literal(&mut self) {
+        self.any = true;
+        self.most_on_bus += 1;
+    }
+
+    /// An operand that text leaves out may be VCC.
+    pub(super) fn note_omitted(&mut self) {
+        self.most_on_bus += 1;
+    }
+
+    /// Whether they are too few to break a rule of the constant bus.
+    #[inline]
+    fn surely_fit(self, instruction: &Instruction) -> bool {
+        let unnamed = instruction.format().reads.0 | instruction.partner.format().reads.0;
+        unnamed & CONSTANT_BUS_UNNAMED.0 == 0
+            && self.most_on_bus <= bus_limit(instruction)
+            && !self.has_lds_direct
+    }
+}
+
 #[inline]
-pub(super) fn check(instruction: &Instruction, reads_scalars: bool) -> Result<(), Failure> {
-    let format = instruction.format();
-    if reads_scalars && format.has(Trait::ConstantBus) {
+pub(super) fn check(instruction: &Instruction, scalars: Scalars) -> Result<(), Failure> {
+    let (format, reads_scalars) = (instruction.format(), scalars.any);
+    if reads_scalars && format.has(Trait::ConstantBus) && !scalars.surely_fit(instruction) {
         constant_bus(instruction)?;
     }
     if format.has(Trait::WholeAccumulator) {
@@ -70,13 +113,18 @@ impl Bus {
     }
 }
 
+#[inline]
+fn bus_limit(instruction: &Instruction) -> u8 {
+    let has_two = instruction.isa().target().has(Feature::TwoScalarSources);
+    1 + u8::from(has_two && !instruction.format().has(Trait::OneScalar))
+}
+
 fn constant_bus(instruction: &Instruction) -> Result<(), Failure> {
     let (isa, format) = (instruction.isa(), instruction.format());
-    let two = isa.target().has(Feature::TwoScalarSources) && !format.has(Trait::OneScalar);
     let mut bus = Bus {
         values: [None; 2],
         count: 0,
-        limit: 1 + usize::from(two),
+        limit: bus_limit(instruction).into(),
     };
     for file in CONSTANT_BUS_UNNAMED.files() {
         if format.reads(file) || instruction.partner.format().reads(file) {

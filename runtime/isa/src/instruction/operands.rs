@@ -2,15 +2,15 @@
 
 use core::slice;
 
+use super::Instruction;
 use crate::fields::OperandField;
-use crate::instruction::Instruction;
 use crate::operand::{Operand, Value};
 use crate::target::WaveSize;
 use crate::values::Values;
 
 /// Makes an instruction's operands from [`Values`] where it can.
 #[derive(Clone, Copy)]
-pub(crate) struct OperandReader<'a> {
+pub(super) struct OperandReader<'a> {
     instruction: &'a Instruction,
     /// Its first two words.
     words: u64,
@@ -20,7 +20,7 @@ pub(crate) struct OperandReader<'a> {
 
 impl<'a> OperandReader<'a> {
     #[inline]
-    pub(crate) fn new(instruction: &'a Instruction) -> Self {
+    pub(super) fn new(instruction: &'a Instruction) -> Self {
         Self {
             instruction,
             words: instruction.words.head() as u64,
@@ -29,12 +29,18 @@ impl<'a> OperandReader<'a> {
         }
     }
 
+    /// The value of an operand that has no source modifier. To find none proves nothing.
     #[inline(always)]
-    pub(crate) fn read(self, field: &OperandField) -> Option<Operand> {
+    pub(super) fn look_up(self, field: &OperandField) -> Option<&'static Value> {
+        field.lookup.value(self.values, self.wave_size, self.words)
+    }
+
+    #[inline(always)]
+    pub(super) fn read(self, field: &OperandField) -> Option<Operand> {
         let lookup = &field.lookup;
         let (immediate, general);
         // The paths meet as references. As values they would be copied piece by piece.
-        let (value, rest) = match lookup.value(self.values, self.wave_size, self.words) {
+        let (value, rest) = match self.look_up(field) {
             Some(value) => (value, &lookup.blank),
             None if let Some(number) = &field.immediate => {
                 immediate = Value::Immediate(number.get(self.words));
@@ -55,14 +61,14 @@ impl<'a> OperandReader<'a> {
 
 /// The iterator of [`Instruction::operands`].
 #[derive(Clone)]
-pub(crate) struct Operands<'a> {
+pub(super) struct Operands<'a> {
     reader: OperandReader<'a>,
     fields: slice::Iter<'static, OperandField>,
 }
 
 impl<'a> Operands<'a> {
     #[inline]
-    pub(crate) fn new(instruction: &'a Instruction) -> Self {
+    pub(super) fn new(instruction: &'a Instruction) -> Self {
         Self {
             reader: OperandReader::new(instruction),
             fields: instruction.format().operands.iter(),
@@ -94,13 +100,14 @@ impl Iterator for Operands<'_> {
         let instruction = reader.instruction;
         for field in fields {
             let lookup = &field.lookup;
-            if let Some(value) = lookup.value(reader.values, reader.wave_size, reader.words) {
+            if let Some(value) = reader.look_up(field) {
                 state = step(state, lookup.operand(value));
             } else if let Some(number) = &field.immediate {
                 let value = Value::Immediate(number.get(reader.words));
                 state = step(state, lookup.operand(&value));
-            } else if let Some(operand) = instruction.work_out(field) {
-                state = step(state, operand);
+            } else if let Some(operand) = &instruction.work_out(field) {
+                let value = operand.value;
+                state = step(state, Operand { value, ..*operand });
             }
         }
         state

@@ -1,5 +1,7 @@
 //! A decoded instruction.
 
+mod operands;
+
 use core::fmt;
 
 use crate::bits::Words;
@@ -9,13 +11,13 @@ use crate::form::Form;
 use crate::format::{Format, Suffix};
 use crate::mnemonic::Mnemonic;
 use crate::operand::{Access, Operand, Value};
-use crate::operands::{OperandReader, Operands};
 use crate::register::{Register, RegisterFile, Shape};
 use crate::selector::{Class, Meaning, SelectorKind};
 use crate::sizing::Sizer;
 use crate::tables::Opcode;
 use crate::target::Isa;
 use crate::vocabulary::{Encoding, Flow, Modifier, Origin, Role, Trait, Type};
+use operands::{OperandReader, Operands};
 
 /// A valid instruction, with every bit that it was decoded from.
 ///
@@ -202,6 +204,13 @@ impl Instruction {
     #[inline(always)]
     pub fn operand_in(&self, field: &OperandField) -> Option<Operand> {
         OperandReader::new(self).read(field)
+    }
+
+    /// The value in one of its format's operands, if that is quick to find and has no source modifier.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn unmodified_value_in(&self, field: &OperandField) -> Option<&'static Value> {
+        OperandReader::new(self).look_up(field)
     }
 
     /// The general path of [`Self::operand_in`].
