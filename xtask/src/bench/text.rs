@@ -1,11 +1,12 @@
 //! Decoding, `disasm` and `asm` beside LLVM, on rocSPARSE's code, one thread each.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use wavetrap::isa::{Decoder, Target};
+use wavetrap::isa::{Decoder, Instruction, Target};
 use wavetrap::object::CodeObject;
 
 use super::{race, seconds};
@@ -43,12 +44,17 @@ pub(super) fn run() -> Result<()> {
             .args(["-L/usr/lib/llvm-22/lib", "-lLLVM"]),
     )?;
     for target in [Target::Gfx900, Target::Gfx1030] {
-        let largest = library
-            .files(Some(target))
-            .into_iter()
-            .max_by_key(|file| file.len())
-            .context("rocSPARSE lacks the target")?;
-        compare(target, largest, &decoder)?;
+        let files = library.files(Some(target));
+        let largest = files.iter().max_by_key(|file| file.len());
+        let largest = instructions(target, largest.context("rocSPARSE lacks the target")?)?;
+        compare_decoding(target, &largest, &decoder)?;
+        // The assembler remembers recent lines, which flatters it on code that repeats.
+        let (mut seen, mut distinct) = (HashSet::new(), Vec::new());
+        for file in files {
+            let own = instructions(target, file)?.into_iter();
+            distinct.extend(own.filter(|&it| seen.insert(it)));
+        }
+        compare_text(target, &distinct, &scratch)?;
     }
     let empty = scratch.join("one.s");
     fs::write(&empty, "s_endpgm\n")?;
@@ -70,37 +76,31 @@ pub(super) fn run() -> Result<()> {
     Ok(())
 }
 
-fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
+fn instructions(target: Target, file: &[u8]) -> Result<Vec<Instruction>> {
     let object = CodeObject::parse(file)?;
-    let text = object.sections().iter().find(|it| it.executable);
-    let instructions = Decoder::new(target, text.context("the object has no code")?.bytes);
+    let code = object.sections().iter().filter(|it| it.executable);
+    let results = code.flat_map(|section| Decoder::new(target, section.bytes));
     // Zeros lie between the kernels, and no assembler takes what they decode to.
-    let instructions = instructions.filter_map(|(_, it)| it.ok().filter(|it| it.words() != [0]));
-    let code: &[u8] = &instructions
-        .flat_map(|it| Vec::from_iter(it.bytes()))
-        .collect::<Vec<_>>();
-    let [elf, raw, text] =
-        ["bench.so", "bench.bin", "bench.s"].map(|name| decoder.with_file_name(name));
-    fs::write(&elf, file)?;
-    fs::write(&raw, code)?;
-    fs::write(
-        &text,
-        oracle::output(
-            oracle::wavetrap()?
-                .args(["disasm", "--format", "bin", "--target", target.name()])
-                .arg(&raw),
-        )?,
-    )?;
-    let count = Decoder::new(target, code).count() as f64;
-    let report = |what: &str, [ours, theirs]: [f64; 2]| {
-        println!(
-            "{target:8} {what:7} {:7.2} M/s, LLVM {:5.2} M/s: {:5.1}x",
-            count / ours / 1e6,
-            count / theirs / 1e6,
-            theirs / ours
-        );
-    };
+    let instructions = results.filter_map(|(_, it)| it.ok().filter(|it| it.words() != [0]));
+    Ok(instructions.collect())
+}
 
+fn bytes_of(instructions: &[Instruction]) -> Vec<u8> {
+    instructions.iter().flat_map(Instruction::bytes).collect()
+}
+
+fn report(target: Target, what: &str, count: usize, [ours, theirs]: [f64; 2]) {
+    println!(
+        "{target:8} {what:7} {:7.2} M/s, LLVM {:5.2} M/s: {:5.1}x",
+        count as f64 / ours / 1e6,
+        count as f64 / theirs / 1e6,
+        theirs / ours
+    );
+}
+
+fn compare_decoding(target: Target, instructions: &[Instruction], decoder: &Path) -> Result<()> {
+    let (code, raw) = (&bytes_of(instructions), decoder.with_file_name("bench.bin"));
+    fs::write(&raw, code)?;
     let decode = || {
         for instruction in Decoder::new(target, code).filter_map(|(_, it)| it.ok()) {
             instruction
@@ -110,23 +110,35 @@ fn compare(target: Target, file: &[u8], decoder: &Path) -> Result<()> {
         Ok(())
     };
     let mut theirs = || llvm_decoding_seconds(decoder, target, &raw);
-    report("decode", race(20, [&mut || seconds(decode), &mut theirs])?);
+    let times = race(20, [&mut || seconds(decode), &mut theirs])?;
+    report(target, "decode", instructions.len(), times);
+    Ok(())
+}
+
+fn compare_text(target: Target, instructions: &[Instruction], scratch: &Path) -> Result<()> {
+    let [elf, raw, text] = ["bench.o", "bench.bin", "bench.s"].map(|name| scratch.join(name));
+    fs::write(&raw, bytes_of(instructions))?;
+    let mut list = oracle::wavetrap()?;
+    list.args(["disasm", "--format", "bin", "--target", target.name()]);
+    fs::write(&text, oracle::output(list.arg(&raw))?)?;
+    let mut assemble = oracle::wavetrap()?;
+    assemble.args(["asm", "--emit", "obj", "--target", target.name()]);
+    fs::write(&elf, oracle::output(assemble.arg(&text))?)?;
+
     let disassembling = race_commands(
         8,
         oracle::wavetrap()?.arg("disasm").arg(&elf),
         oracle::llvm("llvm-objdump")?.arg("-d").arg(&elf),
     )?;
-    report("disasm", disassembling);
+    report(target, "disasm", instructions.len(), disassembling);
     let assembling = race_commands(
         8,
-        oracle::wavetrap()?
-            .args(["asm", "--emit", "obj", "--target", target.name()])
-            .arg(&text),
+        &mut assemble,
         oracle::llvm("llvm-mc")?
             .args(llvm_mc::arguments(target.into()))
             .args(["-filetype=obj", "-o", "/dev/null"])
             .arg(&text),
     )?;
-    report("asm", assembling);
+    report(target, "asm", instructions.len(), assembling);
     Ok(())
 }
