@@ -121,7 +121,7 @@ impl Place {
     /// Only while the bits of `exceptions` are clear. They join the number, and so push it past the table's end.
     const fn unless(mut self, exceptions: u64) -> Self {
         let rotated = exceptions.rotate_right(self.rotation as u32);
-        if rotated % END.next_power_of_two() as u64 != 0 {
+        if !rotated.is_multiple_of(END.next_power_of_two() as u64) {
             return Self::NONE;
         }
         self.mask |= rotated;
