@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Ident, Token};
+use syn::{Expr, Ident, Token, Type};
 use wavetrap_spec::Problems;
 use wavetrap_spec::instructions::InstructionSet;
 
@@ -16,8 +16,23 @@ use crate::tokens::{camel, option};
 #[derive(Default)]
 struct Users<'a> {
     opcodes: BTreeSet<&'a str>,
-    /// Whether a vector instruction is among them, which needs a loop over the lanes.
-    any_vector: bool,
+    /// Whether arithmetic is among them, which needs a loop over lanes or over waves.
+    any_arithmetic: bool,
+}
+
+/// Some behaviours, and what a gang needs to know of them: `a::b | a::c<u8> => Shape::D`.
+struct ShapeRow {
+    behaviours: Punctuated<Type, Token![|]>,
+    shape: Expr,
+}
+
+impl Parse for ShapeRow {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let behaviours = Punctuated::parse_separated_nonempty(input)?;
+        input.parse::<Token![=>]>()?;
+        let shape = input.parse()?;
+        Ok(Self { behaviours, shape })
+    }
 }
 
 /// The modules whose functions need more than a call with the whole wave.
@@ -25,6 +40,7 @@ pub(crate) struct Modules {
     vectorised: Vec<Ident>,
     lanewise: Vec<Ident>,
     idle: Vec<Ident>,
+    shapes: Vec<ShapeRow>,
     /// The functions that take terms as well as integers.
     symbolic: Vec<String>,
 }
@@ -44,9 +60,30 @@ impl Parse for Modules {
             vectorised: list("vectorised")?,
             lanewise: list("lanewise")?,
             idle: list("idle")?,
+            shapes: shapes(input)?,
             symbolic: functions(input)?,
         })
     }
+}
+
+fn shapes(input: ParseStream) -> syn::Result<Vec<ShapeRow>> {
+    input.parse::<Ident>()?;
+    input.parse::<Token![:]>()?;
+    let rows = Punctuated::<ShapeRow, Token![,]>::parse_separated_nonempty(input)?;
+    input.parse::<Token![;]>()?;
+    Ok(rows.into_iter().collect())
+}
+
+/// The arm for one behaviour of a row. One that no instruction runs is an error.
+fn shape_arm(behaviour: &Type, shape: &Expr, all: &BTreeMap<&str, Users>) -> TokenStream {
+    let name = behaviour.to_token_stream().to_string().replace(' ', "");
+    let Some((_, users)) = all.iter().find(|(run, _)| run.replace(' ', "") == name) else {
+        let error = syn::Error::new_spanned(behaviour, "no row of the spec runs this");
+        let error = error.into_compile_error();
+        return quote! { _ => { #error } };
+    };
+    let opcodes = users.opcodes.iter().map(|name| camel(name));
+    quote! { #(Opcode::#opcodes)|* => #shape }
 }
 
 fn functions(input: ParseStream) -> syn::Result<Vec<String>> {
@@ -80,7 +117,7 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
         if let Some(run) = &row.run {
             let users = behaviours.entry(run.as_str()).or_default();
             users.opcodes.insert(&row.name);
-            users.any_vector |= set.unit_of(row) == Some("valu");
+            users.any_arithmetic |= matches!(set.unit_of(row), Some("valu" | "salu"));
         }
     }
     let arms = behaviours.iter().map(|(run, users)| {
@@ -91,10 +128,13 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
         let module = run.split("::").next().unwrap_or_default();
         let is_in = |modules: &[Ident]| modules.iter().any(|it| it == module);
         let is_lanewise = is_in(&modules.vectorised) || is_in(&modules.lanewise);
-        let all = match users.any_vector && is_in(&modules.vectorised) {
+        let all = match users.any_arithmetic && is_in(&modules.vectorised) {
             true => quote! {
-                Some(|avx2, wave, lanes| {
-                    avx2.run(#[inline(always)] move || Loop::of(#function).run(#function, wave, lanes))
+                Some(|simd, sweep, lanes| {
+                    simd.run_loop(
+                        #[inline(always)]
+                        move |simd| Loop::of(#function).run(#function, simd, sweep, lanes),
+                    )
                 })
             },
             false => quote! { None },
@@ -104,6 +144,7 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
             true => quote! {
                 Behaviour::Lanewise(Function {
                     words: LaneFunction::fills(&#function),
+                    has_flag: LaneFunction::has_flag(&#function),
                     one: |alu, args| LaneFunction::call(&#function, alu, args),
                     all: #all,
                     symbolic: #symbolic,
@@ -114,7 +155,18 @@ pub(crate) fn emit(modules: &Modules) -> Result<TokenStream, Problems> {
         };
         quote! { #(Opcode::#opcodes)|* => #behaviour }
     });
+    let shapes = modules.shapes.iter().flat_map(|row| {
+        let listed = row.behaviours.iter();
+        listed.map(|behaviour| shape_arm(behaviour, &row.shape, &behaviours))
+    });
     Ok(quote! {
+        pub(crate) fn shape_of(opcode: Opcode) -> Shape {
+            match opcode {
+                #(#shapes,)*
+                _ => Shape::Other,
+            }
+        }
+
         /// What an instruction does, unless the model leaves it out.
         pub(crate) fn of(opcode: Opcode) -> Option<Behaviour> {
             Some(match opcode {

@@ -10,6 +10,7 @@ mod oracle;
 mod random_program;
 mod regen;
 mod rocsparse;
+mod spmv;
 
 use anyhow::{Result, bail};
 use clap::Parser;

@@ -86,6 +86,25 @@ pub(crate) fn newest_linux() -> Result<PathBuf> {
     unpacked("linux-newest")
 }
 
+/// A script of `xtask/triton`, run by the Python that has the packages of its `requirements.txt`.
+pub(crate) fn triton(script: &str) -> Result<Command> {
+    let python = scratch()?.join("python/bin/python");
+    let mut probe = Command::new(&python);
+    probe.args(["-B", "-c", "import ml_dtypes, numpy, triton"]);
+    ensure!(
+        probe.output().is_ok_and(|it| it.status.success()),
+        "Triton is missing; install python3-venv, and then run these from the workspace's root:\n  \
+         python3 -m venv target/oracles/python\n  \
+         target/oracles/python/bin/pip install --requirement xtask/triton/requirements.txt"
+    );
+    let mut command = Command::new(python);
+    command
+        .arg("-B")
+        .arg(workspace().join("xtask/triton").join(script))
+        .env("TRITON_CACHE_DIR", scratch()?.join("triton-cache"));
+    Ok(command)
+}
+
 /// The binary that `WAVETRAP` names, or else this workspace's, built for release.
 pub(crate) fn wavetrap() -> Result<Command> {
     static BUILT: OnceLock<()> = OnceLock::new();

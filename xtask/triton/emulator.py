@@ -18,7 +18,7 @@ os.environ.setdefault("TRITON_DEFAULT_FP_FUSION", "1")
 SCALARS = {"i32": "i32", "i64": "i64", "u32": "u32", "u64": "u64", "fp32": "f32"}
 
 # Triton ends every kernel's arguments with two pointers to scratch space, which these kernels do not use.
-SCRATCH_POINTERS = ["null", "null"]
+SCRATCH_POINTERS = 2
 
 
 class Fault(Exception):
@@ -58,10 +58,11 @@ class Emulator:
     def get_current_stream(self, device):
         return None
 
-    def launch(self, kernel, grid, *arguments, buffer_ops=True, flags=(), **options):
-        """Does what `kernel[grid](*arguments, **options)` does on a GPU, and gives what it prints.
+    def prepare(self, folder, kernel, grid, arguments, as_npy=True, buffer_ops=True, **options):
+        """Puts a compiled kernel and its arrays in `folder`.
 
-        `flags` go to `wavetrap run`.
+        It gives the arguments of `wavetrap run`, and each array with the file that the run writes it to.
+        Without `as_npy` the files are bare bytes, and the arguments are ones that every release takes.
         """
         triton.runtime.driver.set_active(self)
         tensors = [Tensor(it, buffer_ops) if isinstance(it, np.ndarray) else it for it in arguments]
@@ -69,26 +70,33 @@ class Emulator:
         block = compiled.metadata.num_warps * LANES[self.processor]
         items = ",".join(map(str, [grid[0] * block, *grid[1:]]))
 
-        with tempfile.TemporaryDirectory() as folder:
-            code = Path(folder, "kernel.hsaco")
-            code.write_bytes(compiled.asm["hsaco"])
-            values, outputs = [], []
-            for (name, kind), argument in zip(compiled.src.signature.items(), arguments):
-                if isinstance(argument, np.ndarray):
-                    before, after = Path(folder, f"{name}.npy"), Path(folder, f"{name}.out.npy")
-                    # numpy's files have no names for most small floats.
-                    np.save(before, in_memory_order(argument).view(f"u{argument.itemsize}"))
-                    values.append(f"inout:{before}:{after}")
-                    outputs.append((argument, after))
-                elif kind != "constexpr":
-                    values.append(f"{SCALARS[kind]}:{argument}")
-            values += [*SCRATCH_POINTERS, f"local:{compiled.metadata.shared}"]
+        code = Path(folder, "kernel.hsaco")
+        code.write_bytes(compiled.asm["hsaco"])
+        suffix, save, null = ("npy", np.save, "null") if as_npy else ("bin", Path.write_bytes, "u64:0")
+        values, outputs = [], []
+        for (name, kind), argument in zip(compiled.src.signature.items(), arguments):
+            if isinstance(argument, np.ndarray):
+                before, after = Path(folder, f"{name}.{suffix}"), Path(folder, f"{name}.out.{suffix}")
+                # numpy's files have no names for most small floats.
+                save(before, in_memory_order(argument).view(f"u{argument.itemsize}"))
+                values.append(f"inout:{before}:{after}")
+                outputs.append((argument, after))
+            elif kind != "constexpr":
+                values.append(f"{SCALARS[kind]}:{argument}")
+        values += [null] * SCRATCH_POINTERS + [f"local:{compiled.metadata.shared}"]
+        words = [str(code), "--grid", items, "--block", str(block)]
+        return words + [f"--arg={value}" for value in values], outputs
 
+    def launch(self, kernel, grid, *arguments, flags=(), **options):
+        """Does what `kernel[grid](*arguments, **options)` does on a GPU, and gives what it prints.
+
+        `flags` go to `wavetrap run`.
+        """
+        with tempfile.TemporaryDirectory() as folder:
+            words, outputs = self.prepare(folder, kernel, grid, arguments, **options)
             # A run that is preempted cannot be sanitized as well.
             flags = flags if "--preempt-every" in flags else [*self.flags, *flags]
-            command = [os.environ.get("WAVETRAP", "wavetrap"), "run", code, *flags]
-            command += ["--grid", items, "--block", str(block)]
-            command += [f"--arg={value}" for value in values]
+            command = [os.environ.get("WAVETRAP", "wavetrap"), "run", *words, *flags]
             run = subprocess.run(command, capture_output=True, text=True)
             if run.returncode != 0:
                 raise Fault(f"exit status {run.returncode}: {run.stdout}{run.stderr}".strip())

@@ -1,15 +1,15 @@
 //! What a buffer's descriptor says about addresses and their range.
 
-use crate::wave::vectors::BLOCK;
 use wavetrap_isa::registers::{BoundsCheck, BufferDescriptor, buffer_word1, buffer_word3};
 
 use crate::facts::Facts;
+use crate::simd::BLOCK;
 
 /// How many bits STRIDE has. DATA_FORMAT can supply those above them.
 const STRIDE_BITS: u32 = 14;
 
 /// How a swizzled buffer interleaves its records.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Swizzle {
     /// How many records have their elements side by side. It is a power of two.
     records: u64,
@@ -68,7 +68,7 @@ pub(crate) struct RangeCheck {
 
 impl RangeCheck {
     /// How many bytes are in range from an index and an offset on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn room(self, index: u32, offset: u32) -> u32 {
         let in_record = self
             .record_bytes
@@ -89,7 +89,7 @@ impl RangeCheck {
 }
 
 /// What a descriptor says about addresses.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Buffer {
     descriptor: BufferDescriptor,
     is_formatted: bool,
@@ -133,12 +133,6 @@ impl Buffer {
             records: descriptor.num_records().try_into().unwrap_or(u32::MAX),
             bounds_check: select.and_then(BoundsCheck::from_value),
         }
-    }
-
-    /// Whether [`Self::new`] has made it from these.
-    #[inline]
-    pub(crate) fn is_for(&self, descriptor: BufferDescriptor, is_formatted: bool) -> bool {
-        (self.descriptor, self.is_formatted) == (descriptor, is_formatted)
     }
 
     #[inline]
@@ -188,6 +182,24 @@ impl Buffer {
             },
             None => by_index,
         }
+    }
+}
+
+/// The buffer of the latest access, since a descriptor is slow to take apart and serves many.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LastBuffer(Option<Buffer>);
+
+impl LastBuffer {
+    #[inline]
+    pub(crate) fn get(
+        &mut self,
+        descriptor: BufferDescriptor,
+        facts: &Facts,
+        is_formatted: bool,
+    ) -> &Buffer {
+        let last = &mut self.0;
+        last.take_if(|it| (it.descriptor, it.is_formatted) != (descriptor, is_formatted));
+        last.get_or_insert_with(|| Buffer::new(descriptor, facts, is_formatted))
     }
 }
 

@@ -98,3 +98,14 @@ pub enum LaunchValue {
     /// The high word of the dispatch packet's address.
     PacketHi,
 }
+
+impl LaunchValue {
+    /// Whether it differs between workgroups. If so, it is the same for the waves of one.
+    pub(crate) fn depends_on_group(self) -> bool {
+        match self {
+            Self::ClusterPlace | Self::GroupX | Self::GroupY | Self::GroupZ | Self::GroupYz => true,
+            Self::GroupInfo | Self::WaveId | Self::WaveInfo | Self::ScratchOffset => false,
+            Self::PacketLo | Self::PacketHi => false,
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! What the waves of a workgroup share.
 
 use crate::barriers::Barriers;
+use crate::buffer::LastBuffer;
 use crate::journal::Journal;
 use crate::lane_addresses::LaneAddresses;
 
@@ -11,6 +12,7 @@ pub(crate) struct Common {
     pub(crate) barriers: Barriers,
     /// Room for the addresses of a memory instruction.
     pub(crate) addresses: Option<Box<LaneAddresses>>,
+    pub(crate) last_buffer: LastBuffer,
     /// Where accesses are noted, while the sanitizer runs a memory instruction.
     pub(crate) journal: Option<Box<Journal>>,
 }

@@ -1,12 +1,9 @@
 //! All that one instruction can touch.
 
-use std::cell::Cell;
-
 use wavetrap_isa::RegisterFile;
 
-use crate::buffer::Buffer;
 use crate::common::Common;
-use crate::simd::Avx2;
+use crate::simd::Simd;
 use crate::storage::Storage;
 use crate::{FaultKind, Host, Memory, Wave};
 
@@ -28,10 +25,10 @@ pub(crate) struct Context<'a> {
     pub(crate) memory: &'a Memory,
     pub(crate) host: &'a mut dyn Host,
     pub(crate) watches_memory: bool,
-    pub(crate) avx2: Option<Avx2>,
+    /// Whether another thread may use the memory meanwhile, so that atomics must lock.
+    pub(crate) shares_memory: bool,
+    pub(crate) simd: Simd,
     pub(crate) fault: FaultKind,
-    /// The buffer of the latest access, since a descriptor is slow to take apart and serves many.
-    pub(crate) last_buffer: Cell<Option<Buffer>>,
 }
 
 /// The word in which an element starts, and its lowest bit there.

@@ -45,6 +45,10 @@ impl Footprint {
         self.union(Self::new(end, 0, 0, false))
     }
 
+    pub(crate) fn with_privilege(self) -> Self {
+        self.union(Self::new(0, 0, 0, true))
+    }
+
     /// What two instructions use between them.
     pub(crate) fn union(self, other: Self) -> Self {
         let most = |shift: u32| (self.0 & 0xffff << shift).max(other.0 & 0xffff << shift);

@@ -35,6 +35,7 @@ mod journal;
 mod buffer;
 mod common;
 mod host;
+mod polling;
 mod storage;
 
 mod context;
@@ -54,6 +55,7 @@ mod workgroup;
 
 mod run;
 
+mod gang;
 mod shadow;
 
 pub mod kernel;
@@ -75,4 +77,5 @@ pub use workgroup::{Pause, Surroundings, Workgroup};
 pub mod internal {
     pub use crate::facts::{Facts, HwBits, Mask, basis, uniform};
     pub use crate::shadow::{Event, Region, Reliance, Shadow, Tags, Transfer};
+    pub use crate::simd::Simd;
 }

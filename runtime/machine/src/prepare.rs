@@ -11,6 +11,7 @@ use crate::fault::FaultKind;
 use crate::footprint::Footprint;
 use crate::plumbing;
 use crate::plumbing::op::{Behaviour, Op, OpClass, Plan, Span};
+use crate::plumbing::shape::Shape;
 use crate::storage::Storage;
 
 impl Op {
@@ -37,6 +38,10 @@ impl Op {
             plumbing::pair_up(&mut op, second);
         }
         op
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        behaviour::shape_of(self.instruction.opcode())
     }
 
     /// Moves each VGPR to the bank of 256 that MODE gives it.

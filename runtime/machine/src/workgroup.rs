@@ -1,12 +1,10 @@
 //! Waves that share LDS and barriers, and take turns.
 
-use std::cell::Cell;
-
 use crate::barriers::{Barrier, BarrierState, Barriers};
 use crate::common::Common;
 use crate::context::Context;
 use crate::run::{Plain, Stepper, Watched};
-use crate::simd::Avx2;
+use crate::simd::Simd;
 use crate::{Allocation, Code, Fault, FaultKind, Host, Memory, State, TrapCause, Wave};
 
 /// How many instructions a wave runs before the next gets a turn, so that spinning ends.
@@ -37,8 +35,8 @@ pub enum Pause {
 pub struct Workgroup {
     /// Its waves. They may be changed between runs, but not added or removed.
     pub waves: Vec<Wave>,
-    common: Common,
-    avx2: Option<Avx2>,
+    pub(crate) common: Common,
+    pub(crate) simd: Simd,
 }
 
 impl Workgroup {
@@ -52,9 +50,10 @@ impl Workgroup {
                 lds: vec![0; allocation.lds_bytes() as usize / 4],
                 barriers: Barriers::new(count, allocation.named_barriers()),
                 addresses: None,
+                last_buffer: Default::default(),
                 journal: None,
             },
-            avx2: Avx2::detect(),
+            simd: Simd::widest(),
         }
     }
 
@@ -214,16 +213,7 @@ impl Workgroup {
         let steps = wave.is(wave.facts.single_step) && !wave.is_privileged() && wave.can_trap();
         let budget = if steps { budget.min(1) } else { budget };
 
-        let mut context = Context {
-            wave,
-            common: &mut self.common,
-            memory: surroundings.memory,
-            watches_memory: surroundings.host.watches_memory(),
-            host: surroundings.host,
-            avx2: self.avx2,
-            fault: FaultKind::NoCode,
-            last_buffer: Cell::new(None),
-        };
+        let mut context = self.context(index, surroundings.memory, surroundings.host);
         let pause = context.run(stepper, surroundings.code, budget)?;
         let wave = &mut self.waves[index];
         if steps && budget > 0 && wave.state == State::Running && !wave.is_privileged() {
@@ -234,6 +224,26 @@ impl Workgroup {
             self.settle();
         }
         Ok(pause)
+    }
+
+    /// What an instruction of one of its waves can touch.
+    #[inline]
+    pub(crate) fn context<'a>(
+        &'a mut self,
+        index: usize,
+        memory: &'a Memory,
+        host: &'a mut dyn Host,
+    ) -> Context<'a> {
+        Context {
+            wave: &mut self.waves[index],
+            common: &mut self.common,
+            memory,
+            watches_memory: host.watches_memory(),
+            host,
+            shares_memory: true,
+            simd: self.simd,
+            fault: FaultKind::NoCode,
+        }
     }
 
     /// Completes the barriers that every wave has reached. Waves that have ended do not count.

@@ -11,15 +11,39 @@ use wavetrap::object::CodeObject;
 use super::{race, seconds};
 use crate::{clang, oracle};
 
-const BLOCK: u32 = 64;
+pub(super) const BLOCK: u32 = 64;
 
 /// The source, the kernel in it, its `n`, and how many workgroups run.
-const WORKLOADS: [(&str, &str, u32, u32); 4] = [
+pub(super) const TWINNED: [(&str, &str, u32, u32); 4] = [
     ("hash", "hash", 1000, 512),
     ("fma", "fmaloop", 1000, 1024),
     ("matmul", "matmul", 256, 1024),
     ("saxpy", "saxpy", 0, 32768),
 ];
+
+/// The code object of one of the OpenCL sources.
+pub(super) fn compile(name: &str) -> Result<Vec<u8>> {
+    let source = clang::source(&format!("{name}.cl"));
+    let mut clang = clang::for_gpu(Target::Gfx1100.into(), &source)?;
+    clang::link(&oracle::output(clang.args(["-O3", "-c"]))?)
+}
+
+/// The arguments that each of those takes: a buffer for its results, two of inputs, and `n`.
+pub(super) fn arguments(n: u32, groups: u32) -> [Argument; 4] {
+    let inputs = inputs(groups);
+    let (a, b) = inputs.split_at(inputs.len() / 2);
+    [
+        Argument::Buffer(vec![0; a.len()]),
+        Argument::Buffer(a.into()),
+        Argument::Buffer(b.into()),
+        n.into(),
+    ]
+}
+
+fn inputs(groups: u32) -> Vec<u8> {
+    let numbers = (0..2 * groups * BLOCK).map(|index| 0.1 + (index % 89) as f32 / 128.0);
+    numbers.flat_map(f32::to_le_bytes).collect()
+}
 
 pub(super) fn run() -> Result<()> {
     let timer = oracle::scratch()?.join("timer");
@@ -29,21 +53,8 @@ pub(super) fn run() -> Result<()> {
             .args(["native.c", "timer.c"].map(clang::source)),
     )?;
     println!("kernel   M wave-instructions/s  x native  x vectorised  2 threads");
-    for (name, kernel, n, groups) in WORKLOADS {
-        let source = clang::source(&format!("{name}.cl"));
-        let object = clang::link(&oracle::output(
-            clang::for_gpu(Target::Gfx1100.into(), &source)?.args(["-O3", "-c"]),
-        )?)?;
-        let inputs: Vec<_> = (0..2 * groups * BLOCK)
-            .flat_map(|index| (0.1 + (index % 89) as f32 / 128.0).to_le_bytes())
-            .collect();
-        let (a, b) = inputs.split_at(inputs.len() / 2);
-        let arguments = [
-            Argument::Buffer(vec![0; a.len()]),
-            Argument::Buffer(a.into()),
-            Argument::Buffer(b.into()),
-            n.into(),
-        ];
+    for (name, kernel, n, groups) in TWINNED {
+        let (object, inputs, arguments) = (compile(name)?, inputs(groups), arguments(n, groups));
         let grid = Grid::new([groups * BLOCK, 1, 1], [BLOCK, 1, 1])?;
         let on_threads = |threads| -> Result<Dispatch> {
             let object = CodeObject::parse(&object)?;

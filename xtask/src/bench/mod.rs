@@ -4,6 +4,7 @@ mod check;
 mod kernels;
 mod lint;
 mod text;
+mod workloads;
 
 use std::time::Instant;
 
@@ -14,6 +15,7 @@ pub(crate) const BENCHMARKS: &[crate::Part] = &[
     ("check", check::run),
     ("lint", lint::run),
     ("kernels", kernels::run),
+    ("workloads", workloads::run),
 ];
 
 /// Gives the seconds that some work takes.

@@ -63,7 +63,7 @@ fn load_elements<T: Integer>(
 
 pub(super) fn load_half<T: Integer, const HALF: u32>(context: &mut Context, op: &Op) -> Step {
     let mask = 0xffff << (16 * HALF);
-    let kept = if context.d16_clears() { 0 } else { !mask };
+    let kept = if context.wave.d16_clears() { 0 } else { !mask };
     load_elements::<T>(context, op, |old, element| {
         old & kept | element << (16 * HALF) & mask
     })

@@ -12,21 +12,25 @@ use crate::plumbing::op::Op;
 use crate::plumbing::{Alu, Function};
 use crate::simd::lanes_in;
 use crate::storage::Storage;
+use crate::wave::vectors::Vgpr;
 
-/// The function's arguments after the old value.
-fn data(context: &Context, op: &Op, words: usize, lane: usize) -> [u64; 2] {
+/// Where the function's arguments after the old value are.
+fn data_places(op: &Op, words: usize) -> [Storage; 2] {
     let first = op.storage(Role::Data0);
     let second = if op.has(Trait::Compares) {
         first.after(words)
     } else {
         op.storage(Role::Data1)
     };
-    let [first, second] = [first, second].map(|place| context.lane_value(place, words, lane));
     if op.has(Trait::Reversed) {
         [second, first]
     } else {
         [first, second]
     }
+}
+
+fn data(context: &Context, op: &Op, words: usize, lane: usize) -> [u64; 2] {
+    data_places(op, words).map(|place| context.lane_value(place, words, lane))
 }
 
 /// The unit that works on the values in a space. It rounds to nearest even, and raises nothing.
@@ -95,6 +99,9 @@ pub(crate) fn vector(context: &mut Context, op: &Op) -> Step {
     }
     context.for_each_space(op, |context, access| {
         let alu = unit(context, op, access.space);
+        if function.words == 1 && update_words(context, op, access, alu, function).is_some() {
+            return Ok(());
+        }
         for lane in lanes_in(access.lanes) {
             let change = change(alu, function, data(context, op, function.words, lane));
             let old = update(context, access, lane, function.words, change)?;
@@ -104,6 +111,48 @@ pub(crate) fn vector(context: &mut Context, op: &Op) -> Step {
         }
         Ok(())
     })
+}
+
+/// The usual atomic of one word, whose lanes are checked all at once. It gives nothing for any other.
+fn update_words(
+    context: &mut Context,
+    op: &Op,
+    access: &LaneAddresses,
+    mut alu: Alu,
+    function: Function,
+) -> Option<()> {
+    let is_watched = context.watches_memory || context.common.journal.is_some();
+    if is_watched || !access.all_in_range(4) || access.interleave != 4 {
+        return None;
+    }
+    let [first, second] = data_places(op, 1).map(|place| match place.row() {
+        Some(row) => context.wave.rows[row],
+        None => Vgpr([context.lane_word(place, 0, 0); 64]),
+    });
+    let mut change = |lane: usize, old: u32| {
+        let arguments = [old.into(), first.0[lane].into(), second.0[lane].into(), 0];
+        (function.one)(&mut alu, &arguments).value as u32
+    };
+    let mut olds = Vgpr::ZERO;
+    if access.space == Space::Lds {
+        let mut addresses = lanes_in(access.lanes).map(|lane| access.addresses[lane]);
+        let size = size_of_val(&*context.common.lds) as u64;
+        if !addresses.all(|address| address.is_multiple_of(4) && address < size) {
+            return None;
+        }
+        for lane in lanes_in(access.lanes) {
+            let word = &mut context.common.lds[access.addresses[lane] as usize / 4];
+            olds.0[lane] = *word;
+            *word = change(lane, *word);
+        }
+    } else {
+        let window = context.window(access, 4, true)?;
+        window.update(context.shares_memory, &mut olds.0, change);
+    }
+    if let Some(row) = returned(op).row() {
+        context.wave.rows[row].blend(&olds, access.lanes);
+    }
+    Some(())
 }
 
 fn update(

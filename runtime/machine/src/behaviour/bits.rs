@@ -79,12 +79,15 @@ pub(super) fn insert(mask: u32, inside: u32, outside: u32) -> u32 {
     mask & inside | !mask & outside
 }
 
+#[inline(always)]
 pub(super) fn truth_table<T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     let literal = |value: T, bit: u8| if bit == 0 { !value } else { value };
-    let true_rows = (0..8).filter(|row| alu.table >> row & 1 == 1);
-    true_rows.fold(T::zero(), |all, row| {
-        all | literal(a, row & 4) & literal(b, row & 2) & literal(c, row & 1)
-    })
+    let mut all = T::zero();
+    for row in 0..8 {
+        let is_true = T::select(alu.table >> row & 1 == 1, !T::zero(), T::zero());
+        all = all | is_true & literal(a, row & 4) & literal(b, row & 2) & literal(c, row & 1);
+    }
+    all
 }
 
 pub(super) fn shift_left<T: Word>(a: T, count: T::Count) -> T {
@@ -208,16 +211,23 @@ pub(super) fn pack_halves<const A: u32, const B: u32>(a: u32, b: u32) -> u32 {
     a >> (16 * A) & 0xffff | b >> (16 * B) << 16
 }
 
+#[inline(always)]
 pub(super) fn permute_bytes(high: u32, low: u32, selectors: u32) -> u32 {
-    let bytes = u64::from(high) << 32 | u64::from(low);
-    let pick = |selector: u8| match selector {
-        0..8 => (bytes >> (8 * selector)) as u8,
+    let byte = |index: u32| first_if(low, high, index < 4) >> (8 * (index % 4));
+    let mut picked = 0;
+    for shift in [0, 8, 16, 24] {
+        let selector = selectors >> shift & 0xff;
         // The sign of one of the four halves.
-        8..12 => ((bytes >> (16 * (selector - 8))) as i16 >> 15) as u8,
-        12 => 0,
-        _ => 0xff,
-    };
-    u32::from_le_bytes(selectors.to_le_bytes().map(pick))
+        let sign = (byte(2 * (selector % 4) + 1) >> 7 & 1).wrapping_neg();
+        let constant = first_if(0, 0xff, selector == 12);
+        let own = first_if(
+            byte(selector),
+            first_if(sign, constant, selector < 12),
+            selector < 8,
+        );
+        picked |= (own & 0xff) << shift;
+    }
+    picked
 }
 
 /// One step of a linear feedback shift register.
@@ -236,6 +246,7 @@ pub(super) fn exchange_flagged_words(old: u64, new: u64) -> u64 {
 }
 
 /// A truth table whose third input is zero.
+#[inline(always)]
 pub(super) fn truth_table_of_two(alu: &mut Alu, a: u32, b: u32) -> u32 {
     truth_table(alu, a, b, 0)
 }

@@ -38,6 +38,7 @@ comparable!(f32, f64 => Self, |value, alu| compared(alu, value));
 comparable!(F16 => f64, |value, alu| compared(alu, value).widen());
 
 /// With `clamp` a comparison signals: a quiet NaN is invalid too.
+#[inline(always)]
 fn compared<F: Float>(alu: &mut Alu, value: F) -> F {
     alu.fpu
         .raise(Exceptions::INVALID.when(alu.clamp && value.is_nan()));
@@ -132,6 +133,7 @@ pub(super) fn swap_if_equal<T: Comparable<Flag = bool>>(
 }
 
 /// Whether `mask` has the bit of the value's class. They run from the NaNs, then from minus to plus infinity.
+#[inline(always)]
 pub(super) fn class<F: Float>(value: F, mask: u32) -> bool {
     let from_zero = match value {
         _ if value.is_zero() => 0,

@@ -28,12 +28,14 @@ pub(super) fn kill(context: &mut Context, op: &Op) -> Step {
     }
 }
 
+/// Where a branch goes if it is taken. `next` is the address after it.
+pub(crate) fn branch_target(op: &Op, next: u64) -> u64 {
+    next.wrapping_add_signed(4 * i64::from(op.immediate() as i16))
+}
+
 fn branch_if(context: &mut Context, op: &Op, is_taken: bool) -> Step {
     if is_taken {
-        context.wave.pc = context
-            .wave
-            .pc
-            .wrapping_add_signed(4 * i64::from(op.immediate() as i16));
+        context.wave.pc = branch_target(op, context.wave.pc);
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::integer::Integer;
 use super::word::Word;
+use crate::fpu::elementary::INTEGER_ANCHOR;
 use crate::fpu::{F16, Float, Rounding};
 use crate::plumbing::{Alu, Lane};
 
@@ -33,9 +34,13 @@ pub(super) fn sixteenths(a: i32) -> f32 {
     a.low_bits(4) as f32 / 16.0
 }
 
-/// Drops the fraction and saturates. NaN gives zero.
+/// Drops the fraction and saturates, for an integer of at most 32 bits. NaN gives zero.
+#[inline(always)]
 fn truncate<I: Integer>(value: f64) -> I {
-    I::saturated((value as i64).into())
+    // Unlike a cast, which saturates by itself, this is vectorised.
+    let (least, most) = (I::min_value().exact() as f64, I::max_value().exact() as f64);
+    let number = if value.is_nan() { 0.0 } else { value };
+    I::from_lane((number.clamp(least, most).trunc() + INTEGER_ANCHOR).to_bits())
 }
 
 #[inline(always)]
@@ -66,25 +71,34 @@ pub(super) fn insert_byte(alu: &mut Alu, a: f32, index: u32, word: u32) -> u32 {
     u32::from_le_bytes(bytes)
 }
 
+#[inline(always)]
 fn side_by_side<T: Lane>([low, high]: [T; 2]) -> u32 {
     (high.to_lane() << (8 * size_of::<T>()) | low.to_lane()) as u32
 }
 
-fn pack_rounded<F: Float + Lane>(alu: &mut Alu, values: [f32; 2], rounding: Rounding) -> u32 {
+#[inline(always)]
+fn pack_rounded<F: Float + Lane>(alu: &mut Alu, [a, b]: [f32; 2], rounding: Rounding) -> u32 {
     let mode = alu.fpu.mode().rounding(rounding);
-    side_by_side::<F>(alu.fpu.under(mode, |fpu| values.map(|it| fpu.convert(it))))
+    side_by_side::<F>(alu.fpu.under(
+        mode,
+        #[inline(always)]
+        |fpu| [fpu.convert(a), fpu.convert(b)],
+    ))
 }
 
 /// Rounds to nearest even, whatever the mode says.
+#[inline(always)]
 pub(super) fn pack<F: Float + Lane>(alu: &mut Alu, a: f32, b: f32) -> u32 {
     pack_rounded::<F>(alu, [a, b], Rounding::NearestEven)
 }
 
+#[inline(always)]
 pub(super) fn pack_toward_zero(alu: &mut Alu, a: f32, b: f32) -> u32 {
     pack_rounded::<F16>(alu, [a, b], Rounding::TowardZero)
 }
 
 /// The mode flushes its sources, but it quiets no NaN.
+#[inline(always)]
 pub(super) fn pack_halves(alu: &mut Alu, a: F16, b: F16) -> u32 {
     side_by_side([alu.fpu.input(a), alu.fpu.input(b)])
 }

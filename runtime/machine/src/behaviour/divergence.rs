@@ -2,7 +2,7 @@
 
 use wavetrap_isa::Role;
 
-use super::control::branch;
+use super::control::{branch, branch_target};
 use crate::context::{Context, Step};
 use crate::plumbing::op::Op;
 
@@ -42,8 +42,7 @@ fn fork_to(context: &mut Context, op: &Op, target: u64) -> Step {
 }
 
 pub(super) fn fork(context: &mut Context, op: &Op) -> Step {
-    let distance = 4 * i64::from(op.immediate() as i16);
-    fork_to(context, op, context.wave.pc.wrapping_add_signed(distance))
+    fork_to(context, op, branch_target(op, context.wave.pc))
 }
 
 pub(super) fn fork_indirect(context: &mut Context, op: &Op) -> Step {

@@ -5,22 +5,31 @@ use super::small::Element;
 use crate::fpu::{Denormals, Float, FloatMode, Rounding};
 use crate::plumbing::Alu;
 
+#[inline(always)]
+fn element<const WIDTH: u32>(word: impl Integer, index: u32) -> i64 {
+    (word >> (WIDTH * index) as usize).low_bits(WIDTH).exact() as i64
+}
+
 /// The elements of `WIDTH` bits, from the lowest.
 fn elements<const WIDTH: u32, T: Integer>(word: T) -> impl Iterator<Item = i64> {
-    (0..32 / WIDTH)
-        .map(move |index| (word >> (WIDTH * index) as usize).low_bits(WIDTH).exact() as i64)
+    (0..32 / WIDTH).map(move |index| element::<WIDTH>(word, index))
 }
 
 #[inline(always)]
 fn products<const WIDTH: u32>(a: impl Integer, b: impl Integer) -> i128 {
-    let pairs = elements::<WIDTH, _>(a).zip(elements::<WIDTH, _>(b));
-    pairs.map(|(a, b)| a * b).sum::<i64>().into()
+    let mut sum = 0;
+    for index in 0..32 / WIDTH {
+        sum += element::<WIDTH>(a, index) * element::<WIDTH>(b, index);
+    }
+    sum.into()
 }
 
+#[inline(always)]
 pub(super) fn integers<const WIDTH: u32, T: Integer>(alu: &mut Alu, a: T, b: T, c: T) -> T {
     T::fitted(alu, products::<WIDTH>(a, b) + c.exact())
 }
 
+#[inline(always)]
 pub(super) fn mixed_signs<const WIDTH: u32>(alu: &mut Alu, a: u32, b: u32, c: i32) -> i32 {
     let sum = match alu.signed.0 {
         [false, false] => products::<WIDTH>(a, b),
@@ -32,6 +41,7 @@ pub(super) fn mixed_signs<const WIDTH: u32>(alu: &mut Alu, a: u32, b: u32, c: i3
 }
 
 /// The mode of a float dot product, which ignores the wave's rounding and denormal settings.
+#[inline(always)]
 fn dot_mode(alu: &Alu) -> FloatMode {
     let denormals = if alu.flushes {
         Denormals::FLUSH
@@ -44,15 +54,20 @@ fn dot_mode(alu: &Alu) -> FloatMode {
         .denormals(denormals)
 }
 
+#[inline(always)]
 pub(super) fn floats<F: Float, Sum: Float>(alu: &mut Alu, a: u32, b: u32, c: Sum) -> Sum {
-    alu.fpu.under(dot_mode(alu), |fpu| {
-        let mut sum = fpu.input(c).widen();
-        for (a, b) in elements::<16, _>(a).zip(elements::<16, _>(b)) {
-            let [a, b] = [a, b].map(|bits| fpu.input(F::from_raw(bits as u64)).widen());
-            sum += a * b;
-        }
-        fpu.round(sum)
-    })
+    alu.fpu.under(
+        dot_mode(alu),
+        #[inline(always)]
+        |fpu| {
+            let mut sum = fpu.input(c).widen();
+            for shift in [0, 16] {
+                let half = |word: u32| F::from_raw((word >> shift).into());
+                sum += fpu.input(half(a)).widen() * fpu.input(half(b)).widen();
+            }
+            fpu.round(sum)
+        },
+    )
 }
 
 /// Rounds to nearest even, and raises nothing.

@@ -1,10 +1,10 @@
 //! Floating-point arithmetic.
 
-use crate::fpu::Bf16;
-use std::f64::consts::TAU;
+#![allow(clippy::redundant_closure, reason = "a closure can be forced inline")]
 
 use super::integer::Integer;
-use crate::fpu::{Exceptions, F16, Float};
+use crate::fpu::elementary::{self, sine_of_turns};
+use crate::fpu::{Bf16, Exceptions, F16, Float};
 use crate::plumbing::Alu;
 
 #[inline(always)]
@@ -46,6 +46,7 @@ pub(super) fn multiply_add_to_half(alu: &mut Alu, a: f32, b: f32, c: f32) -> F16
     alu.fpu.convert(sum)
 }
 
+#[inline(always)]
 pub(super) fn add_pair<F: Float>(alu: &mut Alu, a: u32, b: u32) -> u32 {
     let half = |word: u32, shift: u32| F::from_raw((word >> shift & 0xffff).into());
     let [low, high] = [0, 16].map(|shift| add(alu, half(a, shift), half(b, shift)).raw() << shift);
@@ -53,6 +54,7 @@ pub(super) fn add_pair<F: Float>(alu: &mut Alu, a: u32, b: u32) -> u32 {
 }
 
 /// In the legacy rules, zero times anything is zero.
+#[inline(always)]
 fn has_zero_factor(alu: &mut Alu, a: f32, b: f32) -> bool {
     alu.fpu.input(a).is_zero() || alu.fpu.input(b).is_zero()
 }
@@ -92,6 +94,7 @@ pub(super) fn max<F: Float>(alu: &mut Alu, a: F, b: F) -> F {
     alu.fpu.max(a, b)
 }
 
+#[inline(always)]
 fn first_nan<F: Float>(a: F, b: F) -> Option<F> {
     let nan = if a.is_signalling() || !b.is_signalling() && a.is_nan() {
         a
@@ -215,12 +218,22 @@ pub(super) fn round_even<F: Float>(alu: &mut Alu, a: F) -> F {
 
 #[inline(always)]
 pub(super) fn exp2<F: Float>(alu: &mut Alu, a: F) -> F {
-    in_double_precision(alu, a, f64::exp2)
+    in_double_precision(
+        alu,
+        a,
+        #[inline(always)]
+        |a| elementary::exp2(a),
+    )
 }
 
 #[inline(always)]
 pub(super) fn log2<F: Float>(alu: &mut Alu, a: F) -> F {
-    in_double_precision(alu, a, f64::log2)
+    in_double_precision(
+        alu,
+        a,
+        #[inline(always)]
+        |a| elementary::log2(a),
+    )
 }
 
 #[inline(always)]
@@ -238,6 +251,7 @@ pub(super) fn rsqrt<F: Float>(alu: &mut Alu, a: F) -> F {
     in_double_precision(alu, a, |a| a.sqrt().recip())
 }
 
+#[inline(always)]
 pub(super) fn integer_reciprocal(alu: &mut Alu, a: f32) -> f32 {
     let a = a.flushed();
     alu.fpu
@@ -252,34 +266,28 @@ pub(super) fn fraction<F: Float>(alu: &mut Alu, a: F) -> F {
     in_double_precision(alu, a, |a| (a - a.floor()).clamp(0.0, below_one))
 }
 
-/// The sine of an angle in turns. Half turns give an exact zero.
-fn sine_of_turns(turns: f64) -> f64 {
-    let near = if turns == 0.0 {
-        turns
-    } else {
-        turns - turns.round()
-    };
-    let folded = if near.abs() > 0.25 {
-        0.5f64.copysign(near) - near
-    } else {
-        near
-    };
-    (TAU * folded).sin()
-}
-
 #[inline(always)]
 pub(super) fn sine<F: Float>(alu: &mut Alu, a: F) -> F {
-    in_double_precision(alu, a, sine_of_turns)
+    in_double_precision(
+        alu,
+        a,
+        #[inline(always)]
+        |turns| sine_of_turns(turns),
+    )
 }
 
 #[inline(always)]
 pub(super) fn cosine<F: Float>(alu: &mut Alu, a: F) -> F {
-    in_double_precision(alu, a, |turns| {
-        sine_of_turns(0.25 - (turns - turns.round()).abs())
-    })
+    in_double_precision(
+        alu,
+        a,
+        #[inline(always)]
+        |turns| sine_of_turns(0.25 - (turns - turns.round()).abs()),
+    )
 }
 
 /// The power of two that leaves a [`mantissa`] from a half up to one.
+#[inline(always)]
 pub(super) fn exponent<F: Float>(alu: &mut Alu, a: F) -> i32 {
     let a = alu.fpu.input(a);
     if a.is_zero() || !a.is_finite() {
@@ -299,6 +307,7 @@ pub(super) fn tanh<F: Float>(alu: &mut Alu, a: F) -> F {
     in_double_precision(alu, a, f64::tanh)
 }
 
+#[inline(always)]
 pub(super) fn fma_to_bf16(alu: &mut Alu, a: f32, b: f32, c: f32) -> Bf16 {
     let sum = fma(alu, a, b, c);
     alu.fpu.convert(sum)

@@ -68,7 +68,7 @@ fn position(op: &Op, role: Role, index: usize, count: usize, width: u32) -> (usi
 
 pub(super) fn load<const COUNT: usize, const WIDTH: u32>(context: &mut Context, op: &Op) -> Step {
     let Conversion { texel, selects } = Conversion::of(context, op)?;
-    let (clears, truncates) = (context.d16_clears(), context.wave.facts.d16_truncates);
+    let (clears, truncates) = (context.wave.d16_clears(), context.wave.facts.d16_truncates);
     context.for_each_space(op, |context, access| {
         for lane in lanes_in(access.lanes) {
             let mut bits = 0;

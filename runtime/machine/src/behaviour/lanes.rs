@@ -7,8 +7,8 @@ use super::integer::Integer;
 use crate::context::{Context, Step};
 use crate::plumbing::Alu;
 use crate::plumbing::op::Op;
-use crate::simd::lanes_in;
-use crate::wave::vectors::{BLOCK, Vgpr};
+use crate::simd::{BLOCK, lanes_in};
+use crate::wave::vectors::Vgpr;
 
 /// How many lanes a row of the permutes has.
 const ROW: usize = 16;
@@ -21,9 +21,12 @@ pub(super) fn gather(
     source: impl Fn(usize) -> Option<usize>,
 ) -> Step {
     let values = context.wave.rows[op.row(role)];
-    for lane in lanes_in(context.wave.active()) {
-        context.wave.rows[op.row(Role::Dst)].0[lane] =
-            source(lane).map_or(0, |source| values.0[source]);
+    let (active, register) = (
+        context.wave.active(),
+        &mut context.wave.rows[op.row(Role::Dst)],
+    );
+    for lane in lanes_in(active) {
+        register.0[lane] = source(lane).map_or(0, |source| values.0[source % 64]);
     }
     Ok(())
 }

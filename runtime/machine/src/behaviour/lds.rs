@@ -6,15 +6,14 @@ use wavetrap_isa::registers::Swizzle;
 use super::lanes::gather;
 use crate::context::{Context, Step};
 use crate::plumbing::op::Op;
-use crate::simd::{lanes_in, widest};
-use crate::wave::vectors::{BLOCK, Vgpr, row};
+use crate::simd::{BLOCK, lanes_in};
+use crate::wave::vectors::{Vgpr, row};
 
 /// Loads, stores or exchanges two elements, whose offsets count `STRIDE` elements each.
 pub(super) fn read2_write2<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
-    widest(
-        context.avx2,
+    context.simd.run(
         #[inline(always)]
-        move || move_two::<STRIDE>(context, op),
+        move |_| move_two::<STRIDE>(context, op),
     )
 }
 

@@ -13,7 +13,6 @@ use super::tile::{Elements, Factor, Number, Sum, fields, saturated};
 use crate::context::{Context, Step};
 use crate::fpu::{Float, Overflow};
 use crate::plumbing::op::Op;
-use crate::simd::widest;
 
 /// How many elements of a row or column share a scale.
 const SCALE_BLOCK: usize = 32;
@@ -280,45 +279,60 @@ impl Product {
         sums
     }
 
-    /// Takes each sum through `step` with each pair of its terms, `WIDTH` columns at a time.
+    /// Takes each sum through `step` with each pair of its terms, in the order of the depth.
+    /// The sums of `ROWS` by `WIDTH` elements stay in the host's registers meanwhile.
     #[inline(always)]
-    fn accumulate_by<const WIDTH: usize>(
+    fn accumulate_by<const WIDTH: usize, F: Float>(
         &self,
         context: &Context,
         [a, b]: &[Terms; 2],
         sums: &mut [Elements],
-        step: impl Fn(f64, f64, f64) -> f64,
+        step: impl Fn(F, F, F) -> F,
     ) {
+        const ROWS: usize = 4;
         let lines = self.lines();
-        for line in 0..lines {
-            let (sum, lane) = self.place_of(context, line);
-            let (parts, _) = sums[sum][lane..][..self.size].as_chunks_mut::<WIDTH>();
-            for (index, part) in parts.iter_mut().enumerate() {
-                let column = line - line % self.size + index * WIDTH;
-                let mut totals = *part;
+        for first in (0..lines).step_by(ROWS) {
+            let mut places = [(0, 0); ROWS];
+            for (row, place) in places.iter_mut().enumerate() {
+                *place = self.place_of(context, first + row);
+            }
+            for offset in (0..self.size).step_by(WIDTH) {
+                let column = (first & !(self.size - 1)) + offset;
+                let mut totals = [[F::zero(false); WIDTH]; ROWS];
+                for (totals, (sum, lane)) in totals.iter_mut().zip(places) {
+                    *totals = narrowed(&sums[sum][lane + offset..]);
+                }
                 for (own, left) in a.values.chunks_exact(lines).enumerate() {
-                    let partner = a.partners.get(own * lines + line).map_or(own, |it| *it);
-                    let right = &b.values[partner * lines + column..][..WIDTH];
-                    for at in 0..WIDTH {
-                        totals[at] = step(left[line], right[at], totals[at]);
+                    let left: [F; ROWS] = narrowed(&left[first..]);
+                    for row in 0..ROWS {
+                        let partner = a.partners.get(own * lines + first + row);
+                        let right = &b.values[partner.map_or(own, |it| *it) * lines + column..];
+                        let right: [F; WIDTH] = narrowed(right);
+                        for at in 0..WIDTH {
+                            totals[row][at] = step(left[row], right[at], totals[row][at]);
+                        }
                     }
                 }
-                *part = totals;
+                for (totals, (sum, lane)) in totals.iter().zip(places) {
+                    for (own, total) in sums[sum][lane + offset..][..WIDTH].iter_mut().zip(totals) {
+                        *own = total.widen();
+                    }
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn accumulate(
+    fn accumulate<F: Float>(
         &self,
         context: &Context,
         factors: &[Terms; 2],
         sums: &mut [Elements],
-        step: impl Fn(f64, f64, f64) -> f64,
+        step: impl Fn(F, F, F) -> F,
     ) {
         match self.size {
-            4 => self.accumulate_by::<4>(context, factors, sums, step),
-            _ => self.accumulate_by::<16>(context, factors, sums, step),
+            4 => self.accumulate_by::<4, F>(context, factors, sums, step),
+            _ => self.accumulate_by::<16, F>(context, factors, sums, step),
         }
     }
 
@@ -341,16 +355,12 @@ impl Product {
         let is_plain = !rules.flushes_result && rules.overflow == Overflow::Escape;
         match self.factors[0] {
             Number::F64 => self.accumulate(context, &factors, &mut sums, f64::mul_add),
-            Number::F32 if is_plain => {
-                self.accumulate(context, &factors, &mut sums, |a, b, sum| {
-                    single_fma(a, b, sum).into()
-                });
-            }
+            Number::F32 if is_plain => self.accumulate(context, &factors, &mut sums, f32::mul_add),
             Number::F32 => self.accumulate(context, &factors, &mut sums, |a, b, sum| {
                 rules.single_fma(a, b, sum)
             }),
             // Narrow products are exact, and hardware adds several of them up before it rounds.
-            _ => self.accumulate(context, &factors, &mut sums, |a, b, sum| a * b + sum),
+            _ => self.accumulate(context, &factors, &mut sums, |a, b, sum: f64| a * b + sum),
         }
         if rules.flushes_result {
             self.sum.flush(sums.as_flattened_mut());
@@ -363,29 +373,34 @@ impl Product {
 
     #[inline(never)]
     fn run(&self, context: &mut Context, op: &Op) -> Step {
-        widest(
-            context.avx2,
+        context.simd.run(
             #[inline(always)]
-            || self.multiply(context, op),
+            |_| self.multiply(context, op),
         );
         Ok(())
     }
 }
 
-fn single_fma(a: f64, b: f64, sum: f64) -> f32 {
-    (a as f32).mul_add(b as f32, sum as f32)
+/// The first of some values, in a type that holds them exactly.
+#[inline(always)]
+fn narrowed<const COUNT: usize, F: Float>(values: &[f64]) -> [F; COUNT] {
+    let mut narrow = [F::zero(false); COUNT];
+    for (own, &value) in narrow.iter_mut().zip(&values[..COUNT]) {
+        *own = F::nearest(value);
+    }
+    narrow
 }
 
 impl Rules {
-    fn single_fma(self, a: f64, b: f64, sum: f64) -> f64 {
-        match single_fma(a, b, sum) {
+    #[inline(always)]
+    fn single_fma(self, a: f32, b: f32, sum: f32) -> f32 {
+        match a.mul_add(b, sum) {
             result if result.is_infinite() && self.overflow == Overflow::Saturate => {
-                saturated(a * b + sum)
+                saturated(a.widen() * b.widen() + sum.widen())
             }
             result if self.flushes_result => result.flushed(),
             result => result,
         }
-        .into()
     }
 }
 

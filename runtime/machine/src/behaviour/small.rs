@@ -30,10 +30,12 @@ macro_rules! small_floats {
 
 small_floats!(Fp8: FP8, Bf8: BF8, Fp6: FP6, Bf6: BF6, Fp4: FP4);
 
+#[inline(always)]
 pub(super) fn widen<E: Element>(alu: &mut Alu, byte: u8) -> f32 {
     f32::nearest(E::format(alu.unsigned_zero).decode(byte.into()))
 }
 
+#[inline(always)]
 pub(super) fn widen_pair<E: Element>(alu: &mut Alu, bytes: u16) -> u64 {
     let [low, high] = bytes.to_le_bytes().map(|byte| widen::<E>(alu, byte).raw());
     high << 32 | low

@@ -4,6 +4,7 @@ use wavetrap_isa::{Feature, Modifier};
 
 use super::small::Element;
 use crate::context::Context;
+use crate::fpu::elementary::INTEGER_ANCHOR;
 use crate::fpu::{Bf16, F16, Float, Format, Overflow};
 use crate::plumbing::op::Op;
 use crate::storage::Storage;
@@ -82,8 +83,14 @@ impl Number {
         match self {
             Self::Float(Format::F32) => each_lane(|lane| single(bits[lane])),
             Self::Float(Format::BF16) => each_lane(|lane| single(bits[lane] << 16)),
-            Self::Float(Format::F16) => each_lane(|lane| Format::F16.decode(bits[lane].into())),
-            Self::Float(format) => each_lane(|lane| format.decode(bits[lane].into())),
+            Self::Float(Format::F16) => each_lane(
+                #[inline(always)]
+                |lane| F16::from_raw(bits[lane].into()).widen(),
+            ),
+            Self::Float(format) => each_lane(
+                #[inline(always)]
+                |lane| format.decode(bits[lane].into()),
+            ),
             Self::Truncated => each_lane(|lane| single(bits[lane] >> 13 << 13)),
             Self::Integer { width, signed } => {
                 let unused = if signed { 32 - width } else { 0 };
@@ -125,7 +132,9 @@ impl Number {
             Self::Integer { .. } if saturates => {
                 rows[item].0 = each_lane(|lane| (sums[lane] as i32).cast_unsigned());
             }
-            Self::Integer { .. } => rows[item].0 = each_lane(|lane| sums[lane] as i64 as u32),
+            Self::Integer { .. } => {
+                rows[item].0 = each_lane(|lane| (sums[lane] + INTEGER_ANCHOR).to_bits() as u32);
+            }
         }
     }
 

@@ -6,8 +6,8 @@ use wavetrap_isa::Role;
 
 use crate::context::{Context, Step};
 use crate::plumbing::op::Op;
-use crate::simd::lanes_in;
-use crate::wave::vectors::{BLOCK, Vgpr, row};
+use crate::simd::{BLOCK, lanes_in};
+use crate::wave::vectors::{Vgpr, row};
 
 /// The most words that a lane loads.
 const WORDS: usize = 4;

@@ -23,7 +23,7 @@ pub(crate) struct Format {
 }
 
 /// Two to a power from -1022 to 1023.
-#[inline]
+#[inline(always)]
 pub(crate) const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + Format::F64.bias) as u64) << Format::F64.fraction_bits)
 }
@@ -85,7 +85,7 @@ impl Format {
     }
 
     /// A finite magnitude as an integer, and the power of two that scales it.
-    #[inline]
+    #[inline(always)]
     pub(super) const fn split(self, magnitude: u64) -> (u64, i32) {
         let field = magnitude >> self.fraction_bits;
         let above_denormals = field.saturating_sub(1);
@@ -95,14 +95,14 @@ impl Format {
     }
 
     /// The exponent that this format would give the value, which stops falling at the denormals.
-    #[inline]
+    #[inline(always)]
     pub(super) fn exponent_of(self, value: f64) -> i32 {
         let field = value.abs().to_bits() >> Self::F64.fraction_bits;
         (field as i32 - Self::F64.bias).max(self.min_exponent())
     }
 
     /// The value of the low bits of a pattern, for a format narrower than `f32`. NaNs become quiet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decode(self, bits: u64) -> f64 {
         let negative = bits & self.sign_bit() != 0;
         let magnitude = bits & (self.sign_bit() - 1);
@@ -122,8 +122,27 @@ impl Format {
         value.copysign(if negative { -1.0 } else { 1.0 })
     }
 
+    /// As [`Self::decode`], for an IEEE format of 16 bits. A vector has twice as many of these lanes.
+    #[inline(always)]
+    pub(super) fn decode_to_single(self, bits: u32) -> f32 {
+        let (single, sign) = (Self::F32, self.sign_bit() as u32);
+        let magnitude = bits & (sign - 1);
+        let moved = magnitude << (single.fraction_bits - self.fraction_bits);
+        let rebias = ((single.bias - self.bias) as u32) << single.fraction_bits;
+        let least = power_of_two(self.min_exponent() - self.fraction_bits as i32) as f32;
+        let is_nan = magnitude > self.infinity() as u32;
+        let pattern = if magnitude >= self.infinity() as u32 {
+            moved | single.infinity() as u32 | (u32::from(is_nan) * single.quiet_bit() as u32)
+        } else if magnitude < self.smallest_normal() as u32 && rebias != 0 {
+            (magnitude.cast_signed() as f32 * least).to_bits()
+        } else {
+            moved + rebias
+        };
+        f32::from_bits((bits & sign) << (single.width() - self.width()) | pattern)
+    }
+
     /// The pattern nearest to the value's magnitude. It exceeds [`Self::largest`] on overflow.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nearest_magnitude(self, value: f64) -> u64 {
         let overflowing = power_of_two(self.bias + 3);
         let value = value.abs().min(overflowing);
@@ -136,7 +155,7 @@ impl Format {
     }
 
     /// The nearest pattern of an IEEE format narrower than `f64`. A NaN keeps its leading payload.
-    #[inline]
+    #[inline(always)]
     pub(super) fn nearest(self, value: f64) -> u64 {
         let magnitude = if value.is_nan() {
             let payload = value.to_bits() >> (Self::F64.fraction_bits - self.fraction_bits);

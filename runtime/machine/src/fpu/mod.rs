@@ -3,6 +3,7 @@
 //! [`Fpu`] uses the host's instructions where they give the same bits, and otherwise computes
 //! the exact result and rounds it.
 
+pub(crate) mod elementary;
 mod exact;
 mod format;
 mod mode;

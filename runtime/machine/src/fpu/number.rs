@@ -18,96 +18,96 @@ pub(crate) trait Float: Copy + Debug {
     fn nearest(value: f64) -> Self;
 
     // The defaults serve f16, whose results `f64` holds closely enough to round twice.
-    #[inline]
+    #[inline(always)]
     fn plus(self, other: Self) -> Self {
         Self::nearest(self.widen() + other.widen())
     }
 
-    #[inline]
+    #[inline(always)]
     fn times(self, other: Self) -> Self {
         Self::nearest(self.widen() * other.widen())
     }
 
-    #[inline]
+    #[inline(always)]
     fn times_plus(self, factor: Self, addend: Self) -> Self {
         Self::nearest(self.widen() * factor.widen() + addend.widen())
     }
 
-    #[inline]
+    #[inline(always)]
     fn zero(negative: bool) -> Self {
         Self::from_raw(Self::FORMAT.sign(negative))
     }
 
-    #[inline]
+    #[inline(always)]
     fn infinity(negative: bool) -> Self {
         Self::from_raw(Self::FORMAT.infinity()).with_sign(negative)
     }
 
     /// The NaN that an invalid operation returns.
-    #[inline]
+    #[inline(always)]
     fn invalid() -> Self {
         Self::infinity(true).quieted()
     }
 
     /// The pattern without its sign, which orders as the absolute value does.
-    #[inline]
+    #[inline(always)]
     fn magnitude(self) -> u64 {
         self.raw() & !Self::FORMAT.sign_bit()
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_negative(self) -> bool {
         self.raw() & Self::FORMAT.sign_bit() != 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_sign(self, negative: bool) -> Self {
         Self::from_raw(self.magnitude() | Self::FORMAT.sign(negative))
     }
 
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
         Self::from_raw(self.raw() ^ Self::FORMAT.sign_bit())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_zero(self) -> bool {
         self.magnitude() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_denormal(self) -> bool {
         !self.is_zero() && self.magnitude() < Self::FORMAT.smallest_normal()
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_finite(self) -> bool {
         self.magnitude() < Self::FORMAT.infinity()
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_infinite(self) -> bool {
         self.magnitude() == Self::FORMAT.infinity()
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_nan(self) -> bool {
         self.magnitude() > Self::FORMAT.infinity()
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_signalling(self) -> bool {
         self.is_nan() && self.raw() & Self::FORMAT.quiet_bit() == 0
     }
 
     /// The quiet form of a NaN.
-    #[inline]
+    #[inline(always)]
     fn quieted(self) -> Self {
         Self::from_raw(self.raw() | Self::FORMAT.quiet_bit())
     }
 
     /// Zero in place of a denormal.
-    #[inline]
+    #[inline(always)]
     fn flushed(self) -> Self {
         if self.exponent_field() == 0 {
             Self::zero(self.is_negative())
@@ -117,13 +117,13 @@ pub(crate) trait Float: Copy + Debug {
     }
 
     /// The biased exponent as it is stored.
-    #[inline]
+    #[inline(always)]
     fn exponent_field(self) -> i32 {
         (self.magnitude() >> Self::FORMAT.fraction_bits) as i32
     }
 
     /// The power of two of the leading one, also for denormals.
-    #[inline]
+    #[inline(always)]
     fn leading_exponent(self) -> i32 {
         let (significand, exponent) = Self::FORMAT.split(self.magnitude());
         exponent + 63 - significand.leading_zeros() as i32
@@ -135,37 +135,37 @@ macro_rules! host_float {
         impl Float for $type {
             const FORMAT: Format = $format;
 
-            #[inline]
+            #[inline(always)]
             fn from_raw(bits: u64) -> Self {
                 Self::from_bits(bits as _)
             }
 
-            #[inline]
+            #[inline(always)]
             fn raw(self) -> u64 {
                 self.to_bits().into()
             }
 
-            #[inline]
+            #[inline(always)]
             fn widen(self) -> f64 {
                 self.into()
             }
 
-            #[inline]
+            #[inline(always)]
             fn nearest(value: f64) -> Self {
                 value as Self
             }
 
-            #[inline]
+            #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self + other
             }
 
-            #[inline]
+            #[inline(always)]
             fn times(self, other: Self) -> Self {
                 self * other
             }
 
-            #[inline]
+            #[inline(always)]
             fn times_plus(self, factor: Self, addend: Self) -> Self {
                 self.mul_add(factor, addend)
             }
@@ -183,12 +183,12 @@ macro_rules! half_float {
         pub(crate) struct $name(u16);
 
         impl $name {
-            #[inline]
+            #[inline(always)]
             pub(crate) const fn from_bits(bits: u16) -> Self {
                 Self(bits)
             }
 
-            #[inline]
+            #[inline(always)]
             pub(crate) const fn to_bits(self) -> u16 {
                 self.0
             }
@@ -197,22 +197,22 @@ macro_rules! half_float {
         impl Float for $name {
             const FORMAT: Format = $format;
 
-            #[inline]
+            #[inline(always)]
             fn from_raw(bits: u64) -> Self {
                 Self::from_bits(bits as u16)
             }
 
-            #[inline]
+            #[inline(always)]
             fn raw(self) -> u64 {
                 self.to_bits().into()
             }
 
-            #[inline]
+            #[inline(always)]
             fn widen(self) -> f64 {
-                Self::FORMAT.decode(self.raw())
+                Self::FORMAT.decode_to_single(self.0.into()).into()
             }
 
-            #[inline]
+            #[inline(always)]
             fn nearest(value: f64) -> Self {
                 Self::from_raw(Self::FORMAT.nearest(value))
             }

@@ -10,7 +10,7 @@ use crate::choices::{MinMaxDenormals, NanPair};
 ///
 /// Its methods are always inlined and never lend it out, so that a lane loop over a local
 /// [`Fpu::usual`] folds down to bare host instructions.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fpu {
     mode: FloatMode,
     tracking: bool,
@@ -31,7 +31,7 @@ impl Fpu {
     }
 
     /// A usual mode, which takes from a wave's `own` only what minimum and maximum do.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn usual(denormals_single: Denormals, own: FloatMode) -> Self {
         Self::new(FloatMode {
             denormals_single,
@@ -43,7 +43,7 @@ impl Fpu {
     }
 
     /// Whether it computes as some [`Self::usual`] does.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn is_usual(&self) -> bool {
         self.usual
     }
@@ -65,7 +65,7 @@ impl Fpu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn mode(&self) -> FloatMode {
         self.mode
     }
@@ -74,13 +74,13 @@ impl Fpu {
         self.raised
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn raise(&mut self, exceptions: Exceptions) {
         self.raised |= exceptions.when(self.tracking);
     }
 
     /// Runs the part of an instruction that overrides the wave's mode.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn under<T>(&mut self, mode: FloatMode, part: impl FnOnce(&mut Self) -> T) -> T {
         let mut inner = self.with_mode(mode);
         let result = part(&mut inner);
@@ -88,7 +88,7 @@ impl Fpu {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn rounding<F: Float>(&self) -> Rounding {
         if F::SINGLE {
             self.mode.round_single
@@ -97,7 +97,7 @@ impl Fpu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn denormals<F: Float>(&self) -> Denormals {
         if F::SINGLE {
             self.mode.denormals_single
@@ -107,7 +107,7 @@ impl Fpu {
     }
 
     /// What overflow does in the formats of 16 bits and fewer.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn narrow_overflow(&self) -> Overflow {
         if self.mode.saturate_f16 {
             Overflow::Saturate
@@ -116,18 +116,18 @@ impl Fpu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn saturates<F: Float>(&self) -> bool {
         self.mode.saturate_f16 && F::FORMAT.width() == 16
     }
 
-    #[inline]
+    #[inline(always)]
     fn host_suffices<F: Float>(&self) -> bool {
         !self.tracking && self.rounding::<F>() == Rounding::NearestEven && !self.saturates::<F>()
     }
 
     /// A source as arithmetic sees it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn input<F: Float>(&mut self, value: F) -> F {
         self.raise(Exceptions::INVALID.when(value.is_signalling()));
         if !self.denormals::<F>().keep_inputs {
@@ -138,7 +138,7 @@ impl Fpu {
     }
 
     /// A rounded result as it is written.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn output<F: Float>(&mut self, value: F) -> F {
         if self.denormals::<F>().keep_outputs {
             return value;
@@ -211,6 +211,11 @@ impl Fpu {
         if self.host_suffices::<F>() {
             return self.output(F::nearest(value));
         }
+        if !self.tracking && self.rounding::<F>() == Rounding::TowardZero {
+            let nearest = F::nearest(value);
+            let is_beyond = nearest.widen().abs() > value.abs();
+            return self.output(F::from_raw(nearest.raw() - u64::from(is_beyond)));
+        }
         self.evaluate(Formula::product(value, 1.0))
     }
 
@@ -219,17 +224,21 @@ impl Fpu {
     pub(crate) fn convert<From: Float, To: Float>(&mut self, value: From) -> To {
         let value = self.input(value).widen();
         let mode = self.mode.rounding(self.mode.round_wide);
-        self.under(mode, |fpu| fpu.round(value))
+        self.under(
+            mode,
+            #[inline(always)]
+            |fpu| fpu.round(value),
+        )
     }
 
     /// The smaller number, with -0 below +0. A quiet NaN loses to a number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn min<F: Float>(&mut self, a: F, b: F) -> F {
         self.choose(a, b, |a, b| precedes(a, b))
     }
 
     /// The larger number, with +0 above -0. A quiet NaN loses to a number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn max<F: Float>(&mut self, a: F, b: F) -> F {
         self.choose(a, b, |a, b| precedes(b, a))
     }
@@ -261,7 +270,7 @@ impl Fpu {
     }
 
     /// Applies the OMOD field: 1 doubles, 2 quadruples and 3 halves.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn omod<F: Float>(&mut self, value: F, field: u32) -> F {
         let suits_mode = !self.mode.ieee && !self.denormals::<F>().keep_outputs;
         if field == 0 || !(suits_mode || self.mode.omod_in_every_mode) {
@@ -283,7 +292,7 @@ impl Fpu {
     }
 
     /// Limits a result to the range from +0 to 1.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn clamp<F: Float>(&self, value: F) -> F {
         let one = F::nearest(1.0);
         if value.is_nan() && !self.mode.dx10_clamp {
@@ -299,7 +308,7 @@ impl Fpu {
 }
 
 /// Whether one number is below another, counting -0 as below +0.
-#[inline]
+#[inline(always)]
 fn precedes<F: Float>(a: F, b: F) -> bool {
     match (a.is_negative(), b.is_negative()) {
         (false, false) => a.raw() < b.raw(),
@@ -317,7 +326,7 @@ struct Formula {
 }
 
 impl Formula {
-    #[inline]
+    #[inline(always)]
     fn product(a: f64, b: f64) -> Self {
         Self {
             factors: [a, b],
@@ -326,7 +335,7 @@ impl Formula {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plus(self, addend: f64) -> Self {
         Self {
             addend: Some(addend),

@@ -18,6 +18,7 @@ use super::regions::Regions;
 use super::schedule::Schedule;
 use super::{Argument, Grid, Job, Kernarg, KernelFault, LaunchError, Printed};
 use crate::run::{Plain, Stepper, Watched};
+use crate::simd::Simd;
 use crate::{Code, Fault, FaultKind, Memory, Surroundings, Workgroup};
 
 /// What a work-item gets for a stack whose size the compiler does not know.
@@ -136,6 +137,7 @@ impl Dispatch {
             arguments: packet.arguments,
             argument_bytes: segment.bytes,
             scratch_bytes: packet.scratch_bytes,
+            simd: Simd::widest(),
         };
         let layout = Layout {
             base,
@@ -190,6 +192,12 @@ impl Dispatch {
     /// The most instructions that a workgroup runs.
     pub fn step_limit(&self) -> u64 {
         self.step_limit
+    }
+
+    /// Chooses the host's vector instructions, for tests and benchmarks.
+    #[doc(hidden)]
+    pub fn set_simd(&mut self, simd: Simd) {
+        self.launch.simd = simd;
     }
 
     /// The kernel's target and wave size.
@@ -254,10 +262,14 @@ impl Dispatch {
         self.launch.cluster.is_some()
     }
 
-    /// Runs every workgroup.
+    /// Runs every workgroup. The waves of neighbouring workgroups run in lock step, which is several
+    /// times quicker than [`Self::run_with`].
     pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
         let code: Vec<_> = self.code.iter().collect();
-        self.run_with(|job: Job<'_>| {
+        let scratch = &self.scratch[..self.threads];
+        let schedule = Schedule::new(self.grid, &self.launch, self.memory(), scratch)
+            .in_gangs(&self.code, self.step_limit);
+        let instructions = schedule.run(|job: Job<'_>| {
             let mut surroundings = Surroundings {
                 code: &code,
                 memory: self.memory(),
@@ -265,7 +277,9 @@ impl Dispatch {
             };
             self.run_turn(job.group, &mut surroundings, job.budget)
                 .map_err(|fault| self.explain(job.id, fault))
-        })
+        })?;
+        self.serve_hostcalls();
+        Ok(self.statistics(instructions))
     }
 
     /// Gives each workgroup to `runner`, turn after turn, until it has ended. Of several errors, the first

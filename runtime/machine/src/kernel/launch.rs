@@ -11,6 +11,7 @@ use wavetrap_object::{Setting, TargetId};
 use super::grid::{coordinates, volume};
 use crate::choices::{LaunchValue, UserSgpr};
 use crate::facts::Facts;
+use crate::simd::Simd;
 use crate::wave::scalars::{Scalar, slot};
 use crate::wave::vectors::row;
 use crate::{Allocation, AllocationError, Wave, Workgroup};
@@ -54,6 +55,7 @@ pub(super) struct Launch {
     pub(super) argument_bytes: Vec<u8>,
     /// The scratch memory of one work-item.
     pub(super) scratch_bytes: u32,
+    pub(super) simd: Simd,
 }
 
 fn words(value: u64) -> [u32; 2] {
@@ -92,6 +94,7 @@ impl Launch {
     /// A workgroup of `block` work-items that lacks only its id. Its scratch memory is at `scratch`.
     pub(super) fn workgroup(&self, block: [u32; 3], scratch: u64) -> Workgroup {
         let mut group = Workgroup::new(self.allocation, self.waves(block));
+        group.simd = self.simd;
         let user_sgprs = self.user_sgprs(scratch);
         let prologue = self.allocation.facts().preload_prologue;
         let skipped = prologue.filter(|_| self.preload(&kernarg_preload::LENGTH) > 0);
@@ -295,22 +298,28 @@ impl SystemSgprs {
     pub(super) fn set(&self, group: &mut Workgroup, id: [u32; 3]) {
         let waves = group.waves.len() as u32;
         for (wave, index) in group.waves.iter_mut().zip(0..) {
-            let facts = wave.facts;
-            let fill = |registers: &mut [u32], first: usize, values: &[LaunchValue]| {
-                for (register, &value) in registers.iter_mut().skip(first).zip(values) {
-                    *register = self.value(facts, value, id, index, waves);
-                }
-            };
-            fill(wave.sgprs_mut(), self.first, &self.enabled);
-            if let Some(first) = facts.first_launch_ttmp {
-                let first = usize::from(slot::TTMP) + first as usize;
-                fill(&mut wave.scalars.words, first, facts.launch_ttmps);
+            for (slot, value) in self.slots(wave.allocation()) {
+                wave.scalars.words[slot] = self.value(wave.facts, value, id, index, waves);
             }
         }
     }
 
+    /// Each value, with the slot of the scalar register that gets it.
+    pub(super) fn slots(
+        &self,
+        allocation: Allocation,
+    ) -> impl Iterator<Item = (usize, LaunchValue)> {
+        let facts = allocation.facts();
+        let sgprs = (self.first..allocation.sgprs() as usize).zip(self.enabled.iter().copied());
+        let ttmps = facts.first_launch_ttmp.into_iter().flat_map(|first| {
+            (usize::from(slot::TTMP) + first as usize..).zip(facts.launch_ttmps.iter().copied())
+        });
+        sgprs.chain(ttmps)
+    }
+
     /// What wave `index` of the `waves` in the workgroup `id` gets.
-    fn value(
+    #[inline]
+    pub(super) fn value(
         &self,
         facts: &Facts,
         value: LaunchValue,

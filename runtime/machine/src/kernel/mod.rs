@@ -16,12 +16,12 @@
 mod arguments;
 mod dispatch;
 mod error;
+mod gangs;
 mod grid;
 mod hostcall;
 mod launch;
 mod layout;
 mod packet;
-mod polling;
 mod printf;
 mod printf_buffer;
 mod regions;

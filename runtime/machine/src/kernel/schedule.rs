@@ -2,7 +2,7 @@
 //!
 //! The workgroups of a cluster start together and take turns, and count as one in what follows.
 //!
-//! A thread runs one workgroup at a time, to its end. Only if that polls memory, as it does for a
+//! A thread runs one workgroup or one gang at a time, to its end. Only if that polls memory, as it does for a
 //! lock or a grid-wide barrier, is it set aside so that others can run. So kernels whose workgroups
 //! wait for each other finish on any number of threads, and other kernels pay nothing for it.
 
@@ -13,10 +13,12 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use super::Grid;
+use super::gangs::{GangPlan, Gangs};
 use super::grid::{coordinates, volume};
 use super::launch::{Launch, SystemSgprs};
-use super::polling::Probe;
-use crate::{Host, Memory, NoHost, Workgroup};
+use crate::gang::Outcome;
+use crate::polling::Probe;
+use crate::{Code, Host, Memory, NoHost, Workgroup};
 
 /// The instructions of each wave in a workgroup's first turn. Turns double while it does not poll.
 const FIRST_TURN: u64 = 1 << 14;
@@ -61,6 +63,7 @@ pub(super) struct Schedule<'a> {
     memory: &'a Memory,
     /// The scratch memory of each thread.
     scratch: &'a [Range<u64>],
+    gangs: Option<GangPlan<'a>>,
     /// The first workgroup that no thread has taken.
     next: AtomicU64,
     /// The first that is not to run, because there is none or because it has failed.
@@ -81,9 +84,19 @@ impl<'a> Schedule<'a> {
             launch,
             memory,
             scratch,
+            gangs: None,
             next: AtomicU64::new(0),
             end: AtomicU64::new(volume(grid.groups()) / volume(launch.cluster_size())),
             busy: AtomicUsize::new(0),
+        }
+    }
+
+    /// Lets workgroups run in gangs, for as long as they can. The runner gets only what is then left.
+    pub(super) fn in_gangs(self, code: &'a [Code], step_limit: u64) -> Self {
+        let threads = self.scratch.len();
+        Self {
+            gangs: GangPlan::new(self.grid, self.launch, code, threads, step_limit),
+            ..self
         }
     }
 
@@ -130,6 +143,7 @@ impl<'a> Schedule<'a> {
     fn share(&self) -> impl Iterator<Item = u64> {
         // Threads that took one workgroup at a time would fight over the counter, and over cache lines.
         let stride = (volume(self.clusters()) / (64 * self.scratch.len() as u64)).clamp(1, 64);
+        let stride = stride.next_multiple_of(self.gangs.map_or(1, |it| it.groups as u64));
         std::iter::repeat_with(move || self.next.fetch_add(stride, Relaxed))
             .flat_map(move |start| start..start + stride)
             .take_while(|&index| index < self.end.load(Relaxed))
@@ -159,6 +173,19 @@ struct Resident<S> {
     turn: u64,
     /// While it waits, what it had in its thread's scratch memory.
     scratch: Vec<u8>,
+}
+
+impl<S> Resident<S> {
+    fn new(index: u64, groups: Vec<Workgroup>, states: Vec<([u32; 3], S)>) -> Self {
+        Self {
+            index,
+            groups,
+            states,
+            cluster: None,
+            turn: FIRST_TURN,
+            scratch: Vec::new(),
+        }
+    }
 }
 
 /// One thread.
@@ -208,6 +235,9 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
     fn run_share(&mut self) -> Result<(), Failure<E>> {
         let (schedule, room) = (self.schedule, self.room());
         let mut share = schedule.share();
+        if let Some(plan) = schedule.gangs {
+            self.run_gangs(plan, &mut share)?;
+        }
         // How many workgroups may wait, and for how many rounds no thread has got anywhere.
         let (mut quota, mut stalls) = (1, 0);
         loop {
@@ -231,6 +261,55 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
             } else {
                 (quota, stalls) = ((2 * self.waiting.len()).min(room), stalls + 1);
                 std::thread::yield_now();
+            }
+        }
+    }
+
+    /// Runs workgroups in gangs, until there are no more or some wait for others.
+    fn run_gangs(
+        &mut self,
+        plan: GangPlan<'a>,
+        share: &mut impl Iterator<Item = u64>,
+    ) -> Result<(), Failure<E>> {
+        let Schedule {
+            grid,
+            launch,
+            memory,
+            ..
+        } = *self.schedule;
+        let mut gangs = Gangs::new(plan, launch, grid, memory, self.scratch());
+        let mut members = Vec::new();
+        self.set_busy(true);
+        loop {
+            // A workgroup at the grid's edge may be smaller than the others, and then runs by itself.
+            let mut smaller = None;
+            members.clear();
+            for index in share.by_ref().take(plan.groups) {
+                let id = coordinates(index, self.schedule.clusters());
+                if grid.block_of(id) != grid.block {
+                    smaller = Some(index);
+                    break;
+                }
+                members.push((index, id));
+            }
+            if members.is_empty() && smaller.is_none() {
+                return Ok(());
+            }
+            let outcome = gangs.run(members.iter().map(|&(_, id)| id));
+            if let Outcome::Ended(instructions) = outcome {
+                self.instructions += instructions;
+            } else {
+                for (group, &(index, id)) in gangs.disband().into_iter().zip(&members) {
+                    let resident = Resident::new(index, vec![group], vec![(id, S::default())]);
+                    self.advance(resident, FIRST_TURN)?;
+                }
+            }
+            if let Some(index) = smaller {
+                let resident = self.start(index);
+                self.advance(resident, FIRST_TURN)?;
+            }
+            if outcome == Outcome::Polls || !self.waiting.is_empty() {
+                return Ok(());
             }
         }
     }
@@ -321,12 +400,8 @@ impl<'a, S: Default, E, R: Fn(Job<'_, S>) -> Result<(), E>> Worker<'a, S, R> {
             states.push((id, S::default()));
         }
         Resident {
-            index,
             cluster: launch.cluster.map(|_| Cluster::join(&mut groups)),
-            groups,
-            states,
-            turn: FIRST_TURN,
-            scratch: Vec::new(),
+            ..Resident::new(index, groups, states)
         }
     }
 

@@ -214,16 +214,6 @@ impl<'a> Context<'a> {
         is_in_range
     }
 
-    /// Whether a load of 16 bits clears the other half of its register.
-    pub(crate) fn d16_clears(&self) -> bool {
-        self.wave.facts.ecc_d16_clears && self.wave.allocation().sram_ecc()
-    }
-
-    pub(super) fn drops_stores(&self) -> bool {
-        let (wave, facts) = (&*self.wave, self.wave.facts);
-        wave.is(facts.xnack_error) && !wave.is(facts.allow_replay)
-    }
-
     /// The words from `address` on, if there are `size` bytes there.
     pub(crate) fn words_at(
         &mut self,
@@ -305,7 +295,7 @@ impl<'a> Context<'a> {
                         *whole = *whole & !mask | bits & mask;
                     }
                 }
-                Space::Memory if self.drops_stores() => {}
+                Space::Memory if self.wave.drops_stores() => {}
                 Space::Memory => put_bits(
                     &self.words_at(address, size, Some(lane), true)?[0],
                     mask,

@@ -5,7 +5,7 @@ use wavetrap_isa::{Encoding, Role};
 use super::op::Op;
 use crate::context::Context;
 use crate::lane_addresses::{LaneAddresses, Space};
-use crate::simd::{lanes_in, widest};
+use crate::simd::lanes_in;
 use crate::wave::scalars::Scalar;
 use crate::wave::vectors::Vgpr;
 
@@ -19,7 +19,7 @@ enum Aperture {
 impl Context<'_> {
     /// Fills `access` for the lanes that reach one space, and gives those that reach another.
     pub(super) fn generate_addresses(
-        &self,
+        &mut self,
         op: &Op,
         lanes: u64,
         access: &mut LaneAddresses,
@@ -69,10 +69,9 @@ impl Context<'_> {
             offset += self.wave.facts.m0_lds_address.get(self.wave.m0());
         }
         let (own, lanes) = (self.address_row(op, 0), self.wave.lanes());
-        widest(
-            self.avx2,
+        self.simd.run(
             #[inline(always)]
-            || {
+            |_| {
                 for (address, own) in access.addresses[..lanes].iter_mut().zip(&own.0) {
                     *address = own.wrapping_add(offset).into();
                 }
@@ -121,10 +120,9 @@ impl Context<'_> {
             }
             return;
         }
-        widest(
-            self.avx2,
+        self.simd.run(
             #[inline(always)]
-            || {
+            |_| {
                 for (lane, address) in access.addresses[..lanes].iter_mut().enumerate() {
                     *address =
                         base.wrapping_add(u64::from(high.0[lane]) << 32 | u64::from(low.0[lane]));

@@ -6,11 +6,11 @@ use wavetrap_isa::{
 };
 
 use super::dpp::Dpp;
-use super::fill::Fill;
-use super::lane::{ARGS, Alu, Function, Lanes, Signed};
+use super::lane::{ARGS, Alu, Function, Signed};
 use super::op::{Execute, Op, Plan};
 use super::pass::Pass;
 use super::source::{Merge, Select, Source};
+use super::sweep::{Input, Lanes};
 use super::{scalar, vector};
 use crate::FaultKind;
 use crate::context::{Context, Step};
@@ -21,28 +21,30 @@ use crate::wave::vectors::row;
 
 #[derive(Clone)]
 pub(crate) struct AluPlan {
-    pub(super) function: Function,
+    pub(crate) function: Function,
+    /// Whether it computes one value for the whole wave.
+    pub(crate) is_scalar: bool,
     /// Whether the float mode has a say.
     pub(super) uses_mode: bool,
-    pub(super) writes_scc: bool,
-    pub(super) writes_exec: bool,
+    pub(crate) writes_scc: bool,
+    pub(crate) writes_exec: bool,
     /// Where the value goes.
-    pub(super) dst: Storage,
+    pub(crate) dst: Storage,
     /// How many registers it fills.
-    pub(super) dst_words: u8,
+    pub(crate) dst_words: u8,
     /// Where the lanes' flags go.
-    pub(super) flags: Storage,
-    pub(super) merge: Merge,
-    pub(super) pass: Pass,
+    pub(crate) flags: Storage,
+    pub(crate) merge: Merge,
+    pub(crate) pass: Pass,
     /// How it runs, if it is a vector instruction.
     pub(super) path: Execute,
     pub(super) wave_size: WaveSize,
-    pub(super) extras: Option<Box<Extras>>,
+    pub(crate) extras: Option<Box<Extras>>,
 }
 
 /// What most instructions do without.
 #[derive(Clone)]
-pub(super) struct Extras {
+pub(crate) struct Extras {
     /// The pass for a packed instruction's upper halves.
     pub(super) upper: Option<Pass>,
     pub(super) dpp: Option<Dpp>,
@@ -83,9 +85,9 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     }
     let is_simple =
         extras.upper.is_none() && extras.dpp.is_none() && extras.omod == 0 && !lanes.alu.clamp;
-    let has_plain_sources = pass.sources.iter().all(Source::is_plain);
     let mut plan = AluPlan {
         function,
+        is_scalar,
         uses_mode: instruction.operands().any(|it| it.ty.element().is_float()),
         writes_scc: format.writes(RegisterFile::Scc),
         writes_exec: format.writes(RegisterFile::Exec),
@@ -104,7 +106,7 @@ pub(crate) fn plan_alu(op: &mut Op, mut function: Function) {
     if !is_scalar {
         plan.connect();
     }
-    let is_bare = is_simple && !plan.uses_mode && has_plain_sources;
+    let is_bare = plan.is_bare();
     op.execute = match (is_scalar, is_bare) {
         (true, _) if op.has(Trait::SavesExec) => scalar::change_exec,
         (true, true) => scalar::integer,
@@ -127,8 +129,8 @@ fn lanes(op: &Op) -> Lanes {
         ..Alu::PLAIN
     };
     Lanes {
-        inputs: [0; ARGS],
-        output: 0,
+        inputs: [Input::of_wave(0); ARGS],
+        output: [0; 2],
         alu,
     }
 }
@@ -218,7 +220,7 @@ impl Op {
 
     /// The plan of an instruction that [`plan_alu`] has chosen the plumbing for.
     #[inline]
-    pub(super) fn alu_plan(&self) -> &AluPlan {
+    pub(crate) fn alu_plan(&self) -> &AluPlan {
         match &self.plan {
             Plan::Alu(plan) => plan,
             _ => unreachable!("arithmetic has a plan"),
@@ -227,11 +229,26 @@ impl Op {
 }
 
 impl AluPlan {
+    /// Whether it only calls its behaviour, on integers as they are.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.extras.is_none() && !self.uses_mode && self.pass.sources.iter().all(Source::is_plain)
+    }
+
+    /// The pass for a packed instruction's upper halves.
+    #[inline]
+    pub(crate) fn upper(&self) -> Option<&Pass> {
+        self.extras.as_ref()?.upper.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn dpp(&self) -> Option<&Dpp> {
+        self.extras.as_ref()?.dpp.as_ref()
+    }
+
     /// Works out the rows and the path from the places.
     pub(super) fn connect(&mut self) {
-        let dpp = self.extras.as_ref().and_then(|it| it.dpp.as_ref());
         let (moved, output) = (
-            dpp.map(|it| it.argument),
+            self.dpp().map(|it| it.argument),
             self.dst.row().unwrap_or(row::RESULT),
         );
         for pass in self.passes() {
@@ -249,24 +266,21 @@ impl AluPlan {
     fn quickest_path(&self) -> Execute {
         let has_flags = self.flags != Storage::None || self.writes_exec;
         let fills = &self.pass.fills;
-        let is_shared = self.merge == Merge::WHOLE && fills.iter().all(Fill::is_shared);
-        let is_direct = is_shared && fills.is_empty() && !has_flags;
+        let is_direct = self.merge == Merge::WHOLE && fills.is_empty() && !has_flags;
         match (&self.extras, self.wave_size) {
             (Some(_), WaveSize::Wave32) => vector::general::<1>,
             (Some(_), WaveSize::Wave64) => vector::general::<2>,
             (None, WaveSize::Wave32) if is_direct => vector::direct::<1>,
             (None, WaveSize::Wave64) if is_direct => vector::direct::<2>,
-            (None, WaveSize::Wave32) if is_shared => vector::shared::<1>,
-            (None, WaveSize::Wave64) if is_shared => vector::shared::<2>,
             (None, WaveSize::Wave32) => vector::prepared::<1>,
             (None, WaveSize::Wave64) => vector::prepared::<2>,
         }
     }
 
-    /// Whether the host's arithmetic will do for it in this float mode.
+    /// Whether it has a loop, and the host's arithmetic will do for it in this float mode.
     #[inline]
-    pub(super) fn suits(&self, fpu: &Fpu) -> bool {
-        !self.uses_mode || fpu.is_usual()
+    pub(crate) fn has_loop_for(&self, fpu: &Fpu) -> bool {
+        self.function.all.is_some() && (!self.uses_mode || fpu.is_usual())
     }
 
     /// Moves the operand with `role` to the vector registers that lie `distance` rows away.

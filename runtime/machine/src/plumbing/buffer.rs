@@ -8,7 +8,6 @@ use super::op::Op;
 use crate::buffer::{Buffer, Swizzle};
 use crate::context::Context;
 use crate::lane_addresses::LaneAddresses;
-use crate::simd::widest;
 use crate::storage::Storage;
 use crate::wave::vectors::Vgpr;
 
@@ -19,18 +18,12 @@ impl Context<'_> {
         BufferDescriptor::new(self.wave.target(), std::array::from_fn(word))
     }
 
-    fn buffer(&self, op: &Op) -> Buffer {
+    fn buffer(&mut self, op: &Op) -> Buffer {
         let (descriptor, is_formatted) = (self.descriptor(op), op.has(Trait::Formatted));
-        let last = self.last_buffer.get();
-        last.filter(|it| it.is_for(descriptor, is_formatted))
-            .unwrap_or_else(|| {
-                let buffer = Buffer::new(descriptor, self.wave.facts, is_formatted);
-                self.last_buffer.set(Some(buffer));
-                buffer
-            })
+        *(self.common.last_buffer).get(descriptor, self.wave.facts, is_formatted)
     }
 
-    pub(super) fn address_buffer(&self, op: &Op, access: &mut LaneAddresses) {
+    pub(super) fn address_buffer(&mut self, op: &Op, access: &mut LaneAddresses) {
         let (plan, facts, lanes) = (op.access_plan(), self.wave.facts, self.wave.lanes());
         let buffer = self.buffer(op);
         if buffer.has_other_type {
@@ -73,10 +66,9 @@ impl Context<'_> {
 
         access.interleave = buffer.swizzle.map_or(4, Swizzle::word_distance);
         access.out_of_range_flag = facts.buffer_out_of_range;
-        widest(
-            self.avx2,
+        self.simd.run(
             #[inline(always)]
-            || {
+            |_| {
                 let addresses = access.addresses[..lanes].iter_mut().zip(0..64);
                 // Apart, the usual case is a loop of plain multiplications.
                 match buffer.swizzle {

@@ -6,18 +6,20 @@ use wavetrap_isa::{Modifier, Role};
 
 use super::op::Op;
 use crate::Wave;
-use crate::simd::lanes_in;
-use crate::wave::vectors::{BLOCK, block_of, flags_of, row};
+use crate::simd::{BLOCK, Block, Simd};
+use crate::wave::vectors::{Vgpr, row};
 
 const ROW: usize = 16;
 const BANK: usize = 4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Dpp {
+pub(crate) struct Dpp {
     /// Which of the behaviour's arguments the first source is.
-    pub(super) argument: usize,
+    pub(crate) argument: usize,
     /// The lane that each lane reads, if it is one of `sourced`.
-    from: [u8; 64],
+    from: Vgpr,
+    /// The lanes that read the other half of a wave64.
+    crossing: u64,
     sourced: u64,
     /// The lanes that may be written.
     enabled: u64,
@@ -52,7 +54,10 @@ impl Dpp {
         let lanes = op.instruction.isa().wave_size().lanes();
         Self {
             argument: op.has(Trait::Reversed).into(),
-            from: std::array::from_fn(|lane| from(lane).unwrap_or(lane) as u8),
+            from: Vgpr(std::array::from_fn(|lane| {
+                from(lane).unwrap_or(lane) as u32
+            })),
+            crossing: lanes_where(|lane| from(lane).is_some_and(|it| it / BLOCK != lane / BLOCK)),
             sourced: lanes_where(|lane| from(lane).is_some_and(|it| it < lanes)),
             enabled: u64::MAX,
             reads_zero: true,
@@ -60,30 +65,77 @@ impl Dpp {
         }
     }
 
-    /// Puts the moved source in its spare rows, and gives the lanes to write.
-    #[inline]
-    pub(super) fn move_lanes<const BLOCKS: usize>(&self, wave: &mut Wave, op: &Op) -> u64 {
-        let (active, mut sourced) = (wave.active(), self.sourced);
-        if !self.reads_inactive && active != wave.all_lanes {
-            for lane in lanes_in(active) {
-                sourced &= !((!active >> self.from[lane] & 1) << lane);
-            }
+    /// What one half of a wave reads, given that half's own words and the other's.
+    #[inline(always)]
+    fn permute(&self, simd: Simd, half: usize, own: &Block, other: &Block) -> Block {
+        let from = self.from.block(half);
+        let mut moved = simd.permute(own, from);
+        let crossing = half_of(self.crossing, half);
+        if crossing != 0 {
+            simd.blend(&mut moved, &simd.permute(other, from), crossing);
         }
-        for word in 0..op.words(Role::Src0) {
-            for block in 0..BLOCKS {
-                let source = &wave.rows[op.row(Role::Src0) + word].0;
-                let kept = flags_of((sourced >> (BLOCK * block)) as u32);
-                let from = &self.from[BLOCK * block..];
-                let moved = block_of(|lane| source[usize::from(from[lane]) % 64] & kept[lane]);
-                *wave.rows[row::MOVED + word].block_mut(block) = moved;
-            }
-        }
-        if self.reads_zero {
-            self.enabled
-        } else {
-            self.enabled & sourced
-        }
+        moved
     }
+
+    /// The lanes of one half that have a source, while those of `active` run.
+    #[inline(always)]
+    pub(crate) fn sourced(&self, simd: Simd, half: usize, active: u64) -> u32 {
+        let (own, other) = (half_of(active, half), half_of(active, half ^ 1));
+        let mut sourced = half_of(self.sourced, half);
+        let all_are_active = own == u32::MAX && (other == u32::MAX || self.crossing == 0);
+        if !self.reads_inactive && !all_are_active {
+            let (own, other) = (simd.flags_of(own), simd.flags_of(other));
+            sourced &= simd.mask_of(&self.permute(simd, half, &own, &other));
+        }
+        sourced
+    }
+
+    /// One word of the source as one half sees it, with zeros in the lanes that are not `sourced`.
+    #[inline(always)]
+    pub(crate) fn moved(
+        &self,
+        simd: Simd,
+        half: usize,
+        [own, other]: [&Block; 2],
+        sourced: u32,
+    ) -> Block {
+        let mut moved = [0; BLOCK];
+        simd.blend(&mut moved, &self.permute(simd, half, own, other), sourced);
+        moved
+    }
+
+    /// The lanes of one half that may be written.
+    #[inline(always)]
+    pub(crate) fn written(&self, half: usize, sourced: u32) -> u32 {
+        half_of(self.enabled, half) & if self.reads_zero { u32::MAX } else { sourced }
+    }
+
+    /// Puts the moved source in its spare rows, and gives the lanes to write.
+    #[inline(always)]
+    pub(super) fn move_lanes<const BLOCKS: usize>(
+        &self,
+        simd: Simd,
+        wave: &mut Wave,
+        op: &Op,
+    ) -> u64 {
+        let mut written = 0;
+        for half in 0..BLOCKS {
+            let sourced = self.sourced(simd, half, wave.active());
+            for word in 0..op.words(Role::Src0) {
+                let source = &wave.rows[op.row(Role::Src0) + word];
+                let halves = [source.block(half), source.block(half ^ 1)];
+                *wave.rows[row::MOVED + word].block_mut(half) =
+                    self.moved(simd, half, halves, sourced);
+            }
+            written |= u64::from(self.written(half, sourced)) << (BLOCK * half);
+        }
+        written
+    }
+}
+
+#[inline(always)]
+fn half_of(lanes: u64, half: usize) -> u32 {
+    (lanes >> (BLOCK * half)) as u32
 }
 
 fn lanes_where(holds: impl Fn(usize) -> bool) -> u64 {

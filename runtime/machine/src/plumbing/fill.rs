@@ -3,9 +3,9 @@
 use super::source::{Source, Word};
 use crate::Wave;
 use crate::context::Context;
+use crate::simd::{BLOCK, block_of, flags_of};
 use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
-use crate::wave::vectors::{BLOCK, block_of, flags_of};
 
 /// One row that is filled before a behaviour runs.
 #[derive(Clone, Copy, Debug)]
@@ -47,19 +47,6 @@ impl Fill {
             row: first as u16 + u16::from(word),
             with: Filling::new(source, word),
         })
-    }
-
-    pub(super) fn is_shared(&self) -> bool {
-        matches!(self.with, Filling::Shared(_))
-    }
-
-    /// Does the work of [`Self::run`] for one that [is shared](Self::is_shared).
-    #[inline]
-    pub(super) fn share<const BLOCKS: usize>(&self, wave: &mut Wave) {
-        if let Filling::Shared(shared) = self.with {
-            let word = shared.read(wave);
-            wave.rows[usize::from(self.row)].0[..BLOCKS * BLOCK].fill(word);
-        }
     }
 
     #[inline(always)]
@@ -113,7 +100,7 @@ fn fill_slowly(context: &mut Context, source: &Source, is_high: bool, row: u16, 
             if flushes {
                 words = words.map(|word| source.flush_half(word));
             }
-            words.map(|word| source.apply(word.into()) as u32)
+            source.apply_to(&words)
         }
         None if source.is_mask => flags_of((shared >> (BLOCK * block)) as u32),
         None => [(source.apply(shared) >> (32 * u32::from(is_high))) as u32; BLOCK],

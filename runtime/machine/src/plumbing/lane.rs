@@ -1,12 +1,9 @@
-//! Turns a function of one lane's values into one of bits, and into a loop over a wave.
+//! Turns a function of one lane's values into one of bits, and into one of a block of lanes.
 
-use std::marker::PhantomData;
-
-use crate::Wave;
+use super::sweep::{Input, Lanes, Sweep};
 use crate::choices::AtomicDenormals;
-use crate::fpu::{Bf16, Denormals, F16, Float, Fpu};
-use crate::simd::Avx2;
-use crate::wave::vectors::{BLOCK, Vgpr, mask_of};
+use crate::fpu::{Bf16, F16, Float, Fpu};
+use crate::simd::{BLOCK, Block, Simd};
 
 /// The most arguments that a behaviour has.
 pub(crate) const ARGS: usize = 4;
@@ -163,6 +160,8 @@ pub(crate) trait LaneFunction<Shape> {
     /// How many registers its value fills.
     fn fills(&self) -> usize;
 
+    fn has_flag(&self) -> bool;
+
     fn call(&self, alu: &mut Alu, args: &[u64; ARGS]) -> Outcome;
 }
 
@@ -171,8 +170,8 @@ pub(crate) trait BlockFunction<Shape>: Copy {
     /// Whether it takes or gives a float of single precision.
     const HAS_SINGLE: bool;
 
-    /// Computes one block of lanes, and gives their flags.
-    fn call_block(self, alu: Alu, rows: &mut [Vgpr], lanes: &Lanes, block: usize) -> u32;
+    /// Computes one block of lanes.
+    fn call_block(self, simd: Simd, alu: Alu, sweep: &mut Sweep, lanes: &Lanes, block: usize);
 }
 
 macro_rules! lane_functions {
@@ -192,6 +191,10 @@ macro_rules! lane_functions {
                 R::FILLS
             }
 
+            fn has_flag(&self) -> bool {
+                R::HAS_FLAG
+            }
+
             #[inline]
             fn call(&self, unit: &mut Alu, args: &[u64; ARGS]) -> Outcome {
                 $(let $alu = unit;)?
@@ -206,15 +209,15 @@ macro_rules! lane_functions {
             const HAS_SINGLE: bool = R::HAS_SINGLE $(|| $arg::IS_SINGLE)*;
 
             #[inline(always)]
-            fn call_block(self, mut unit: Alu, rows: &mut [Vgpr], lanes: &Lanes, block: usize) -> u32 {
-                $(let $arg = fetch::<$arg>(rows, lanes.inputs[$index], block);)*
+            fn call_block(self, simd: Simd, mut unit: Alu, sweep: &mut Sweep, lanes: &Lanes, block: usize) {
+                $(let $arg = fetch::<$arg>(sweep.blocks, lanes.inputs[$index], block);)*
                 let mut results = Results::EMPTY;
                 for lane in 0..BLOCK {
-                    unit.lane = (BLOCK * block + lane) as u32;
+                    unit.lane = sweep.first_lane(block) + lane as u32;
                     $(let $alu = &mut unit;)?
                     results.set(lane, self($($alu,)? $($arg::from_lane(join($arg, lane))),*).outcome());
                 }
-                results.store::<R>(rows, lanes.output, block)
+                results.store::<R>(simd, sweep, lanes, block)
             }
         }
     };
@@ -228,86 +231,36 @@ lane_functions!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 pub(crate) struct Function {
     /// How many registers its value fills.
     pub(crate) words: usize,
+    pub(crate) has_flag: bool,
     pub(crate) one: fn(&mut Alu, &[u64; ARGS]) -> Outcome,
-    /// Computes every lane in a usual float mode, and gives their flags.
-    pub(crate) all: Option<fn(Avx2, &mut Wave, &Lanes) -> u64>,
+    /// Computes whole blocks in a usual float mode.
+    pub(crate) all: Option<fn(Simd, &mut Sweep, &Lanes)>,
     /// Computes one lane from terms, if the behaviour is written for those too.
     pub(crate) symbolic: Option<super::terms::TermCall>,
 }
 
-/// The rows that one call of a behaviour on all lanes reads and writes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Lanes {
-    /// The first row of each argument.
-    pub(crate) inputs: [u16; ARGS],
-    pub(crate) output: u16,
-    pub(crate) alu: Alu,
-}
-
-/// Runs a behaviour on all lanes.
-///
-/// It takes the behaviour a second time, as a pointer. A generic call of the function itself goes
-/// through a shim that cannot be forced inline, which keeps the loop from being vectorised.
-pub(crate) struct Loop<Pointer, Shape>(PhantomData<(Pointer, Shape)>);
-
-impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
-    #[inline]
-    pub(crate) fn of(_: impl LaneFunction<Shape, Pointer = Pointer>) -> Self {
-        Self(PhantomData)
-    }
-
-    #[inline]
-    pub(crate) fn run(self, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
-        let flushes = lanes.alu.flushes || !wave.fpu.mode().denormals_single.keep_inputs;
-        if Pointer::HAS_SINGLE && flushes {
-            Self::run_with(Denormals::FLUSH, function, wave, lanes)
-        } else {
-            Self::run_with(Denormals::KEEP, function, wave, lanes)
-        }
-    }
-
-    #[inline(always)]
-    fn run_with(singles: Denormals, function: Pointer, wave: &mut Wave, lanes: &Lanes) -> u64 {
-        // Being constants, the float mode and the clamp fold away.
-        let alu = Alu {
-            fpu: Fpu::usual(singles, wave.fpu.mode()),
-            clamp: false,
-            ..lanes.alu
-        };
-        let (mut flags, mut block) = (0, 0);
-        loop {
-            let own = function.call_block(alu, &mut wave.rows, lanes, block);
-            flags |= u64::from(own) << (BLOCK * block % 64);
-            block += 1;
-            if BLOCK * block >= wave.lanes() {
-                return flags;
-            }
-        }
-    }
-}
-
 /// The low and the high words of a block of lanes.
-type Block<'a> = [&'a [u32; BLOCK]; 2];
+type Words<'a> = [&'a Block; 2];
 
-#[inline]
-fn fetch<T: Lane>(rows: &[Vgpr], row: u16, block: usize) -> Block<'_> {
-    let row = usize::from(row);
-    [
-        rows[row].block(block),
-        rows[row + T::WORDS - 1].block(block),
-    ]
+#[inline(always)]
+fn fetch<T: Lane>(blocks: &[Block], input: Input, block: usize) -> Words<'_> {
+    let low = &blocks[input.index(0, block)];
+    match T::WORDS {
+        1 => [low, low],
+        _ => [low, &blocks[input.index(1, block)]],
+    }
 }
 
-#[inline]
-fn join([low, high]: Block, lane: usize) -> u64 {
+#[inline(always)]
+fn join([low, high]: Words, lane: usize) -> u64 {
     u64::from(high[lane]) << 32 | u64::from(low[lane])
 }
 
 /// What a block of lanes gives. It is held apart, so that it may go to a source's registers.
 struct Results {
-    words: [[u32; BLOCK]; 2],
+    words: [Block; 2],
     /// All ones in each lane whose flag is set.
-    flags: [u32; BLOCK],
+    flags: Block,
 }
 
 impl Results {
@@ -322,11 +275,15 @@ impl Results {
         self.flags[lane] = u32::from(flag == Some(true)).wrapping_neg();
     }
 
-    #[inline]
-    fn store<R: Output>(&self, rows: &mut [Vgpr], row: u16, block: usize) -> u32 {
+    #[inline(always)]
+    fn store<R: Output>(&self, simd: Simd, sweep: &mut Sweep, lanes: &Lanes, block: usize) {
+        let active = sweep.active[block];
         for word in 0..R::FILLS {
-            *rows[usize::from(row) + word].block_mut(block) = self.words[word];
+            let register = &mut sweep.blocks[lanes.output[word] as usize + block];
+            simd.blend(register, &self.words[word], active);
         }
-        if R::HAS_FLAG { mask_of(&self.flags) } else { 0 }
+        if R::HAS_FLAG {
+            sweep.flags[block] = simd.mask_of(&self.flags) & active;
+        }
     }
 }

@@ -5,8 +5,8 @@ use wavetrap_isa::Role;
 use super::op::Op;
 use crate::context::{Context, Step};
 use crate::lane_addresses::LaneAddresses;
-use crate::simd::{lanes_in, widest};
-use crate::wave::vectors::{BLOCK, block_of, flags_of, row};
+use crate::simd::{BLOCK, block_of, flags_of, lanes_in};
+use crate::wave::vectors::row;
 
 /// The lanes that the host moves at once.
 const OCTET: usize = 8;
@@ -44,10 +44,9 @@ impl LdsAddresses {
 impl Context<'_> {
     /// Loads an instruction's destination.
     pub(crate) fn load_from_lds(&mut self, op: &Op) -> Step {
-        widest(
-            self.avx2,
+        self.simd.run(
             #[inline(always)]
-            move || {
+            move |_| {
                 let offset = op.access_plan().offset;
                 let located = self.lds_addresses(op, offset);
                 self.load_lds(op, located, offset, op.row(Role::Dst), op.words(Role::Dst))
@@ -57,10 +56,9 @@ impl Context<'_> {
 
     /// Stores an instruction's data.
     pub(crate) fn store_to_lds(&mut self, op: &Op) -> Step {
-        widest(
-            self.avx2,
+        self.simd.run(
             #[inline(always)]
-            move || {
+            move |_| {
                 let offset = op.access_plan().offset;
                 let located = self.lds_addresses(op, offset);
                 self.store_lds(

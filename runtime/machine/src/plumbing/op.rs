@@ -1,5 +1,7 @@
 //! An instruction with all that can be worked out before it runs.
 
+use std::ops::Range;
+
 use wavetrap_isa::Operand;
 use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Instruction, Modifier, Role, Unit};
@@ -18,6 +20,14 @@ pub(crate) struct Span {
     /// How many registers it has.
     pub(crate) words: u8,
     pub(crate) written: bool,
+}
+
+impl Span {
+    /// Its rows, which a scalar operand has none of.
+    pub(crate) fn rows(&self) -> Range<usize> {
+        let first = self.place.row();
+        first.map_or(0..0, |first| first..first + usize::from(self.words))
+    }
 }
 
 /// What the plumbing of each kind of instruction needs.

@@ -1,20 +1,21 @@
 //! One call of a behaviour on all lanes, with what prepares its arguments.
 
 use super::fill::Fill;
-use super::lane::{ARGS, Lanes};
+use super::lane::ARGS;
 use super::source::Source;
+use super::sweep::{Input, Lanes};
 use crate::storage::Storage;
 use crate::wave::vectors::row;
 
 /// A packed instruction has two of these, and any other has one.
 #[derive(Clone)]
-pub(super) struct Pass {
-    /// The rows of the arguments once they are prepared, and of the result.
-    pub(super) lanes: Lanes,
+pub(crate) struct Pass {
+    /// Where the arguments are once they are prepared, and where the result goes.
+    pub(crate) lanes: Lanes,
     /// What puts the arguments there.
     pub(super) fills: Vec<Fill>,
     pub(super) count: u8,
-    pub(super) sources: [Source; ARGS],
+    pub(crate) sources: [Source; ARGS],
 }
 
 impl Pass {
@@ -35,11 +36,16 @@ impl Pass {
                 source.place = Storage::Rows(row::MOVED as u16);
             }
             let spare = row::SOURCES + 2 * index;
-            self.lanes.inputs[index] = source.whole_row().unwrap_or(spare) as u16;
+            self.lanes.inputs[index] = Input::of_wave(source.whole_row().unwrap_or(spare));
             if source.whole_row().is_none() {
                 self.fills.extend(Fill::all(source, spare));
             }
         }
-        self.lanes.output = output as u16;
+        self.lanes.output = Input::of_wave(output).first;
+    }
+
+    /// The sources that the behaviour takes.
+    pub(crate) fn arguments(&self) -> &[Source] {
+        &self.sources[..self.count.into()]
     }
 }

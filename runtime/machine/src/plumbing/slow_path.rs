@@ -9,9 +9,10 @@ use wavetrap_isa::{Encoding, Role};
 use super::op::{Op, Plan, Span};
 use crate::Wave;
 use crate::context::{Context, Step};
+use crate::simd::BLOCK;
 use crate::storage::Storage;
 use crate::wave::scalars::slot;
-use crate::wave::vectors::{BLOCK, Vgpr, row};
+use crate::wave::vectors::{Vgpr, row};
 
 const TTMPS: Range<usize> = slot::TTMP as usize..slot::EXEC as usize;
 const SOURCES: [Role; 3] = [Role::Src0, Role::Src1, Role::Src2];
@@ -84,17 +85,12 @@ impl Op {
     }
 
     /// The operands of both halves of a pair, or of a single instruction.
-    fn all_spans(&self) -> impl Iterator<Item = &Span> + Clone {
+    pub(crate) fn all_spans(&self) -> impl Iterator<Item = &Span> + Clone {
         let halves = [Some(self), self.second.as_deref()].into_iter().flatten();
         halves
             .flat_map(|half| &half.spans)
             .filter(|span| span.words > 0)
     }
-}
-
-fn rows(span: &Span) -> Range<usize> {
-    let first = span.place.row();
-    first.map_or(0..0, |first| first..first + usize::from(span.words))
 }
 
 /// Where a wave's registers end.
@@ -254,7 +250,7 @@ fn prepare(wave: &mut Wave, span: &Span, extents: &Extents) {
             wave.scalars.words[index] = wave.scalars.words[0];
         }
     }
-    let rows = rows(span);
+    let rows = span.rows();
     if rows.end > wave.rows.len() {
         wave.rows.resize(rows.end, Vgpr::ZERO);
     }
@@ -269,7 +265,7 @@ fn prepare(wave: &mut Wave, span: &Span, extents: &Extents) {
 
 /// Moves what `active` lanes have written to shared VGPRs, or to other names for AGPRs, into place.
 fn write_back(wave: &mut Wave, span: &Span, extents: &Extents, active: u64) {
-    for row in rows(span) {
+    for row in span.rows() {
         if extents.shared.contains(&row) {
             let own = &mut wave.rows[row];
             let mut upper = Vgpr::ZERO;

@@ -5,6 +5,7 @@ use wavetrap_isa::{Element, Encoding, Modifier, Operand, Role, Type, Value};
 
 use super::op::Op;
 use crate::fpu::{F16, Float};
+use crate::simd::{Block, block_of};
 use crate::storage::Storage;
 
 /// Some bits of a word.
@@ -60,7 +61,7 @@ impl BitField {
 
 /// A change to a word with no branch in it, for loops over lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Word {
+pub(crate) struct Word {
     left: u32,
     /// A shift that keeps the sign.
     right: u32,
@@ -69,8 +70,15 @@ pub(super) struct Word {
 }
 
 impl Word {
+    pub(crate) const SAME: Self = Self {
+        left: 0,
+        right: 0,
+        kept: u32::MAX,
+        flipped: 0,
+    };
+
     #[inline(always)]
-    pub(super) fn apply(self, word: u32) -> u32 {
+    pub(crate) fn apply(self, word: u32) -> u32 {
         let shifted = word
             .wrapping_shl(self.left)
             .cast_signed()
@@ -96,14 +104,14 @@ pub(super) enum Select {
 
 /// One argument of a behaviour.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Source {
-    pub(super) place: Storage,
+pub(crate) struct Source {
+    pub(crate) place: Storage,
     pub(super) role: Option<Role>,
     pub(super) select: Select,
     /// Whether it has 64 bits.
-    pub(super) wide: bool,
+    pub(crate) wide: bool,
     /// Whether it is a bit for each lane.
-    pub(super) is_mask: bool,
+    pub(crate) is_mask: bool,
     /// Whether a half that it widens is flushed, whatever the mode says.
     pub(super) flushes: bool,
     /// The sign bits that an absolute value clears.
@@ -223,17 +231,17 @@ impl Source {
         }
     }
 
-    pub(super) fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         self.select == Select::Whole && self.cleared == 0 && self.flipped == 0
     }
 
     /// Its first row, if the behaviour gets those as they are.
-    pub(super) fn whole_row(&self) -> Option<usize> {
+    pub(crate) fn whole_row(&self) -> Option<usize> {
         self.place.row().filter(|_| self.is_plain())
     }
 
     /// What it does to its low or its high word, where that is only to shift and mask.
-    pub(super) fn word(&self, is_high: bool) -> Option<Word> {
+    pub(crate) fn word(&self, is_high: bool) -> Option<Word> {
         let (part, signed) = match self.select {
             Select::BitField(part, signed) if !is_high => (part, signed),
             Select::Halves(_) | Select::Widened(_) | Select::WidenedBf16(_) if !is_high => {
@@ -264,16 +272,44 @@ impl Source {
         (half.flushed().raw() as u32) << part.shift
     }
 
+    /// Whether it widens a half that it flushes first, whatever the mode says.
+    pub(crate) fn flushes_half(&self) -> bool {
+        self.flushes && matches!(self.select, Select::Widened(_))
+    }
+
+    /// [`Self::apply`] for a block of words. Each arm is a loop with no branch in it.
+    #[inline(always)]
+    pub(crate) fn apply_to(&self, words: &Block) -> Block {
+        macro_rules! with {
+            ($select:expr) => {{
+                let source = Self {
+                    select: $select,
+                    ..*self
+                };
+                block_of(
+                    #[inline(always)]
+                    |lane| source.apply(words[lane].into()) as u32,
+                )
+            }};
+        }
+        match self.select {
+            Select::Widened(part) => with!(Select::Widened(part)),
+            Select::WidenedBf16(part) => with!(Select::WidenedBf16(part)),
+            Select::Halves(uppers) => with!(Select::Halves(uppers)),
+            other => with!(other),
+        }
+    }
+
     /// What the behaviour gets for the bits in the register.
     #[inline(always)]
-    pub(super) fn apply(&self, bits: u64) -> u64 {
+    pub(crate) fn apply(&self, bits: u64) -> u64 {
         let word = bits as u32;
         let selected = match self.select {
             Select::Whole => bits,
             Select::BitField(part, signed) => part.get(word, signed).into(),
             Select::Halves(uppers) => {
-                let [low, high] = uppers.map(|upper| BitField::half(upper).get(word, false));
-                (high << 16 | low).into()
+                let half = |index: usize| BitField::half(uppers[index]).get(word, false);
+                (half(1) << 16 | half(0)).into()
             }
             Select::WidenedBf16(part) => (part.get(word, false) << 16).into(),
             Select::Widened(part) => {
@@ -314,14 +350,14 @@ enum Rest {
 
 /// Where a result goes in its register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Merge {
+pub(crate) struct Merge {
     result: Word,
     /// The bits of the register that stay.
     kept: u32,
 }
 
 impl Merge {
-    pub(super) const WHOLE: Self = Self::at(BitField::WHOLE, Rest::Zeros);
+    pub(crate) const WHOLE: Self = Self::at(BitField::WHOLE, Rest::Zeros);
 
     const fn at(part: BitField, rest: Rest) -> Self {
         let result = Word {
@@ -362,7 +398,7 @@ impl Merge {
     }
 
     #[inline(always)]
-    pub(super) fn apply(self, old: u32, result: u32) -> u32 {
+    pub(crate) fn apply(self, old: u32, result: u32) -> u32 {
         old & self.kept | self.result.apply(result)
     }
 }

@@ -3,79 +3,71 @@
 use wavetrap_isa::Role;
 
 use super::alu::AluPlan;
-use super::lane::{Alu, Lanes};
+use super::lane::Alu;
 use super::op::{Op, Plan};
 use super::pass::Pass;
 use super::source::Merge;
+use super::sweep::{Input, Lanes, Sweep};
+use crate::Wave;
 use crate::context::{Context, Step};
-use crate::simd::{lanes_in, widest};
+use crate::simd::{BLOCK, Block, Simd, blend, block_of, lanes_in};
 use crate::storage::Storage;
 use crate::wave::scalars::Scalar;
-use crate::wave::vectors::{BLOCK, Vgpr, blend, block_of, row};
+use crate::wave::vectors::{Vgpr, row};
 
-/// From whole registers straight to whole registers, in every lane.
-pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    let (plan, wave) = (op.alu_plan(), &mut *context.wave);
-    let is_usual = wave.active() == wave.all_lanes && plan.suits(&wave.fpu);
-    let (Some(all), Some(wide), true) = (plan.function.all, context.avx2, is_usual) else {
-        return prepared::<BLOCKS>(context, op);
+/// Computes the `active` lanes of a wave by a behaviour's loop, and gives their flags.
+#[inline(always)]
+fn sweep<const BLOCKS: usize>(
+    simd: Simd,
+    wave: &mut Wave,
+    plan: &AluPlan,
+    lanes: &Lanes,
+    active: u64,
+) -> u64 {
+    let mut flags = [0; 2];
+    let mut sweep = Sweep {
+        blocks: bytemuck::cast_slice_mut(&mut wave.rows),
+        chosen: (1 << BLOCKS) - 1,
+        upper_halves: 1,
+        active: &[active as u32, (active >> BLOCK) as u32],
+        flags: &mut flags,
+        mode: wave.fpu.mode(),
     };
-    all(wide, wave, &plan.pass.lanes);
+    plan.function.sweep(simd, &mut sweep, lanes);
+    u64::from(flags[1]) << BLOCK | u64::from(flags[0])
+}
+
+/// From whole registers straight to whole registers.
+pub(super) fn direct<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
+    let (plan, active) = (op.alu_plan(), context.wave.active());
+    if !plan.has_loop_for(&context.wave.fpu) {
+        return general::<BLOCKS>(context, op);
+    }
+    sweep::<BLOCKS>(context.simd, context.wave, plan, &plan.pass.lanes, active);
     Ok(())
 }
 
-/// Runs vector arithmetic that has scalar sources or flags.
-pub(super) fn shared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    let Some(wide) = context.avx2 else {
-        return general::<BLOCKS>(context, op);
-    };
-    wide.run(
-        #[inline(always)]
-        move || {
-            let (plan, wave) = (op.alu_plan(), &mut *context.wave);
-            let is_usual = wave.active() == wave.all_lanes && plan.suits(&wave.fpu);
-            let (Some(all), true) = (plan.function.all, is_usual) else {
-                return prepared::<BLOCKS>(context, op);
-            };
-            for fill in &plan.pass.fills {
-                fill.share::<BLOCKS>(wave);
-            }
-            let flags = all(wide, wave, &plan.pass.lanes);
-            store_flags(context, plan, flags);
-            Ok(())
-        },
-    )
-}
-
-/// With masks, source modifiers, parts of registers or inactive lanes.
-#[inline(never)]
+/// With scalar sources, masks, source modifiers, parts of registers or flags.
 pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    let Some(wide) = context.avx2 else {
-        return general::<BLOCKS>(context, op);
-    };
-    wide.run(
+    context.simd.run(
         #[inline(always)]
-        move || {
-            let plan = op.alu_plan();
-            let (Some(all), true) = (plan.function.all, plan.suits(&context.wave.fpu)) else {
+        move |simd| {
+            let (plan, active) = (op.alu_plan(), context.wave.active());
+            if !plan.has_loop_for(&context.wave.fpu) {
                 return general::<BLOCKS>(context, op);
-            };
+            }
             for fill in &plan.pass.fills {
                 fill.run::<BLOCKS>(context);
             }
-            let active = context.wave.active();
-            let flags = if active == context.wave.all_lanes && plan.merge == Merge::WHOLE {
-                all(wide, context.wave, &plan.pass.lanes)
+            let flags = if plan.merge == Merge::WHOLE {
+                sweep::<BLOCKS>(simd, context.wave, plan, &plan.pass.lanes, active)
             } else {
-                let lanes = Lanes {
-                    output: row::RESULT as u16,
-                    ..plan.pass.lanes
-                };
-                let flags = all(wide, context.wave, &lanes);
+                let lanes = plan.pass.lanes.with_output(Input::of_wave(row::RESULT));
+                let flags = sweep::<BLOCKS>(simd, context.wave, plan, &lanes, active);
                 store_value::<BLOCKS>(context, plan, active);
                 flags
             };
-            store_flags(context, plan, flags & active);
+            store_flags(context, plan, flags);
             Ok(())
         },
     )
@@ -84,19 +76,17 @@ pub(super) fn prepared<const BLOCKS: usize>(context: &mut Context, op: &Op) -> S
 /// With DPP, packed halves, output modifiers or any float mode.
 #[inline(never)]
 pub(super) fn general<const BLOCKS: usize>(context: &mut Context, op: &Op) -> Step {
-    widest(
-        context.avx2,
+    context.simd.run(
         #[inline(always)]
-        move || {
+        move |simd| {
             let plan = op.alu_plan();
-            let extras = plan.extras.as_deref();
             let mut active = context.wave.active();
-            if let Some(dpp) = extras.and_then(|extras| extras.dpp.as_ref()) {
-                active &= dpp.move_lanes::<BLOCKS>(context.wave, op);
+            if let Some(dpp) = plan.dpp() {
+                active &= dpp.move_lanes::<BLOCKS>(simd, context.wave, op);
             }
             let mut alu = plan.unit(context.wave.fpu);
             let flags = compute::<BLOCKS>(context, plan, None, &mut alu, active);
-            if let Some(upper) = extras.and_then(|extras| extras.upper.as_ref()) {
+            if let Some(upper) = plan.upper() {
                 compute::<BLOCKS>(context, plan, Some(upper), &mut alu, active);
                 if plan.dst_words == 1 {
                     join_halves::<BLOCKS>(&mut context.wave.rows);
@@ -123,15 +113,11 @@ fn compute<const BLOCKS: usize>(
     for fill in &pass.fills {
         fill.run::<BLOCKS>(context);
     }
-    let all = plan.function.all.filter(|_| plan.suits(&context.wave.fpu));
-    let (Some(all), Some(wide)) = (all, context.avx2) else {
+    if !plan.has_loop_for(&context.wave.fpu) {
         return lane_by_lane(context, plan, pass, output, alu, active);
-    };
-    let lanes = Lanes {
-        output: output as u16,
-        ..pass.lanes
-    };
-    let flags = all(wide, context.wave, &lanes);
+    }
+    let lanes = pass.lanes.with_output(Input::of_wave(output));
+    let flags = sweep::<BLOCKS>(context.simd, context.wave, plan, &lanes, active);
     if alu.clamp {
         for word in &mut context.wave.rows[output].0[..BLOCKS * BLOCK] {
             *word = alu.fpu.clamp(f32::from_bits(*word)).to_bits();
@@ -152,8 +138,11 @@ fn lane_by_lane(
     let mut flags = 0;
     for lane in lanes_in(active) {
         let args = std::array::from_fn(|index| {
-            let words = 1 + usize::from(pass.sources[index].wide);
-            context.lane_value(Storage::Rows(pass.lanes.inputs[index]), words, lane)
+            let blocks = bytemuck::cast_slice(&context.wave.rows);
+            match pass.lanes.inputs[index].value(blocks, lane / BLOCK, lane % BLOCK) {
+                value if pass.sources[index].wide => value,
+                value => (value as u32).into(),
+            }
         });
         alu.lane = lane as u32;
         let outcome = (plan.function.one)(alu, &args);
@@ -164,6 +153,12 @@ fn lane_by_lane(
     flags
 }
 
+/// The results of a packed instruction's two passes, as the halves of one register.
+#[inline(always)]
+pub(crate) fn side_by_side(lower: &Block, upper: &Block) -> Block {
+    block_of(|lane| upper[lane] << 16 | lower[lane] & 0xffff)
+}
+
 #[inline]
 fn join_halves<const BLOCKS: usize>(rows: &mut [Vgpr]) {
     for block in 0..BLOCKS {
@@ -171,8 +166,7 @@ fn join_halves<const BLOCKS: usize>(rows: &mut [Vgpr]) {
             rows[row::RESULT].block(block),
             rows[row::RESULT + 1].block(block),
         );
-        let joined = block_of(|lane| upper[lane] << 16 | lower[lane] & 0xffff);
-        *rows[row::RESULT].block_mut(block) = joined;
+        *rows[row::RESULT].block_mut(block) = side_by_side(lower, upper);
     }
 }
 

@@ -1,18 +1,17 @@
 //! The usual access to memory, which is checked once for all lanes.
 
 use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use crate::Wave;
 use crate::context::Context;
 use crate::lane_addresses::low_bytes;
 use crate::lane_addresses::{LaneAddresses, Space};
 use crate::memory::put_bits;
-use crate::simd::{lanes_in, widest};
-use crate::wave::vectors::BLOCK;
+use crate::simd::{BLOCK, lanes_in};
 
 /// Words of memory that hold all that a access moves.
-pub(super) struct Window<'a> {
+pub(crate) struct Window<'a> {
     access: &'a LaneAddresses,
     words: &'a [AtomicU32],
     /// The first word's address.
@@ -22,7 +21,7 @@ pub(super) struct Window<'a> {
 
 impl<'a> Context<'a> {
     /// The part of one region that has `size` aligned bytes for every lane, if there is one.
-    pub(super) fn window<'b>(
+    pub(crate) fn window<'b>(
         &mut self,
         access: &'b LaneAddresses,
         size: usize,
@@ -33,15 +32,14 @@ impl<'a> Context<'a> {
     {
         if access.space != Space::Memory
             || !access.all_in_range(size as u32)
-            || write && self.drops_stores()
+            || write && self.wave.drops_stores()
         {
             return None;
         }
         let count = self.wave.lanes();
-        let survey = widest(
-            self.avx2,
+        let survey = self.simd.run(
             #[inline(always)]
-            || access.survey(count),
+            |_| access.survey(count),
         );
         let (words, unit) = (size.div_ceil(4), size.min(4));
         let extent = survey
@@ -140,6 +138,38 @@ impl Window<'_> {
     pub(super) fn load_small(&self, lane: usize, size: u32) -> u32 {
         let address = self.access.addresses[lane];
         self.words[self.index(address)].load(Relaxed) >> (8 * (address % 4)) & low_bytes(size)
+    }
+
+    /// Takes each lane's word through `change`, atomically if other threads share the memory.
+    #[inline]
+    pub(crate) fn update(
+        &self,
+        is_shared: bool,
+        olds: &mut [u32; 64],
+        mut change: impl FnMut(usize, u32) -> u32,
+    ) {
+        let LaneAddresses { addresses, .. } = self.access;
+        let mut left = self.access.lanes;
+        while let Some(first) = lanes_in(left).next() {
+            let word = &self.words[self.index(addresses[first])];
+            if !is_shared {
+                olds[first] = word.load(Relaxed);
+                word.store(change(first, olds[first]), Relaxed);
+                left &= left - 1;
+                continue;
+            }
+            // Neighbours at one address take one turn at it, as the lanes of a reduction do.
+            let same = lanes_in(left).take_while(|&lane| addresses[lane] == addresses[first]);
+            let same: u64 = same.map(|lane| 1 << lane).sum();
+            let _always_changes = word.fetch_update(SeqCst, SeqCst, |mut value| {
+                for lane in lanes_in(same) {
+                    olds[lane] = value;
+                    value = change(lane, value);
+                }
+                Some(value)
+            });
+            left &= !same;
+        }
     }
 
     /// Neighbours in one word are stored together, since a part of a word takes an atomic.

@@ -165,8 +165,11 @@ pub(super) struct Registers {
     lanes: Vec<u64>,
     /// The bits of those that have been written with an undefined value. In the others all are.
     derived_scalars: FxHashMap<u8, (u32, Origin)>,
-    derived_rows: Vec<Option<Box<([u32; 64], Origin)>>>,
+    derived_rows: Vec<Option<Box<DerivedRow>>>,
 }
+
+/// The undefined bits of each lane, and where they came from.
+type DerivedRow = ([u32; 64], Origin);
 
 impl Registers {
     /// Those of a wave that has been given the SGPRs of `sgprs` and the first `vgprs` VGPRs.

@@ -154,6 +154,15 @@ impl Wave {
         self.put_each(bits, [value as u32, (value >> 32) as u32]);
     }
 
+    /// Whether a load of 16 bits clears the other half of its register.
+    pub(crate) fn d16_clears(&self) -> bool {
+        self.facts.ecc_d16_clears && self.allocation.sram_ecc()
+    }
+
+    pub(crate) fn drops_stores(&self) -> bool {
+        self.is(self.facts.xnack_error) && !self.is(self.facts.allow_replay)
+    }
+
     /// Brings what each instruction asks about up to date with the hwregs.
     fn refresh(&mut self) {
         let facts = self.facts;

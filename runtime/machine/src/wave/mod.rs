@@ -15,8 +15,9 @@ use wavetrap_isa::{Isa, Target};
 use crate::facts::Facts;
 use crate::footprint::Footprint;
 use crate::fpu::Fpu;
+use crate::simd::BLOCK;
 use scalars::Scalars;
-use vectors::{BLOCK, Vgpr, row};
+use vectors::{Vgpr, row};
 
 /// Whether a wave can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,76 +3,23 @@
 use wavetrap_isa::{Register, RegisterFile};
 
 use super::{Allocation, Wave};
-
-/// The lanes that a loop takes at a time: all of a wave32, and half of a wave64.
-pub(crate) const BLOCK: usize = 32;
-
-/// A word for each lane of a block. Unlike `array::from_fn`, it is always inlined.
-#[inline(always)]
-pub(crate) fn block_of(word: impl Fn(usize) -> u32) -> [u32; BLOCK] {
-    let mut block = [0; BLOCK];
-    for (lane, own) in block.iter_mut().enumerate() {
-        *own = word(lane);
-    }
-    block
-}
-
-/// Each lane's bit. Were they seen as constants, the optimiser would treat some lanes one by one.
-#[inline]
-fn lane_bits() -> &'static [u32; BLOCK] {
-    static BITS: [u32; BLOCK] = {
-        let (mut bits, mut lane) = ([0; BLOCK], 0);
-        while lane < BLOCK {
-            bits[lane] = 1 << lane;
-            lane += 1;
-        }
-        bits
-    };
-    std::hint::black_box(&BITS)
-}
-
-/// The mask of the lanes that hold all ones. The others must hold zero.
-#[inline]
-pub(crate) fn mask_of(flags: &[u32; BLOCK]) -> u32 {
-    let bits = flags.iter().zip(lane_bits());
-    bits.fold(0, |mask, (flag, bit)| mask | flag & bit)
-}
-
-/// All ones in the lanes of `mask`, and zero in the others.
-#[inline]
-pub(crate) fn flags_of(mask: u32) -> [u32; BLOCK] {
-    let bits = lane_bits();
-    block_of(|lane| u32::from(mask & bits[lane] != 0).wrapping_neg())
-}
-
-/// Takes the lanes of `mask` from `other`.
-#[inline(always)]
-pub(crate) fn blend(own: &mut [u32; BLOCK], other: &[u32; BLOCK], mask: u32) {
-    match mask {
-        0 => {}
-        u32::MAX => *own = *other,
-        _ => {
-            let taken = flags_of(mask);
-            *own = block_of(|lane| other[lane] & taken[lane] | own[lane] & !taken[lane]);
-        }
-    }
-}
+use crate::simd::{BLOCK, Block, blend};
 
 /// One register of all lanes.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Vgpr(pub(crate) [u32; 64]);
 
 impl Vgpr {
     pub(crate) const ZERO: Self = Self([0; 64]);
 
     #[inline]
-    pub(crate) fn block(&self, index: usize) -> &[u32; BLOCK] {
+    pub(crate) fn block(&self, index: usize) -> &Block {
         &self.0.as_chunks().0[index % 2]
     }
 
     #[inline]
-    pub(crate) fn block_mut(&mut self, index: usize) -> &mut [u32; BLOCK] {
+    pub(crate) fn block_mut(&mut self, index: usize) -> &mut Block {
         &mut self.0.as_chunks_mut().0[index % 2]
     }
 

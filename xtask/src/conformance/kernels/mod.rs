@@ -1,7 +1,6 @@
 //! Runs compiled kernels, and compares their results with native execution.
 
 mod printf;
-mod spmv;
 
 use crate::linux;
 use std::num::NonZero;
@@ -17,6 +16,8 @@ use wavetrap::object::CodeObject;
 use wavetrap::trap::{Handler, run_preempted};
 
 use super::tally::Tally;
+use crate::rocsparse::Library;
+use crate::spmv::{self, SparseProduct};
 use crate::{clang, oracle, random_program};
 
 /// As in `c/random.h`.
@@ -56,7 +57,31 @@ pub(super) fn run() -> Result<()> {
         .try_reduce(Tally::default, |a, b| Ok(a.merge(b)))?;
     tally.finish("runs of random programs")?;
     printf::run()?;
-    spmv::run()
+    sparse_product()
+}
+
+fn sparse_product() -> Result<()> {
+    const ROWS: usize = 300;
+    let (library, product) = (Library::open()?, SparseProduct::new(ROWS));
+    for target in [Target::Gfx803, Target::Gfx90a, Target::Gfx1030] {
+        let (file, name) = SparseProduct::kernel(&library, target)?;
+        let object = CodeObject::parse(file)?;
+        let grid = Grid::new([4 * spmv::BLOCK, 1, 1], [spmv::BLOCK, 1, 1])?;
+        let launch = || Dispatch::new(&object, &name, grid, &product.arguments);
+        let findings = Sanitizer::new(&launch()?).run().findings;
+        ensure!(
+            findings.is_empty(),
+            "on {target}, the sanitizer finds {findings:?}"
+        );
+        let dispatch = launch()?;
+        dispatch.run()?;
+        ensure!(
+            dispatch.buffer(SparseProduct::RESULT).as_ref() == Some(&product.expected),
+            "the product on {target} is wrong"
+        );
+        println!("{ROWS:8} rows of a sparse product are right on {target}");
+    }
+    Ok(())
 }
 
 fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::{Access, Host, Wave};
 
 /// Watches a workgroup for a while. It polls if its waves only repeat the same accesses.
-pub(super) struct Probe {
+pub(crate) struct Probe {
     /// Scratch memory, which no other workgroup can change.
     private: Range<u64>,
     /// Whether each access has been repeated, by its wave, its instruction and its first address.
@@ -16,7 +16,7 @@ pub(super) struct Probe {
 }
 
 impl Probe {
-    pub(super) fn new(private: Range<u64>) -> Self {
+    pub(crate) fn new(private: Range<u64>) -> Self {
         Self {
             private,
             accesses: HashMap::new(),
@@ -24,7 +24,7 @@ impl Probe {
         }
     }
 
-    pub(super) fn has_seen_polling(&self) -> bool {
+    pub(crate) fn has_seen_polling(&self) -> bool {
         !self.accesses.is_empty() && self.accesses.values().all(|&is_repeated| is_repeated)
     }
 }
