@@ -72,7 +72,9 @@ class Emulator:
 
         code = Path(folder, "kernel.hsaco")
         code.write_bytes(compiled.asm["hsaco"])
-        suffix, save, null = ("npy", np.save, "null") if as_npy else ("bin", Path.write_bytes, "u64:0")
+        suffix, save, null = "npy", np.save, "null"
+        if not as_npy:
+            suffix, save, null = "bin", Path.write_bytes, f"in:{code}"
         values, outputs = [], []
         for (name, kind), argument in zip(compiled.src.signature.items(), arguments):
             if isinstance(argument, np.ndarray):

@@ -50,6 +50,7 @@ impl Workgroup {
                 lds: vec![0; allocation.lds_bytes() as usize / 4],
                 barriers: Barriers::new(count, allocation.named_barriers()),
                 addresses: None,
+                tiles: None,
                 last_buffer: Default::default(),
                 journal: None,
             },

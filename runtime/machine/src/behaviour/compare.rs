@@ -26,6 +26,7 @@ macro_rules! comparable {
             type Flag = bool;
             type Key = $key;
 
+            #[inline(always)]
             fn key(self, $alu: &mut Alu) -> $key {
                 let $value = self;
                 $body

@@ -19,7 +19,7 @@ pub(super) fn scale<F: Float>(alu: &mut Alu, value: F, denominator: F, numerator
     }
     let smallest_normal = F::from_raw(F::FORMAT.smallest_normal()).widen();
     let tiny_reciprocal =
-        denominator.is_finite() && denominator.widen().recip().abs() < smallest_normal;
+        denominator.is_finite() && denominator.widen().abs() > smallest_normal.recip();
     let far = 3 * (F::FORMAT.bias + 1) / 4;
     let distance = numerator.exponent_field() - denominator.exponent_field();
     let (huge_quotient, tiny_quotient) = (distance >= far, distance <= -far);
@@ -74,7 +74,9 @@ pub(super) fn fix_up<F: Float>(alu: &mut Alu, quotient: F, denominator: F, numer
         numerator.quieted()
     } else if denominator.is_nan() {
         denominator.quieted()
-    } else if (numerator.widen() / denominator.widen()).is_nan() {
+    } else if numerator.magnitude() == denominator.magnitude()
+        && (numerator.is_zero() || numerator.is_infinite())
+    {
         alu.fpu.raise(Exceptions::INVALID);
         F::invalid()
     } else if denominator.is_zero() || numerator.is_infinite() {

@@ -7,27 +7,75 @@ use super::integer::Integer;
 use crate::context::{Context, Step};
 use crate::plumbing::Alu;
 use crate::plumbing::op::Op;
-use crate::simd::{BLOCK, lanes_in};
+use crate::simd::{BLOCK, block_of, lanes_in};
 use crate::wave::vectors::Vgpr;
 
 /// How many lanes a row of the permutes has.
 const ROW: usize = 16;
 
-/// Gives each active lane the operand's value in the lane that `source` names, or zero.
+/// A source that is no lane.
+pub(super) const NO_LANE: usize = 64;
+
+/// What a lane gets whose source is not active.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Inactive {
+    Fetched,
+    Zero,
+    Unwritten,
+}
+
+/// Gives each active lane the operand's value in the lane that `source` names.
+#[inline(always)]
 pub(super) fn gather(
     context: &mut Context,
     op: &Op,
     role: Role,
-    source: impl Fn(usize) -> Option<usize>,
+    inactive: Inactive,
+    source: impl Fn(usize) -> usize,
 ) -> Step {
-    let values = context.wave.rows[op.row(role)];
-    let (active, register) = (
-        context.wave.active(),
-        &mut context.wave.rows[op.row(Role::Dst)],
+    let wave = &mut *context.wave;
+    context.simd.run(
+        #[inline(always)]
+        |simd| {
+            let (values, active) = (wave.rows[op.row(role)], wave.active());
+            let readable = if inactive == Inactive::Fetched {
+                u64::MAX
+            } else {
+                active
+            };
+            let flags = [
+                simd.flags_of(readable as u32),
+                simd.flags_of((readable >> BLOCK) as u32),
+            ];
+            for half in 0..wave.lanes() / BLOCK {
+                let from = block_of(
+                    #[inline(always)]
+                    |lane| source(BLOCK * half + lane) as u32,
+                );
+                let has = |bit: usize| block_of(|lane| from[lane] & bit as u32);
+                let (in_upper, nowhere) = (simd.mask_of(&has(BLOCK)), simd.mask_of(&has(NO_LANE)));
+                let (mut moved, mut is_readable) = (
+                    simd.permute(values.block(0), &from),
+                    simd.permute(&flags[0], &from),
+                );
+                simd.blend(&mut moved, &simd.permute(values.block(1), &from), in_upper);
+                simd.blend(&mut is_readable, &simd.permute(&flags[1], &from), in_upper);
+                let sourced = simd.mask_of(&is_readable) & !nowhere;
+                simd.blend(&mut moved, &[0; BLOCK], !sourced);
+                let written = if inactive == Inactive::Unwritten {
+                    sourced
+                } else {
+                    u32::MAX
+                };
+                let register = wave.rows[op.row(Role::Dst)].block_mut(half);
+                simd.blend(
+                    register,
+                    &moved,
+                    written & (active >> (BLOCK * half)) as u32,
+                );
+            }
+        },
     );
-    for lane in lanes_in(active) {
-        register.0[lane] = source(lane).map_or(0, |source| values.0[source % 64]);
-    }
     Ok(())
 }
 
@@ -71,7 +119,9 @@ pub(super) fn swap(context: &mut Context, op: &Op) -> Step {
 pub(super) fn swap_halves(context: &mut Context, op: &Op) -> Step {
     match context.wave.lanes() {
         BLOCK => Ok(()),
-        _ => gather(context, op, Role::Src0, |lane| Some(lane ^ BLOCK)),
+        _ => gather(context, op, Role::Src0, Inactive::Fetched, |lane| {
+            lane ^ BLOCK
+        }),
     }
 }
 
@@ -93,25 +143,23 @@ pub(super) fn swap_rows<const WIDTH: usize>(context: &mut Context, op: &Op) -> S
 /// Each lane picks from its own row, or from the one `ACROSS`.
 pub(super) fn permute_rows<const ACROSS: bool>(context: &mut Context, op: &Op) -> Step {
     let controls = op.modifier(Modifier::OpSel);
-    let (fetches_inactive, reads_zero) = (controls & 1 != 0, controls & 2 != 0);
+    let inactive = match (controls & 1 != 0, controls & 2 != 0) {
+        (true, _) => Inactive::Fetched,
+        (false, true) => Inactive::Zero,
+        (false, false) => Inactive::Unwritten,
+    };
     let selects =
         context.scalar(op, Role::Src2) << 32 | u64::from(context.scalar(op, Role::Src1) as u32);
-    let own_selects = op
-        .storage(Role::Src1)
-        .row()
-        .map(|row| context.wave.rows[row]);
-    let (values, active) = (context.wave.rows[op.row(Role::Src0)], context.wave.active());
-    for lane in lanes_in(active) {
-        let select = own_selects.map_or(selects >> (4 * (lane % ROW)), |row| row.0[lane].into());
-        let source = ((lane / ROW) ^ usize::from(ACROSS)) * ROW + select as usize % ROW;
-        let register = &mut context.wave.rows[op.row(Role::Dst)].0[lane];
-        if fetches_inactive || active >> source & 1 == 1 {
-            *register = values.0[source];
-        } else if reads_zero {
-            *register = 0;
+    let own_selects = match op.storage(Role::Src1).row() {
+        Some(row) => context.wave.rows[row],
+        None => {
+            let in_row: [u32; ROW] = std::array::from_fn(|lane| (selects >> (4 * lane)) as u32);
+            bytemuck::cast([in_row; 4])
         }
-    }
-    Ok(())
+    };
+    gather(context, op, Role::Src0, inactive, |lane| {
+        ((lane / ROW) ^ usize::from(ACROSS)) * ROW + own_selects.0[lane % 64] as usize % ROW
+    })
 }
 
 /// Writes the rows of the destination after all of them have been computed.

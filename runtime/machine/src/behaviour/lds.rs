@@ -3,7 +3,7 @@
 use wavetrap_isa::Role;
 use wavetrap_isa::registers::Swizzle;
 
-use super::lanes::gather;
+use super::lanes::{Inactive, NO_LANE, gather};
 use crate::context::{Context, Step};
 use crate::plumbing::op::Op;
 use crate::simd::{BLOCK, lanes_in};
@@ -87,39 +87,40 @@ pub(super) fn swizzle(context: &mut Context, op: &Op) -> Step {
         }
         _ => lane & !3 | pattern >> (2 * (lane % 4)) & 3,
     };
-    let active = context.wave.active();
-    gather(context, op, Role::Addr, |lane| {
-        Some(lane & BLOCK | within(lane % BLOCK)).filter(|source| active >> source & 1 == 1)
+    gather(context, op, Role::Addr, Inactive::Zero, |lane| {
+        lane & BLOCK | within(lane % BLOCK)
     })
 }
 
-/// The lane that each lane's address names.
-fn addressed_lanes(context: &Context, op: &Op) -> [usize; 64] {
-    let wave = &*context.wave;
-    let span = if wave.facts.permutes_within_halves {
-        BLOCK
-    } else {
-        wave.lanes()
+/// Takes a lane to the one that its address names.
+#[inline(always)]
+fn addressed_lane(context: &Context, op: &Op) -> impl Fn(usize) -> usize + use<> {
+    let (wave, offset) = (&*context.wave, op.access_plan().offset);
+    let within = match wave.facts.permutes_within_halves {
+        true => BLOCK - 1,
+        false => wave.lanes() - 1,
     };
-    std::array::from_fn(|lane| {
-        let address = wave.rows[op.row(Role::Addr)].0[lane].wrapping_add(op.access_plan().offset);
-        lane / span * span + address as usize / 4 % span
-    })
+    let addresses = wave.rows[op.row(Role::Addr)];
+    move |lane| lane & !within | (addresses.0[lane % 64].wrapping_add(offset) as usize / 4) & within
 }
 
 pub(super) fn bpermute<const FETCHES_INACTIVE: bool>(context: &mut Context, op: &Op) -> Step {
-    let (sources, active) = (addressed_lanes(context, op), context.wave.active());
-    gather(context, op, Role::Data0, |lane| {
-        Some(sources[lane]).filter(|source| FETCHES_INACTIVE || active >> source & 1 == 1)
-    })
+    let inactive = match FETCHES_INACTIVE {
+        true => Inactive::Fetched,
+        false => Inactive::Zero,
+    };
+    let source = addressed_lane(context, op);
+    gather(context, op, Role::Data0, inactive, source)
 }
 
 /// Of several lanes that push to one, the last wins.
 pub(super) fn permute(context: &mut Context, op: &Op) -> Step {
-    let destinations = addressed_lanes(context, op);
-    let mut sources = [None; 64];
+    let destination = addressed_lane(context, op);
+    let mut sources = [NO_LANE; 64];
     for lane in lanes_in(context.wave.active()) {
-        sources[destinations[lane]] = Some(lane);
+        sources[destination(lane)] = lane;
     }
-    gather(context, op, Role::Data0, |lane| sources[lane])
+    gather(context, op, Role::Data0, Inactive::Zero, |lane| {
+        sources[lane]
+    })
 }

@@ -9,10 +9,12 @@ use wavetrap_isa::internal::Trait;
 use wavetrap_isa::{Modifier, Role, Value};
 
 use super::packing::scale_factor;
-use super::tile::{Elements, Factor, Number, Sum, fields, saturated};
+use super::tile::{Factor, Number, ROW, Sum, fields, registers, saturated};
+use crate::common::{Terms, Tiles};
 use crate::context::{Context, Step};
 use crate::fpu::{Float, Overflow};
 use crate::plumbing::op::Op;
+use crate::wave::vectors::Vgpr;
 
 /// How many elements of a row or column share a scale.
 const SCALE_BLOCK: usize = 32;
@@ -49,13 +51,6 @@ struct Rules {
     flushes_addend: bool,
     flushes_result: bool,
     overflow: Overflow,
-}
-
-/// A factor. For each step along the inner products, it has an element of every row or column.
-struct Terms {
-    values: Vec<f64>,
-    /// For each value of a sparse factor, the step of the other factor that it meets.
-    partners: Vec<usize>,
 }
 
 impl Product {
@@ -137,10 +132,7 @@ impl Product {
     ) -> usize {
         match self.family {
             // The second four registers go on where the last group's first four end.
-            Family::Mfma if words == 8 => {
-                let run = items / 2;
-                (item / run * groups + group) * run + item % run
-            }
+            Family::Mfma if words == 8 => in_runs_of(items / 2, [group, groups], item),
             // The upper half of a wave64 holds what a wave32 has in its later registers.
             Family::Wmma if groups == 4 => [0, 2, 1, 3][group] * items + item,
             _ => group * items + item,
@@ -148,7 +140,7 @@ impl Product {
     }
 
     #[inline(always)]
-    fn read_factor(&self, context: &Context, op: &Op, side: usize) -> Terms {
+    fn read_factor(&self, context: &Context, op: &Op, side: usize, terms: &mut Terms) {
         let (role, number) = ([Role::Src0, Role::Src1][side], self.factors[side]);
         let index_set = self.index_set.filter(|_| side == 0);
         let steps = self.depth >> u32::from(index_set.is_some());
@@ -159,9 +151,13 @@ impl Product {
             let bits = op.modifier(half) | op.modifier(Modifier::Neg);
             bits >> side & 1 == 1 && !matches!(number, Number::Integer { .. })
         });
-        let broadcast = self.broadcast(op, side);
+        let mut own = registers(context, op, role);
+        if let Some(sources) = self.broadcast(op, side) {
+            let moved = |register: &Vgpr| Vgpr(sources.map(|lane| register.0[lane]));
+            own = own[..words].iter().map(moved).collect();
+        }
         let scales = match self.family {
-            Family::Mfma => scales(context, op, side).map(Vec::from),
+            Family::Mfma => scales(context, op, side),
             Family::Wmma => block_scales(context, op, side),
         };
         let scale_block = if op.has(Trait::Scale16) {
@@ -170,53 +166,47 @@ impl Product {
             SCALE_BLOCK
         };
 
-        let mut values = vec![0.0; steps * lines];
-        let mut partners = vec![0; index_set.map_or(0, |_| values.len())];
+        let indices = index_set.map(|set| (set, registers(context, op, Role::Src2)));
+        let Terms { values, partners } = terms;
+        values.resize(steps * lines, 0.0);
+        partners.resize(index_set.map_or(0, |_| values.len()), 0);
         for item in 0..items {
-            let mut elements = number.read(context, op.storage(role), item);
-            if let Some(sources) = &broadcast {
-                elements = sources.map(|lane| elements[lane]);
-            }
-            if negated[item % 2] {
-                elements.iter_mut().for_each(|it| *it = -*it);
-            }
-            let indices = index_set.map(|set| {
-                fields(
-                    context,
-                    op.storage(Role::Src2),
-                    (set * items + item) % (16 * op.words(Role::Src2)),
-                    2,
-                )
-            });
             for group in 0..groups {
                 let step = match self.runs.map(|runs| runs[side]) {
-                    Some(run) => (item / run * groups + group) * run + item % run,
+                    Some(run) => in_runs_of(run, [group, groups], item),
                     None => self.step_of([group, groups], [item, items], words),
                 };
-                let own = &mut values[step * lines..][..lines];
-                own.copy_from_slice(&elements[group * lines..][..lines]);
-                if let Some(scales) = &scales {
-                    let scales = &scales[step / scale_block * lines..];
-                    own.iter_mut()
-                        .zip(scales)
-                        .for_each(|(it, scale)| *it *= scale);
-                }
-                // Two elements are stored of each four.
-                if let Some(indices) = &indices {
-                    for line in 0..lines {
-                        let index = indices[group * lines + line] as usize;
-                        partners[step * lines + line] = step / 2 * 4 + index;
+                for line in (0..lines / ROW).map(|row| ROW * row) {
+                    let (lane, place) = (group * lines + line, step * lines + line);
+                    let mut elements = number.read(&own, item, lane);
+                    if negated[item % 2] {
+                        elements.iter_mut().for_each(|it| *it = -*it);
+                    }
+                    if let Some(scales) = &scales {
+                        let scales = &scales[step / scale_block * lines + line..][..ROW];
+                        (elements.iter_mut().zip(scales)).for_each(|(it, scale)| *it *= scale);
+                    }
+                    values[place..][..ROW].copy_from_slice(&elements);
+                    // Two elements are stored of each four.
+                    if let Some((set, indices)) = &indices {
+                        let item = (set * items + item) % (16 * op.words(Role::Src2));
+                        for (partner, index) in partners[place..]
+                            .iter_mut()
+                            .zip(fields(indices, item, 2, lane))
+                        {
+                            *partner = step / 2 * 4 + index as usize;
+                        }
                     }
                 }
             }
         }
-        Terms { values, partners }
     }
 
-    /// Which of a lane's sums belongs to a row, counted through the blocks, and the lane of its first column.
+    /// Where among the sums a row starts, counted through the blocks. They lie item by item, then lane by lane.
     #[inline(always)]
-    fn place_of(&self, context: &Context, line: usize) -> (usize, usize) {
-        let groups = context.wave.lanes() / self.size;
+    fn place_of(&self, context: &Context, line: usize) -> usize {
+        // Seen to be a power of two, it divides quickly.
+        let groups = 1 << (context.wave.lanes().ilog2() - self.size.ilog2());
         let (sum, group) = match self.family {
             Family::Mfma if self.sum == Number::F64 => {
                 let (block, row) = (line / self.size, line % self.size);
@@ -231,12 +221,13 @@ impl Product {
             Family::Wmma if groups == 2 => (line % 8, line / 8),
             Family::Wmma => (line % 4, line / 8 + line / 4 % 2 * 2),
         };
-        (sum, group * self.size)
+        sum * context.wave.lanes() + group * self.size
     }
 
-    /// The items of a lane that hold its sums.
-    fn sum_items(&self, context: &Context, op: &Op) -> impl Iterator<Item = usize> + use<> {
-        let count = self.lines() * self.size / context.wave.lanes();
+    /// For each row of the sums, the item that holds it and its first lane.
+    #[inline(always)]
+    fn sum_places(&self, context: &Context, op: &Op) -> impl Fn(usize) -> [usize; 2] + use<> {
+        let rows = (context.wave.lanes() / ROW).ilog2();
         // Where each sum has a register to itself, `op_sel` chooses the half.
         let (stride, first) = match self.sum.width() {
             16 if context.wave.facts.matrix_rows_alternate => {
@@ -244,11 +235,16 @@ impl Product {
             }
             _ => (1, 0),
         };
-        (0..count).map(move |index| first + stride * index)
+        move |index| {
+            [
+                first + stride * (index >> rows),
+                ROW * (index % (1 << rows)),
+            ]
+        }
     }
 
     #[inline(always)]
-    fn read_addend(&self, context: &Context, op: &Op) -> Vec<Elements> {
+    fn read_addend(&self, context: &Context, op: &Op, sums: &mut Vec<f64>) {
         let role = match self.index_set {
             Some(_) => Role::Dst,
             None => Role::Src2,
@@ -257,64 +253,66 @@ impl Product {
             Some(Value::Inline(constant)) => Some(self.addend.constant(constant)),
             _ => None,
         };
-        let items = self.sum_items(context, op);
-        let mut sums = Vec::with_capacity(items.size_hint().0);
-        for item in items {
-            sums.push(match constant {
-                Some(value) => [value; 64],
-                None => self.addend.read(context, op.storage(role), item),
-            });
+        sums.resize(self.lines() * self.size, 0.0);
+        if let Some(value) = constant {
+            sums.fill(value);
+        } else {
+            let (own, place) = (registers(context, op, role), self.sum_places(context, op));
+            for (index, row) in sums.as_chunks_mut().0.iter_mut().enumerate() {
+                let [item, lane] = place(index);
+                *row = self.addend.read(&own, item, lane);
+            }
         }
         if let Number::Float(_) = self.sum {
             let has = |modifier| op.modifier(modifier) >> 2 & 1 == 1;
             if has(Modifier::NegHi) {
-                sums.as_flattened_mut()
-                    .iter_mut()
-                    .for_each(|it| *it = it.abs());
+                sums.iter_mut().for_each(|it| *it = it.abs());
             }
             if has(Modifier::NegLo) || has(Modifier::Neg) {
-                sums.as_flattened_mut().iter_mut().for_each(|it| *it = -*it);
+                sums.iter_mut().for_each(|it| *it = -*it);
             }
         }
-        sums
     }
 
     /// Takes each sum through `step` with each pair of its terms, in the order of the depth.
     /// The sums of `ROWS` by `WIDTH` elements stay in the host's registers meanwhile.
     #[inline(always)]
-    fn accumulate_by<const WIDTH: usize, F: Float>(
+    fn accumulate_by<const WIDTH: usize, const SPARSE: bool, F: Float>(
         &self,
         context: &Context,
         [a, b]: &[Terms; 2],
-        sums: &mut [Elements],
+        sums: &mut [f64],
         step: impl Fn(F, F, F) -> F,
     ) {
         const ROWS: usize = 4;
         let lines = self.lines();
         for first in (0..lines).step_by(ROWS) {
-            let mut places = [(0, 0); ROWS];
+            let mut places = [0; ROWS];
             for (row, place) in places.iter_mut().enumerate() {
                 *place = self.place_of(context, first + row);
             }
             for offset in (0..self.size).step_by(WIDTH) {
                 let column = (first & !(self.size - 1)) + offset;
                 let mut totals = [[F::zero(false); WIDTH]; ROWS];
-                for (totals, (sum, lane)) in totals.iter_mut().zip(places) {
-                    *totals = narrowed(&sums[sum][lane + offset..]);
+                for (totals, place) in totals.iter_mut().zip(places) {
+                    *totals = narrowed(&sums[place + offset..]);
                 }
                 for (own, left) in a.values.chunks_exact(lines).enumerate() {
                     let left: [F; ROWS] = narrowed(&left[first..]);
+                    let dense: [F; WIDTH] = narrowed(&b.values[own * lines + column..]);
+                    let partners = a.partners.get(own * lines + first..);
                     for row in 0..ROWS {
-                        let partner = a.partners.get(own * lines + first + row);
-                        let right = &b.values[partner.map_or(own, |it| *it) * lines + column..];
-                        let right: [F; WIDTH] = narrowed(right);
+                        let right = match partners.filter(|_| SPARSE) {
+                            Some(steps) => narrowed(&b.values[steps[row] * lines + column..]),
+                            None => dense,
+                        };
                         for at in 0..WIDTH {
                             totals[row][at] = step(left[row], right[at], totals[row][at]);
                         }
                     }
                 }
-                for (totals, (sum, lane)) in totals.iter().zip(places) {
-                    for (own, total) in sums[sum][lane + offset..][..WIDTH].iter_mut().zip(totals) {
+                for (totals, place) in totals.iter().zip(places) {
+                    for (own, total) in sums[place + offset..][..WIDTH].iter_mut().zip(totals) {
                         *own = total.widen();
                     }
                 }
@@ -327,58 +325,66 @@ impl Product {
         &self,
         context: &Context,
         factors: &[Terms; 2],
-        sums: &mut [Elements],
+        sums: &mut [f64],
         step: impl Fn(F, F, F) -> F,
     ) {
         match self.size {
-            4 => self.accumulate_by::<4, F>(context, factors, sums, step),
-            _ => self.accumulate_by::<16, F>(context, factors, sums, step),
+            4 => self.accumulate_by::<4, false, F>(context, factors, sums, step),
+            _ if self.index_set.is_some() => {
+                self.accumulate_by::<16, true, F>(context, factors, sums, step)
+            }
+            _ => self.accumulate_by::<16, false, F>(context, factors, sums, step),
         }
     }
 
     #[inline(always)]
-    fn multiply(&self, context: &mut Context, op: &Op) {
+    fn multiply(&self, context: &mut Context, op: &Op, Tiles { factors, sums }: &mut Tiles) {
         let rules = self.rules(context, op);
-        let mut factors = [
-            self.read_factor(context, op, 0),
-            self.read_factor(context, op, 1),
-        ];
-        let mut sums = self.read_addend(context, op);
-        if rules.flushes_factors {
-            for (number, terms) in self.factors.iter().zip(&mut factors) {
-                number.flush(&mut terms.values);
+        for (side, terms) in factors.iter_mut().enumerate() {
+            self.read_factor(context, op, side, terms);
+            if rules.flushes_factors {
+                self.factors[side].flush(&mut terms.values);
             }
         }
+        self.read_addend(context, op, sums);
         if rules.flushes_addend {
-            self.sum.flush(sums.as_flattened_mut());
+            self.sum.flush(sums);
         }
         let is_plain = !rules.flushes_result && rules.overflow == Overflow::Escape;
         match self.factors[0] {
-            Number::F64 => self.accumulate(context, &factors, &mut sums, f64::mul_add),
-            Number::F32 if is_plain => self.accumulate(context, &factors, &mut sums, f32::mul_add),
-            Number::F32 => self.accumulate(context, &factors, &mut sums, |a, b, sum| {
+            Number::F32 if is_plain => self.accumulate(context, factors, sums, f32::mul_add),
+            Number::F32 => self.accumulate(context, factors, sums, |a, b, sum| {
                 rules.single_fma(a, b, sum)
             }),
             // Narrow products are exact, and hardware adds several of them up before it rounds.
-            _ => self.accumulate(context, &factors, &mut sums, |a, b, sum: f64| a * b + sum),
+            _ => self.accumulate(context, factors, sums, f64::mul_add),
         }
         if rules.flushes_result {
-            self.sum.flush(sums.as_flattened_mut());
+            self.sum.flush(sums);
         }
-        for (item, sums) in self.sum_items(context, op).zip(&sums) {
-            self.sum
-                .write(context, op.row(Role::Dst), item, sums, rules.overflow);
+        let place = self.sum_places(context, op);
+        let registers = &mut context.wave.rows[op.row(Role::Dst)..];
+        for (index, row) in sums.as_chunks().0.iter().enumerate() {
+            self.sum.write(registers, place(index), row, rules.overflow);
         }
     }
 
     #[inline(never)]
     fn run(&self, context: &mut Context, op: &Op) -> Step {
+        let mut tiles = context.common.tiles.take().unwrap_or_default();
         context.simd.run(
             #[inline(always)]
-            |_| self.multiply(context, op),
+            |_| self.multiply(context, op, &mut tiles),
         );
+        context.common.tiles = Some(tiles);
         Ok(())
     }
+}
+
+/// The step that a group of lanes has as its `item`th, if the groups take turns to have `run` of them.
+#[inline(always)]
+fn in_runs_of(run: usize, [group, groups]: [usize; 2], item: usize) -> usize {
+    (item / run * groups + group) * run + item % run
 }
 
 /// The first of some values, in a type that holds them exactly.
@@ -405,16 +411,20 @@ impl Rules {
 }
 
 /// Each lane's scale, from the byte that two modifiers choose or from a constant's exponent.
-fn scales(context: &Context, op: &Op, side: usize) -> Option<Elements> {
+fn scales(context: &Context, op: &Op, side: usize) -> Option<Vec<f64>> {
     let role = [Role::Scale0, Role::Scale1][side];
     if let Value::Inline(constant) = op.instruction.operand(role)?.value {
         let exponent = f32::from_raw(constant.bits(wavetrap_isa::Element::F32)).exponent_field();
-        return Some([scale_factor(exponent as u8); 64]);
+        return Some(vec![scale_factor(exponent as u8); 64]);
     }
     let [low, high] =
         [Modifier::OpSel, Modifier::OpSelHi].map(|it| op.modifier(it) as usize >> side & 1);
-    let exponents = fields(context, op.storage(role), 2 * high + low, 8);
-    Some(exponents.map(|it| scale_factor(it as u8)))
+    let exponent = |lane| context.lane_element(op.storage(role), lane, 2 * high + low, 8);
+    Some(
+        (0..64)
+            .map(|lane| scale_factor(exponent(lane) as u8))
+            .collect(),
+    )
 }
 
 /// The scales of a factor's 16 lines, block after block. A lane has a byte for each block of one line.
@@ -434,10 +444,9 @@ fn block_scales(context: &Context, op: &Op, side: usize) -> Option<Vec<f64>> {
     let blocks = (0..8).flat_map(|block| {
         // All blocks share a scalar's low byte.
         let byte = block % (4 * op.words(role).max(1)) * usize::from(place.row().is_some());
-        let bytes = fields(context, place, byte, 8);
         (0..16).map(move |line| match operand.value {
             Value::Inline(_) => 1.0,
-            _ => value(bytes[16 * row + line]),
+            _ => value(context.lane_element(place, 16 * row + line, byte, 8) as u32),
         })
     });
     Some(blocks.collect())

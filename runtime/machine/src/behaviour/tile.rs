@@ -1,16 +1,24 @@
 //! The elements of the matrices that registers hold.
 
-use wavetrap_isa::{Feature, Modifier};
+use std::borrow::Cow;
+
+use wavetrap_isa::{Feature, Modifier, Role};
 
 use super::small::Element;
 use crate::context::Context;
 use crate::fpu::elementary::INTEGER_ANCHOR;
 use crate::fpu::{Bf16, F16, Float, Format, Overflow};
 use crate::plumbing::op::Op;
-use crate::storage::Storage;
+use crate::wave::vectors::Vgpr;
 
-/// One element of each lane. `f64` holds every kind exactly.
-pub(super) type Elements = [f64; 64];
+/// The lanes whose elements are decoded at once.
+pub(super) const ROW: usize = 16;
+
+/// The most registers that an operand has.
+const MOST_WORDS: usize = 32;
+
+/// One element of each lane of a row. `f64` holds every kind exactly.
+pub(super) type Elements = [f64; ROW];
 
 /// How the bits of an element stand for a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,35 +32,42 @@ pub(super) enum Number {
     },
 }
 
-/// Unlike `array::map`, it is always inlined, and so vectorised.
+/// Unlike `array::from_fn`, it is always inlined, and so vectorised.
 #[inline(always)]
-fn each_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; 64] {
-    let mut values = [T::default(); 64];
+fn each_lane<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; ROW] {
+    let mut values = [T::default(); ROW];
     for (lane, own) in values.iter_mut().enumerate() {
         *own = value(lane);
     }
     values
 }
 
-#[inline(always)]
-fn words(context: &Context, place: Storage, word: usize) -> [u32; 64] {
+/// An operand's registers. A scalar or a constant gets rows of its own.
+pub(super) fn registers<'a>(context: &'a Context, op: &Op, role: Role) -> Cow<'a, [Vgpr]> {
+    let place = op.storage(role);
+    let shared = |word| Vgpr([context.lane_word(place, word, 0); 64]);
     match place.row() {
-        Some(row) => context.wave.rows[row + word].0,
-        None => [context.lane_word(place, word, 0); 64],
+        Some(row) => Cow::Borrowed(&context.wave.rows[row..]),
+        None => (0..MOST_WORDS).map(shared).collect(),
     }
 }
 
-/// Each lane's `item`th field of `width` bits, which are at most 32.
 #[inline(always)]
-pub(super) fn fields(context: &Context, place: Storage, item: usize, width: u32) -> [u32; 64] {
+fn words(registers: &[Vgpr], word: usize, first: usize) -> &[u32; ROW] {
+    &registers[word].0.as_chunks().0[first / ROW % 4]
+}
+
+/// The `item`th field of `width` bits, which are at most 32, in the row of lanes from `first` on.
+#[inline(always)]
+pub(super) fn fields(registers: &[Vgpr], item: usize, width: u32, first: usize) -> [u32; ROW] {
     let first_bit = item as u32 * width;
     let (word, shift) = (first_bit as usize / 32, first_bit % 32);
     let mask = u32::MAX >> (32 - width);
-    let low = words(context, place, word);
+    let low = words(registers, word, first);
     if shift + width <= 32 {
         return each_lane(|lane| low[lane] >> shift & mask);
     }
-    let high = words(context, place, word + 1);
+    let high = words(registers, word + 1, first);
     each_lane(|lane| (low[lane] >> shift | high[lane] << (32 - shift)) & mask)
 }
 
@@ -68,17 +83,17 @@ impl Number {
         }
     }
 
-    /// The `item`th element that an operand has in each lane.
+    /// The `item`th element of an operand, in the row of lanes from `first` on.
     #[inline(always)]
-    pub(super) fn read(self, context: &Context, place: Storage, item: usize) -> Elements {
+    pub(super) fn read(self, registers: &[Vgpr], item: usize, first: usize) -> Elements {
         if self == Self::F64 {
-            let low = words(context, place, 2 * item);
-            let high = words(context, place, 2 * item + 1);
+            let low = words(registers, 2 * item, first);
+            let high = words(registers, 2 * item + 1, first);
             return each_lane(|lane| {
                 f64::from_bits(u64::from(high[lane]) << 32 | u64::from(low[lane]))
             });
         }
-        let bits = fields(context, place, item, self.width());
+        let bits = fields(registers, item, self.width(), first);
         let single = |bits: u32| f64::from(f32::from_bits(bits));
         match self {
             Self::Float(Format::F32) => each_lane(|lane| single(bits[lane])),
@@ -99,43 +114,43 @@ impl Number {
         }
     }
 
-    /// Rounds sums to nearest, and makes them the `item`th elements of the registers from `row` on.
+    /// Rounds sums to nearest, and puts them where [`Self::read`] finds them.
     #[inline(always)]
     pub(super) fn write(
         self,
-        context: &mut Context,
-        row: usize,
-        item: usize,
+        registers: &mut [Vgpr],
+        [item, first]: [usize; 2],
         sums: &Elements,
         overflow: Overflow,
     ) {
-        let rows = &mut context.wave.rows[row..];
         let saturates = overflow == Overflow::Saturate;
-        match self {
+        let (word, values) = match self {
             Self::Float(Format::F64) => {
-                rows[2 * item].0 = each_lane(|lane| sums[lane].to_bits() as u32);
-                rows[2 * item + 1].0 = each_lane(|lane| (sums[lane].to_bits() >> 32) as u32);
+                let high = each_lane(|lane| (sums[lane].to_bits() >> 32) as u32);
+                registers[2 * item + 1].0[first..][..ROW].copy_from_slice(&high);
+                (2 * item, each_lane(|lane| sums[lane].to_bits() as u32))
             }
             Self::Float(Format::F32) if !saturates => {
-                rows[item].0 = each_lane(|lane| (sums[lane] as f32).to_bits());
+                (item, each_lane(|lane| (sums[lane] as f32).to_bits()))
             }
             Self::Float(Format::F32) | Self::Truncated => {
-                rows[item].0 = each_lane(|lane| saturated(sums[lane]).to_bits());
+                (item, each_lane(|lane| saturated(sums[lane]).to_bits()))
             }
             Self::Float(half) => {
-                let shift = 16 * (item % 2);
-                for (word, &sum) in rows[item / 2].0.iter_mut().zip(sums) {
-                    let bits = half.encode(sum, overflow) as u32;
-                    *word = *word & !(0xffff << shift) | bits << shift;
-                }
+                let (old, shift) = (words(registers, item / 2, first), 16 * (item % 2));
+                let new = each_lane(|lane| half.encode(sums[lane], overflow) as u32);
+                let merged = each_lane(|lane| old[lane] & !(0xffff << shift) | new[lane] << shift);
+                (item / 2, merged)
             }
             Self::Integer { .. } if saturates => {
-                rows[item].0 = each_lane(|lane| (sums[lane] as i32).cast_unsigned());
+                (item, each_lane(|lane| (sums[lane] as i32).cast_unsigned()))
             }
-            Self::Integer { .. } => {
-                rows[item].0 = each_lane(|lane| (sums[lane] + INTEGER_ANCHOR).to_bits() as u32);
-            }
-        }
+            Self::Integer { .. } => (
+                item,
+                each_lane(|lane| (sums[lane] + INTEGER_ANCHOR).to_bits() as u32),
+            ),
+        };
+        registers[word].0[first..][..ROW].copy_from_slice(&values);
     }
 
     /// Replaces each subnormal float by a zero of its sign.

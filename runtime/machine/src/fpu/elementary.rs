@@ -25,11 +25,15 @@ const INVERSE_FACTORIALS: [f64; 18] = {
 /// The polynomial with `TERMS` coefficients, from the constant one up.
 #[inline(always)]
 fn polynomial<const TERMS: usize>(x: f64, coefficient: impl Fn(usize) -> f64) -> f64 {
-    let mut sum = coefficient(TERMS - 1);
-    for power in (0..TERMS - 1).rev() {
-        sum = sum * x + coefficient(power);
+    // The even and the odd powers are summed apart, so that neither waits for the other.
+    let (square, mut sums) = (x * x, [0.0; 2]);
+    for power in (0..TERMS).rev() {
+        sums[power % 2] = match power + 2 < TERMS {
+            true => f64::mul_add(sums[power % 2], square, coefficient(power)),
+            false => coefficient(power),
+        };
     }
-    sum
+    sums[1].mul_add(x, sums[0])
 }
 
 #[inline(always)]

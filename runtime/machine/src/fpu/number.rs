@@ -16,6 +16,8 @@ pub(crate) trait Float: Copy + Debug {
     /// Its value in double precision. A NaN may become quiet.
     fn widen(self) -> f64;
     fn nearest(value: f64) -> Self;
+    /// Whether it is below another number, counting -0 as below +0.
+    fn precedes(self, other: Self) -> bool;
 
     // The defaults serve f16, whose results `f64` holds closely enough to round twice.
     #[inline(always)]
@@ -156,6 +158,16 @@ macro_rules! host_float {
             }
 
             #[inline(always)]
+            fn precedes(self, other: Self) -> bool {
+                self.total_cmp(&other).is_lt()
+            }
+
+            #[inline(always)]
+            fn is_nan(self) -> bool {
+                self.is_nan()
+            }
+
+            #[inline(always)]
             fn plus(self, other: Self) -> Self {
                 self + other
             }
@@ -215,6 +227,13 @@ macro_rules! half_float {
             #[inline(always)]
             fn nearest(value: f64) -> Self {
                 Self::from_raw(Self::FORMAT.nearest(value))
+            }
+
+            #[inline(always)]
+            fn precedes(self, other: Self) -> bool {
+                // The patterns order as they do in the upper half of an `f32`.
+                let moved = |it: Self| f32::from_bits(u32::from(it.0) << 16);
+                moved(self).precedes(moved(other))
             }
         }
     };

@@ -1,5 +1,7 @@
 //! Arithmetic that obeys a float mode and collects exceptions.
 
+use std::hint::select_unpredictable;
+
 use super::exact::Exact;
 use super::mode::{Denormals, Exceptions, FloatMode, Rounding};
 use super::number::Float;
@@ -234,13 +236,13 @@ impl Fpu {
     /// The smaller number, with -0 below +0. A quiet NaN loses to a number.
     #[inline(always)]
     pub(crate) fn min<F: Float>(&mut self, a: F, b: F) -> F {
-        self.choose(a, b, |a, b| precedes(a, b))
+        self.choose(a, b, |a, b| a.precedes(b))
     }
 
     /// The larger number, with +0 above -0. A quiet NaN loses to a number.
     #[inline(always)]
     pub(crate) fn max<F: Float>(&mut self, a: F, b: F) -> F {
-        self.choose(a, b, |a, b| precedes(b, a))
+        self.choose(a, b, |a, b| b.precedes(a))
     }
 
     #[inline(always)]
@@ -256,17 +258,13 @@ impl Fpu {
             NanPair::Second => b,
             NanPair::FirstQuieted => a.quieted(),
         };
-        if self.mode.ieee && a.is_signalling() {
-            a.quieted()
-        } else if self.mode.ieee && b.is_signalling() {
-            b.quieted()
-        } else if a.is_nan() && b.is_nan() {
-            of_two_nans
-        } else if b.is_nan() || !a.is_nan() && first_wins(compared.0, compared.1) {
-            a
-        } else {
-            b
-        }
+        // Each later choice overrides the earlier. With no branch, a loop over lanes is a few blends.
+        let takes_first = b.is_nan() | (!a.is_nan() & first_wins(compared.0, compared.1));
+        let mut chosen = select_unpredictable(takes_first, a, b);
+        chosen = select_unpredictable(a.is_nan() & b.is_nan(), of_two_nans, chosen);
+        let signalling = select_unpredictable(a.is_signalling(), a, b);
+        let signals = self.mode.ieee & signalling.is_signalling();
+        select_unpredictable(signals, signalling.quieted(), chosen)
     }
 
     /// Applies the OMOD field: 1 doubles, 2 quadruples and 3 halves.
@@ -304,16 +302,6 @@ impl Fpu {
         } else {
             value
         }
-    }
-}
-
-/// Whether one number is below another, counting -0 as below +0.
-#[inline(always)]
-fn precedes<F: Float>(a: F, b: F) -> bool {
-    match (a.is_negative(), b.is_negative()) {
-        (false, false) => a.raw() < b.raw(),
-        (true, true) => a.raw() > b.raw(),
-        (a_negative, _) => a_negative,
     }
 }
 

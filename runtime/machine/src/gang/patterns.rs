@@ -95,144 +95,41 @@ pub(super) struct Extent {
     pub(super) unit: u32,
     /// From the address to the end of its last piece.
     pub(super) bytes: u32,
-    pub(super) is_store: bool,
 }
 
+/// Where the lanes of one block point.
 #[derive(Clone, Copy)]
-enum Pattern {
-    /// Every lane is within the 32 words from this one on.
-    Window(u32),
-    /// Each eight lanes have adjacent words, as they do in one long run.
-    Octets,
-    Scattered,
+pub(super) struct Offsets {
+    /// How many bytes into the words each does.
+    pub(super) bytes: Block,
+    /// The lanes that take part, and the offset of any one of them.
+    pub(super) lanes: u32,
+    pub(super) sample: u32,
 }
 
-/// The lanes of one block, all of them in range and aligned.
-#[derive(Clone, Copy)]
-pub(super) struct Located {
-    /// How many bytes into the words each lane points.
-    offsets: Block,
-    lanes: u32,
-    pattern: Pattern,
-}
-
-impl Located {
+impl Offsets {
     pub(super) const NONE: Self = Self {
-        offsets: [0; BLOCK],
+        bytes: [0; BLOCK],
         lanes: 0,
-        pattern: Pattern::Scattered,
+        sample: 0,
     };
-
-    /// Gives nothing unless all of `lanes` are aligned, and end within `size` bytes.
-    /// `first` is the offset of any of them.
-    #[inline(always)]
-    pub(super) fn new(
-        simd: Simd,
-        offsets: Block,
-        first: u32,
-        lanes: u32,
-        size: u32,
-        extent: Extent,
-    ) -> Option<Self> {
-        let located = |pattern| {
-            Some(Self {
-                offsets,
-                lanes,
-                pattern,
-            })
-        };
-        let misaligned = extent.unit - 1;
-        let last_window = (size & !3).checked_sub(WINDOW_BYTES + extent.bytes - extent.unit);
-        if let (Some(last), false) = (last_window, extent.is_store) {
-            let start = first.min(last) & !3;
-            let beyond = !(WINDOW_BYTES - 1) | misaligned;
-            let outside = block_of(|lane| offsets[lane].wrapping_sub(start) & beyond);
-            if simd.mask_of(&outside) & lanes == 0 {
-                return located(Pattern::Window(start / 4));
-            }
-        }
-        let last = size.checked_sub(extent.bytes)?;
-        let wrong =
-            block_of(|lane| offsets[lane].saturating_sub(last) | offsets[lane] & misaligned);
-        if simd.mask_of(&wrong) & lanes != 0 {
-            return None;
-        }
-        let firsts = simd.permute(&offsets, &block_of(|lane| (lane - lane % OCTET) as u32));
-        let strays =
-            block_of(|lane| offsets[lane].wrapping_sub(firsts[lane]) ^ (4 * (lane % OCTET)) as u32);
-        match simd.mask_of(&strays) | !lanes {
-            0 => located(Pattern::Octets),
-            _ => located(Pattern::Scattered),
-        }
-    }
 
     #[inline(always)]
     fn index(&self, lane: usize) -> usize {
-        self.offsets[lane % BLOCK] as usize / 4
+        self.bytes[lane % BLOCK] as usize / 4
     }
 
-    /// Loads the word that is `distance` words past each lane's into `register`.
+    /// How many bits into its word a lane's element is.
     #[inline(always)]
-    pub(super) fn load(
-        &self,
-        simd: Simd,
-        words: &impl Words,
-        distance: usize,
-        register: &mut Block,
-    ) {
-        match self.pattern {
-            Pattern::Window(first) => {
-                let window = words.window(simd, first as usize + distance);
-                let places = block_of(|lane| (self.offsets[lane] / 4).wrapping_sub(first));
-                simd.blend(register, &simd.permute(&window, &places), self.lanes);
-            }
-            Pattern::Octets => *register = words.octets(simd, |lane| self.index(lane) + distance),
-            Pattern::Scattered if self.lanes == u32::MAX => {
-                for (lane, own) in register.iter_mut().enumerate() {
-                    *own = words.word(self.index(lane) + distance);
-                }
-            }
-            Pattern::Scattered => {
-                for lane in lanes_in(self.lanes.into()) {
-                    register[lane % BLOCK] = words.word(self.index(lane) + distance);
-                }
-            }
-        }
-    }
-
-    /// Each lane's word, with the byte that it points to lowest. Other lanes get zero.
-    #[inline(always)]
-    pub(super) fn load_small(&self, simd: Simd, words: &impl Words) -> Block {
-        let mut loaded = [0; BLOCK];
-        self.load(simd, words, 0, &mut loaded);
-        block_of(|lane| loaded[lane] >> (8 * (self.offsets[lane] % 4)))
-    }
-
-    #[inline(always)]
-    pub(super) fn store(
-        &self,
-        simd: Simd,
-        words: &mut impl Words,
-        distance: usize,
-        values: &Block,
-    ) {
-        if let Pattern::Octets = self.pattern {
-            for (index, octet) in values.as_chunks().0.iter().enumerate() {
-                words.put_octet(simd, self.index(OCTET * index) + distance, *octet);
-            }
-            return;
-        }
-        for lane in lanes_in(self.lanes.into()) {
-            words.put(self.index(lane) + distance, u32::MAX, values[lane % BLOCK]);
-        }
+    pub(super) fn shift(&self, lane: usize) -> u32 {
+        8 * (self.bytes[lane] % 4)
     }
 
     /// Neighbours in one word are stored together, since a part of a word of memory takes an atomic.
     #[inline(always)]
     pub(super) fn store_small(&self, words: &mut impl Words, bytes: u32, values: &Block) {
-        let shift = |lane: usize| 8 * (self.offsets[lane] % 4);
-        let masks = block_of(|lane| low_bytes(bytes) << shift(lane));
-        let values = block_of(|lane| values[lane] << shift(lane) & masks[lane]);
+        let masks = block_of(|lane| low_bytes(bytes) << self.shift(lane));
+        let values = block_of(|lane| values[lane] << self.shift(lane) & masks[lane]);
         let mut lanes = lanes_in(self.lanes.into()).map(|lane| lane % BLOCK);
         let Some(first) = lanes.next() else {
             return;
@@ -246,5 +143,144 @@ impl Located {
             (mask, bits) = (mask | masks[lane], bits & !masks[lane] | values[lane]);
         }
         words.put(index, mask, bits);
+    }
+}
+
+/// A way in which the lanes of a block may lie. `distance` counts words past each lane's own.
+pub(super) trait Pattern: Copy + Default {
+    /// Gives nothing unless the lanes lie so, are aligned, and end within `size` bytes.
+    fn of(simd: Simd, offsets: &Offsets, size: u32, extent: Extent) -> Option<Self>;
+
+    fn load(
+        self,
+        simd: Simd,
+        offsets: &Offsets,
+        words: &impl Words,
+        distance: usize,
+        register: &mut Block,
+    );
+
+    #[inline(always)]
+    fn store(
+        self,
+        _: Simd,
+        offsets: &Offsets,
+        words: &mut impl Words,
+        distance: usize,
+        values: &Block,
+    ) {
+        for lane in lanes_in(offsets.lanes.into()) {
+            words.put(
+                offsets.index(lane) + distance,
+                u32::MAX,
+                values[lane % BLOCK],
+            );
+        }
+    }
+}
+
+/// Every lane is within the 32 words from this one on, so a load is one load and a permute.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Window(u32);
+
+impl Pattern for Window {
+    #[inline(always)]
+    fn of(simd: Simd, offsets: &Offsets, size: u32, extent: Extent) -> Option<Self> {
+        let last = (size & !3).checked_sub(WINDOW_BYTES + extent.bytes - extent.unit)?;
+        let start = offsets.sample.min(last) & !3;
+        let beyond = !(WINDOW_BYTES - 1) | (extent.unit - 1);
+        let outside = block_of(|lane| offsets.bytes[lane].wrapping_sub(start) & beyond);
+        (simd.mask_of(&outside) & offsets.lanes == 0).then_some(Self(start))
+    }
+
+    #[inline(always)]
+    fn load(
+        self,
+        simd: Simd,
+        offsets: &Offsets,
+        words: &impl Words,
+        distance: usize,
+        register: &mut Block,
+    ) {
+        let window = words.window(simd, self.0 as usize / 4 + distance);
+        let places = block_of(|lane| offsets.bytes[lane].wrapping_sub(self.0) / 4);
+        simd.blend(register, &simd.permute(&window, &places), offsets.lanes);
+    }
+}
+
+/// Every lane takes part, and each eight have adjacent words from these on. One long run is such.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Octets([u32; BLOCK / OCTET]);
+
+impl Pattern for Octets {
+    #[inline(always)]
+    fn of(simd: Simd, offsets: &Offsets, size: u32, extent: Extent) -> Option<Self> {
+        let last = size.checked_sub(4 * (OCTET as u32 - 1) + extent.bytes)?;
+        let firsts = simd.permute(
+            &offsets.bytes,
+            &block_of(|lane| (lane - lane % OCTET) as u32),
+        );
+        let wrong = block_of(|lane| {
+            let stray =
+                offsets.bytes[lane].wrapping_sub(firsts[lane]) ^ (4 * (lane % OCTET)) as u32;
+            stray | firsts[lane].saturating_sub(last) | firsts[lane] & (extent.unit - 1)
+        });
+        let index = |octet: usize| offsets.bytes[OCTET * octet] / 4;
+        let pattern = Self([index(0), index(1), index(2), index(3)]);
+        (simd.mask_of(&wrong) | !offsets.lanes == 0).then_some(pattern)
+    }
+
+    #[inline(always)]
+    fn load(
+        self,
+        simd: Simd,
+        _: &Offsets,
+        words: &impl Words,
+        distance: usize,
+        register: &mut Block,
+    ) {
+        *register = words.octets(simd, |lane| self.0[lane / OCTET] as usize + distance);
+    }
+
+    #[inline(always)]
+    fn store(
+        self,
+        simd: Simd,
+        _: &Offsets,
+        words: &mut impl Words,
+        distance: usize,
+        values: &Block,
+    ) {
+        for (first, octet) in self.0.into_iter().zip(values.as_chunks().0) {
+            words.put_octet(simd, first as usize + distance, *octet);
+        }
+    }
+}
+
+/// The lanes are anywhere.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scattered;
+
+impl Pattern for Scattered {
+    #[inline(always)]
+    fn of(simd: Simd, offsets: &Offsets, size: u32, extent: Extent) -> Option<Self> {
+        let (bytes, last) = (&offsets.bytes, size.checked_sub(extent.bytes)?);
+        let wrong =
+            block_of(|lane| bytes[lane].saturating_sub(last) | bytes[lane] & (extent.unit - 1));
+        (simd.mask_of(&wrong) & offsets.lanes == 0).then_some(Self)
+    }
+
+    #[inline(always)]
+    fn load(
+        self,
+        _: Simd,
+        offsets: &Offsets,
+        words: &impl Words,
+        distance: usize,
+        register: &mut Block,
+    ) {
+        for lane in lanes_in(offsets.lanes.into()) {
+            register[lane % BLOCK] = words.word(offsets.index(lane) + distance);
+        }
     }
 }
