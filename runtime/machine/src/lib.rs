@@ -51,6 +51,7 @@ mod prepare;
 
 mod code;
 
+mod reach;
 mod workgroup;
 
 mod run;

@@ -7,6 +7,7 @@ mod broken_handlers;
 mod built_in;
 mod effects;
 mod encodings;
+mod gangs;
 mod hazards;
 mod instructions;
 mod kernels;

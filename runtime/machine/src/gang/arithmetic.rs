@@ -10,6 +10,7 @@ use crate::plumbing::op::{Op, Plan};
 use crate::plumbing::shape::Shape;
 use crate::plumbing::{AluPlan, Input, Lanes, Merge, Pass, Source, Word};
 use crate::storage::Storage;
+use crate::wave::scalars::slot;
 use crate::wave::vectors::row;
 
 impl Translator<'_> {
@@ -138,7 +139,7 @@ impl Translator<'_> {
         let source = plan.pass.sources[0];
         let (from, word) = match (source.place.row(), source.word(false)) {
             (Some(row), Some(word)) => (self.rows(row), word),
-            _ => (self.input(source, row::SOURCES)?, Word::SAME),
+            _ => (self.input(source, None)?, Word::SAME),
         };
         self.merge(from, word, plan.merge, plan.dst.row()?);
         Some(())
@@ -174,7 +175,7 @@ impl Translator<'_> {
             if plan.dpp().is_some_and(|it| it.argument == index) {
                 source.place = Storage::Rows(row::MOVED as u16);
             }
-            lanes.inputs[index] = self.input(source, row::SOURCES + 2 * index)?;
+            lanes.inputs[index] = self.input(source, Some(index))?;
         }
         self.steps.push(Step::Vector(plan.function, lanes));
         if lanes.alu.clamp {
@@ -183,8 +184,9 @@ impl Translator<'_> {
         Some(())
     }
 
-    /// Where a behaviour finds a source. If that has to be prepared, it is in the rows from `spare` on.
-    fn input(&mut self, source: Source, spare: usize) -> Option<Input> {
+    /// Where a source is once it is prepared, as an argument of a behaviour or for a move.
+    fn input(&mut self, source: Source, argument: Option<usize>) -> Option<Input> {
+        let spare = row::SOURCES + 2 * argument.unwrap_or(0);
         if let Some(row) = source.whole_row() {
             return Some(self.rows(row));
         }
@@ -199,15 +201,20 @@ impl Translator<'_> {
             Storage::Word(_) if source.wide => return None,
             _ => {}
         }
-        for word in 0..=usize::from(source.wide) {
+        let words = 1 + usize::from(source.wide);
+        if let Some(from) = self.slot(source.place) {
+            self.steps.push(Step::Share {
+                from,
+                words,
+                to: self.rows(spare),
+                argument: argument.filter(|_| source.is_plain()),
+            });
+        }
+        for word in 0..words {
             let to = self.row(spare + word);
             let from = match source.place.row() {
                 Some(row) => self.row(row + word),
-                None => {
-                    let from = self.slot(source.place)? + word;
-                    self.steps.push(Step::Share { from, to });
-                    to
-                }
+                None => source.place.scalar().and(Some(to))?,
             };
             match source.word(word == 1) {
                 Some(Word::SAME) if from == to => {}
@@ -221,6 +228,7 @@ impl Translator<'_> {
     fn keep_flags(&mut self, plan: &AluPlan) -> Option<()> {
         let named = match plan.flags {
             Storage::None => None,
+            _ if self.slot(plan.flags)? == usize::from(slot::SINK) => None,
             Storage::Word(_) => Some((self.slot(plan.flags)?, 1)),
             _ => Some((self.slot(plan.flags)?, 2)),
         };

@@ -10,8 +10,6 @@ mod alone;
 mod arithmetic;
 mod barriers;
 mod flow;
-mod order;
-mod patterns;
 mod registers;
 mod step;
 mod stretch;

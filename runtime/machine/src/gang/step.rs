@@ -27,10 +27,12 @@ pub(super) enum SccFrom {
 /// `from` and `to` are blocks: that of a scalar register, or the first of a row.
 pub(super) enum Step {
     Vector(Function, Lanes),
-    /// Gives every lane of a wave its scalar.
+    /// Gives every lane of a wave its scalar. If all waves have one value, one block serves as the argument.
     Share {
         from: usize,
-        to: usize,
+        words: usize,
+        to: Input,
+        argument: Option<usize>,
     },
     /// Gives each lane its bit of a mask.
     ExpandMask {
@@ -112,15 +114,17 @@ impl Waves<'_> {
                     upper_halves: layout.waves,
                     active: &self.active.0,
                     flags: &mut self.flags.0,
+                    shared: std::mem::take(&mut self.shared),
                     mode: self.modes[self.selected.mode].fpu.mode(),
                 };
                 function.sweep(simd, &mut sweep, lanes);
             }
-            Step::Share { from, to } => self.prepare(
+            Step::Share {
+                from,
+                words,
                 to,
-                #[inline(always)]
-                |blocks, block| [blocks[from][layout.wave_and_half(block).0]; BLOCK],
-            ),
+                argument,
+            } => self.share(simd, from, words, to, argument),
             Step::ExpandMask { from, to } => self.prepare(
                 to,
                 #[inline(always)]
@@ -212,6 +216,27 @@ impl Waves<'_> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn share(&mut self, simd: Simd, from: usize, words: usize, to: Input, argument: Option<usize>) {
+        let (layout, blocks) = (self.registers.layout, self.registers.blocks_mut());
+        let (first, mut others) = (self.selected.waves.trailing_zeros() as usize % BLOCK, 0);
+        for word in 0..words.min(2) {
+            let (values, value) = (&blocks[from + word], blocks[from + word][first]);
+            others |= simd.mask_of(&block_of(|wave| values[wave] ^ value));
+            blocks[to.index(word, 0)] = [value; BLOCK];
+        }
+        if let Some(argument) = argument.filter(|_| others & self.selected.waves == 0) {
+            self.shared |= 1 << argument;
+            return;
+        }
+        for word in 0..words.min(2) {
+            for block in lanes_in(self.chosen) {
+                let (wave, _) = layout.wave_and_half(block);
+                blocks[to.index(word, block)] = [blocks[from + word][wave]; BLOCK];
+            }
+        }
+    }
+
     /// Fills the chosen blocks of a spare row.
     #[inline(always)]
     fn prepare(&mut self, to: usize, words: impl Fn(&[Block], usize) -> Block) {
@@ -264,6 +289,7 @@ impl Waves<'_> {
             chosen: 1,
             upper_halves: 1,
             flags: &mut flags,
+            shared: 0,
             mode: self.modes[self.selected.mode].fpu.mode(),
         };
         function.sweep(simd, &mut sweep, lanes);

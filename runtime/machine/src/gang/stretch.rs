@@ -4,16 +4,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wavetrap_isa::{RegisterFile, Role};
+use wavetrap_isa::{Instruction, InstructionClass, RegisterFile, Role};
 
 use super::access::Access;
 use super::alone::Alone;
-use super::order::{may_reach_atomic, order_matters};
 use super::registers::{Registers, ZERO};
 use super::step::{Position, Step};
 use super::waves::{Mode, Waves};
 use crate::plumbing::op::{Op, OpClass, Plan};
 use crate::plumbing::shape::{Condition, Shape};
+use crate::reach::may_reach;
 use crate::storage::Storage;
 use crate::{Code, Wave, behaviour};
 
@@ -78,8 +78,10 @@ impl<'a> Stretches<'a> {
         }
     }
 
+    /// Whether a wave at `pc` may yet come to an atomic whose order matters.
     pub(super) fn may_reach_atomic(&mut self, waves: &Waves, pc: u64) -> bool {
-        let search = || may_reach_atomic(self.code, waves.fresh.waves[0].isa(), pc);
+        let isa = waves.fresh.waves[0].isa();
+        let search = || may_reach(self.code, isa, pc, |it, _, _| order_matters(it));
         *self.reaches_atomic.entry(pc).or_insert_with(search)
     }
 }
@@ -126,9 +128,22 @@ fn translate(code: &[Code], waves: &mut Waves) -> Stretch {
             return stretch;
         }
         translator.instruction(op);
-        let steps = translator.steps.drain(..);
-        (stretch.steps).extend(steps.map(|step| (Position { pc, index }, step)));
+        for step in translator.steps.drain(..) {
+            match (stretch.steps.last_mut(), step) {
+                (Some((_, Step::Access(last))), Step::Access(next)) if last.can_absorb(&next) => {
+                    last.absorb(*next)
+                }
+                (_, step) => stretch.steps.push((Position { pc, index }, step)),
+            }
+        }
     }
+}
+
+/// Whether it is an atomic whose order shows in a kernel's results, as it does if it returns a value or adds floats.
+fn order_matters(instruction: &Instruction) -> bool {
+    let commutes = || matches!(behaviour::shape_of(instruction.opcode()), Shape::Commutes);
+    let returns = || (instruction.operands()).any(|it| it.access != wavetrap_isa::Access::Read);
+    instruction.is(InstructionClass::Atomic) && (returns() || !commutes())
 }
 
 fn writes(op: &Op, file: RegisterFile) -> bool {
@@ -154,7 +169,7 @@ impl Translator<'_> {
             Shape::Signal => Exit::Signal,
             Shape::Wait => Exit::Wait,
             Shape::Disbands => Exit::Disband,
-            _ if order_matters(op) => Exit::Atomic(self.alone(op).into()),
+            _ if order_matters(&op.instruction) => Exit::Atomic(self.alone(op).into()),
             _ if op.class == OpClass::Control && !op.is_vector() => Exit::Alone(self.alone(op)),
             _ => return None,
         })

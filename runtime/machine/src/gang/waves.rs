@@ -76,6 +76,8 @@ pub(super) struct Waves<'a> {
     pub(super) flags: BlockMasks,
     /// The blocks that have any active lane.
     pub(super) chosen: u64,
+    /// For the next vector step, as [`Sweep::shared`](crate::plumbing::Sweep::shared).
+    pub(super) shared: u8,
     pub(super) selected: Selection,
     pub(super) registers: Registers,
     pub(super) scc: u32,
@@ -129,6 +131,7 @@ impl<'a> Waves<'a> {
             active: BlockMasks([0; 2 * BLOCK]),
             flags: BlockMasks([0; 2 * BLOCK]),
             chosen: 0,
+            shared: 0,
             selected: Selection::default(),
             fresh_blocks: registers.blocks()[..layout.row(ids.end)].to_vec(),
             registers,

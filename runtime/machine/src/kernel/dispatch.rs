@@ -210,6 +210,10 @@ impl Dispatch {
         self.launch.entry
     }
 
+    pub(crate) fn first_pc(&self) -> u64 {
+        self.launch.first_pc()
+    }
+
     /// What is added to the addresses of the code object.
     pub fn base(&self) -> u64 {
         self.layout.base

@@ -96,10 +96,8 @@ impl Launch {
         let mut group = Workgroup::new(self.allocation, self.waves(block));
         group.simd = self.simd;
         let user_sgprs = self.user_sgprs(scratch);
-        let prologue = self.allocation.facts().preload_prologue;
-        let skipped = prologue.filter(|_| self.preload(&kernarg_preload::LENGTH) > 0);
         for wave in &mut group.waves {
-            wave.pc = self.entry.wrapping_add(skipped.map_or(0, u64::from));
+            wave.pc = self.first_pc();
             wave.sgprs_mut()
                 .iter_mut()
                 .zip(&user_sgprs)
@@ -109,6 +107,13 @@ impl Launch {
             self.set_work_item_ids(wave, block);
         }
         group
+    }
+
+    /// Where waves start: at the entry, or after the code that stands in for preloading.
+    pub(super) fn first_pc(&self) -> u64 {
+        let prologue = self.allocation.facts().preload_prologue;
+        let skipped = prologue.filter(|_| self.preload(&kernarg_preload::LENGTH) > 0);
+        self.entry.wrapping_add(skipped.map_or(0, u64::from))
     }
 
     /// A field of KERNARG_PRELOAD. A target that lacks it preloads nothing.

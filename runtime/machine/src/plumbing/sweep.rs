@@ -81,6 +81,8 @@ pub(crate) struct Sweep<'a> {
     pub(crate) active: &'a [u32],
     /// Where the flags of those lanes go, if the behaviour has any.
     pub(crate) flags: &'a mut [u32],
+    /// A bit for each argument whose first block serves for all this time.
+    pub(crate) shared: u8,
     pub(crate) mode: FloatMode,
 }
 
@@ -89,6 +91,16 @@ impl Sweep<'_> {
     #[inline(always)]
     pub(super) fn first_lane(&self, block: usize) -> u32 {
         BLOCK as u32 * u32::from(block >= self.upper_halves)
+    }
+
+    /// A copy that no store can reach, so that it stays in the host's registers.
+    #[inline(always)]
+    fn own_copy(&self, lanes: &Lanes) -> Lanes {
+        let mut lanes = *lanes;
+        for (index, input) in lanes.inputs.iter_mut().enumerate() {
+            input.spread &= u32::from(self.shared >> index & 1).wrapping_sub(1);
+        }
+        lanes
     }
 
     #[inline(always)]
@@ -136,8 +148,7 @@ impl<Pointer: BlockFunction<Shape>, Shape> Loop<Pointer, Shape> {
         sweep: &mut Sweep,
         lanes: &Lanes,
     ) {
-        // No store can reach these copies, so they stay in the host's registers.
-        let (alu, lanes) = (sweep.unit(singles, lanes), *lanes);
+        let (alu, lanes) = (sweep.unit(singles, lanes), sweep.own_copy(lanes));
         let mut sweep = Sweep {
             blocks: sweep.blocks,
             flags: sweep.flags,
@@ -161,6 +172,7 @@ impl Function {
 
     #[inline(never)]
     fn sweep_by_lane(&self, sweep: &mut Sweep, lanes: &Lanes) {
+        let lanes = &sweep.own_copy(lanes);
         let mut alu = match sweep.flushes(lanes) {
             true => sweep.unit(Denormals::FLUSH, lanes),
             false => sweep.unit(Denormals::KEEP, lanes),

@@ -31,6 +31,7 @@ fn sweep<const BLOCKS: usize>(
         upper_halves: 1,
         active: &[active as u32, (active >> BLOCK) as u32],
         flags: &mut flags,
+        shared: 0,
         mode: wave.fpu.mode(),
     };
     plan.function.sweep(simd, &mut sweep, lanes);

@@ -60,7 +60,8 @@ impl<'a> Sanitizer<'a> {
         self
     }
 
-    /// Runs every workgroup. The buffers end as a plain run on one thread leaves them.
+    /// Runs every workgroup, one wave at a time. Unless the kernel has a race, the buffers end as a
+    /// plain run on one thread leaves them.
     pub fn run(&self) -> Report {
         let dispatch = self.dispatch;
         let summaries = Summaries::new(dispatch);

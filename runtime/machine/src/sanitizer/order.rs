@@ -107,16 +107,24 @@ pub(super) struct Order {
     unreleased: Backlog,
     /// Whether its waves reach memory through one cache, which takes their accesses in order.
     shares_a_cache: bool,
+    /// If not, nothing is released to other workgroups. One read of a word then stands for all later ones.
+    others_may_acquire: bool,
 }
 
 impl Order {
-    pub(super) fn new(group: [u32; 3], waves: usize, shares_a_cache: bool) -> Self {
+    pub(super) fn new(
+        group: [u32; 3],
+        waves: usize,
+        shares_a_cache: bool,
+        others_may_acquire: bool,
+    ) -> Self {
         Self {
             group,
             waves: (0..waves).map(|_| WaveOrder::default()).collect(),
             horizons: Horizons::default(),
             unreleased: Backlog::default(),
             shares_a_cache,
+            others_may_acquire,
         }
     }
 
@@ -214,7 +222,7 @@ impl Order {
             if is_done {
                 event.phase.set(own.arrivals);
             }
-            if is_done && is_in_memory {
+            if is_done && is_in_memory && self.others_may_acquire {
                 self.unreleased.push(event.clone());
             }
             !is_done

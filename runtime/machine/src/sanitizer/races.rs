@@ -153,12 +153,25 @@ impl Batch<'_> {
 
     #[inline(always)]
     fn visit(&mut self, history: &mut Option<History>, address: u64, bits: u32, is_silent: bool) {
+        if self.is_needless_read(history, bits) {
+            return;
+        }
         let fits =
             |it: &Change| is_same(&it.old, history) && (it.bits, it.is_silent) == (bits, is_silent);
         let known = self.races.changes.iter().rposition(fits);
         let index = known.unwrap_or_else(|| self.learn(history, address, bits, is_silent));
         if let Some(new) = &self.races.changes[index].new {
             *history = Some(new.clone());
+        }
+    }
+
+    /// Whether it is a plain read of a word that has only been read, by one that stands for it too.
+    #[inline(always)]
+    fn is_needless_read(&self, history: &Option<History>, bits: u32) -> bool {
+        let touch = Touch { bits, ..self.touch };
+        match history.as_deref() {
+            Some([only]) => touch.kind == Kind::Read && touch.is_covered_by(only),
+            _ => false,
         }
     }
 

@@ -13,6 +13,7 @@ use super::undefined::RegisterList;
 use crate::kernel::Dispatch;
 use crate::plumbing::op::Op;
 use crate::plumbing::{slow_path, split_index};
+use crate::reach::may_reach;
 use crate::{Code, Wave};
 
 const ADDRESS_ROLES: [Role; 5] = [
@@ -218,6 +219,17 @@ impl AccessSummary {
             lds_counter: counters().find(counts_lds).or(first),
         })
     }
+}
+
+/// Whether a kernel has any instruction by which a wave may learn what another workgroup has done.
+pub(super) fn may_acquire(dispatch: &Dispatch) -> bool {
+    let acquires = |instruction: &Instruction, code: &Code, pc| {
+        let returns = instruction.operands().any(|it| it.access != Access::Read);
+        let is_atomic = instruction.is(Class::Atomic) || instruction.is(Class::Coherent);
+        returns && loads(instruction) && (is_atomic || polls(instruction, code, pc))
+    };
+    let (code, isa) = (dispatch.code(), dispatch.isa());
+    dispatch.has_clusters() || may_reach(code, isa, dispatch.first_pc(), acquires)
 }
 
 const SPACES: [AddressSpace; 3] = [

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicU32;
 use wavetrap_isa::registers::BufferDescriptor;
 use wavetrap_isa::{Encoding, Role};
 
+use super::patterns::{Extent, Offsets, Words};
 use crate::facts::Facts;
-use crate::gang::patterns::{Extent, Offsets, Words};
 use crate::gang::registers::ZERO;
 use crate::gang::stretch::Translator;
 use crate::memory::Region;
@@ -24,8 +24,8 @@ pub(super) enum Addressing {
 
 #[derive(Clone, Copy)]
 pub(super) struct Lds {
-    addresses: Input,
-    offset: u32,
+    pub(super) addresses: Input,
+    pub(super) offset: u32,
     m0_bounds: bool,
 }
 

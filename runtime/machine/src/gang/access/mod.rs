@@ -2,89 +2,28 @@
 //! region, or within LDS, runs the instruction [alone](super::alone).
 
 mod addresses;
+mod movement;
+mod patterns;
 
 use std::sync::Arc;
 
 use wavetrap_isa::Role;
 
 use super::alone::{Alone, Done};
-use super::patterns::{Extent, Octets, Pattern, Scattered, Window, Words};
-use super::registers::Layout;
 use super::step::Position;
 use super::stretch::Translator;
-use super::waves::{Waves, each_of};
+use super::waves::Waves;
 use crate::plumbing::op::Op;
-use crate::plumbing::shape::{Element, Shape};
-use crate::simd::{BLOCK, Block, Simd, block_of};
-use addresses::{Addresses, Addressing, Half, Operands, Spaces, Target};
-
-/// One register of an access.
-#[derive(Clone, Copy)]
-struct Piece {
-    /// How many words past a lane's address it is.
-    distance: usize,
-    /// The first block of its row.
-    row: usize,
-}
-
-/// The most registers that an access has.
-const MOST_PIECES: usize = 4;
-
-/// How a small element gets into its register, or out of it.
-#[derive(Clone, Copy)]
-struct Placement {
-    /// The bits of a word above the element.
-    unused: u32,
-    /// The bits of the extended element that count, and how far up in the register they are.
-    counted: u32,
-    shift: u32,
-    /// The bits of the register that stay.
-    kept: u32,
-}
-
-impl Placement {
-    fn new(element: Element, clears_other_half: bool) -> Self {
-        let (unused, shift) = (32 - 8 * element.bytes, 16 * element.half.unwrap_or(0));
-        let extended = if element.is_signed {
-            u32::MAX
-        } else {
-            u32::MAX >> unused
-        };
-        let own = element.half.map_or(u32::MAX, |_| 0xffff);
-        Self {
-            unused,
-            counted: extended & own,
-            shift,
-            kept: if clears_other_half {
-                0
-            } else {
-                !(own << shift)
-            },
-        }
-    }
-
-    /// A register's new value, given the element in the low bits of `loaded`.
-    #[inline(always)]
-    fn apply(self, old: u32, loaded: u32) -> u32 {
-        let extended = (loaded.wrapping_shl(self.unused).cast_signed()).wrapping_shr(self.unused);
-        old & self.kept | (extended.cast_unsigned() & self.counted).wrapping_shl(self.shift)
-    }
-}
-
-/// What an access moves, wherever its lanes point.
-#[derive(Clone, Copy)]
-struct Movement {
-    is_store: bool,
-    extent: Extent,
-    pieces: [Piece; MOST_PIECES],
-    count: usize,
-    small: Option<Placement>,
-}
+use crate::plumbing::shape::Shape;
+use addresses::Addressing;
+use movement::{Movement, Piece, Placement};
+use patterns::Extent;
 
 pub(super) struct Access {
     addressing: Addressing,
     movement: Movement,
-    alone: Alone,
+    /// The instructions that it stands for.
+    instructions: Vec<Alone>,
 }
 
 impl Access {
@@ -126,96 +65,54 @@ impl Access {
         };
         let unit = element.map_or(4, |it| it.bytes);
         let furthest = pieces.iter().map(|it| it.distance).max()?;
-        let mut movement = Movement {
+        let movement = Movement {
             is_store: stored > 0,
             extent: Extent {
                 unit,
                 bytes: 4 * furthest as u32 + unit,
             },
-            pieces: [pieces[0]; MOST_PIECES],
-            count: pieces.len(),
+            pieces,
             small: element.map(|it| Placement::new(it, translator.wave.d16_clears())),
         };
-        movement
-            .pieces
-            .get_mut(..pieces.len())?
-            .copy_from_slice(&pieces);
         Some(Self {
             addressing: Addressing::new(translator, op, offset)?,
             movement,
-            alone: translator.alone(op),
+            instructions: vec![translator.alone(op)],
         })
     }
-}
 
-impl Movement {
-    /// Moves one block, whose registers are in `registers` from the start of each row on.
-    #[inline(always)]
-    fn move_block(
-        &self,
-        simd: Simd,
-        pattern: impl Pattern,
-        half: &Half,
-        words: &mut impl Words,
-        registers: &mut [Block],
-    ) {
-        let (offsets, pieces) = (&half.offsets, &self.pieces[..self.count.min(MOST_PIECES)]);
-        match (self.small, self.is_store) {
-            (None, false) => {
-                for piece in pieces {
-                    let register = &mut registers[piece.row];
-                    if offsets.lanes != 0 {
-                        pattern.load(simd, offsets, words, piece.distance, register);
-                    }
-                    if half.out_of_range != 0 {
-                        simd.blend(register, &[0; BLOCK], half.out_of_range);
-                    }
-                }
-            }
-            (Some(small), false) => {
-                let (register, mut loaded) = (&mut registers[self.pieces[0].row], [0; BLOCK]);
-                if offsets.lanes != 0 {
-                    pattern.load(simd, offsets, words, 0, &mut loaded);
-                }
-                let placed = block_of(|lane| {
-                    small.apply(register[lane], loaded[lane] >> offsets.shift(lane))
-                });
-                simd.blend(register, &placed, offsets.lanes | half.out_of_range);
-            }
-            _ if offsets.lanes == 0 => {}
-            (None, true) => {
-                for piece in pieces {
-                    pattern.store(simd, offsets, words, piece.distance, &registers[piece.row]);
-                }
-            }
-            (Some(small), true) => {
-                let register = &registers[self.pieces[0].row];
-                let values = block_of(|lane| register[lane].wrapping_shr(small.shift));
-                offsets.store_small(words, self.extent.unit, &values);
-            }
-        }
+    /// Whether the next instruction loads further words of LDS from the same addresses, so that
+    /// the two can be one. Such loads never fault, and are none the worse for being run again.
+    pub(super) fn can_absorb(&self, next: &Self) -> bool {
+        let (Addressing::Lds(own), Addressing::Lds(other)) = (&self.addressing, &next.addressing)
+        else {
+            return false;
+        };
+        let is_plain_load = |Self { movement, .. }: &Self| {
+            let keeps_addresses =
+                (movement.pieces.iter()).all(|it| it.row != own.addresses.index(0, 0));
+            !movement.is_store && movement.small.is_none() && keeps_addresses
+        };
+        own.addresses.first == other.addresses.first
+            && (other.offset.checked_sub(own.offset)).is_some_and(|it| it.is_multiple_of(4))
+            && is_plain_load(self)
+            && is_plain_load(next)
     }
 
-    /// Moves one wave, unless some half of it has another pattern.
-    #[inline(always)]
-    fn move_wave<P: Pattern, const HALVES: usize>(
-        &self,
-        simd: Simd,
-        target: &mut Target<impl Words, HALVES>,
-        layout: Layout,
-        registers: &mut [Block],
-    ) -> Option<()> {
-        let mut patterns = [P::default(); HALVES];
-        for (pattern, half) in patterns.iter_mut().zip(&target.halves) {
-            if half.offsets.lanes != 0 {
-                *pattern = P::of(simd, &half.offsets, target.size, self.extent)?;
-            }
-        }
-        for (index, (pattern, half)) in patterns.into_iter().zip(&target.halves).enumerate() {
-            let registers = &mut registers[layout.block(0, index)..];
-            self.move_block(simd, pattern, half, &mut target.words, registers);
-        }
-        Some(())
+    pub(super) fn absorb(&mut self, next: Self) {
+        let (Addressing::Lds(own), Addressing::Lds(other)) = (&self.addressing, &next.addressing)
+        else {
+            unreachable!("only loads from LDS are absorbed");
+        };
+        let (movement, gap) = (&mut self.movement, other.offset - own.offset);
+        movement.extent.bytes = movement.extent.bytes.max(gap + next.movement.extent.bytes);
+        movement
+            .pieces
+            .extend(next.movement.pieces.iter().map(|piece| Piece {
+                distance: piece.distance + gap as usize / 4,
+                ..*piece
+            }));
+        self.instructions.extend(next.instructions);
     }
 }
 
@@ -234,90 +131,10 @@ impl Waves<'_> {
             };
             let first = left & left.wrapping_neg();
             left &= !first;
-            if first != 0 {
-                self.run_alone(&access.alone, first, at)?;
+            for alone in access.instructions.iter().filter(|_| first != 0) {
+                self.run_alone(alone, first, at)?;
             }
         }
         Ok(())
-    }
-
-    /// Moves `waves` in order, by the quickest patterns that serve, and gives those from the first that has none on.
-    fn move_some(
-        &mut self,
-        addresses: &impl Addresses,
-        movement: &Movement,
-        mut waves: u32,
-    ) -> u32 {
-        if !movement.is_store {
-            waves = self.move_by::<Window>(addresses, movement, waves);
-        }
-        waves = self.move_by::<Octets>(addresses, movement, waves);
-        self.move_by::<Scattered>(addresses, movement, waves)
-    }
-
-    #[inline(always)]
-    fn move_by<P: Pattern>(
-        &mut self,
-        addresses: &impl Addresses,
-        movement: &Movement,
-        waves: u32,
-    ) -> u32 {
-        match self.registers.layout.halves {
-            _ if waves == 0 => 0,
-            1 => self.move_while::<P, 1>(addresses, movement, waves),
-            _ => self.move_while::<P, 2>(addresses, movement, waves),
-        }
-    }
-
-    /// Each pattern has a loop of its own, which keeps all that it needs in the host's registers.
-    fn move_while<P: Pattern, const HALVES: usize>(
-        &mut self,
-        addresses: &impl Addresses,
-        movement: &Movement,
-        waves: u32,
-    ) -> u32 {
-        self.fresh.simd.run(
-            #[inline(always)]
-            move |simd| {
-                let (addresses, movement) = (*addresses, *movement);
-                let (layout, blocks) = (self.registers.layout, self.registers.blocks_mut());
-                let mut spaces = Spaces {
-                    homes: &mut self.homes,
-                    places: &self.places,
-                    touched: &mut self.touched,
-                    memory: self.memory,
-                    region: None,
-                };
-                let mut left = waves;
-                while let Some(wave) = each_of(left).next() {
-                    let mut own = Operands {
-                        blocks,
-                        wave,
-                        halves: [(0, 0); HALVES],
-                    };
-                    for (index, half) in own.halves.iter_mut().enumerate() {
-                        let block = layout.block(wave, index);
-                        *half = (block, self.active.0[block % (2 * BLOCK)]);
-                    }
-                    let Some(mut target) = addresses.target(
-                        simd,
-                        &own,
-                        &mut spaces,
-                        movement.extent,
-                        movement.is_store,
-                    ) else {
-                        break;
-                    };
-                    if movement
-                        .move_wave::<P, HALVES>(simd, &mut target, layout, &mut blocks[wave..])
-                        .is_none()
-                    {
-                        break;
-                    }
-                    left &= left - 1;
-                }
-                left
-            },
-        )
     }
 }

@@ -12,6 +12,22 @@ use crate::sanitizer::summary::AccessSummary;
 use crate::sanitizer::trials::Input;
 use crate::sanitizer::undefined::{Origin, Word, Words};
 
+/// Leaves out each read of the same bytes as the one before it, which shows nothing new.
+fn without_repeats(strides: &[Stride]) -> impl Iterator<Item = &Stride> {
+    let reach = |it: &Stride| {
+        (
+            it.address,
+            it.step,
+            it.count,
+            it.size,
+            it.space,
+            it.is_write,
+        )
+    };
+    let repeats = strides.chunk_by(move |a, b| !a.is_write && reach(a) == reach(b));
+    repeats.map(|alike| &alike[0])
+}
+
 impl Turn<'_, '_> {
     /// Checks bounds and races, and says whether it has read undefined bits.
     pub(super) fn check_accesses(
@@ -38,7 +54,7 @@ impl Turn<'_, '_> {
             );
         }
         let (mut has_undefined, mut is_shared) = (false, false);
-        for stride in &journal.strides {
+        for stride in without_repeats(&journal.strides) {
             let area = self.run.bounds.area(stride.space, stride.address);
             if let Some(address) = self.run.bounds.stray(wave, area, stride) {
                 let site = site.in_lane(stride.lane_at(address).flatten());
@@ -107,7 +123,7 @@ impl Turn<'_, '_> {
                 site,
             };
             let mut batch = races.batch(scene, access, alike);
-            for stride in alike {
+            for stride in without_repeats(alike) {
                 let old =
                     replaced.split_off(..usize::from(stride.count) * usize::from(stride.is_write));
                 let area = bounds.area(stride.space, stride.address);

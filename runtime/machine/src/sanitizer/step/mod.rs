@@ -12,7 +12,7 @@ use super::finding::{AccessKind, Defect, Finding, Findings, Key, Site, Undefined
 use super::order::Order;
 use super::races::{Histories, Races};
 use super::rules::{Position, Rules};
-use super::summary::{Summaries, Summary};
+use super::summary::{Summaries, Summary, may_acquire};
 use super::trials::Trials;
 use super::undefined::{Registers, Words};
 use crate::context::{Context, Step, Stop};
@@ -31,6 +31,7 @@ pub(super) struct Run<'a> {
     findings: Findings,
     rules: Rules,
     races: Races,
+    may_acquire: bool,
     /// By the number of the region.
     histories: Vec<Histories>,
     trials: Trials,
@@ -76,6 +77,7 @@ impl<'a> Run<'a> {
             findings: Findings::default(),
             rules: Rules::default(),
             races: Races::default(),
+            may_acquire: may_acquire(dispatch),
             histories: Vec::new(),
             trials: Trials::default(),
             journal: None,
@@ -95,7 +97,7 @@ impl<'a> Run<'a> {
         GroupState {
             id,
             waves: waves.collect(),
-            order: Order::new(id, group.waves.len(), shares_a_cache),
+            order: Order::new(id, group.waves.len(), shares_a_cache, self.may_acquire),
             attendance: Attendance::new(group.waves.len()),
             lds: Words::default(),
             scratch: Words::default(),
