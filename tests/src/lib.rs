@@ -8,8 +8,6 @@ pub use patch::{Edit, listing, patched};
 
 use wavetrap::asm::Assembler;
 use wavetrap::isa::Isa;
-use wavetrap::machine::Surroundings;
-use wavetrap::machine::kernel::{Dispatch, Job, KernelFault, Statistics};
 
 /// The machine code of a source in LLVM's syntax, which must be right.
 pub fn assemble(isa: impl Into<Isa>, source: &str) -> Vec<u8> {
@@ -17,20 +15,6 @@ pub fn assemble(isa: impl Into<Isa>, source: &str) -> Vec<u8> {
         Ok(assembly) => assembly.code().unwrap().to_vec(),
         Err(errors) => panic!("{} at `{}`", errors[0], &source[errors[0].span().range()]),
     }
-}
-
-/// Runs a dispatch with no gangs.
-pub fn one_wave_at_a_time(dispatch: &Dispatch) -> Result<Statistics, Box<KernelFault>> {
-    let code: Vec<_> = dispatch.code().iter().collect();
-    dispatch.run_with(|job: Job<'_>| {
-        let mut surroundings = Surroundings {
-            code: &code,
-            memory: dispatch.memory(),
-            host: job.host,
-        };
-        let ran = dispatch.run_turn(job.group, &mut surroundings, job.budget);
-        ran.map_err(|fault| dispatch.explain(job.id, fault))
-    })
 }
 
 /// Words as they lie in memory.

@@ -58,6 +58,8 @@ pub enum FaultKind {
     Deadlock,
     /// The workgroup has run more instructions than it may.
     StepLimit(u64),
+    /// The [host](crate::Host::intercept) has stopped the run before the instruction.
+    Stopped,
 }
 
 impl fmt::Display for FaultKind {
@@ -95,6 +97,7 @@ impl fmt::Display for FaultKind {
             }
             Self::Trap(id) => write!(f, "trap {id} is raised, and there is no handler"),
             Self::Deadlock => f.write_str("deadlock: every wave is halted or waits at a barrier"),
+            Self::Stopped => f.write_str("the host has stopped the run"),
             Self::StepLimit(limit) => write!(f, "the limit of {limit} instructions is reached"),
         }
     }

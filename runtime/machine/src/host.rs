@@ -3,7 +3,7 @@
 use wavetrap_isa::Instruction;
 use wavetrap_isa::registers::Message;
 
-use crate::Wave;
+use crate::{Memory, Wave};
 
 /// Bytes of memory that an instruction reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,31 @@ pub struct Access {
     pub write: bool,
 }
 
+/// A wave that is about to run an instruction, with all that it can reach.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct WaveView<'a> {
+    /// The wave. Its PC is on the instruction.
+    pub wave: &'a mut Wave,
+    /// Its workgroup's LDS, word by word.
+    pub lds: &'a mut [u32],
+    /// Memory, which can be written through this.
+    pub memory: &'a Memory,
+}
+
+/// What becomes of an instruction that a host has been shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// It runs, unless the host has moved the PC or ended the wave.
+    Run,
+    /// The wave goes on after it, as if it had done nothing.
+    Skip,
+    /// The run ends in [`FaultKind::Stopped`](crate::FaultKind::Stopped). The PC stays on the
+    /// instruction, so another run shows it to the host again.
+    Stop,
+}
+
 /// The world around a workgroup. Every method has a default that does nothing.
 pub trait Host {
     /// Takes a message, and gives the answer if it has one.
@@ -24,7 +49,7 @@ pub trait Host {
         None
     }
 
-    /// Whether [`Self::executing`] is to be called.
+    /// Whether [`Self::intercept`] and [`Self::executing`] are to be called.
     fn watches_instructions(&self) -> bool {
         false
     }
@@ -32,6 +57,11 @@ pub trait Host {
     /// Whether [`Self::accessing`] is to be called.
     fn watches_memory(&self) -> bool {
         false
+    }
+
+    /// The wave has come to an instruction. The host may change its state, and says whether the instruction is to run.
+    fn intercept(&mut self, _view: WaveView<'_>, _instruction: &Instruction) -> Action {
+        Action::Run
     }
 
     /// The wave is about to run the instruction at its PC.

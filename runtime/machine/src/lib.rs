@@ -68,7 +68,7 @@ pub use cluster::Cluster;
 pub use code::{Code, Support};
 pub use facts::{Basis, Evidence};
 pub use fault::{Fault, FaultKind};
-pub use host::{Access, Host, NoHost};
+pub use host::{Access, Action, Host, NoHost, WaveView};
 pub use memory::{MapError, Memory, Unmapped};
 pub use wave::{Allocation, AllocationError, State, TrapCause, Wave};
 pub use workgroup::{Pause, Surroundings, Workgroup};

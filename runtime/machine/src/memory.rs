@@ -75,6 +75,21 @@ pub struct Memory {
     wide_atomics: Mutex<()>,
 }
 
+impl Clone for Memory {
+    /// A copy that shares nothing with this.
+    fn clone(&self) -> Self {
+        let copy = |word: &AtomicU32| AtomicU32::new(word.load(Relaxed));
+        let regions = self.regions.iter().map(|region| Region {
+            words: region.words.iter().map(copy).collect(),
+            ..*region
+        });
+        Self {
+            regions: regions.collect(),
+            wide_atomics: Mutex::default(),
+        }
+    }
+}
+
 impl Memory {
     /// Adds `size` bytes of zeros at `base`.
     pub fn map(&mut self, base: u64, size: u64) -> Result<(), MapError> {

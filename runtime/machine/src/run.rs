@@ -4,7 +4,7 @@ use crate::basic_block::{BasicBlock, Progress};
 use crate::code::View;
 use crate::context::{Context, Step, Stop};
 use crate::plumbing::op::Op;
-use crate::{Code, Fault, FaultKind, Pause, TrapCause, plumbing};
+use crate::{Action, Code, Fault, FaultKind, Pause, TrapCause, Wave, WaveView, plumbing};
 
 /// What runs each instruction that is not a part of a whole basic block.
 pub(crate) trait Stepper {
@@ -31,8 +31,26 @@ pub(crate) struct Watched;
 impl Stepper for Watched {
     #[inline(always)]
     fn step(&mut self, context: &mut Context, op: &Op) -> Step {
-        context.host.executing(context.wave, &op.instruction);
-        context.step(op)
+        // An instruction has been decoded for these.
+        let basis = |wave: &Wave| (wave.pc, wave.isa(), wave.vgpr_msb, wave.state);
+        let before = basis(context.wave);
+        let view = WaveView {
+            wave: context.wave,
+            lds: &mut context.common.lds,
+            memory: context.memory,
+        };
+        match context.host.intercept(view, &op.instruction) {
+            Action::Stop => return context.fail(FaultKind::Stopped),
+            _ if basis(context.wave) != before => {}
+            Action::Skip => context.wave.pc = context.wave.pc.wrapping_add(op.size),
+            Action::Run => {
+                context.host.executing(context.wave, &op.instruction);
+                return context.step(op);
+            }
+        }
+        // It counts all the same, so that the step limit ends any loop that the host makes.
+        context.wave.clock += 1;
+        Err(Stop::Yield)
     }
 }
 
@@ -141,7 +159,7 @@ impl Context<'_> {
                 (Some(facts.memory_violation), wave.pc)
             }
             FaultKind::Invalid(_) | FaultKind::Illegal => (Some(facts.illegal_instruction), pc),
-            FaultKind::Exception(_) => (None, wave.pc),
+            FaultKind::Exception(_) | FaultKind::Stopped => (None, wave.pc),
             _ => (None, pc),
         };
         let traps = flag.is_some() || matches!(self.fault, FaultKind::Exception(_));

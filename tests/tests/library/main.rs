@@ -9,6 +9,7 @@ mod effects;
 mod encodings;
 mod gangs;
 mod hazards;
+mod hooks;
 mod instructions;
 mod kernels;
 mod lane_loops;

@@ -100,7 +100,7 @@ fn watching_a_kernel_does_not_change_its_results() {
         let (watched, mut plain) = (dispatch(body), dispatch(body));
         plain.set_threads(1.try_into().unwrap()).unwrap();
         let outcome = Sanitizer::new(&watched).run().outcome;
-        assert_eq!(outcome, one_wave_at_a_time(&plain), "{body}");
+        assert_eq!(outcome, plain.run_wave_by_wave(), "{body}");
         assert_eq!(watched.buffer(1), plain.buffer(1), "{body}");
     }
 }

@@ -172,7 +172,7 @@ impl Args {
         // With no change of state, the kernel cannot have been disturbed.
         if let Some(change) = &run.first_change {
             let undisturbed = undisturbed()?;
-            if undisturbed.run().is_err()
+            if undisturbed.run_wave_by_wave().is_err()
                 || (0..self.args.len())
                     .any(|index| dispatch.buffer(index) != undisturbed.buffer(index))
             {

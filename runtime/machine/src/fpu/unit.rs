@@ -1,7 +1,5 @@
 //! Arithmetic that obeys a float mode and collects exceptions.
 
-use std::hint::select_unpredictable;
-
 use super::exact::Exact;
 use super::mode::{Denormals, Exceptions, FloatMode, Rounding};
 use super::number::Float;
@@ -188,6 +186,11 @@ impl Fpu {
     #[inline(always)]
     pub(crate) fn scaled_fma<F: Float, To: Float>(&mut self, [a, b, c]: [F; 3], power: i32) -> To {
         let (a, b, c) = (self.input(a), self.input(b), self.input(c));
+        if self.host_suffices::<To>() && F::FORMAT.width().max(To::FORMAT.width()) < 64 {
+            let sum = sum_to_odd(a.widen() * b.widen(), c.widen());
+            let scale = super::power_of_two(power.clamp(-REACH, REACH));
+            return self.output(To::nearest(sum * scale));
+        }
         let sum = Formula::product(a.widen(), b.widen()).plus(c.widen());
         self.evaluate(Formula { power, ..sum })
     }
@@ -195,8 +198,6 @@ impl Fpu {
     /// `value * 2^power`.
     #[inline(always)]
     pub(crate) fn scale<F: Float>(&mut self, value: F, power: i32) -> F {
-        /// `f64` holds such a power, and it takes any narrower number out of its range.
-        const REACH: i32 = 512;
         let value = self.input(value).widen();
         let is_narrow = F::FORMAT.width() < 64;
         if self.host_suffices::<F>() && (is_narrow || (-REACH..REACH).contains(&power)) {
@@ -248,23 +249,17 @@ impl Fpu {
     #[inline(always)]
     fn choose<F: Float>(&mut self, a: F, b: F, first_wins: impl Fn(F, F) -> bool) -> F {
         let flushed = (self.input(a), self.input(b));
-        let (compared, (a, b)) = match self.mode.min_max_denormals {
-            MinMaxDenormals::Keep => ((a, b), (a, b)),
-            MinMaxDenormals::FlushSources => (flushed, flushed),
-            MinMaxDenormals::FlushToCompare => (flushed, (a, b)),
-        };
-        let of_two_nans = match self.mode.nan_pair {
-            NanPair::First => a,
-            NanPair::Second => b,
-            NanPair::FirstQuieted => a.quieted(),
-        };
+        let flushed_if = |flushes| (blend(flushes, flushed.0, a), blend(flushes, flushed.1, b));
+        let compared = flushed_if(self.mode.min_max_denormals != MinMaxDenormals::Keep);
+        let (a, b) = flushed_if(self.mode.min_max_denormals == MinMaxDenormals::FlushSources);
+        let first = blend(self.mode.nan_pair == NanPair::FirstQuieted, a.quieted(), a);
+        let of_two_nans = blend(self.mode.nan_pair == NanPair::Second, b, first);
         // Each later choice overrides the earlier. With no branch, a loop over lanes is a few blends.
         let takes_first = b.is_nan() | (!a.is_nan() & first_wins(compared.0, compared.1));
-        let mut chosen = select_unpredictable(takes_first, a, b);
-        chosen = select_unpredictable(a.is_nan() & b.is_nan(), of_two_nans, chosen);
-        let signalling = select_unpredictable(a.is_signalling(), a, b);
-        let signals = self.mode.ieee & signalling.is_signalling();
-        select_unpredictable(signals, signalling.quieted(), chosen)
+        let mut chosen = blend(takes_first, a, b);
+        chosen = blend(a.is_nan() & b.is_nan(), of_two_nans, chosen);
+        chosen = blend(self.mode.ieee & b.is_signalling(), b.quieted(), chosen);
+        blend(self.mode.ieee & a.is_signalling(), a.quieted(), chosen)
     }
 
     /// Applies the OMOD field: 1 doubles, 2 quadruples and 3 halves.
@@ -303,6 +298,25 @@ impl Fpu {
             value
         }
     }
+}
+
+/// `f64` holds such a power of two, and it takes any narrower number out of its range.
+const REACH: i32 = 512;
+
+#[inline(always)]
+fn blend<F: Float>(takes_first: bool, a: F, b: F) -> F {
+    F::from_raw(if takes_first { a.raw() } else { b.raw() })
+}
+
+/// The sum, or where that is inexact its odd neighbour, which a narrower format then rounds as it would the sum.
+#[inline(always)]
+fn sum_to_odd(a: f64, b: f64) -> f64 {
+    let sum = a + b;
+    let part_of_b = sum - a;
+    let error = (a - (sum - part_of_b)) + (b - part_of_b);
+    let is_inexact = error.abs() > 0.0;
+    let is_beyond = is_inexact & (error.is_sign_negative() != sum.is_sign_negative());
+    f64::from_bits((sum.to_bits() - u64::from(is_beyond)) | u64::from(is_inexact))
 }
 
 /// `(factors[0] * factors[1] + addend) * 2^power`: every rounded operation has this shape.

@@ -46,6 +46,19 @@ fn rows_of(op: &Op, only_written: bool) -> Vec<usize> {
 }
 
 impl Translator<'_> {
+    /// Notes what an instruction may write, however it is run.
+    pub(super) fn note_written(&mut self, op: &Arc<Op>) {
+        let Alone {
+            mut back,
+            is_as_named,
+            ..
+        } = self.alone(op);
+        if !is_as_named {
+            back.rows = own_rows(self.wave).into_iter().flatten().collect();
+        }
+        self.registers.note_written(&back.slots, &back.rows);
+    }
+
     pub(super) fn alone(&self, op: &Arc<Op>) -> Alone {
         let is_as_named = self.is_as_named(op);
         let read_slots: Vec<_> = self.slots(op, false).collect();

@@ -67,6 +67,9 @@ pub(super) struct Registers {
     /// Pairs of blocks, for the sake of their alignment.
     storage: Vec<Vgpr>,
     constants: FxHashMap<u64, Input>,
+    /// The scalar slots and the rows that any instruction so far may write. The others stay as they are launched.
+    pub(super) written_slots: Vec<usize>,
+    pub(super) written_rows: Vec<usize>,
 }
 
 impl Registers {
@@ -75,6 +78,38 @@ impl Registers {
             layout,
             storage: vec![Vgpr::ZERO; layout.row(rows).div_ceil(2)],
             constants: FxHashMap::default(),
+            written_slots: Vec::new(),
+            written_rows: Vec::new(),
+        }
+    }
+
+    pub(super) fn note_written(&mut self, slots: &[usize], rows: &[usize]) {
+        for (known, more) in [
+            (&mut self.written_slots, slots),
+            (&mut self.written_rows, rows),
+        ] {
+            for &index in more {
+                if let Err(place) = known.binary_search(&index) {
+                    known.insert(place, index);
+                }
+            }
+        }
+    }
+
+    /// Puts back what may have been written. Beyond `fresh`, that is zeros.
+    #[inline(always)]
+    pub(super) fn reset_to(&mut self, fresh: &[Block]) {
+        let (layout, blocks): (_, &mut [Block]) =
+            (self.layout, bytemuck::cast_slice_mut(&mut self.storage));
+        for &slot in &self.written_slots {
+            blocks[slot] = fresh[slot];
+        }
+        for &row in &self.written_rows {
+            let own = layout.row(row)..layout.row(row + 1);
+            match fresh.get(own.clone()) {
+                Some(fresh) => blocks[own].copy_from_slice(fresh),
+                None => blocks[own].as_flattened_mut().fill(0),
+            }
         }
     }
 

@@ -123,6 +123,7 @@ fn translate(code: &[Code], waves: &mut Waves) -> Stretch {
             return stretch;
         };
         stretch.end = pc.wrapping_add(op.size);
+        translator.note_written(op);
         if let Some(exit) = translator.exit(op, stretch.end) {
             stretch.exit = exit;
             return stretch;

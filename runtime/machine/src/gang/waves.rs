@@ -13,9 +13,6 @@ use crate::simd::{BLOCK, Block, Simd, block_of, lanes_in};
 use crate::wave::vectors::row;
 use crate::{Memory, State, Wave, Workgroup};
 
-/// The most VGPRs that a launch fills.
-const ID_VGPRS: usize = 3;
-
 /// The numbers of the waves in a set, from the lowest.
 #[inline(always)]
 pub(super) fn each_of(waves: u32) -> impl Iterator<Item = usize> {
@@ -123,7 +120,7 @@ impl<'a> Waves<'a> {
             halves: first.lanes() / BLOCK,
         };
         let mut registers = Registers::new(layout, first.rows.len());
-        let ids = id_rows(first);
+        let ids = id_rows(&fresh);
         for (wave, home) in (0..layout.waves).zip(fresh.waves.iter().cycle()) {
             registers.copy_from(home, wave, 0..STATE_SLOTS, ids.clone());
         }
@@ -164,26 +161,13 @@ impl<'a> Waves<'a> {
         }
         self.homes.resize_with(groups, || self.fresh.clone());
         self.homes.iter_mut().for_each(|it| it.lds_mut().fill(0));
-        self.reset_registers();
+        self.registers.reset_to(&self.fresh_blocks);
         self.live = u32::MAX >> (BLOCK - groups * count);
         self.barriers = Barriers::new(count);
         self.pcs = [self.fresh.waves[0].pc; BLOCK];
         (self.clocks, self.mode_of) = ([0; BLOCK], [0; BLOCK]);
         (self.scc, self.instructions, self.one_at_a_time) = (0, 0, false);
         (self.favoured, self.advanced) = (u32::MAX, 0);
-    }
-
-    fn reset_registers(&mut self) {
-        let (layout, first) = (self.registers.layout, &self.fresh.waves[0]);
-        let in_blocks = |rows: Range<usize>| layout.row(rows.start)..layout.row(rows.end);
-        let (ids, [vgprs, agprs]) = (id_rows(first), own_rows(first));
-        let blocks = self.registers.blocks_mut();
-        for given in [0..STATE_SLOTS, in_blocks(ids.clone())] {
-            blocks[given.clone()].copy_from_slice(&self.fresh_blocks[given]);
-        }
-        for cleared in [ids.end..vgprs.end, agprs] {
-            blocks[in_blocks(cleared)].as_flattened_mut().fill(0);
-        }
     }
 
     pub(super) fn disband(&mut self) -> Vec<Workgroup> {
@@ -297,6 +281,9 @@ pub(super) fn own_rows(wave: &Wave) -> [Range<usize>; 2] {
     [row::VGPRS..row::VGPRS + vgprs as usize, agprs]
 }
 
-fn id_rows(wave: &Wave) -> Range<usize> {
-    row::VGPRS..row::VGPRS + ID_VGPRS.min(wave.allocation().vgprs() as usize)
+/// The rows of the work-items' ids, up to the last that is not zero in every wave.
+fn id_rows(group: &Workgroup) -> Range<usize> {
+    let is_filled = |row: &usize| group.waves.iter().any(|it| it.rows[*row].0 != [0; 64]);
+    let [mut vgprs, _] = own_rows(&group.waves[0]);
+    row::VGPRS..vgprs.rfind(is_filled).map_or(row::VGPRS, |last| last + 1)
 }

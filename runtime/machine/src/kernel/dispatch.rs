@@ -266,13 +266,32 @@ impl Dispatch {
         self.launch.cluster.is_some()
     }
 
-    /// Runs every workgroup. The waves of neighbouring workgroups run in lock step, which is several
-    /// times quicker than [`Self::run_with`].
+    /// Runs every workgroup. The waves of neighbouring workgroups run in lock step.
+    ///
+    /// # Errors
+    ///
+    /// The fault of the first workgroup that has one.
     pub fn run(&self) -> Result<Statistics, Box<KernelFault>> {
-        let code: Vec<_> = self.code.iter().collect();
+        self.run_on(&self.schedule().in_gangs(&self.code, self.step_limit))
+    }
+
+    /// As [`Self::run`], but each wave runs as far as it can before the next does. That is several
+    /// times slower, and gives other results only if the kernel has a race.
+    ///
+    /// # Errors
+    ///
+    /// The fault of the first workgroup that has one.
+    pub fn run_wave_by_wave(&self) -> Result<Statistics, Box<KernelFault>> {
+        self.run_on(&self.schedule())
+    }
+
+    fn schedule(&self) -> Schedule<'_> {
         let scratch = &self.scratch[..self.threads];
-        let schedule = Schedule::new(self.grid, &self.launch, self.memory(), scratch)
-            .in_gangs(&self.code, self.step_limit);
+        Schedule::new(self.grid, &self.launch, self.memory(), scratch)
+    }
+
+    fn run_on(&self, schedule: &Schedule) -> Result<Statistics, Box<KernelFault>> {
+        let code: Vec<_> = self.code.iter().collect();
         let instructions = schedule.run(|job: Job<'_>| {
             let mut surroundings = Surroundings {
                 code: &code,
@@ -294,9 +313,7 @@ impl Dispatch {
         &self,
         runner: impl Fn(Job<'_, S>) -> Result<(), E> + Sync,
     ) -> Result<Statistics, E> {
-        let scratch = &self.scratch[..self.threads];
-        let schedule = Schedule::new(self.grid, &self.launch, self.memory(), scratch);
-        Ok(self.statistics(schedule.run(runner)?))
+        Ok(self.statistics(self.schedule().run(runner)?))
     }
 
     /// As [`Self::run_with`], on one thread.

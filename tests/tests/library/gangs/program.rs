@@ -17,7 +17,8 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use wavetrap::isa::{
-    Feature, Flow, Generation, Instruction, InstructionClass, Isa, Register, RegisterFile, Target, Unit, decode,
+    Feature, Flow, Generation, Instruction, InstructionClass, Isa, Register, RegisterFile, Target,
+    Unit, decode,
 };
 use wavetrap::machine::Support;
 
@@ -66,7 +67,9 @@ pub fn random_arithmetic(isa: Isa, count: usize) -> Vec<Instruction> {
             && matches!(support, Some(Support::Exact | Support::Approximate))
             && it.flow() == Flow::Next
             && !it.is(InstructionClass::Barrier)
-            && !["reg", "msg", "alloc"].iter().any(|part| name.contains(part))
+            && !["reg", "msg", "alloc"]
+                .iter()
+                .any(|part| name.contains(part))
             && it.writes().next().is_some()
             && it.reads().chain(it.writes()).all(is_allocated)
             && it.writes().all(is_free)
@@ -186,13 +189,13 @@ impl<'a> Program<'a> {
             self,
             "s_load_dwordx4 s[4:7], s[0:1], 0\ns_load_dwordx2 s[8:9], s[0:1], 16"
         );
-        let format = if self.since(Generation::Gfx10) {
-            0x3101_6000
-        } else {
-            0x2_7000
+        let size = INPUT_BYTES / 2 - 6;
+        let (size, format) = match self.isa.target() {
+            // The low seven bits of its size are in the word before, and it has no format.
+            Target::Gfx1250 => (size >> 7, 0),
+            _ if self.since(Generation::Gfx10) => (size, 0x3101_6000),
+            _ => (size, 0x2_7000),
         };
-        // On gfx1250, the low seven bits of the size are in the word before.
-        let size = (INPUT_BYTES / 2 - 6) >> if self.isa.target() == Target::Gfx1250 { 7 } else { 0 };
         emit!(self, "s_mov_b64 s[12:13], s[4:5]\ns_mov_b32 s14, {size}");
         emit!(
             self,
