@@ -60,6 +60,7 @@ pub fn random_arithmetic(isa: Isa, count: usize) -> Vec<Instruction> {
         RegisterFile::Sgpr => it.index >= FIRST_FREE_SGPR,
         file => [RegisterFile::Vcc, RegisterFile::Scc, RegisterFile::Null].contains(&file),
     };
+    // Those with the names that are left out read the clock, talk to the host or are refused.
     let suits = |it: &Instruction| {
         let name = it.opcode().name();
         let support = Support::of(it.opcode(), isa.target());
@@ -67,7 +68,7 @@ pub fn random_arithmetic(isa: Isa, count: usize) -> Vec<Instruction> {
             && matches!(support, Some(Support::Exact | Support::Approximate))
             && it.flow() == Flow::Next
             && !it.is(InstructionClass::Barrier)
-            && !["reg", "msg", "alloc"]
+            && !["reg", "msg", "cycles", "alloc"]
                 .iter()
                 .any(|part| name.contains(part))
             && it.writes().next().is_some()
@@ -290,9 +291,9 @@ impl<'a> Program<'a> {
                 12 => self.rare(depth),
                 _ => {
                     let instruction = self.pick(self.arithmetic);
-                    for word in instruction.words() {
-                        emit!(self, ".long {word:#x}");
-                    }
+                    let words = instruction.words().iter().map(u32::to_string);
+                    let text = wavetrap::asm::print::text(&instruction);
+                    emit!(self, ".long {} // {text}", Vec::from_iter(words).join(", "));
                 }
             }
         }
