@@ -52,6 +52,8 @@ pub fn random_arithmetic(isa: Isa, count: usize) -> Vec<Instruction> {
     let is_allocated = |it: Register| match it.file {
         RegisterFile::Vgpr => u32::from(it.index) + u32::from(it.words) <= VGPRS.into(),
         RegisterFile::Sgpr => u32::from(it.index) + u32::from(it.words) <= SGPRS.into(),
+        // A trap handler need not keep the upper word in wave32.
+        RegisterFile::Exec => usize::from(it.index + it.words) <= isa.wave_size().lanes() / 32,
         RegisterFile::Agpr | RegisterFile::Ttmp | RegisterFile::LdsDirect => false,
         _ => true,
     };
