@@ -93,14 +93,18 @@ impl<'a> Gang<'a> {
     /// Runs fewer than `limit` instructions. `private` is the scratch memory.
     pub(crate) fn run(&mut self, limit: u64, private: Range<u64>) -> Outcome {
         let waves = u64::from(self.waves.live.count_ones());
-        let mut turn = FIRST_TURN;
-        // A turn and its probe, each of which may finish the stretch that it is in, take less than this.
-        while self.waves.instructions.saturating_add(2 * turn * waves) < limit {
+        let (mut turn, mut once_starved) = (FIRST_TURN, 0);
+        loop {
+            // Half of what is left covers the probe, and the ends of the stretches that each is in.
+            turn = turn.min(limit.saturating_sub(self.waves.instructions) / waves / 2);
+            if turn < FIRST_TURN {
+                return Outcome::Disbands;
+            }
             if let Some(outcome) = self.run_turn(turn * waves) {
                 return outcome;
             }
             if self.waves.one_at_a_time {
-                break;
+                return Outcome::Disbands;
             }
             let probes = self.waves.homes.iter().map(|_| Probe::new(private.clone()));
             self.waves.probes = probes.collect();
@@ -109,13 +113,16 @@ impl<'a> Gang<'a> {
             if let Some(outcome) = outcome {
                 return outcome;
             }
-            if probes.iter().any(Probe::has_seen_polling) {
+            // No probe sees LDS. Waves that take turns by flags there starve each other again and again.
+            let starved = self.waves.favour_the_starved();
+            if starved & once_starved != 0 || probes.iter().any(Probe::has_seen_polling) {
                 return Outcome::Polls;
             }
-            self.waves.favour_the_starved();
-            turn = (2 * turn).min(LONGEST_TURN);
+            once_starved |= starved;
+            if starved == 0 {
+                turn = (2 * turn).min(LONGEST_TURN);
+            }
         }
-        Outcome::Disbands
     }
 
     /// Gives nothing if the gang is still running after `budget` instructions.

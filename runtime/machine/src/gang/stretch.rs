@@ -20,6 +20,9 @@ use crate::{Code, Wave, behaviour};
 /// The most instructions that a stretch has.
 const LONGEST: usize = 256;
 
+/// Stretches overlap, so with more than this many the translation starts afresh.
+const MOST_KNOWN: usize = 1 << 14;
+
 pub(super) struct Stretch {
     pub(super) steps: Vec<(Position, Step)>,
     /// The address of each instruction, with the exit's last.
@@ -65,6 +68,9 @@ impl<'a> Stretches<'a> {
     /// The one that the selected waves are about to run.
     #[inline(always)]
     pub(super) fn next_of(&mut self, waves: &mut Waves) -> &Stretch {
+        if self.known.len() > MOST_KNOWN {
+            self.known.clear();
+        }
         let key = (waves.selected.pc, waves.selected.mode);
         (self.known.entry(key)).or_insert_with(|| translate(self.code, waves))
     }

@@ -87,7 +87,7 @@ pub(super) struct Waves<'a> {
     /// Each mode that a wave has had, and the place of each wave's own among them.
     pub(super) modes: Vec<Mode>,
     mode_of: [usize; BLOCK],
-    /// Those that run while any of them can, and those that have run since that was set.
+    /// Those that run while any of them can, and those that have run since those were chosen.
     favoured: u32,
     advanced: u32,
     /// Whether each wave runs as far as it can before the next does.
@@ -204,9 +204,11 @@ impl<'a> Waves<'a> {
         });
     }
 
-    /// Lets the waves that have not run lately go first, in case the others wait for them.
-    pub(super) fn favour_the_starved(&mut self) {
-        self.favoured &= !std::mem::take(&mut self.advanced);
+    /// Lets the waves that could have run lately, and have not, go first. It gives those.
+    pub(super) fn favour_the_starved(&mut self) -> u32 {
+        let starved = self.live & !self.barriers.held() & !std::mem::take(&mut self.advanced);
+        self.favoured = starved;
+        starved
     }
 
     /// Selects the waves that are to run next, and says whether there are any.
