@@ -28,9 +28,32 @@ pub(crate) fn trap() -> Result<TokenStream, Problems> {
     ]))
 }
 
+/// The facts of `machine.yaml` that whoever writes a kernel must know too.
+const OF_LAUNCHES: &[&str] = &[
+    "first_launch_ttmp",
+    "group_yz_y",
+    "group_yz_z",
+    "launch_ttmps",
+    "lds_size",
+    "packed_work_item_id_bits",
+    "preload_prologue",
+    "sgprs",
+    "system_sgprs",
+];
+
 pub(crate) fn toolchain() -> Result<TokenStream, Problems> {
-    let spec = Facts::load(facts::TOOLCHAIN)?;
-    let of_waves = uniform(&Facts::load(facts::MACHINE)?);
+    let mut spec = Facts::load(facts::TOOLCHAIN)?;
+    let machine = Facts::load(facts::MACHINE)?;
+    let of_waves = uniform(&machine);
+    for mut fact in machine.facts {
+        // The enums of such lists belong to the interpreter.
+        if let Value::List(_, words) = fact.value {
+            fact.value = Value::Words(words);
+        }
+        if OF_LAUNCHES.contains(&&*fact.name) {
+            spec.facts.push(fact);
+        }
+    }
     Ok(TokenStream::from_iter([
         facts(&spec),
         directives(&spec),

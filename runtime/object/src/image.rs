@@ -11,7 +11,7 @@ use crate::relocation::RelocationKind;
 use crate::tables::{Dynamic, SymbolTable};
 use crate::{CodeObject, Section};
 
-const SIZE_LIMIT: u64 = 2 << 30;
+pub(crate) const SIZE_LIMIT: u64 = 2 << 30;
 
 /// A code object as it lies in memory.
 #[derive(Clone, Debug)]
@@ -178,7 +178,7 @@ fn apply(entry: &Rela64<LE>, image: &mut [u8], base: u64, place: u64, symbol: u6
     Ok(())
 }
 
-fn needs_linking(what: &str) -> Error {
+pub(crate) fn needs_linking(what: &str) -> Error {
     Error::Unsupported(format!(
         "the object has {what}; link it with a plain `ld.lld -shared` first"
     ))

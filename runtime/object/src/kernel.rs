@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use wavetrap_isa::registers::KernelDescriptor;
 
 use crate::error::{Result, damaged};
-use crate::{CodeObject, KernelMetadata, Symbol, v2};
+use crate::{CodeObject, KernelMetadata, Symbol, SymbolKind, v2};
 
 /// What a descriptor's symbol ends with.
-const SUFFIX: &str = ".kd";
+pub(crate) const SUFFIX: &str = ".kd";
 
 /// A kernel that can be launched.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct Kernel {
     pub metadata: Option<KernelMetadata>,
 }
 
-impl CodeObject<'_> {
+impl<'a> CodeObject<'a> {
     /// The kernels, by the address of their descriptors.
     pub fn kernels(&self) -> Result<Vec<Kernel>> {
         let metadata = match self.version() {
@@ -45,6 +45,23 @@ impl CodeObject<'_> {
             });
         }
         Ok(kernels)
+    }
+
+    /// A kernel's own instructions, before relocation, unless its entry is in no code.
+    ///
+    /// If its symbol has no size, they end with the section or at the next function.
+    pub fn code_of(&self, kernel: &Kernel) -> Option<&'a [u8]> {
+        let section = self.section_at(kernel.entry).filter(|it| it.executable)?;
+        let rest = self.bytes_from(kernel.entry).filter(|it| !it.is_empty())?;
+        let symbols = self.symbols_in(section).iter();
+        let functions = symbols.filter(|it| it.kind == SymbolKind::Function);
+        let ends = functions.map(|it| match it.address > kernel.entry {
+            true => it.address,
+            false => it.address.saturating_add(it.size),
+        });
+        let size = ends.filter(|&end| end > kernel.entry).min();
+        let size = size.map_or(usize::MAX, |end| (end - kernel.entry) as usize);
+        Some(&rest[..size.min(rest.len())])
     }
 
     /// The kernels without their metadata, each with the symbol of its descriptor.

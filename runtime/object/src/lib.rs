@@ -4,7 +4,7 @@
 //! be chosen for a processor. [`CodeObject`] reads and loads one, and [`write`](mod@write) makes one.
 //!
 //! ```no_run
-//! use wavetrap_object::{CodeObject, code_objects};
+//! use wavetrap::object::{CodeObject, code_objects};
 //!
 //! let library = std::fs::read("libkernels.so")?;
 //! for embedded in code_objects(&library)? {
@@ -21,6 +21,7 @@ mod bundle;
 mod code;
 mod code_object;
 mod container;
+mod convert;
 mod core_file;
 mod error;
 #[doc(hidden)]
@@ -49,4 +50,5 @@ pub use kernel::Kernel;
 pub use lines::{LineTable, SourceLine};
 pub use metadata::{Argument, KernelMetadata};
 pub use parts::{Contents, Part, PartKind};
+pub use tables::Note;
 pub use target_id::{Setting, TargetId};

@@ -1,6 +1,7 @@
 //! The note in which a compiler describes its kernels.
 
 use object::elf::NoteType;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::CodeObject;
@@ -20,52 +21,55 @@ pub(crate) struct Metadata {
     printf: Vec<String>,
 }
 
-/// What the compiler says about a kernel. Sizes are in bytes.
+/// What the compiler says about a kernel. Sizes are in bytes, and serde uses the note's own keys.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct KernelMetadata {
     /// The name in the source language.
-    #[serde(rename(deserialize = ".name"))]
+    #[serde(rename = ".name")]
     pub name: String,
     /// The symbol of the kernel's descriptor.
-    #[serde(rename(deserialize = ".symbol"))]
+    #[serde(rename = ".symbol")]
     pub symbol: String,
     /// The arguments, hidden ones last.
-    #[serde(rename(deserialize = ".args"), default)]
+    #[serde(rename = ".args", default)]
     pub args: Vec<Argument>,
     /// The size of all arguments together.
-    #[serde(rename(deserialize = ".kernarg_segment_size"))]
+    #[serde(rename = ".kernarg_segment_size")]
     pub kernarg_segment_size: u32,
     /// Their alignment.
-    #[serde(rename(deserialize = ".kernarg_segment_align"))]
+    #[serde(rename = ".kernarg_segment_align")]
     pub kernarg_segment_align: u32,
     /// The LDS of a workgroup, apart from what arguments add.
-    #[serde(rename(deserialize = ".group_segment_fixed_size"))]
+    #[serde(rename = ".group_segment_fixed_size")]
     pub group_segment_fixed_size: u32,
     /// The scratch memory of a work-item.
-    #[serde(rename(deserialize = ".private_segment_fixed_size"))]
+    #[serde(rename = ".private_segment_fixed_size")]
     pub private_segment_fixed_size: u32,
     /// Whether the stack may need more than that.
-    #[serde(rename(deserialize = ".uses_dynamic_stack"), default)]
+    #[serde(rename = ".uses_dynamic_stack", default)]
     pub uses_dynamic_stack: bool,
     /// The most work-items that a workgroup may have.
-    #[serde(rename(deserialize = ".max_flat_workgroup_size"))]
+    #[serde(rename = ".max_flat_workgroup_size")]
     pub max_flat_workgroup_size: u32,
     /// The only workgroup size allowed, if there is just one.
-    #[serde(rename(deserialize = ".reqd_workgroup_size"))]
+    #[serde(rename = ".reqd_workgroup_size")]
     pub reqd_workgroup_size: Option<[u32; 3]>,
     /// How many workgroups a cluster has in each direction, if the kernel runs in clusters.
-    #[serde(rename(deserialize = ".cluster_dims"), default)]
+    #[serde(rename = ".cluster_dims", default)]
     pub cluster_dims: Option<[u32; 3]>,
     /// The lanes of a wave.
-    #[serde(rename(deserialize = ".wavefront_size"))]
+    #[serde(rename = ".wavefront_size")]
     pub wavefront_size: u32,
     /// The scalar registers in use.
-    #[serde(rename(deserialize = ".sgpr_count"))]
+    #[serde(rename = ".sgpr_count")]
     pub sgpr_count: u32,
     /// The vector registers in use.
-    #[serde(rename(deserialize = ".vgpr_count"))]
+    #[serde(rename = ".vgpr_count")]
     pub vgpr_count: u32,
+    /// The accumulation registers in use, on a target that has them.
+    #[serde(rename = ".agpr_count")]
+    pub agpr_count: Option<u32>,
 }
 
 /// One argument of a kernel.
@@ -73,25 +77,25 @@ pub struct KernelMetadata {
 #[non_exhaustive]
 pub struct Argument {
     /// Its name in the source.
-    #[serde(rename(deserialize = ".name"))]
+    #[serde(rename = ".name")]
     pub name: Option<String>,
     /// Its type in the source.
-    #[serde(rename(deserialize = ".type_name"))]
+    #[serde(rename = ".type_name")]
     pub type_name: Option<String>,
     /// Where it starts among the arguments.
-    #[serde(rename(deserialize = ".offset"))]
+    #[serde(rename = ".offset")]
     pub offset: u32,
     /// Its size in bytes.
-    #[serde(rename(deserialize = ".size"))]
+    #[serde(rename = ".size")]
     pub size: u32,
     /// What to pass: `by_value`, `global_buffer`, `hidden_block_count_x` and so on.
-    #[serde(rename(deserialize = ".value_kind"))]
+    #[serde(rename = ".value_kind")]
     pub value_kind: String,
     /// What a pointer points into: `global`, `local` and so on.
-    #[serde(rename(deserialize = ".address_space"))]
+    #[serde(rename = ".address_space")]
     pub address_space: Option<String>,
     /// The alignment of the LDS that it points to.
-    #[serde(rename(deserialize = ".pointee_align"))]
+    #[serde(rename = ".pointee_align")]
     pub pointee_align: Option<u32>,
 }
 
@@ -106,7 +110,7 @@ impl CodeObject<'_> {
     /// The kernels of every note. Each object that was linked in brings its own.
     pub(crate) fn metadata(&self) -> Result<Vec<KernelMetadata>> {
         Ok(self
-            .notes()?
+            .documents()?
             .into_iter()
             .flat_map(|it| it.kernels)
             .collect())
@@ -114,18 +118,24 @@ impl CodeObject<'_> {
 
     /// What the metadata says about each call of `printf`, in the compiler's words.
     pub fn printf_formats(&self) -> Result<Vec<String>> {
-        Ok(self.notes()?.into_iter().flat_map(|it| it.printf).collect())
+        Ok(self
+            .documents()?
+            .into_iter()
+            .flat_map(|it| it.printf)
+            .collect())
     }
 
-    fn notes(&self) -> Result<Vec<Metadata>> {
+    fn documents(&self) -> Result<Vec<Metadata>> {
         let notes = tables::notes(self.file, NOTE_OWNER, NOTE_TYPE)?.into_iter();
         let decoded = notes.map(|it| decode(it).map_err(|e| damaged(format!("its metadata: {e}"))));
         decoded.collect()
     }
 }
 
-pub(crate) fn decode(msgpack: &[u8]) -> std::result::Result<Metadata, rmp_serde::decode::Error> {
+pub(crate) fn decode<T: DeserializeOwned>(
+    msgpack: &[u8],
+) -> std::result::Result<T, rmp_serde::decode::Error> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(msgpack);
     reader.set_max_depth(NESTING_LIMIT);
-    Metadata::deserialize(&mut reader)
+    T::deserialize(&mut reader)
 }

@@ -55,6 +55,42 @@ impl RelocationKind {
         Self::Rel16,
     ];
 
+    /// The kind that ELF gives this number.
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
+        let others = [
+            Self::None,
+            Self::GotPcRel,
+            Self::GotPcRel32Lo,
+            Self::GotPcRel32Hi,
+        ];
+        let mut all = Self::LOADABLE.into_iter().chain(others);
+        all.find(|&kind| kind as u32 == number)
+    }
+
+    /// Whether it holds an address, and not a distance.
+    pub(crate) fn is_absolute(self) -> bool {
+        matches!(
+            self,
+            Self::Abs32Lo | Self::Abs32Hi | Self::Abs32 | Self::Abs64
+        )
+    }
+
+    /// How it refers to its entry in the table of addresses, if it has one.
+    pub(crate) fn through_got(self) -> Option<Self> {
+        match self {
+            Self::GotPcRel => Some(Self::Rel32),
+            Self::GotPcRel32Lo => Some(Self::Rel32Lo),
+            Self::GotPcRel32Hi => Some(Self::Rel32Hi),
+            _ => None,
+        }
+    }
+
+    /// How many bytes it fills.
+    pub(crate) fn size(self) -> u64 {
+        let patch = self.through_got().unwrap_or(self).patch(0, 0);
+        patch.map_or(0, |it| it.size as u64)
+    }
+
     /// What makes `place` refer to `address`, or `None` if that is out of reach.
     pub(crate) fn patch(self, place: u64, address: u64) -> Option<Patch> {
         let distance = address.wrapping_sub(place);

@@ -29,8 +29,26 @@ pub(crate) fn segments(file: &[u8], kind: elf::ProgramType) -> Result<Vec<&Progr
     Ok(segments)
 }
 
+/// A record in a section of notes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note<'a> {
+    /// Who has defined its type, such as `AMDGPU`.
+    pub owner: &'a [u8],
+    /// Its type among that owner's.
+    pub kind: u32,
+    /// What it holds.
+    pub contents: &'a [u8],
+}
+
 /// The contents of the notes of one owner and type.
 pub(crate) fn notes<'a>(file: &'a [u8], owner: &[u8], kind: NoteType) -> Result<Vec<&'a [u8]>> {
+    let all = all_notes(file)?.into_iter();
+    let wanted = all.filter(|it| it.owner == owner && it.kind == kind.0);
+    Ok(wanted.map(|it| it.contents).collect())
+}
+
+fn all_notes(file: &[u8]) -> Result<Vec<Note<'_>>> {
     let sections = header::parse(file)?.section_headers(LE, file);
     let sections = sections.map_err(damaged)?;
     refuse_overlaps(file, sections.iter().filter_map(|it| it.file_range(LE)))?;
@@ -43,9 +61,11 @@ pub(crate) fn notes<'a>(file: &'a [u8], owner: &[u8], kind: NoteType) -> Result<
     for list in lists {
         for note in list.map_err(damaged)?.into_iter().flatten() {
             let note = note.map_err(damaged)?;
-            if note.name() == owner && note.n_type(LE) == kind {
-                found.push(note.desc());
-            }
+            found.push(Note {
+                owner: note.name(),
+                kind: note.n_type(LE).0,
+                contents: note.desc(),
+            });
         }
     }
     Ok(found)
@@ -82,6 +102,15 @@ impl<'a> SymbolTable<'a> {
 }
 
 impl<'a> CodeObject<'a> {
+    /// Its notes as they are in the file. Those of metadata hold MessagePack.
+    ///
+    /// # Errors
+    ///
+    /// If a note is damaged.
+    pub fn notes(&self) -> Result<Vec<Note<'a>>> {
+        all_notes(self.file)
+    }
+
     /// The table of one type, which is empty if there is none.
     pub(crate) fn symbol_table(&self, kind: elf::SectionType) -> Result<SymbolTable<'a>> {
         if self.table.is_empty() && kind == elf::SHT_DYNSYM {

@@ -180,6 +180,7 @@ impl Kernel {
             });
         }
         Ok(KernelMetadata {
+            agpr_count: None,
             symbol: self.name.clone(),
             name: self.name,
             args,

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use wavetrap_isa::registers::{
-    COMPUTE_PGM_RSRC1, COMPUTE_PGM_RSRC2, COMPUTE_PGM_RSRC3, KERNARG_PRELOAD,
+    COMPUTE_PGM_RSRC1, COMPUTE_PGM_RSRC2, COMPUTE_PGM_RSRC3, Field, KERNARG_PRELOAD,
     KERNEL_CODE_PROPERTIES, KernelDescriptor, Layout, compute_pgm_rsrc1 as rsrc1,
     compute_pgm_rsrc2 as rsrc2, compute_pgm_rsrc3 as rsrc3, kernel_code_properties as properties,
 };
 use wavetrap_isa::{Feature, Isa, RegisterFile, Target, WaveSize};
 
-use super::Error;
+use super::{Error, RegisterCounts};
 use crate::facts::uniform::{VCC_BELOW_END, XNACK_MASK_BELOW_END};
 use crate::facts::{DIRECTIVES, Directive, Facts};
 use crate::{Setting, TargetId};
@@ -102,6 +102,38 @@ impl DescriptorBuilder {
         }
     }
 
+    /// Takes the value of a field of the descriptor's registers, as its directive would.
+    ///
+    /// # Errors
+    ///
+    /// If the target lacks the field, if it is worked out from others or was set before, or if the
+    /// value does not fit.
+    pub fn set_field(&mut self, field: &'static Field, value: u32) -> Result<(), Error> {
+        let target = self.target_id.target;
+        field.with(target, 0, value).map_err(Error::new)?;
+        let Some(row) = self.rows().find(|it| it.field == Some(field)) else {
+            let name = field.name(target);
+            return Err(Error::new(format!(
+                "a kernel for {target} cannot choose {name}"
+            )));
+        };
+        self.set(row.name, value.into())
+    }
+
+    /// Takes the numbers of registers that the kernel's code names.
+    ///
+    /// # Errors
+    ///
+    /// If they were set before.
+    pub fn set_registers(&mut self, counts: RegisterCounts) -> Result<(), Error> {
+        let target = self.target_id.target;
+        if let Some(offset) = counts.accum_offset(target) {
+            self.set("accum_offset", offset.into())?;
+        }
+        self.set("next_free_vgpr", counts.all_vgprs(target).into())?;
+        self.set("next_free_sgpr", counts.sgprs.into())
+    }
+
     fn may_replay(&self) -> bool {
         matches!(self.target_id.xnack, Setting::Any | Setting::On)
     }
@@ -119,6 +151,10 @@ impl DescriptorBuilder {
     }
 
     /// The descriptor, still without the distance to its code.
+    ///
+    /// # Errors
+    ///
+    /// If the target lacks the wave size, or if the values are incomplete or contradict each other.
     pub fn build(&self) -> Result<KernelDescriptor, Error> {
         let target = self.target_id.target;
         let has_size = Isa::with_wave_size(target, self.wave_size).is_some();

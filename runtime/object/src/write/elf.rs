@@ -17,13 +17,17 @@ const MOST_HEADERS: usize = 0xff00 - 1;
 const OWN_HEADERS: usize = 5;
 /// The linker honours larger alignments in memory. The file need not.
 const FILE_ALIGNMENT_LIMIT: u64 = 256;
-const SHN_AMDGPU_LDS: elf::SymbolSection = elf::SymbolSection(0xff00);
-const SHT_LLVM_ADDRSIG: elf::SectionType = elf::SectionType(0x6fff_4c03);
+pub(crate) const SHN_AMDGPU_LDS: elf::SymbolSection = elf::SymbolSection(0xff00);
+pub(crate) const SHT_LLVM_ADDRSIG: elf::SectionType = elf::SectionType(0x6fff_4c03);
 
 pub(super) fn write(object: &Object) -> Result<Vec<u8>, Error> {
-    check_version(object)?;
-    check_sections(object)?;
-    check_symbols(object)?;
+    check(object)?;
+    if let Some(section) = object.sections.iter().find(|it| it.address.is_some()) {
+        return Err(Error::new(format!(
+            "the section {:?} has been linked already; write the object with `link`",
+            section.name
+        )));
+    }
     let sections = object.sections.iter();
     let relocation_names: Vec<_> = sections.map(|s| format!(".rela{}", s.name)).collect();
 
@@ -37,6 +41,13 @@ pub(super) fn write(object: &Object) -> Result<Vec<u8>, Error> {
     let start = file.write(&relocation_names).map_err(Error::new)?;
     bytes[..start.len()].copy_from_slice(&start);
     Ok(bytes)
+}
+
+/// Refuses an object that contradicts itself.
+pub(super) fn check(object: &Object) -> Result<(), Error> {
+    check_version(object)?;
+    check_sections(object)?;
+    check_symbols(object)
 }
 
 fn check_version(object: &Object) -> Result<(), Error> {
@@ -112,7 +123,7 @@ fn check_symbols(object: &Object) -> Result<(), Error> {
     }
 }
 
-fn file_header(object: &Object) -> FileHeader {
+pub(super) fn file_header(object: &Object) -> FileHeader {
     FileHeader {
         os_abi: header::HSA,
         abi_version: object.version - header::FIRST_VERSION,
@@ -120,6 +131,42 @@ fn file_header(object: &Object) -> FileHeader {
         e_machine: elf::EM_AMDGPU,
         e_entry: 0,
         e_flags: header::flags(object.target_id),
+    }
+}
+
+/// A symbol's entry, still without its name and its section.
+pub(super) fn symbol_entry(symbol: &Symbol, binding: Binding) -> Sym {
+    let binding = match binding {
+        Binding::Local => elf::STB_LOCAL,
+        Binding::Global => elf::STB_GLOBAL,
+        Binding::Weak => elf::STB_WEAK,
+    };
+    let kind = match symbol.kind {
+        SymbolKind::Label => elf::STT_NOTYPE,
+        SymbolKind::Function => elf::STT_FUNC,
+        SymbolKind::Object => elf::STT_OBJECT,
+    };
+    let visibility = match symbol.visibility {
+        Visibility::Default => elf::STV_DEFAULT,
+        Visibility::Internal => elf::STV_INTERNAL,
+        Visibility::Hidden => elf::STV_HIDDEN,
+        Visibility::Protected => elf::STV_PROTECTED,
+    };
+    let (st_shndx, st_value) = match symbol.place {
+        Place::Undefined => (elf::SHN_UNDEF, 0),
+        Place::Absolute(value) => (elf::SHN_ABS, value),
+        Place::Common { alignment } => (elf::SHN_COMMON, alignment),
+        Place::Lds { alignment } => (SHN_AMDGPU_LDS, alignment),
+        Place::Section { offset, .. } => (elf::SHN_UNDEF, offset),
+    };
+    Sym {
+        section: None,
+        st_name: 0,
+        st_info: elf::SymbolInfo::new(binding, kind),
+        st_other: elf::SymbolOther(0).with_visibility(visibility),
+        st_shndx,
+        st_value,
+        st_size: symbol.size,
     }
 }
 
@@ -250,41 +297,16 @@ impl<'a> File<'a> {
     }
 
     fn write_symbol(&mut self, symbol: &'a Symbol) -> SymbolIndex {
-        let binding = match symbol.binding {
-            Binding::Local => elf::STB_LOCAL,
-            Binding::Global => elf::STB_GLOBAL,
-            Binding::Weak => elf::STB_WEAK,
-        };
-        let kind = match symbol.kind {
-            SymbolKind::Label => elf::STT_NOTYPE,
-            SymbolKind::Function => elf::STT_FUNC,
-            SymbolKind::Object => elf::STT_OBJECT,
-        };
-        let visibility = match symbol.visibility {
-            Visibility::Default => elf::STV_DEFAULT,
-            Visibility::Internal => elf::STV_INTERNAL,
-            Visibility::Hidden => elf::STV_HIDDEN,
-            Visibility::Protected => elf::STV_PROTECTED,
-        };
-        let (section, st_shndx, st_value) = match symbol.place {
-            Place::Undefined => (None, elf::SHN_UNDEF, 0),
-            Place::Absolute(value) => (None, elf::SHN_ABS, value),
-            Place::Common { alignment } => (None, elf::SHN_COMMON, alignment),
-            Place::Lds { alignment } => (None, SHN_AMDGPU_LDS, alignment),
-            Place::Section { index, offset } => {
-                (Some(self.section_index(index)), elf::SHN_UNDEF, offset)
-            }
+        let section = match symbol.place {
+            Place::Section { index, .. } => Some(self.section_index(index)),
+            _ => None,
         };
         let name = self.writer.add_string(symbol.name.as_bytes());
         let st_name = self.writer.string_offset(Some(name));
         self.writer.write_symbol(&Sym {
             section,
             st_name,
-            st_info: elf::SymbolInfo::new(binding, kind),
-            st_other: elf::SymbolOther(0).with_visibility(visibility),
-            st_shndx,
-            st_value,
-            st_size: symbol.size,
+            ..symbol_entry(symbol, symbol.binding)
         })
     }
 

@@ -1,8 +1,11 @@
-//! Makes relocatable code objects, which `ld.lld -shared` links.
+//! Makes code objects, for a linker or ready to load.
+//!
+//! An [`Object`] starts empty or comes from [`CodeObject::to_object`](crate::CodeObject::to_object).
+//! [`KernelBuilder`] describes a kernel to add to it.
 //!
 //! ```
-//! use wavetrap_isa::Target;
-//! use wavetrap_object::{CodeObject, write};
+//! use wavetrap::isa::Target;
+//! use wavetrap::object::{CodeObject, write};
 //!
 //! let mut object = write::Object::new(Target::Gfx900.into());
 //! let mut text = write::Section::new(".text");
@@ -16,14 +19,22 @@
 
 mod descriptor;
 mod elf;
+mod kernel;
+mod link;
 mod note;
+mod registers;
+mod removal;
 mod section;
 
 pub use crate::SymbolKind;
 pub use crate::relocation::RelocationKind;
 use crate::{TargetId, header};
 pub use descriptor::{DescriptorBuilder, ENTRY_OFFSET, reserved_sgprs};
+pub(crate) use elf::{SHN_AMDGPU_LDS, SHT_LLVM_ADDRSIG};
+pub use kernel::{Axis, KernelBuilder, LaunchBits};
+pub use link::PAGE;
 pub use note::metadata_note;
+pub use registers::RegisterCounts;
 pub use section::{Group, Section, SectionFlags, SectionType};
 
 /// The contents of a code object.
@@ -58,9 +69,35 @@ impl Object {
         }
     }
 
-    /// The ELF file.
+    /// The relocatable ELF file, which a linker takes.
+    ///
+    /// # Errors
+    ///
+    /// If the object contradicts itself, or if a section has an address.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
         elf::write(self)
+    }
+
+    /// The shared object, which a runtime loads. No other object is linked in.
+    ///
+    /// # Errors
+    ///
+    /// If the object contradicts itself or would take over 2 GiB, if a relocation is out of reach
+    /// or needs a symbol that is not defined, or if a symbol is common or in LDS.
+    pub fn link(&self) -> Result<Vec<u8>, Error> {
+        link::link(self)
+    }
+
+    /// Removes the sections that are `unwanted`, with their symbols, and gives their names.
+    ///
+    /// # Errors
+    ///
+    /// If another section refers to one of them. The object is then unchanged.
+    pub fn remove_sections(
+        &mut self,
+        unwanted: impl Fn(&Section) -> bool,
+    ) -> Result<Vec<String>, Error> {
+        removal::remove_sections(self, unwanted)
     }
 }
 
@@ -136,7 +173,7 @@ pub enum Visibility {
 }
 
 /// A place that the linker fills in.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Relocation {
     /// The bytes from its section's start.
     pub offset: u64,
@@ -149,7 +186,7 @@ pub struct Relocation {
 }
 
 /// The address that a relocation starts from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Base {
     /// Zero.
     Absolute,
@@ -173,6 +210,10 @@ impl Error {
             message: message.to_string(),
             line: None,
         }
+    }
+
+    fn in_kernel(self, name: &str) -> Self {
+        Self::new(format!("the kernel `{}`: {self}", name.escape_debug()))
     }
 
     /// The line of the metadata that is at fault, counted from 1.

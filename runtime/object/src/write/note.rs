@@ -1,10 +1,18 @@
-//! Turns metadata from YAML, as assembly holds it, into MessagePack, as objects do.
+//! Makes and changes the note of metadata. Assembly holds it as YAML, and objects as MessagePack.
 
+use object::LittleEndian as LE;
+use object::elf::NoteType;
+use object::read::elf::NoteIterator;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::Error;
+use super::{Error, Object, Section, SectionFlags, SectionType};
+use crate::KernelMetadata;
+use crate::header::Header;
 use crate::metadata::{self, Metadata, NOTE_OWNER, NOTE_TYPE};
+
+const KERNELS: &str = "amdhsa.kernels";
+const ALIGNMENT: u64 = 4;
 
 /// The keys whose values are text, however they look.
 const NAMES: &[&str] = &[".name", ".symbol", ".type_name"];
@@ -46,12 +54,93 @@ pub fn metadata_note(yaml: &str) -> Result<Vec<u8>, Error> {
     normalise("", &mut document, yaml)?;
     document.sort_all_objects();
     let msgpack = rmp_serde::to_vec(&document).map_err(Error::new)?;
-    if let Err(error) = metadata::decode(&msgpack) {
+    if let Err(error) = metadata::decode::<Metadata>(&msgpack) {
         // Reading the text as kernels puts a line to the fault.
         parse::<Metadata>(yaml)?;
         return Err(Error::new(error));
     }
-    record(&msgpack)
+    record(NOTE_OWNER, NOTE_TYPE, &msgpack)
+}
+
+/// Adds a kernel to an object's first note of metadata, or to a new one.
+pub(super) fn add_kernel(object: &mut Object, kernel: &KernelMetadata) -> Result<(), Error> {
+    let mut entry = serde_json::to_value(kernel).map_err(Error::new)?;
+    remove_nulls(&mut entry);
+    entry.sort_all_objects();
+    let mut entry = Some(entry);
+    edit_documents(&mut object.sections, |document| {
+        if let Some(kernels) = document.get_mut(KERNELS).and_then(Value::as_array_mut) {
+            kernels.extend(entry.take());
+        }
+    })?;
+    let Some(entry) = entry else {
+        return Ok(());
+    };
+    let document = json!({
+        KERNELS: [entry],
+        "amdhsa.target": format!("amdgcn-amd-amdhsa--{}", object.target_id),
+        "amdhsa.version": [1, if object.version < 5 { 1 } else { 2 }],
+    });
+    let msgpack = rmp_serde::to_vec(&document).map_err(Error::new)?;
+    object.sections.push(Section {
+        flags: SectionFlags::ALLOC,
+        alignment: ALIGNMENT,
+        bytes: record(NOTE_OWNER, NOTE_TYPE, &msgpack)?,
+        ..Section::new(".note")
+    });
+    Ok(())
+}
+
+fn remove_nulls(value: &mut Value) {
+    match value {
+        Value::Object(entries) => {
+            entries.retain(|_, it| !it.is_null());
+            entries.values_mut().for_each(remove_nulls);
+        }
+        Value::Array(items) => items.iter_mut().for_each(remove_nulls),
+        _ => {}
+    }
+}
+
+/// Lets `edit` change the map of each kernel.
+pub(super) fn edit_kernels(
+    sections: &mut [Section],
+    mut edit: impl FnMut(&mut Value),
+) -> Result<(), Error> {
+    edit_documents(sections, |document| {
+        let kernels = document.get_mut(KERNELS).and_then(Value::as_array_mut);
+        let kernels = kernels.into_iter().flatten();
+        kernels.filter(|it| it.is_object()).for_each(&mut edit);
+    })
+}
+
+fn edit_documents(sections: &mut [Section], mut edit: impl FnMut(&mut Value)) -> Result<(), Error> {
+    let damaged = |cause: &dyn ToString| {
+        Error::new(format!("the metadata is damaged: {}", cause.to_string()))
+    };
+    for section in sections {
+        if section.section_type != SectionType::NOTE || section.alignment > ALIGNMENT {
+            continue;
+        }
+        let notes = NoteIterator::<Header>::new(LE, ALIGNMENT, &section.bytes);
+        let mut bytes = Vec::new();
+        for note in notes.map_err(|it| damaged(&it))? {
+            let note = note.map_err(|it| damaged(&it))?;
+            let mut contents = note.desc().to_vec();
+            if note.name() == NOTE_OWNER && note.n_type(LE) == NOTE_TYPE {
+                let mut document = metadata::decode(&contents).map_err(|it| damaged(&it))?;
+                edit(&mut document);
+                contents = rmp_serde::to_vec(&document).map_err(Error::new)?;
+            }
+            bytes.extend(record(note.name(), note.n_type(LE), &contents)?);
+        }
+        // Nothing refers to a note by its address, so one that has grown can move.
+        section.address = section
+            .address
+            .filter(|_| bytes.len() <= section.bytes.len());
+        section.bytes = bytes;
+    }
+    Ok(())
 }
 
 fn parse<T: DeserializeOwned>(yaml: &str) -> Result<T, Error> {
@@ -124,12 +213,12 @@ fn check_choice(key: &str, word: &str, yaml: &str) -> Result<(), Error> {
     })
 }
 
-fn record(msgpack: &[u8]) -> Result<Vec<u8>, Error> {
-    let owner = [NOTE_OWNER, b"\0"].concat();
-    let size = u32::try_from(msgpack.len()).map_err(Error::new)?;
-    let header = [owner.len() as u32, size, NOTE_TYPE.0];
+fn record(owner: &[u8], kind: NoteType, contents: &[u8]) -> Result<Vec<u8>, Error> {
+    let owner = [owner, b"\0"].concat();
+    let size = u32::try_from(contents.len()).map_err(Error::new)?;
+    let header = [owner.len() as u32, size, kind.0];
     let mut record = header.map(u32::to_le_bytes).concat();
-    for part in [&owner, msgpack] {
+    for part in [&owner, contents] {
         record.extend(part);
         record.resize(record.len().next_multiple_of(4), 0);
     }

@@ -24,6 +24,8 @@ pub struct Section {
     pub linked_to: Option<usize>,
     /// A power of two.
     pub alignment: u64,
+    /// Where it must lie, if it has been linked before.
+    pub address: Option<u64>,
     /// Its contents.
     pub bytes: Vec<u8>,
     /// The places in it that the linker fills in.
@@ -55,6 +57,7 @@ impl Section {
             group: None,
             linked_to: None,
             alignment: 1,
+            address: None,
             bytes: Vec::new(),
             relocations: Vec::new(),
         }
