@@ -28,5 +28,5 @@ mod profiles;
 pub use counters::{Counters, Counts};
 pub use graph::{Block, BlockId, Code, Edge, Graph, Placed};
 pub use liveness::{Liveness, Registers};
-pub use mend::{MendError, mended};
+pub use mend::{MendError, Mends, mended};
 pub use paths::Entry;

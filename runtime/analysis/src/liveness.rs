@@ -2,7 +2,7 @@
 
 use std::array;
 use std::collections::BTreeSet;
-use std::ops::{BitOr, Range, Sub};
+use std::ops::{BitAnd, BitOr, Range, Sub};
 
 use wavetrap_isa::{Access, InstructionClass, Register, RegisterFile};
 
@@ -33,8 +33,21 @@ fn bits_of(register: Register, bank: u16) -> Range<usize> {
 }
 
 impl Registers {
-    const NONE: Self = Self([0; WORDS]);
-    const ALL: Self = Self([u64::MAX; WORDS]);
+    /// The empty set.
+    pub const NONE: Self = Self([0; WORDS]);
+    /// The set of all registers.
+    pub const ALL: Self = Self([u64::MAX; WORDS]);
+
+    /// All that an instruction can read or write.
+    pub fn used_by(placed: &Placed) -> Self {
+        Self::of(placed, placed.instruction.reads(), Access::Read)
+            | Self::of(placed, placed.instruction.writes(), Access::Write)
+    }
+
+    /// Adds `register`. A VGPR is one of the first 256.
+    pub fn insert(&mut self, register: Register) {
+        bits_of(register, 0).for_each(|bit| self.0[bit / 64] |= 1 << (bit % 64));
+    }
 
     /// Whether it has any part of `register`. A VGPR is one of the first 256.
     pub fn contains(&self, register: Register) -> bool {
@@ -84,6 +97,14 @@ impl BitOr for Registers {
     }
 }
 
+impl BitAnd for Registers {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(array::from_fn(|at| self.0[at] & other.0[at]))
+    }
+}
+
 impl Sub for Registers {
     type Output = Self;
 
@@ -106,10 +127,13 @@ impl Live {
         active: Registers::NONE,
         inactive: Registers::NONE,
     };
-    const ALL: Self = Self {
-        active: Registers::ALL,
-        inactive: Registers::ALL,
-    };
+
+    fn all() -> Self {
+        Self {
+            active: Registers::ALL,
+            inactive: Registers::ALL.vectors(),
+        }
+    }
 
     fn union(self, other: Self) -> Self {
         Self {
@@ -176,7 +200,7 @@ impl<'a> Liveness<'a> {
         let block = &self.graph[id];
         let along = |edge| match edge {
             Edge::Block(successor) if !block.calls() => self.at_starts[successor.index()],
-            _ => Live::ALL,
+            _ => Live::all(),
         };
         let edges = [block.next, block.target].into_iter().flatten();
         let at_end = edges.map(along).fold(Live::NONE, Live::union);

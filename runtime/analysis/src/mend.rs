@@ -7,7 +7,7 @@ use wavetrap_isa::{Arg, Decoder, Instruction, Isa, Opcode, Request, Type};
 
 use crate::graph::{Code, Graph};
 use crate::paths::{Entry, Paths};
-use crate::profiles::{Profiled, Profiles};
+use crate::profiles::Profiles;
 
 /// Why code cannot be mended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,8 +21,15 @@ pub enum MendError {
     Immovable(u64),
 }
 
-/// What must go before each instruction, by its address.
-pub(crate) type Mends = BTreeMap<u64, Vec<Instruction>>;
+/// The waits and wait states that some code lacks.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Mends {
+    /// What must go before each instruction, by its address.
+    pub before: BTreeMap<u64, Vec<Instruction>>,
+    /// For each instruction that nothing before it can mend, a rule that it breaks.
+    pub incurable: BTreeMap<u64, Violation>,
+}
 
 /// `code` with the waits and wait states that it lacks on any path from `entries`, and with its branches adjusted.
 /// An entry keeps its offset only if nothing before it needed mending.
@@ -41,33 +48,46 @@ pub fn mended(
         ..Code::new(isa, code)
     });
     let profiled = Profiles::new(isa.target(), assumptions).of(&graph);
-    assemble(isa, code, &mends(&profiled, entries)?)
+    let (mut paths, mut mends) = (Paths::new(&profiled), Mends::default());
+    entries.iter().for_each(|&entry| paths.enter(entry));
+    mends.extend_along(&mut paths);
+    match mends.incurable.pop_first() {
+        Some((_, violation)) => Err(MendError::NoCure(violation)),
+        None => assemble(isa, code, &mends),
+    }
 }
 
-pub(crate) fn mends(code: &Profiled, entries: &[Entry]) -> Result<Mends, MendError> {
-    let (mut inserted, mut failure) = (Mends::new(), None);
-    let mut paths = Paths::new(code);
-    entries.iter().for_each(|&entry| paths.enter(entry));
-    paths.walk(|tracker, _, placed, profile| {
-        let place = placed.address as usize;
-        let known = inserted.entry(placed.address).or_default();
-        for &mend in &*known {
-            tracker.execute(&code.engine.profile(mend), place);
-        }
-        match tracker.mends(&code.engine, profile, place, |_| true) {
-            Ok(more) => more.into_iter().for_each(|mend| {
-                tracker.execute(&code.engine.profile(mend), place);
-                known.push(mend);
-            }),
-            Err(violation) => failure = Some(MendError::NoCure(violation)),
-        }
-        tracker.execute(profile, place);
-    });
-    failure.map_or(Ok(inserted), Err)
+impl Mends {
+    /// Mends each instruction that the paths bring something new to.
+    pub(crate) fn extend_along(&mut self, paths: &mut Paths) {
+        let engine = &*paths.code.engine;
+        paths.walk(|tracker, _, placed, profile| {
+            let place = placed.address as usize;
+            for &mend in self.before.get(&placed.address).into_iter().flatten() {
+                tracker.execute(&engine.profile(mend), place);
+            }
+            let mut incurable = Vec::new();
+            let more = loop {
+                let is_curable = |it: &Violation| !incurable.contains(&it.rule);
+                match tracker.mends(engine, profile, place, is_curable) {
+                    Ok(more) => break more,
+                    Err(violation) => {
+                        incurable.push(violation.rule);
+                        self.incurable.entry(placed.address).or_insert(violation);
+                    }
+                }
+            };
+            for mend in more {
+                tracker.execute(&engine.profile(mend), place);
+                self.before.entry(placed.address).or_default().push(mend);
+            }
+            tracker.execute(profile, place);
+        });
+    }
 }
 
 fn assemble(isa: Isa, code: &[u8], inserted: &Mends) -> Result<Vec<u8>, MendError> {
-    let before = |offset: u64| inserted.get(&offset).into_iter().flatten();
+    let before = |offset: u64| inserted.before.get(&offset).into_iter().flatten();
     let mut instructions = Vec::new();
     let (mut moved, mut end) = (BTreeMap::new(), 0);
     for (offset, instruction) in Decoder::new(isa, code) {

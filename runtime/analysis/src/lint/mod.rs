@@ -31,8 +31,9 @@ pub use report::{Fault, Finding, Report, Unfollowed, UnfollowedKind};
 
 use crate::counters::returns;
 use crate::graph::{Code, Graph};
+use crate::mend::Mends;
 use crate::paths::{Entry, Paths};
-use crate::profiles::Profiles;
+use crate::profiles::{Profiled, Profiles};
 
 /// Lints code. It remembers the instructions that it has seen, so use one for many objects.
 #[derive(Default)]
@@ -95,6 +96,31 @@ impl Linter {
         Ok(report)
     }
 
+    /// What `code` needs on the paths from its entries, so that it breaks no rule for waits and
+    /// hazards. Those entries are all its functions, and `kernels` are the ones where waves start.
+    pub fn mends(&mut self, code: &Code, id: TargetId, kernels: &BTreeSet<u64>) -> Mends {
+        let graph = Graph::new(code);
+        let profiled = self.profile(&graph, id, true);
+        let (mut paths, mut mends) = (Paths::new(&profiled), Mends::default());
+        for entry in entries(&graph, |it| kernels.contains(&it), false) {
+            if !paths.has_calls() {
+                paths = Paths::new(&profiled);
+            }
+            paths.enter(entry);
+            mends.extend_along(&mut paths);
+        }
+        mends
+    }
+
+    fn profile<'a>(&mut self, graph: &'a Graph, id: TargetId, has_functions: bool) -> Profiled<'a> {
+        let target = graph.isa().target();
+        let mut assumptions = Assumptions::for_kernels(target);
+        assumptions.flat_to_lds |= !has_functions;
+        assumptions.xnack &= id.xnack != Setting::Off;
+        let profiles = self.profiles.entry((target, assumptions));
+        (profiles.or_insert_with(|| Profiles::new(target, assumptions))).of(graph)
+    }
+
     /// Code that `has_functions` names all its entries, so the rest of it is dead unless a jump is lost.
     fn lint(
         &mut self,
@@ -104,12 +130,7 @@ impl Linter {
         has_functions: bool,
     ) -> Report {
         let graph = Graph::new(code);
-        let target = code.isa.target();
-        let mut assumptions = Assumptions::for_kernels(target);
-        assumptions.flat_to_lds |= !has_functions;
-        assumptions.xnack &= id.xnack != Setting::Off;
-        let profiles = self.profiles.entry((target, assumptions));
-        let profiled = (profiles.or_insert_with(|| Profiles::new(target, assumptions))).of(&graph);
+        let profiled = self.profile(&graph, id, has_functions);
 
         let mut report = Report {
             instructions: graph.instructions().len() as u64,
@@ -119,7 +140,8 @@ impl Linter {
         registers::check(&profiled, kernels, &mut report);
 
         let has_hidden_code = report.unfollowed.iter().any(Unfollowed::may_hide_code);
-        let entries = entries(&graph, kernels, !has_functions || has_hidden_code);
+        let is_kernel = |address| kernels.binary_search_by_key(&address, |it| it.0).is_ok();
+        let entries = entries(&graph, is_kernel, !has_functions || has_hidden_code);
         let (mut paths, mut broken) = (Paths::new(&profiled), BTreeSet::new());
         for entry in entries {
             // Kernels that share no function need not keep each other's states.
@@ -139,11 +161,14 @@ impl Linter {
 }
 
 /// Where the paths start. Code that is reached from no entry is taken to start with nothing unfinished.
-fn entries(graph: &Graph, kernels: &[Launch], takes_unreached: bool) -> Vec<Entry<'static>> {
+fn entries(
+    graph: &Graph,
+    is_kernel: impl Fn(u64) -> bool,
+    takes_unreached: bool,
+) -> Vec<Entry<'static>> {
     let named = graph.entries().iter().map(|&block| {
         let address = graph.addresses_of(block).start;
-        let is_kernel = kernels.binary_search_by_key(&address, |it| it.0).is_ok();
-        let given: &[Given] = match is_kernel || !returns(graph, block) {
+        let given: &[Given] = match is_kernel(address) || !returns(graph, block) {
             true => &[],
             false => &[Given::UnknownCode],
         };
