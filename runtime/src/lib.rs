@@ -8,6 +8,7 @@
 //! | `analysis` | `analysis` | Control flow, liveness, outstanding counters, and the linter. |
 //! | `asm` | `asm` | Text: the printer, and the LLVM-syntax and SP3 assemblers. |
 //! | `object` | `object` | Code objects and offload bundles. |
+//! | `rewrite` | `rewrite` | Inserts, removes and changes instructions in a code object. |
 //! | `machine` | `machine` | The interpreter, and the dispatch of kernels. |
 //! | `trap` | `trap` | Trap handlers, and the checks that find their faults. |
 //!
@@ -34,6 +35,8 @@ pub use wavetrap_isa as isa;
 pub use wavetrap_machine as machine;
 #[cfg(feature = "object")]
 pub use wavetrap_object as object;
+#[cfg(feature = "rewrite")]
+pub use wavetrap_rewrite as rewrite;
 #[cfg(feature = "trap")]
 pub use wavetrap_trap as trap;
 #[cfg(feature = "typed")]

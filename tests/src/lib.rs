@@ -2,9 +2,11 @@
 
 mod command;
 mod patch;
+mod trace;
 
 pub use command::{Folder, Run, command, wavetrap};
 pub use patch::{Edit, listing, patched};
+pub use trace::{global_words, visits};
 
 use wavetrap::asm::Assembler;
 use wavetrap::isa::Isa;
@@ -39,4 +41,5 @@ pub fn as_people_save(text: &str, comment: &str) -> [String; 6] {
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/library.md")]
+#[doc = include_str!("../../docs/rewriting.md")]
 struct Manual;
