@@ -10,6 +10,16 @@ const FLOATS: [&str; 3] = ["f16", "f32", "f64"];
 /// How many variables of each type a function has.
 const VARIABLES: usize = 2;
 
+/// Code reaches `numbers` by its distance, `weights` through the linker's table, and the functions by pointers.
+const TABLES: &str = r#"
+static const u32 numbers[8] = {2, 3, 5, 7, 11, 13, 17, 19};
+__attribute__((visibility("default"))) u64 weights[4] = {23, 29, 31, 37};
+static u64 (*const functions[2])(const u64 *, u64) = {helper, other};
+static u64 chosen(const u64 *in, u64 seed) {
+    return functions[seed % 2](in, seed + numbers[seed / 2 % 8]) * weights[seed / 16 % 4];
+}
+"#;
+
 struct Writer {
     random: Xoshiro256PlusPlus,
     /// The functions that the present one may call.
@@ -40,6 +50,28 @@ pub(crate) fn source(seed: u64, statements: usize) -> String {
         writer.function("static u64 second", statements),
     );
     format!("#include \"random.h\"\n{helper}{first}{second}")
+}
+
+/// As [`source`], with tables of numbers and of functions that both main functions go through.
+pub(crate) fn source_with_tables(seed: u64, statements: usize) -> String {
+    let mut writer = Writer {
+        random: Xoshiro256PlusPlus::seed_from_u64(seed),
+        callable: &[],
+    };
+    let mut text = "#include \"random.h\"\n".to_owned();
+    let mut add = |name: &str, callable, statements| {
+        writer.callable = callable;
+        writer.function(
+            &format!("__attribute__((noinline)) static u64 {name}"),
+            statements,
+        )
+    };
+    text += &add("helper", &[], statements / 4);
+    text += &add("other", &["helper"], statements / 4);
+    text += TABLES;
+    text += &add("third", &["helper", "chosen"], statements);
+    text + "static u64 first(const u64 *in, u64 seed) { return third(in, chosen(in, seed)); }\n\
+            static u64 second(const u64 *in, u64 seed) { return chosen(in, helper(in, seed)); }\n"
 }
 
 /// Values to compute with: random bits, small numbers, and the edges of each type.

@@ -14,6 +14,7 @@ mod newest_linux;
 mod objects;
 mod registers;
 mod review;
+mod rewriting;
 mod rocsparse;
 mod sp3;
 mod tally;
@@ -46,6 +47,7 @@ pub(crate) const SUITES: &[crate::Part] = &[
     ("review", review::run),
     ("kernels", kernels::run),
     ("hazards", hazards::run),
+    ("rewriting", rewriting::run),
     ("triton", triton::run),
 ];
 

@@ -5,6 +5,7 @@ mod spmv;
 
 use crate::linux;
 use std::num::NonZero;
+use std::path::Path;
 use std::process::Command;
 use wavetrap::isa::Feature;
 use wavetrap::machine::sanitizer::{Finding, Sanitizer};
@@ -60,34 +61,14 @@ pub(super) fn run() -> Result<()> {
 }
 
 fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
-    let (file, native) = (
-        oracle::scratch()?.join(format!("random{seed}.c")),
-        oracle::scratch()?.join(format!("random{seed}")),
-    );
+    let file = oracle::scratch()?.join(format!("random{seed}.c"));
     std::fs::write(&file, random_program::source(seed, plan.statements))?;
-    oracle::output(
-        clang::for_host(&native)?
-            .args(["-O0", "-Xclang", "-ffloat16-excess-precision=none", "-lm"])
-            .arg(&file),
-    )?;
     let inputs = random_program::inputs(seed);
-    let expected = oracle::output_for(&mut Command::new(native), &inputs)?;
+    let expected = run_natively(&file, &inputs)?;
 
     let mut tally = Tally::default();
     for level in plan.levels {
-        // From version 5 on, LLVM 22 has gfx8's functions read their apertures through a null pointer.
-        let version = if isa.target().generation() <= Generation::Gfx8 {
-            4
-        } else {
-            4 + seed % 3
-        };
-        let version = format!("-mcode-object-version={version}");
-        let object = clang::link(&oracle::output(clang::for_gpu(isa, &file)?.args([
-            *level,
-            "-c",
-            "-fno-strict-aliasing",
-            &version,
-        ]))?)?;
+        let object = clang::link(&compile(isa, &file, seed, &[level])?)?;
         for finding in sanitize(&object, &inputs)? {
             tally.fault(
                 format!("sanitizing {} {} {level}", isa.target(), isa.wave_size()),
@@ -125,7 +106,31 @@ fn compare(isa: Isa, seed: u64, plan: &Plan) -> Result<Tally> {
     Ok(tally)
 }
 
-fn dispatch(object: &[u8], inputs: &[u8]) -> Result<Dispatch> {
+/// What the random program in `file` gives on the host.
+pub(super) fn run_natively(file: &Path, inputs: &[u8]) -> Result<Vec<u8>> {
+    let native = file.with_extension("");
+    oracle::output(
+        clang::for_host(&native)?
+            .args(["-O0", "-Xclang", "-ffloat16-excess-precision=none", "-lm"])
+            .arg(file),
+    )?;
+    oracle::output_for(&mut Command::new(native), inputs)
+}
+
+/// The unlinked object of a random program. `seed` chooses its version.
+pub(super) fn compile(isa: Isa, file: &Path, seed: u64, options: &[&str]) -> Result<Vec<u8>> {
+    // From version 5 on, LLVM 22 has gfx8's functions read their apertures through a null pointer.
+    let version = if isa.target().generation() <= Generation::Gfx8 {
+        4
+    } else {
+        4 + seed % 3
+    };
+    let version = format!("-mcode-object-version={version}");
+    let mut clang = clang::for_gpu(isa, file)?;
+    oracle::output((clang.args(options)).args(["-c", "-fno-strict-aliasing", &version]))
+}
+
+pub(super) fn dispatch(object: &[u8], inputs: &[u8]) -> Result<Dispatch> {
     let arguments = [
         Argument::Buffer(vec![0; 8 * (TOTALS + GROUPS * BLOCK) as usize]),
         Argument::Buffer(inputs.into()),
@@ -139,7 +144,7 @@ fn dispatch(object: &[u8], inputs: &[u8]) -> Result<Dispatch> {
     )?)
 }
 
-fn sanitize(object: &[u8], inputs: &[u8]) -> Result<Vec<Finding>> {
+pub(super) fn sanitize(object: &[u8], inputs: &[u8]) -> Result<Vec<Finding>> {
     let report = Sanitizer::new(&dispatch(object, inputs)?)
         .read_only(1)
         .run();
