@@ -60,8 +60,10 @@ impl fmt::Display for Place {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// A wave can get to a word that is no instruction.
-    #[error("a wave can get here, but this is no instruction; check the object's target")]
+    /// A wave can get to a word that is no instruction, or that lies past its function's end.
+    #[error(
+        "a wave can get here, but this is no instruction of a function; check the target and `.size`"
+    )]
     Undecodable,
     /// A branch, a symbol or a relocation points into an instruction.
     #[error(

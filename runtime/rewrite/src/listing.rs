@@ -3,14 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use wavetrap_analysis::Placed;
-use wavetrap_isa::{InstructionClass, decode};
 use wavetrap_object::facts::Facts;
 use wavetrap_object::write::PAGE;
 
 use crate::encode::nop;
 use crate::error::{Obstacle, Refusal};
 use crate::item::{Addend, Destination, Item, Kind, Label, Labels, Padding, Source};
-use crate::program::{Piece, Program, ensure, symbols_in};
+use crate::program::{Piece, Program, ensure, is_filler, symbols_in};
 
 /// What is to happen at one instruction.
 #[derive(Debug, Default)]
@@ -169,9 +168,7 @@ impl Builder<'_> {
         let first = words
             .first()
             .filter(|&it| words.iter().all(|word| word == it))?;
-        let instruction = decode(self.program.isa(), first);
-        let is_padding = instruction.is_ok_and(|it| it.is(InstructionClass::Padding));
-        Some(u32::from_le_bytes(*first)).filter(|&it| is_padding || it == 0)
+        is_filler(self.program.isa(), *first).then(|| u32::from_le_bytes(*first))
     }
 
     /// A function starts by waiting for its caller's work, and no path may show who that is.

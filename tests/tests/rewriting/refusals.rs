@@ -48,12 +48,33 @@ fn code_that_cannot_move_is_refused_with_its_place() {
             "s_nop 0; .long 0xffffffff; s_endpgm",
             "(k+0x4): a wave can get here",
         ),
+        (
+            "s_call_b64 s[0:1], f; f: s_load_dword s2, s[0:1], 8; s_endpgm",
+            "(f+0x0): this computes",
+        ),
         ("s_branch -100", "(k+0x0): this leads to"),
     ] {
         let file = linked(Target::Gfx900, &kernel(&statements.replace("SUM", SUM)), "");
         let error = Program::new(&CodeObject::parse(&file).unwrap())
             .map(drop)
             .unwrap_err();
+        assert!(error.to_string().contains(message), "{statements}: {error}");
+    }
+}
+
+#[test]
+fn code_that_no_symbol_covers_is_not_taken_for_data() {
+    let pointer = ".data\n.quad .Lafter";
+    for (statements, message) in [
+        (
+            "s_load_dwordx2 s[0:1], s[0:1], 0; s_setpc_b64 s[0:1]",
+            "may be code or data",
+        ),
+        ("s_sleep 1", "(k+0x4): a wave can get here"),
+    ] {
+        let source = format!("{}\n.Lafter: s_branch k\n{pointer}", kernel(statements));
+        let file = linked(Target::Gfx900, &source, "");
+        let error = Program::new(&CodeObject::parse(&file).unwrap()).unwrap_err();
         assert!(error.to_string().contains(message), "{statements}: {error}");
     }
 }

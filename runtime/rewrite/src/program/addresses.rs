@@ -1,13 +1,13 @@
 //! Finds the instructions that work out an address from the PC.
 
-use wavetrap_analysis::Placed;
+use wavetrap_analysis::{Edge, Placed};
 use wavetrap_isa::{Flow, Instruction, InstructionClass, Opcode, Register, RegisterFile, Role};
 
 use super::{Program, ensure, has_unknown_edges};
 use crate::error::{Obstacle, Refusal};
 use crate::item::{Addend, Bits};
 
-/// How many instructions after `s_getpc_b64` are searched for the uses of its result.
+/// How many instructions are searched for the uses of an address that comes from the PC.
 const MOST_SEARCHED: usize = 256;
 
 /// Instructions that add a constant to the PC.
@@ -142,7 +142,7 @@ fn after_getpc(getpc: &Placed, rest: &[Placed]) -> Option<PcRelative> {
 }
 
 fn first_use(pair: Register, rest: &[Placed]) -> Option<Placed> {
-    for placed in rest {
+    for placed in rest.iter().take(MOST_SEARCHED) {
         // An indexed operand stands for its whole file in `reads`.
         let mut named = placed.instruction.direct_reads();
         if named.any(|it| it.overlaps(pair)) && !passes_on(&placed.instruction) {
@@ -178,6 +178,7 @@ fn passes_on(instruction: &Instruction) -> bool {
 
 /// Refuses addresses in the section of which it is not clear how they must follow.
 pub(super) fn check(program: &Program) -> Result<(), Refusal> {
+    check_return_addresses(program)?;
     let text = &program.text;
     let may_jump_there = has_unknown_edges(program.graph());
     let held = text.taken.iter().map(|(&to, &at)| (at, to, None));
@@ -191,13 +192,29 @@ pub(super) fn check(program: &Program) -> Result<(), Refusal> {
             let is_block = program.block_at(address).is_some();
             ensure(is_block, holder, Obstacle::CodeOrData(address))?;
         } else if text.addresses.contains(&address) {
-            let is_empty_function = text.entries.contains(&address) || text.ends.contains(&address);
+            let is_empty_function = text.entries.contains(&address);
             let is_data = text.is_object(address) || first_use.is_some() || !may_jump_there;
             ensure(
                 is_data || is_empty_function,
                 holder,
                 Obstacle::CodeOrData(address),
             )?;
+        }
+    }
+    Ok(())
+}
+
+/// A call is another way to read the PC.
+fn check_return_addresses(program: &Program) -> Result<(), Refusal> {
+    let graph = program.graph();
+    for block in program.block_ids().filter(|&it| graph[it].calls()) {
+        let pair = register(&graph.last_of(block).instruction, Role::Dst);
+        let callee = graph[block].target.and_then(Edge::block);
+        let user = pair
+            .zip(callee)
+            .and_then(|(pair, callee)| first_use(pair, graph.instructions_of(callee)));
+        if let Some(user) = user {
+            return Err((user.address, Obstacle::ComputedAddress));
         }
     }
     Ok(())

@@ -19,7 +19,7 @@ use crate::error::{Error, Obstacle, Place, Refusal};
 use crate::item::{Destination, Label};
 pub(crate) use addresses::{PcRelative, uses_pc};
 pub(crate) use groups::{GroupId, Groups};
-pub(crate) use pieces::{Piece, leaves_vgprs};
+pub(crate) use pieces::{Piece, is_filler, leaves_vgprs};
 
 /// A linked code object, with all that refers to its code.
 ///

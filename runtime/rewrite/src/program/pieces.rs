@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wavetrap_analysis::{BlockId, Edge};
 use wavetrap_isa::registers::Message;
-use wavetrap_isa::{Flow, Instruction, InstructionClass, Opcode, Role, decode};
+use wavetrap_isa::{Flow, Instruction, InstructionClass, Isa, Opcode, Role, decode};
 
 use super::{Program, ensure, symbols_in};
 use crate::error::{Obstacle, Refusal};
@@ -95,17 +95,24 @@ pub(super) fn check(program: &Program) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Whether a function ends at `address`. Compilers branch there on paths that no wave takes.
+/// Whether only padding or another function is at `address`. Compilers lead there the paths that
+/// no wave takes.
 fn is_past_code(program: &Program, address: u64) -> bool {
     let text = &program.text;
-    let rest = program
+    let offset = address.wrapping_sub(text.addresses.start);
+    let word = program
         .bytes()
-        .get(address.wrapping_sub(text.addresses.start) as usize..);
-    let instruction = rest.and_then(|it| decode(program.isa(), it).ok());
+        .get(offset as usize..)
+        .and_then(<[u8]>::first_chunk);
+    let is_padding = word.is_some_and(|it| is_filler(program.isa(), *it));
     address == text.addresses.end
-        || text.ends.contains(&address)
-        || (address.is_multiple_of(4)
-            && instruction.is_some_and(|it| it.is(InstructionClass::Padding)))
+        || program.block_at(address).is_some()
+        || (offset.is_multiple_of(4) && is_padding)
+}
+
+/// Whether assemblers or linkers fill gaps with this word.
+pub(crate) fn is_filler(isa: Isa, word: [u8; 4]) -> bool {
+    word == [0; 4] || decode(isa, &word).is_ok_and(|it| it.is(InstructionClass::Padding))
 }
 
 /// Whether VGPRs can be used by their numbers after an instruction, if it changes that.
