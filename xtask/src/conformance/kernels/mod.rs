@@ -122,6 +122,8 @@ pub(super) fn compile(isa: Isa, file: &Path, seed: u64, options: &[&str]) -> Res
     // From version 5 on, LLVM 22 has gfx8's functions read their apertures through a null pointer.
     let version = if isa.target().generation() <= Generation::Gfx8 {
         4
+    } else if isa.target().is_generic() {
+        6
     } else {
         4 + seed % 3
     };

@@ -39,8 +39,12 @@ fn compare(isa: Isa, seed: u64) -> Result<Tally> {
 
     let mut tally = Tally::default();
     let levels = LEVELS.iter().cycle().skip(seed as usize % LEVELS.len());
-    for level in levels.take(if is_full() { LEVELS.len() } else { 1 }) {
-        let unlinked = kernels::compile(isa, &file, seed, &[level, "-g"])?;
+    for level in levels.take(LEVELS.len()) {
+        let unlinked = match kernels::compile(isa, &file, seed, &[level, "-g"]) {
+            // On the processors with the fewest SGPRs, LLVM 22 can run out of them at some levels.
+            Err(error) if error.to_string().contains("exceeds limit") => continue,
+            other => other?,
+        };
         let linked = clang::link(&unlinked)?;
         let (target, wave_size) = (isa.target(), isa.wave_size());
         let name = |what| format!("{what}, {target} {wave_size} {level}, seed {seed}");
@@ -52,7 +56,15 @@ fn compare(isa: Isa, seed: u64) -> Result<Tally> {
         record(&mut tally, name("counted"), case.check_counted(&linked));
         let scrambled = scramble::scramble(&linked, seed).and_then(|it| case.check_rewritten(&it));
         record(&mut tally, name("scrambled"), scrambled);
+        if !is_full() {
+            break;
+        }
     }
+    ensure!(
+        tally.compared > 0,
+        "clang cannot compile seed {seed} for {}",
+        isa.target()
+    );
     Ok(tally)
 }
 
