@@ -248,7 +248,7 @@ modifiers:
   - { name: wait_vm_vsrc, type: decimal, shown: always, doc: Zero waits until memory instructions have read their registers. }
   - { name: clamp, opt_in: true, doc: Saturate the result. }
   - { name: sdwa_clamp, is: clamp }
-  - { name: omod, type: omod, opt_in: true, doc: "Scale the result: 1 doubles, 2 quadruples and 3 halves it." }
+  - { name: omod, type: omod, opt_in: true, doc: "Scale the result. As a number, 1 doubles, 2 quadruples and 3 halves it." }
   - { name: sdwa_omod, is: omod, type: omod }
   - { name: op_sel, type: operand_bits, roles: [src0, src1, src2, dst], opt_in: true, doc: Use the upper half of these operands. }
   - { name: true16_op_sel, is: op_sel, type: operand_bits, roles: [src0, src1, src2, dst] }

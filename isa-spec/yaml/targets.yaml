@@ -123,3 +123,5 @@ features:
   - { name: partial_nsa, on: gfx11+, doc: "The last of an image's listed addresses may be a tuple." }
   - { name: two_scalar_sources, on: gfx10+, doc: "A vector instruction may read two scalar values." }
   - { name: shared_dual_move, on: gfx12, doc: "Two moves in one instruction may read the same VGPR bank." }
+  # As in the calls that clang 22 writes, which extend the sign themselves on these targets alone.
+  - { name: zero_extended_pc, on: rdna4, doc: "`s_getpc_b64` does not copy the top bit of its address upwards." }

@@ -2,9 +2,13 @@
 
 mod command;
 mod patch;
+mod random;
+mod typed;
 
 pub use command::{Folder, Run, command, wavetrap};
 pub use patch::{Edit, listing, patched};
+pub use random::random_instructions;
+pub use typed::{assert_writes, fault_of};
 
 use wavetrap::asm::Assembler;
 use wavetrap::isa::Isa;
@@ -40,3 +44,8 @@ pub fn as_people_save(text: &str, comment: &str) -> [String; 6] {
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/library.md")]
 struct Manual;
+
+/// The examples that have been released, which must keep working.
+#[cfg(doctest)]
+#[doc = include_str!("../data/released.md")]
+struct Released;

@@ -121,12 +121,7 @@ fn choices(choice: &Choice) -> impl Iterator<Item = TokenStream> {
         [] => u8::MAX,
         scopes => scopes.iter().map(|scope| 1 << scope).sum(),
     };
-    (0..choice.count.unwrap_or(1)).map(move |step| {
-        let value = choice.at + step;
-        let name = match choice.count {
-            Some(_) => format!("{}{step}", choice.name),
-            None => choice.name.clone(),
-        };
+    choice.values().map(move |(value, name)| {
         quote! { Choice { value: #value, name: #name, scopes: #scopes, targets: #targets } }
     })
 }

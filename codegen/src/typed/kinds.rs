@@ -12,9 +12,9 @@ pub(super) fn name(values: &BTreeSet<Value>) -> Ident {
     format_ident!("{}Operand", names.join("Or"))
 }
 
-/// What `Takes` calls a value.
-fn taken(value: Value) -> Option<TokenStream> {
-    Some(match value {
+/// What `Takes` calls a value, and the parameter that this name has.
+fn taken(value: Value) -> Option<(TokenStream, TokenStream)> {
+    let ty = match value {
         Value::Vgpr => quote! { files::Vgpr },
         Value::Agpr => quote! { files::Agpr },
         Value::Sgpr => quote! { files::Sgpr },
@@ -24,23 +24,34 @@ fn taken(value: Value) -> Option<TokenStream> {
         Value::Message => quote! { wavetrap_isa::registers::Message },
         Value::Off => quote! { crate::operands::Off },
         Value::Number => return None,
-    })
+        Value::Sendmsg
+        | Value::Waitcnt
+        | Value::Depctr
+        | Value::DelayAlu
+        | Value::Version
+        | Value::GprIdx => {
+            let register = format_ident!("{}", format!("{value:?}"));
+            return Some((quote! { registers::#register<T> }, quote! { T }));
+        }
+    };
+    Some((ty, quote! {}))
 }
 
 fn declare(values: &BTreeSet<Value>) -> TokenStream {
-    let (name, taken) = (name(values), values.iter().copied().filter_map(taken));
+    let name = name(values);
+    let (taken, parameters): (Vec<_>, Vec<_>) = values.iter().copied().filter_map(taken).unzip();
     match values.contains(&Value::Number) {
         true => quote! {
             /// It is what its name says. Only the targets `On` take any number.
             pub struct #name<On = sets::EveryTarget>(core::marker::PhantomData<On>);
-            #(#[diagnostic::do_not_recommend] impl<On> Takes<#taken> for #name<On> {})*
+            #(#[diagnostic::do_not_recommend] impl<On, #parameters> Takes<#taken> for #name<On> {})*
             #[diagnostic::do_not_recommend]
             impl<T: Within<On>, On> TakesNumbers<T> for #name<On> {}
         },
         false => quote! {
             /// It is what its name says.
             pub enum #name {}
-            #(#[diagnostic::do_not_recommend] impl Takes<#taken> for #name {})*
+            #(#[diagnostic::do_not_recommend] impl<#parameters> Takes<#taken> for #name {})*
         },
     }
 }

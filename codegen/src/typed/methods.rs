@@ -1,16 +1,16 @@
-//! Emits the methods that write instructions and modifiers.
+//! Emits the methods that write instructions.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use wavetrap_spec::instructions::{Forms, InstructionSet};
+use wavetrap_spec::instructions::InstructionSet;
 use wavetrap_spec::targets::TargetSet;
 
 use super::kinds;
 use super::sets::Sets;
 use super::signatures::{Method, Parameter, Size};
-use crate::tokens::{camel, number};
+use crate::tokens::number;
 
 pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) -> TokenStream {
     let mnemonics = set.mnemonics();
@@ -94,27 +94,4 @@ fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String
         );
     }
     doc
-}
-
-pub(super) fn modifiers(set: &InstructionSet, forms: &Forms) -> TokenStream {
-    let fields = forms.formats.iter().flat_map(|format| &format.modifiers);
-    let valued: BTreeSet<_> = fields
-        .filter(|it| it.ty != "flag")
-        .map(|it| it.modifier)
-        .collect();
-    let methods = set.vocabulary.public_modifiers().map(|modifier| {
-        let (name, variant) = (format_ident!("{}", modifier.name), camel(&modifier.name));
-        let doc = modifier.doc.as_deref().unwrap_or_default();
-        let (parameter, value) = match valued.contains(modifier.name.as_str()) {
-            true => (quote! { value: impl Into<i64> }, quote! { value }),
-            false => (quote! {}, quote! { 1 }),
-        };
-        quote! {
-            #[doc = #doc]
-            pub fn #name(self, #parameter) -> Self {
-                self.with(Modifier::#variant, #value)
-            }
-        }
-    });
-    quote! { impl Modifiers<'_> { #(#methods)* } }
 }

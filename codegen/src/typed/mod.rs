@@ -2,6 +2,7 @@
 
 mod kinds;
 mod methods;
+mod modifiers;
 mod operands;
 mod registers;
 mod samples;
@@ -22,7 +23,8 @@ pub(crate) fn emit() -> Result<TokenStream, Problems> {
     let mut sets = Sets::new(&set.targets);
     Ok(TokenStream::from_iter([
         methods::emit(&set, &methods, &mut sets),
-        methods::modifiers(&set, &forms),
+        modifiers::emit(&set, &forms, &registers),
+        operands::waits(&registers),
         kinds::emit(&methods),
         operands::emit(&set, &registers, &mut sets),
         registers::emit(&registers, &mut sets),

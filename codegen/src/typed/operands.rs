@@ -7,7 +7,7 @@ use wavetrap_spec::registers::Registers;
 use wavetrap_spec::targets::TargetSet;
 
 use super::sets::Sets;
-use crate::registers::constant;
+use crate::registers::{constant, field_path};
 use crate::tokens::{camel, shouted};
 
 pub(super) fn emit(set: &InstructionSet, registers: &Registers, sets: &mut Sets) -> TokenStream {
@@ -55,6 +55,33 @@ pub(super) fn emit(set: &InstructionSet, registers: &Registers, sets: &mut Sets)
     }
 }
 
+/// A function for each count of a wait, with the name that assembly gives it.
+pub(super) fn waits(registers: &Registers) -> TokenStream {
+    let operands = [
+        ("WAITCNT", "", "Counters"),
+        ("DEPCTR", "depctr_", "Dependencies"),
+    ];
+    let functions = operands.into_iter().flat_map(|(layout, prefix, kind)| {
+        let layout = registers.layouts.iter().filter(move |it| it.name == layout);
+        layout.flat_map(|it| &it.fields).map(move |field| {
+            let name = format_ident!("{prefix}{}", field.name.to_ascii_lowercase());
+            let (doc, path, kind) = (&field.doc, field_path(field), format_ident!("{kind}"));
+            quote! {
+                #[doc = #doc]
+                pub fn #name(count: u32) -> Wait<#kind> {
+                    Wait::new(&wavetrap_isa::registers::#path, count)
+                }
+            }
+        })
+    });
+    quote! {
+        pub mod waits {
+            use crate::waits::{Counters, Dependencies, Wait};
+            #(#functions)*
+        }
+    }
+}
+
 fn file(file: &RegisterFile, sets: &mut Sets) -> TokenStream {
     let (name, doc) = (camel(&file.name), &file.doc);
     let class = match file.vector {
@@ -73,6 +100,7 @@ fn file(file: &RegisterFile, sets: &mut Sets) -> TokenStream {
     let (any, whole) = (sets.path(having(1)), sets.path(having(most)));
     quote! {
         #[doc = #doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum #name {}
 
         impl File for #name {

@@ -47,6 +47,9 @@ fn accessors(spec: &Registers, field: &Field, sets: &mut Sets) -> TokenStream {
     let fallible = |name: Ident, doc: &str, call: TokenStream| {
         quote! {
             #[doc = #doc]
+            ///
+            /// # Errors
+            /// If the field cannot hold that.
             pub const fn #name(self, value: u32) -> Result<Self, FieldError> #bound {
                 match #call {
                     Ok(bits) => Ok(Self::new(bits)),

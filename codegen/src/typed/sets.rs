@@ -1,5 +1,6 @@
 //! Emits a type for each set of targets that a bound names, and says which lie within which.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use heck::ToUpperCamelCase;
@@ -29,10 +30,7 @@ pub(super) struct Sets<'a> {
 }
 
 fn type_name(text: &str) -> Ident {
-    let words = text
-        .replace('+', " plus ")
-        .replace('!', " not ")
-        .replace(", ", " and ");
+    let words = text.replace('+', " plus ");
     let is_run = |word: &str| word.matches('-').count() == 1 && !word.ends_with("generic");
     let words = words.split(' ').map(|word| {
         if is_run(word) {
@@ -96,7 +94,7 @@ impl<'a> Sets<'a> {
         let names = same.map(|set| set.name.clone());
         let name = names.min_by_key(|name| name.to_string().len());
         let name = name.unwrap_or_else(|| {
-            let name = type_name(&self.targets.describe(members));
+            let name = self.shortest_name(members);
             self.sets.push(Set {
                 name: name.clone(),
                 members,
@@ -105,6 +103,42 @@ impl<'a> Sets<'a> {
             name
         });
         quote! { sets::#name }
+    }
+
+    /// The targets and the families.
+    fn named(&self) -> impl Iterator<Item = &Set> {
+        self.sets.iter().filter(|set| set.kind != SetKind::Other)
+    }
+
+    /// A name such as `CdnaAndGfx11` or `Gfx9ExceptCdna`. Compile errors show it.
+    fn shortest_name(&self, members: TargetSet) -> Ident {
+        let wider = self.named().filter(|set| set.members.covers(members));
+        let differences = wider.map(
+            |Set {
+                 name, members: all, ..
+             }| { format!("{name}Except{}", self.union_name(*all - members)) },
+        );
+        let names = differences.chain([self.union_name(members)]);
+        format_ident!("{}", names.min_by_key(String::len).unwrap_or_default())
+    }
+
+    /// The names of a few sets that together are `members`, oldest first.
+    fn union_name(&self, members: TargetSet) -> String {
+        let (mut parts, mut left) = (Vec::new(), members);
+        let worth = |set: &Set, left: TargetSet| {
+            let gained = (set.members & left).iter().count();
+            (gained, Reverse(set.name.to_string().len()))
+        };
+        while !left.is_empty()
+            && let within = self.named().filter(|set| members.covers(set.members))
+            && let Some(best) = within.max_by_key(|set| worth(set, left))
+        {
+            left = left - best.members;
+            parts.push(best);
+        }
+        parts.sort_by_key(|set| set.members.iter().next());
+        let names = parts.iter().map(|set| set.name.to_string());
+        Vec::from_iter(names).join("And")
     }
 
     fn covering(&self, set: &Set) -> Vec<TokenStream> {
@@ -131,22 +165,22 @@ impl<'a> Sets<'a> {
             (set.kind == SetKind::Family && has_wave64 || !has_wave32).then_some(2),
         );
         let mask_words = one_word.into_iter().chain(two_words);
-        let (admits, isa) = match set.kind {
+        let (admits, marker) = match set.kind {
             SetKind::Target => (
                 quote! { fn admits(isa: wavetrap_isa::Isa) -> bool { isa == Self::ISA } },
                 quote! { impl OneTarget for #name { const ISA: wavetrap_isa::Isa = wavetrap_isa::Isa::new(Target::#name); } },
             ),
-            _ => Default::default(),
+            _ => (quote! {}, quote! { impl Family for #name {} }),
         };
         quote! {
             #[doc = #doc]
-            #[derive(Clone, Copy, Debug)]
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
             pub enum #name {}
             impl Targets for #name {
                 const TARGETS: TargetSet = #members;
                 #admits
             }
-            #isa
+            #marker
             #(#[doc(hidden)] impl #bounds for #name {})*
             #(impl MaskWords<#mask_words> for #name {})*
         }
@@ -158,14 +192,19 @@ impl<'a> Sets<'a> {
 
     fn family(&self, set: &Set) -> TokenStream {
         let name = &set.name;
-        let doc = format!("A type within {}.", self.targets.describe(set.members));
+        let members = self.targets.describe(set.members);
+        let doc = format!("A type within {members}.");
+        let message = format!("`{{Self}}` is not within the family `{name}`");
+        let label = format!("this code is for {members}");
         let mask = (set.members & self.wave32())
             .is_empty()
             .then(|| quote! { MaskWords<2> });
         let bounds: Vec<_> = self.covering(set).into_iter().chain(mask).collect();
         quote! {
             #[doc = #doc]
+            #[diagnostic::on_unimplemented(message = #message, label = #label)]
             pub trait #name: Targets #(+ #bounds)* {}
+            #[diagnostic::do_not_recommend]
             impl<T: Targets #(+ #bounds)*> #name for T {}
         }
     }
@@ -191,7 +230,7 @@ impl<'a> Sets<'a> {
             pub mod sets {
                 pub use super::named::*;
                 pub type EveryTarget = #widest;
-                #(pub enum #others {})*
+                #(#[derive(Clone, Copy, Debug, PartialEq, Eq)] pub enum #others {})*
             }
 
             /// Bounds that say which targets a type may stand for.

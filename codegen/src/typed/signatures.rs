@@ -15,6 +15,12 @@ pub(super) enum Value {
     Label,
     Hwreg,
     Message,
+    Sendmsg,
+    Waitcnt,
+    Depctr,
+    DelayAlu,
+    Version,
+    GprIdx,
     Off,
     Number,
 }
@@ -157,7 +163,12 @@ impl Parameter<'_> {
             (Origin::Vcc, _) => vec![Value::Sgpr],
             (Origin::Immediate, "branch") => vec![Value::Label, Value::Number],
             (Origin::Immediate, "hwreg") => vec![Value::Hwreg, Value::Number],
-            (Origin::Immediate, "sendmsg") => vec![Value::Message, Value::Number],
+            (Origin::Immediate, "sendmsg") => vec![Value::Message, Value::Sendmsg, Value::Number],
+            (Origin::Immediate, "waitcnt") => vec![Value::Waitcnt, Value::Number],
+            (Origin::Immediate, "depctr") => vec![Value::Depctr, Value::Number],
+            (Origin::Immediate, "delay_alu") => vec![Value::DelayAlu, Value::Number],
+            (Origin::Immediate, "version") => vec![Value::Version, Value::Number],
+            (Origin::Immediate, "gpr_idx") => vec![Value::GprIdx, Value::Number],
             (Origin::Immediate | Origin::Literal, _) => vec![Value::Number],
             _ => {
                 let classes = [

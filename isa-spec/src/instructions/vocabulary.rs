@@ -120,6 +120,16 @@ pub struct Choice {
     pub targets: TargetSet,
 }
 
+impl Choice {
+    /// Each of its values, with the whole name.
+    pub fn values(&self) -> impl Iterator<Item = (u8, String)> {
+        (0..self.count.unwrap_or(1)).map(|step| match self.count {
+            Some(_) => (self.at + step, format!("{}{step}", self.name)),
+            None => (self.at, self.name.clone()),
+        })
+    }
+}
+
 /// The type of a number in an instruction.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

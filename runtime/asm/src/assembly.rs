@@ -43,8 +43,9 @@ impl Syntax {
 /// The settings of an assembler.
 ///
 /// ```
-/// # use wavetrap_asm::Assembler;
-/// # use wavetrap_isa::Target;
+/// use wavetrap::asm::Assembler;
+/// use wavetrap::isa::Target;
+///
 /// let source = "again: s_sleep DELAY \n s_branch again";
 /// let assembler = Assembler::new(Target::Gfx900).define("DELAY=2".parse().unwrap());
 /// let assembly = assembler.assemble(source).unwrap();
@@ -115,8 +116,10 @@ impl Assembler {
         self
     }
 
-    /// Assembles `source`, or gives its faults: those in included files, and then its own in the
-    /// order of their places.
+    /// Assembles `source`.
+    ///
+    /// # Errors
+    /// The faults of the source: those in included files, and then its own in the order of their places.
     pub fn assemble(&self, source: &str) -> Result<Assembly, Vec<Diagnostic>> {
         if source.len() > limits::SOURCE {
             let message = format!("a source is at most {} GiB", limits::SOURCE >> 30);
@@ -222,7 +225,10 @@ impl Assembly {
         self.isa
     }
 
-    /// The machine code, unless it is in several sections or names what only a linker knows.
+    /// The machine code.
+    ///
+    /// # Errors
+    /// If it is in several sections, or names what only a linker knows. [`Self::to_object`] takes both.
     pub fn code(&self) -> Result<&[u8], Diagnostic> {
         match &self.raw_code {
             RawCode::Same => Ok(&self.object.sections[0].bytes),
@@ -237,6 +243,9 @@ impl Assembly {
     }
 
     /// All of it, as a relocatable code object.
+    ///
+    /// # Errors
+    /// If its sections, symbols or metadata cannot be written as an ELF file.
     pub fn to_object(&self) -> Result<Vec<u8>, write::Error> {
         self.object.to_bytes()
     }

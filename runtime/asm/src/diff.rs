@@ -4,8 +4,9 @@
 //! is one line. Programs with different bytes always have a line that is a change.
 //!
 //! ```
-//! # use wavetrap_asm::diff::compare;
-//! # use wavetrap_isa::Target;
+//! use wavetrap::asm::diff::compare;
+//! use wavetrap::isa::Target;
+//!
 //! let bytes = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
 //! let old = bytes(&[0xbf82_0000, 0xbf81_0000]);
 //! let new = bytes(&[0xbf82_0001, 0xbf80_0000, 0xbf81_0000]);

@@ -30,8 +30,9 @@ impl FileReader for FileSystem {
 /// that names it. A source can name any file that the program may read.
 ///
 /// ```no_run
-/// # use wavetrap_asm::{Assembler, Includes};
-/// # use wavetrap_isa::Target;
+/// use wavetrap::asm::{Assembler, Includes};
+/// use wavetrap::isa::Target;
+///
 /// let includes = Includes::new().source_path("kernels/sum.s").folder("common");
 /// let assembler = Assembler::new(Target::Gfx900).includes(includes);
 /// let assembly = assembler.assemble(&std::fs::read_to_string("kernels/sum.s")?);

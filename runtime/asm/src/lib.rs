@@ -1,5 +1,7 @@
 //! AMD GPU assembly text: the printer, and the LLVM-syntax and SP3 assemblers.
 
+#![warn(clippy::missing_errors_doc)]
+
 pub mod c_array;
 pub mod diff;
 pub mod dump;
@@ -27,6 +29,8 @@ pub use define::{Define, InvalidDefine};
 pub use diagnostic::{Diagnostic, Severity, Span};
 pub use include::{FileReader, IncludedFile, Includes};
 pub use parse::assemble_line;
+#[doc(hidden)]
+pub use parse::template;
 pub use recipe::{InvalidRecipe, Recipe, Recipes};
 
 /// Where a line ends with CR alone, which would let a comment swallow the lines after it.

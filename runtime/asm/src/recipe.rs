@@ -23,12 +23,13 @@ pub struct Recipe {
 /// A table of recipes. The default has those of Linux's arrays.
 ///
 /// ```
-/// # use wavetrap_asm::Recipes;
+/// use wavetrap::asm::Recipes;
+///
 /// let mut recipes = Recipes::default();
 /// recipes.extend("version 1\n my_hex my.asm gfx1151 FAST=1")?;
 /// assert_eq!(recipes.get("my_hex").unwrap().target.name(), "gfx1151");
 /// assert_eq!(recipes.get("cwsr_trap_arcturus_hex").unwrap().target.name(), "gfx908");
-/// # Ok::<(), wavetrap_asm::InvalidRecipe>(())
+/// # Ok::<(), wavetrap::asm::InvalidRecipe>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipes {
@@ -70,6 +71,9 @@ impl Recipes {
 
     /// Adds or replaces recipes. After a line `version 1`, each line of `table` is
     /// `ARRAY SOURCE TARGET [NAME=VALUE]...`, and `#` starts a comment.
+    ///
+    /// # Errors
+    /// At the first line that is no recipe. Those before it have been added.
     pub fn extend(&mut self, table: &str) -> Result<(), InvalidRecipe> {
         let mut versioned = false;
         for (line, text) in (1..).zip(table.trim_start_matches('\u{feff}').lines()) {

@@ -52,6 +52,11 @@ pub(crate) trait Scope {
 
     /// Promises to put `late` in a slot of the instruction being read.
     fn fill(&mut self, slot: Slot, late: Late, span: Span) -> Result<(), Diagnostic>;
+
+    /// Whether the text is inline assembly, in which a placeholder stands for a Rust expression.
+    fn takes_placeholders(&self) -> bool {
+        false
+    }
 }
 
 /// The scope of an instruction on its own.

@@ -80,6 +80,13 @@ impl Bit {
     pub(crate) fn is_set(self, words: &Words) -> bool {
         words.at(self.0) & 1 == 1
     }
+
+    /// Gives it a value, if it exists.
+    pub(crate) fn set(self, words: &mut Words, value: bool) {
+        if self.exists() && self.is_set(words) != value {
+            words.0[usize::from(self.0 / 32)] ^= 1 << (self.0 % 32);
+        }
+    }
 }
 
 /// A [`Bit`] of the first two words, as a mask, which is quicker to test.

@@ -81,7 +81,8 @@ impl InlineFloat {
 /// A constant that an operand's field holds itself: -16 to 64, or one of nine floats.
 ///
 /// ```
-/// # use wavetrap_isa::{Element, InlineConstant};
+/// use wavetrap::isa::{Element, InlineConstant};
+///
 /// let one = InlineConstant::from_float(1.0).unwrap();
 /// assert_eq!(one.bits(Element::F16), 0x3c00);
 /// assert_eq!(one.bits(Element::F32), 0x3f80_0000);

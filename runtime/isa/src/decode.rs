@@ -105,12 +105,16 @@ impl core::error::Error for Invalid {}
 /// Decodes the instruction that `bytes` start with.
 ///
 /// ```
-/// # use wavetrap_isa::{Flow, Target, decode};
+/// use wavetrap::isa::{Flow, Target, decode};
+///
 /// let branch = decode(Target::Gfx1030, &0xbf82_0003u32.to_le_bytes())?;
 /// assert_eq!(branch.flow(), Flow::Branch);
 /// assert_eq!(branch.branch_target(0x100), Some(0x110));
-/// # Ok::<(), wavetrap_isa::Invalid>(())
+/// # Ok::<(), wavetrap::isa::Invalid>(())
 /// ```
+///
+/// # Errors
+/// If the bytes are no instruction of the target, or end inside one.
 #[inline]
 pub fn decode(isa: impl Into<Isa>, bytes: &[u8]) -> Result<Instruction, Invalid> {
     let isa = isa.into();
@@ -174,6 +178,9 @@ fn slow_path(isa: Isa, window: Window, available: usize) -> Result<Decoded, Inva
 }
 
 /// Decodes as hardware does, which ignores unused fields where LLVM insists on their values.
+///
+/// # Errors
+/// As for [`decode`].
 pub fn decode_leniently(isa: Isa, bytes: &[u8]) -> Result<Instruction, Invalid> {
     decode(isa, bytes).or_else(|invalid| {
         let (mut window, size) = (padded(bytes), bytes.len().min(Window::SIZE));
@@ -424,7 +431,8 @@ impl Search<'_> {
 /// The instructions of a byte slice, each with its offset. It keeps step after invalid ones.
 ///
 /// ```
-/// # use wavetrap_isa::{Decoder, Target};
+/// use wavetrap::isa::{Decoder, Target};
+///
 /// let code = [0xbf80_0000u32, 0xffff_ffff, 0xbf81_0000].map(u32::to_le_bytes);
 /// let names: Vec<_> = Decoder::new(Target::Gfx900, code.as_flattened())
 ///     .map(|(offset, result)| (offset, result.ok().map(|it| it.mnemonic().name())))

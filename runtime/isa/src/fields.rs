@@ -6,7 +6,7 @@ use crate::register::RegisterFile;
 use crate::selector::{AGPR_DISTANCE, Class, Escape, FIRST_VGPR, SelectorKind};
 use crate::target::{Target, WaveSize};
 use crate::values::Lookup;
-use crate::vocabulary::{Modifier, Origin, Role, Type};
+use crate::vocabulary::{Modifier, Origin, Role, Sizing, Type};
 
 /// One operand of a format. `docs/editing-the-spec.md` explains the flags.
 #[derive(Debug)]
@@ -61,6 +61,17 @@ impl OperandField {
     #[inline]
     pub fn size(&self, wave_size: WaveSize) -> u8 {
         self.words[wave_size as usize]
+    }
+
+    /// Its size in registers, unless other fields have a say.
+    pub fn fixed_size(&self, wave_size: WaveSize) -> Option<u8> {
+        let grows = self.plus.iter().any(|bit| bit.exists());
+        (self.ty.facts().sizing == Sizing::Fixed && !grows).then(|| self.size(wave_size))
+    }
+
+    /// Whether it can be `off` with some modifiers.
+    pub fn takes_off(&self) -> bool {
+        self.origin == Origin::Off || self.enable.exists() || self.words[0] == 0
     }
 
     /// Whether it can name a half of a VGPR.

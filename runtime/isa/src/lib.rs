@@ -1,6 +1,7 @@
 //! AMD GPU targets, registers, decoders and encoders, expanded from the spec.
 
 #![no_std]
+#![warn(clippy::missing_errors_doc)]
 
 extern crate alloc;
 
@@ -11,6 +12,7 @@ mod target;
 
 mod constant;
 mod register;
+mod register_name;
 pub mod registers;
 
 mod selector;
@@ -45,6 +47,13 @@ mod decode;
 
 mod encode;
 
+#[doc(hidden)]
+#[allow(missing_docs, reason = "only the sibling crates see it")]
+pub mod text;
+
+#[cfg(feature = "serde")]
+mod serde;
+
 pub use constant::{Element, InlineConstant};
 pub use decode::{Decoder, Invalid, InvalidReason, decode};
 pub use effects::{AddressSpace, HwregBits, InstructionClass};
@@ -54,6 +63,7 @@ pub use instruction::Instruction;
 pub use mnemonic::Mnemonic;
 pub use operand::{Access, Operand, Value};
 pub use register::{Register, RegisterError, RegisterFile};
+pub use register_name::UnknownRegister;
 pub use selector::{Escape, Selector};
 pub use tables::Opcode;
 pub use target::{Feature, Generation, Isa, Target, TargetSet, UnknownTarget, WaveSize};
@@ -72,6 +82,8 @@ pub mod internal {
     pub use crate::form::Form;
     pub use crate::format::Format;
     pub use crate::register::Shape;
+    pub use crate::register_name::named_register;
     pub use crate::target::ByTarget;
+    pub use crate::text;
     pub use crate::vocabulary::{Choice, DIMENSIONS, Origin, Trait};
 }

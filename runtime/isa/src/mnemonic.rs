@@ -11,7 +11,8 @@ use crate::target::{Target, TargetSet};
 /// A name that some target gives an instruction, without a suffix such as `_e32`.
 ///
 /// ```
-/// # use wavetrap_isa::{Mnemonic, Opcode, Target};
+/// use wavetrap::isa::{Mnemonic, Opcode, Target};
+///
 /// let name = Mnemonic::from_name("v_add_u32").unwrap();
 /// assert_eq!(name.opcode(Target::Gfx803), Some(Opcode::VAddCoU32));
 /// assert_eq!(name.opcode(Target::Gfx900), Some(Opcode::VAddNcU32));
@@ -136,6 +137,13 @@ impl Form {
     #[inline]
     pub fn mnemonic(self) -> Mnemonic {
         Mnemonic((FORM_NAMES[self.number()] >> 16) as u16)
+    }
+}
+
+/// Its [name](Opcode::name), which is the same on all targets.
+impl fmt::Display for Opcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 

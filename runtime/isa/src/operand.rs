@@ -1,11 +1,16 @@
 //! The operands of a decoded instruction.
 
+use alloc::format;
+use core::fmt;
+
 use crate::constant::InlineConstant;
 use crate::register::Register;
 use crate::vocabulary::{Role, Type};
 
 /// What an instruction does with an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Access {
     /// It reads it.
     Read,
@@ -18,6 +23,8 @@ pub enum Access {
 /// What an operand is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Value {
     /// One register or several.
     Register(Register),
@@ -36,6 +43,7 @@ pub enum Value {
 /// One operand of an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Operand {
     /// What it is for.
     pub role: Role,
@@ -76,5 +84,44 @@ impl Operand {
             Value::Immediate(number) => Some(number as u64),
             Value::Register(_) | Value::Off => None,
         }
+    }
+
+    /// What text has before its value and after it, if it has a source modifier.
+    #[inline]
+    pub(crate) fn source_modifier_text(&self) -> Option<(&'static str, &'static str)> {
+        match (self.neg, self.abs) {
+            (false, false) => self.sext.then_some(("sext(", ")")),
+            (false, true) => Some(("|", "|")),
+            (true, true) => Some(("-|", "|")),
+            (true, false) if self.register().is_some() => Some(("-", "")),
+            // A minus sign would be read as a part of the number.
+            (true, false) => Some(("neg(", ")")),
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Register(register) => write!(f, "{register}"),
+            Self::Inline(constant) => write!(f, "{constant}"),
+            Self::Literal(word) => write!(f, "{word:#x}"),
+            Self::Literal64(words) => write!(f, "{words:#x}"),
+            Self::Immediate(number) => write!(f, "{number}"),
+            Self::Off => f.write_str("off"),
+        }
+    }
+}
+
+/// Its value with its source modifiers, such as `-|v1|`.
+///
+/// An operand does not know its target, so a wait or a hwreg shows as its number. The text of the
+/// whole [`Instruction`](crate::Instruction) has the names.
+impl fmt::Display for Operand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (open, close) = self.source_modifier_text().unwrap_or_default();
+        let is_vector = self.register().is_some_and(|it| it.file.is_vector());
+        let half = if self.high && is_vector { ".h" } else { "" };
+        f.pad(&format!("{open}{}{half}{close}", self.value))
     }
 }

@@ -93,13 +93,15 @@ impl RegisterFile {
 /// One register, or several in a row.
 ///
 /// ```
-/// # use wavetrap_isa::{Register, RegisterFile, Target};
+/// use wavetrap::isa::{Register, RegisterFile, Target};
+///
 /// let pair = Register::new(RegisterFile::Ttmp, 12, 2);
 /// assert_eq!(pair.to_string(), "ttmp[12:13]");
 /// assert_eq!(pair.selector(Target::Gfx900), Ok(120));
 /// assert!(pair.selector(Target::Gfx803).is_err());
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Register {
     /// The file that it is in.
     pub file: RegisterFile,
@@ -116,6 +118,9 @@ impl Register {
     }
 
     /// The number that selects it on `target`. VGPRs start at 256 and AGPRs at 512.
+    ///
+    /// # Errors
+    /// If the target lacks one of its registers, or it is misaligned.
     #[inline(always)]
     pub const fn selector(self, target: Target) -> Result<u16, RegisterError> {
         let Some((first, last)) = SELECTORS[target as usize][self.file as usize] else {

@@ -172,7 +172,8 @@ impl Meaning {
 /// What a nine-bit source field selects on a target.
 ///
 /// ```
-/// # use wavetrap_isa::{Selector, Target};
+/// use wavetrap::isa::{Selector, Target};
+///
 /// assert_eq!(Selector::new(Target::Gfx803, 108).to_string(), "tba_lo");
 /// assert_eq!(Selector::new(Target::Gfx900, 108).to_string(), "ttmp0");
 /// let m0 = Selector::new(Target::Gfx1030, 124);

@@ -10,6 +10,15 @@ use crate::vocabulary::{DIMENSIONS, Dimension, Modifier, Sizing, Trait};
 const LONGEST_EXACT_TUPLE: u8 = 12;
 pub(crate) const LONGEST_TUPLE: u8 = 16;
 
+impl Modifier {
+    /// Whether it has a number that the size of some operand follows from.
+    #[doc(hidden)]
+    pub const fn decides_sizes(self) -> bool {
+        use Modifier::{Blgp, Cbsz, Dim, Dmask, MatrixAFmt, MatrixBFmt};
+        matches!(self, Blgp | Cbsz | Dim | Dmask | MatrixAFmt | MatrixBFmt)
+    }
+}
+
 /// An instruction whose modifiers are in place.
 pub(crate) struct Sizer<'a> {
     pub(crate) isa: Isa,

@@ -104,7 +104,8 @@ impl fmt::Display for Target {
 /// Reads a processor name, an alias or a target id, in any letter case.
 ///
 /// ```
-/// # use wavetrap_isa::Target;
+/// use wavetrap::isa::Target;
+///
 /// assert_eq!("Fiji".parse(), Ok(Target::Gfx803));
 /// assert_eq!("gfx90a:xnack+".parse(), Ok(Target::Gfx90a));
 /// ```
@@ -233,6 +234,8 @@ impl<T: Copy> ByTarget<T> {
 
 /// How many lanes a wave has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum WaveSize {
     /// 32 lanes: a lane mask is one register.
     Wave32,

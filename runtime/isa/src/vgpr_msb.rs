@@ -17,12 +17,13 @@ use crate::vocabulary::Role;
 /// An instruction holds only the low eight bits, which are what a [`Register`] has.
 ///
 /// ```
-/// # use wavetrap_isa::{Role, Target, VgprMsb, decode};
+/// use wavetrap::isa::{Role, Target, VgprMsb, decode};
+///
 /// let target = Target::Gfx1250;
 /// let msb = VgprMsb::from_immediate(target, 0x41); // s_set_vgpr_msb 0x41
 /// let copy = decode(target, &0x7e00_0301u32.to_le_bytes())?; // v_mov_b32 v0, v1
 /// assert_eq!(msb.offset(&copy, Role::Dst), 256);
-/// # Ok::<(), wavetrap_isa::Invalid>(())
+/// # Ok::<(), wavetrap::isa::Invalid>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct VgprMsb([u8; 4]);

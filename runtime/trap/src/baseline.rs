@@ -41,9 +41,9 @@ pub enum InvalidBaseline {
 /// Text that is read and written again keeps its comments, its order and its line ends.
 ///
 /// ```
-/// let baseline: wavetrap_trap::Baseline = "wavetrap baseline 1\ngfx8 lost:tma  # known".parse()?;
+/// let baseline: wavetrap::trap::Baseline = "wavetrap baseline 1\ngfx8 lost:tma  # known".parse()?;
 /// assert_eq!(baseline.ids("gfx8").collect::<Vec<_>>(), ["lost:tma"]);
-/// # Ok::<(), wavetrap_trap::InvalidBaseline>(())
+/// # Ok::<(), wavetrap::trap::InvalidBaseline>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Baseline {

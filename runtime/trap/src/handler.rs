@@ -89,6 +89,9 @@ impl Handler {
     pub const SIZE_LIMIT: usize = 64 << 10;
 
     /// Takes any bytes. What is no instruction is a finding when it runs.
+    ///
+    /// # Errors
+    /// If the target cannot save waves, or there are no bytes or more than [`Self::SIZE_LIMIT`].
     pub fn new(target: Target, bytes: impl Into<Vec<u8>>) -> Result<Self, InvalidHandler> {
         NoCwsr::check(target)?;
         let bytes = bytes.into();
@@ -160,6 +163,9 @@ impl Handler {
     }
 
     /// Checks that all the code which direct branches reach from the entries of `level` is there, and decodes.
+    ///
+    /// # Errors
+    /// If some of that code is no instruction, or leads out of the handler.
     pub fn validate(&self, level: Level) -> Result<(), InvalidHandler> {
         use wavetrap_isa::Flow::{Branch, End, Indirect, Return};
         NoCwsr::check(self.target)?;

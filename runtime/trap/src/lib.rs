@@ -4,13 +4,15 @@
 //! here runs on a GPU.
 //!
 //! ```
-//! use wavetrap_isa::Target;
-//! use wavetrap_trap::{Check, Handler, Scenario};
+//! use wavetrap::isa::Target;
+//! use wavetrap::trap::{Check, Handler, Scenario};
 //!
 //! let handler = Handler::built_in(Target::Gfx1100);
 //! let report = Check::new(&handler).scenarios(&[Scenario::Ordinary]).cases(10).run();
 //! assert!(report.findings.is_empty());
 //! ```
+
+#![warn(clippy::missing_errors_doc)]
 
 // The modules read in this order, and each uses only earlier ones: facts, random, extent, contract, location, input,
 // record, builtin, handler, coverage, case, populate, scenario, finding, assurance, baseline, driver, harness, word, derivation,

@@ -99,6 +99,9 @@ pub enum PreemptError {
 
 /// Runs `dispatch`. Whenever the waves of a workgroup have each had a turn of `every` instructions,
 /// `handler` saves them, their state is scrambled, and it restores them.
+///
+/// # Errors
+/// If the kernel faults, the handler does not bring a workgroup back, or the two do not suit each other.
 pub fn run_preempted(
     dispatch: &mut Dispatch,
     handler: &Handler,

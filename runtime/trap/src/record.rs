@@ -35,14 +35,15 @@ pub struct SavedWave {
 /// The layout of one wave's record, as Linux's handlers write it and debuggers read it.
 ///
 /// ```
-/// # use wavetrap_isa::Target;
-/// # use wavetrap_machine::Allocation;
-/// # use wavetrap_trap::{Part, Record};
+/// use wavetrap::isa::Target;
+/// use wavetrap::machine::Allocation;
+/// use wavetrap::trap::{Part, Record};
+///
 /// let record = Record::new(Allocation::smallest(Target::Gfx900.into()), false);
 /// let mut bytes = vec![0; record.size()];
 /// bytes[record.range(Part::Hwregs).start] = 7;
 /// assert_eq!(record.read(&bytes)?.wave.m0(), 7);
-/// # Ok::<(), wavetrap_trap::ShortRecord>(())
+/// # Ok::<(), wavetrap::trap::ShortRecord>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -154,6 +155,9 @@ impl Record {
     }
 
     /// The state in `bytes`, which start at the record's lowest address.
+    ///
+    /// # Errors
+    /// If there are fewer bytes than the record has.
     pub fn read(&self, bytes: &[u8]) -> Result<SavedWave, ShortRecord> {
         let short = ShortRecord {
             needed: self.size(),

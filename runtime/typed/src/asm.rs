@@ -6,10 +6,12 @@ use core::ops::{Deref, DerefMut};
 
 use wavetrap_isa::Isa;
 
-use crate::Assembler;
-use crate::targets::{OneTarget, Targets};
+use crate::checks::{File, Operand, Within, Words, kinds};
+use crate::operands::Tuple;
+use crate::targets::{Family, OneTarget, Targets};
+use crate::{Assembler, Label};
 
-/// A program for `T`, with a method for each instruction. [`Assembler`] has labels and `finish`.
+/// A program for `T`, with a method for each instruction. [`Assembler`] has labels, data and `finish`.
 ///
 /// Where an instruction has two lists of operands, the method for the other list has a suffix:
 /// `_rtn` for an atomic that returns, `_lds` for a load to LDS, `_co` with a carry and `_dst`
@@ -32,6 +34,53 @@ impl<T: Targets> Asm<T> {
 
     pub(crate) fn wrap(assembler: Assembler) -> Self {
         Self(assembler, PhantomData)
+    }
+}
+
+impl<T> Asm<T> {
+    /// Has `write` add code for a family that `T` lies within.
+    pub fn as_family<F: Family>(&mut self, write: impl FnOnce(&mut Asm<F>))
+    where
+        T: Within<F>,
+    {
+        self.0.on(write);
+    }
+
+    /// Adds the instructions that put a label's address in a pair of scalar registers, wherever
+    /// the program is loaded. They change SCC.
+    ///
+    /// ```
+    /// use wavetrap::typed::{Asm, s, targets::Gfx900};
+    ///
+    /// let mut asm = Asm::<Gfx900>::new();
+    /// let table = asm.label();
+    /// asm.address_of(s![4:5], table);
+    /// asm.s_load_dword(s![0], s![4:5], 0);
+    /// asm.s_endpgm();
+    /// asm.align(64);
+    /// asm.bind(table);
+    /// asm.data(&42u32.to_le_bytes());
+    /// assert_eq!(asm.link()?.offset_of(table), Some(64));
+    /// # Ok::<(), wavetrap::typed::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn address_of<F: File, const HIGH: bool>(&mut self, to: Tuple<F, 2, HIGH>, label: Label)
+    where
+        Tuple<F, 2, HIGH>: Operand<T, kinds::SgprOperand, Words<2>>,
+    {
+        self.0.add_address(to, label);
+    }
+
+    /// Lets inline assembly take a value and a reference alike.
+    #[doc(hidden)]
+    pub fn by_ref(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl<T> Clone for Asm<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
     }
 }
 

@@ -38,7 +38,7 @@ impl<T: Within<Set>, Set> HasRegister<Set> for T {}
 impl<T: Within<Set>, Set> HasField<Set> for T {}
 
 /// A register file.
-pub trait File {
+pub trait File: Copy {
     /// Which it is.
     const FILE: wavetrap_isa::RegisterFile;
     /// What [`Takes`] calls it.
@@ -93,6 +93,18 @@ pub trait Size<T, const N: u8> {}
 /// A bit for each lane can take `N` registers.
 pub trait MaskWords<const N: u8> {}
 
+/// An operand of this size can have a bit for each lane.
+#[diagnostic::on_unimplemented(
+    message = "this operand is no lane mask",
+    label = "it must be `{Self}` at either wave size"
+)]
+pub trait HoldsLaneMask {}
+
+#[diagnostic::do_not_recommend]
+impl HoldsLaneMask for LaneMask {}
+#[diagnostic::do_not_recommend]
+impl HoldsLaneMask for AnySize {}
+
 #[diagnostic::do_not_recommend]
 impl<T, const N: u8> Size<T, N> for Words<N> {}
 #[diagnostic::do_not_recommend]
@@ -107,3 +119,9 @@ impl<T: MaskWords<N>, const N: u8> Size<T, N> for LaneMask {}
     note = "a destination is always a register; where there is no literal, `inline!(..)` makes a constant"
 )]
 pub trait Operand<T, Kind, Width>: Into<Input> {}
+
+/// Checks a Rust expression in inline assembly.
+#[doc(hidden)]
+pub fn operand<T, Kind, Width>(value: impl Operand<T, Kind, Width>) -> Input {
+    value.into()
+}

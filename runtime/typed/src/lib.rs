@@ -1,7 +1,7 @@
 //! Encoders that read like assembly, and refuse at compile time what a target does not have.
 //!
 //! ```
-//! use wavetrap_typed::{Asm, operands::*, s, targets::Gfx900, v};
+//! use wavetrap::typed::{Asm, operands::*, s, targets::Gfx900, v};
 //!
 //! let mut asm = Asm::<Gfx900>::new();
 //! let again = asm.here();
@@ -10,12 +10,13 @@
 //! asm.s_cbranch_scc0(again);
 //! asm.s_mov_b64(EXEC, s![2:3]);
 //! assert_eq!(asm.finish()?.len(), 20);
-//! # Ok::<(), wavetrap_typed::Error>(())
+//! # Ok::<(), wavetrap::typed::Error>(())
 //! ```
 //!
 //! What only a value decides, such as the reach of a branch, is an [`Error`] of [`Asm::finish`].
 
 #![no_std]
+#![warn(clippy::missing_errors_doc)]
 
 extern crate alloc;
 
@@ -23,25 +24,34 @@ mod asm;
 mod assembler;
 mod error;
 mod input;
+mod label;
+mod link;
 mod macros;
-mod modifiers;
+mod source;
 mod tuple;
 
 pub mod checks;
+pub mod modifiers;
 pub mod operands;
 pub mod registers;
 pub mod targets;
+pub mod waits;
 
 pub use asm::Asm;
-pub use assembler::{Assembler, Label};
+pub use assembler::Assembler;
 pub use error::{Error, ErrorKind};
 pub use input::Input;
+pub use label::{Distance, Label};
+pub use link::Program;
 pub use modifiers::Modifiers;
 
 /// The families of [`targets`] as bounds, for code that is generic over their members.
 ///
+/// A bound has the name of its type, so write it with this module's name. Code that takes an
+/// `Asm` of the type itself needs no bound, and [`Asm::as_family`] calls it for any member.
+///
 /// ```
-/// use wavetrap_typed::{Asm, family, targets::Gfx1100, ttmp};
+/// use wavetrap::typed::{Asm, family, targets::Gfx1100, ttmp};
 ///
 /// fn clear<T: family::Gfx9Plus>(asm: &mut Asm<T>) {
 ///     asm.s_mov_b32(ttmp![15], 0);
@@ -56,7 +66,8 @@ mod generated {
     use crate::checks::*;
     use crate::operands::{Fixed, Hwreg, Tuple};
     use crate::registers::Untyped;
-    use crate::targets::{OneTarget, Targets};
+    use crate::source::NamedValue;
+    use crate::targets::{Family, OneTarget, Targets};
     use crate::{Asm, Modifiers};
 
     wavetrap_codegen::encoders!();

@@ -1,24 +1,24 @@
 //! Macros that check a register or a constant while the program compiles.
 //!
-//! Each expands to a named constant, because `cargo check` evaluates those. A bare block around it
-//! would fix the type of `-v![0]` too early, so it is the argument of a call.
+//! The checks are in constants that `cargo check` evaluates. A register's are generic arguments:
+//! for a variable in a `const` item, the compiler would suggest a change to the macro itself.
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! tuple {
     ($file:ident $index:tt) => { $crate::tuple!($file $index : $index) };
-    ($file:ident $first:tt : $last:tt) => { ::core::convert::identity({
-        use $crate::operands as __operands;
-        const REGISTER: __operands::Tuple<
-            __operands::files::$file,
-            { __operands::count($first, $last) },
-            { __operands::is_high::<__operands::files::$file>($last) },
-        > = __operands::Tuple::checked($first);
-        REGISTER
-    }) };
+    ($file:ident $first:tt : $last:tt) => {
+        $crate::operands::Tuple::<
+            $crate::operands::files::$file,
+            { $crate::operands::count($first, $last) },
+            { $crate::operands::is_high::<$crate::operands::files::$file>($last) },
+        >::at::<{ $crate::operands::checked_index::<$crate::operands::files::$file>($first, $last) }>()
+    };
 }
 
 /// Scalar registers: `s![5]` or `s![4:7]`.
+///
+/// The numbers are constants. [`Tuple::new`](crate::operands::Tuple::new) takes one that is computed.
 #[macro_export]
 macro_rules! s {
     ($($range:tt)+) => { $crate::tuple!(Sgpr $($range)+) };

@@ -4,8 +4,8 @@
 //! must fit to compile. `try_with_` takes a number that is computed.
 //!
 //! ```
-//! use wavetrap_typed::registers::Status;
-//! use wavetrap_typed::targets::Gfx900;
+//! use wavetrap::typed::registers::Status;
+//! use wavetrap::typed::targets::Gfx900;
 //!
 //! const HALTED: Status<Gfx900> = Status::from_raw(0).with_halt(true).with_user_prio::<2>();
 //! assert_eq!(HALTED.raw(), 0x2010);
@@ -25,10 +25,12 @@ use crate::targets::OneTarget;
 /// What the number in an operand field selects on `T`.
 ///
 /// ```
-/// # use wavetrap_typed::{registers::Selector, targets::{Gfx803, Gfx900}};
+/// use wavetrap::typed::{registers::Selector, targets::{Gfx803, Gfx900}};
+///
 /// assert_eq!(Selector::<Gfx803>::new(108).to_string(), "tba_lo");
 /// assert_eq!(Selector::<Gfx900>::new(108).to_string(), "ttmp0");
 /// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Selector<T>(wavetrap_isa::Selector, PhantomData<T>);
 
 impl<T: OneTarget> Selector<T> {
@@ -152,6 +154,12 @@ macro_rules! register {
         impl<T> Clone for $name<T> {
             fn clone(&self) -> Self {
                 *self
+            }
+        }
+
+        impl<T> core::hash::Hash for $name<T> {
+            fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+                self.0.hash(state);
             }
         }
 

@@ -18,6 +18,9 @@ pub trait Targets: 'static {
     }
 }
 
+/// A type that stands for a family of targets, at any of their wave sizes.
+pub trait Family: Targets {}
+
 /// A type that stands for one target and wave size.
 pub trait OneTarget: Targets {
     /// The target and the wave size.
@@ -27,6 +30,7 @@ pub trait OneTarget: Targets {
 }
 
 /// A target with waves of 64 lanes, where it would have 32 by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Wave64<T>(PhantomData<T>);
 
 impl<T: OneTarget> Targets for Wave64<T> {

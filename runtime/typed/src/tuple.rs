@@ -3,13 +3,14 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use wavetrap_isa::{Register, RegisterError, RegisterFile, Target};
+use wavetrap_isa::{Arg, Register, RegisterError, RegisterFile, Target};
 
 use crate::checks::File;
 
 /// `N` registers of the file `F`, as [`s!`](crate::s) and the other register macros make them.
 ///
 /// `HIGH` says that some targets with the file have too few registers for it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Tuple<F, const N: u8, const HIGH: bool = false>(u8, PhantomData<F>);
 
 /// How many registers of a file the targets that have it have at least, and one that has the most.
@@ -42,14 +43,32 @@ pub const fn count(first: u8, last: u8) -> u8 {
     last - first + 1
 }
 
+/// `first`, if some target has the registers up to `last`. In a constant, a failure is a compile error.
+pub const fn checked_index<F: File>(first: u8, last: u8) -> u8 {
+    match Register::new(F::FILE, first, count(first, last)).selector(extent(F::FILE).1) {
+        Ok(_) => first,
+        Err(RegisterError::Misaligned(_, 2)) => {
+            panic!("this register pair is misaligned; start it on an even register")
+        }
+        Err(RegisterError::Misaligned(..)) => {
+            panic!("this register tuple is misaligned; start it on a multiple of 4")
+        }
+        Err(_) => panic!("this register does not exist on any target; its number is too high"),
+    }
+}
+
 impl<F: File, const N: u8, const HIGH: bool> Tuple<F, N, HIGH> {
     /// The registers from `index` on, for an index that is computed.
     ///
     /// ```
-    /// # use wavetrap_typed::operands::{Tuple, files::Sgpr};
+    /// use wavetrap::typed::operands::{Tuple, files::Sgpr};
+    ///
     /// assert!(Tuple::<Sgpr, 2>::new(6).is_ok());
     /// assert!(Tuple::<Sgpr, 2>::new(7).is_err());
     /// ```
+    ///
+    /// # Errors
+    /// If no target has these registers, or they are misaligned.
     pub const fn new(index: u8) -> Result<Self, RegisterError> {
         match Register::new(F::FILE, index, N).selector(extent(F::FILE).1) {
             Ok(_) => Ok(Self::known(index)),
@@ -61,19 +80,10 @@ impl<F: File, const N: u8, const HIGH: bool> Tuple<F, N, HIGH> {
         Self(index, PhantomData)
     }
 
-    /// What the macros expand to, in a constant, so that a failure is a compile error.
+    /// What the macros expand to. They have checked the index.
     #[doc(hidden)]
-    pub const fn checked(index: u8) -> Self {
-        match Self::new(index) {
-            Ok(tuple) => tuple,
-            Err(RegisterError::Misaligned(_, 2)) => {
-                panic!("this register pair is misaligned; start it on an even register")
-            }
-            Err(RegisterError::Misaligned(..)) => {
-                panic!("this register tuple is misaligned; start it on a multiple of 4")
-            }
-            Err(_) => panic!("this register does not exist on any target; its number is too high"),
-        }
+    pub const fn at<const INDEX: u8>() -> Self {
+        Self::known(INDEX)
     }
 
     /// The same registers, without the type.
@@ -100,16 +110,26 @@ impl<F: File, const HIGH: bool> Tuple<F, 2, HIGH> {
     }
 }
 
-impl<F, const N: u8, const HIGH: bool> Copy for Tuple<F, N, HIGH> {}
+impl<F: File, const N: u8, const HIGH: bool> From<Tuple<F, N, HIGH>> for Register {
+    fn from(tuple: Tuple<F, N, HIGH>) -> Self {
+        tuple.register()
+    }
+}
 
-impl<F, const N: u8, const HIGH: bool> Clone for Tuple<F, N, HIGH> {
-    fn clone(&self) -> Self {
-        *self
+impl<F: File, const N: u8, const HIGH: bool> From<Tuple<F, N, HIGH>> for Arg {
+    fn from(tuple: Tuple<F, N, HIGH>) -> Self {
+        tuple.register().into()
+    }
+}
+
+impl<F: File, const N: u8, const HIGH: bool> fmt::Display for Tuple<F, N, HIGH> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.register(), f)
     }
 }
 
 impl<F: File, const N: u8, const HIGH: bool> fmt::Debug for Tuple<F, N, HIGH> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.register().fmt(f)
+        fmt::Display::fmt(self, f)
     }
 }

@@ -1,6 +1,6 @@
 //! Each refused program, after the smallest change that makes it right.
 
-use wavetrap::typed::registers::Status;
+use wavetrap::typed::{inline, modifiers::Scope, registers::Status, waits::depctr_va_vdst};
 use wavetrap::typed::{Asm, Modifiers, a, operands::*, s, targets::*, ttmp, v};
 
 fn twin<T: OneTarget>(write: impl FnOnce(&mut Asm<T>) -> Modifiers<'_>) {
@@ -42,6 +42,23 @@ fn main() {
     twin::<Gfx900>(|asm| asm.s_mov_b32(s![0], 1));
     // literal
     twin::<Gfx1030>(|asm| asm.v_fma_f32(v![0], 1.5, v![1], v![2]));
+    // irregular_set
+    twin::<Gfx900>(|asm| asm.v_mad_mix_f32(v![0], v![1], v![2], v![3]));
+    // computed_index
+    const INDEX: u8 = 3;
+    assert_eq!(Ok(v![INDEX]), Tuple::new(3));
+    // bare_number
+    twin::<Gfx1200>(|asm| asm.global_load_b32(v![0], v![0:1], OFF).scope(Scope::Sys));
+    // wait
+    twin::<Gfx1100>(|asm| asm.s_waitcnt_depctr(depctr_va_vdst(0)));
+    // inline_types
+    let mut asm = Asm::<Gfx900>::new();
+    wavetrap::amdgpu_asm! { asm, Gfx900;
+        v_mov_b32 v1, {v![0]}
+        s_mov_b32 {s![0]}, 0
+        v_fma_f32 v0, {inline!(0.5)}, v1, v2
+    }
+    asm.finish().unwrap();
     // field_value
     assert_eq!(Status::<Gfx900>::from_raw(0).with_user_prio::<3>().raw(), 0x18);
     // field

@@ -13,7 +13,7 @@ use wavetrap::typed::checks::File;
 use wavetrap::typed::operands::{EXEC, OFF, Tuple, files, hw};
 use wavetrap::typed::targets::{self, Gfx900, Gfx1100};
 use wavetrap::typed::{Asm, Assembler, ErrorKind, Modifiers, s, v};
-use wavetrap_tests::{assemble, bytes_of};
+use wavetrap_tests::{assemble, bytes_of, fault_of};
 
 /// A call of one method, with operands of the types that it asks for.
 struct Sample {
@@ -189,23 +189,15 @@ fn calls_read_like_assembly() {
     assert_eq!(asm.finish().unwrap(), assemble(Target::Gfx1100, source));
 }
 
-fn error_of(write: impl FnOnce(&mut Asm<Gfx900>)) -> ErrorKind {
-    let mut asm = Asm::new();
-    write(&mut asm);
-    let error = asm.finish().unwrap_err();
-    assert_eq!(error.location.file(), file!());
-    error.kind
-}
-
 #[test]
 fn what_values_decide_is_a_typed_error() {
-    let unbound = error_of(|asm| {
+    let unbound = fault_of::<Gfx900>(|asm| {
         let nowhere = asm.label();
         asm.s_branch(nowhere);
     });
     assert_eq!(unbound, ErrorKind::UnboundLabel);
 
-    let far = error_of(|asm| {
+    let far = fault_of::<Gfx900>(|asm| {
         let top = asm.here();
         for _ in 0..32_768 {
             asm.s_nop(0);
@@ -214,9 +206,9 @@ fn what_values_decide_is_a_typed_error() {
     });
     assert_eq!(far, ErrorKind::BranchTooFar(-32_769));
 
-    let bus = error_of(|asm| _ = asm.v_add_f32(v![0], s![0], s![1]));
+    let bus = fault_of::<Gfx900>(|asm| _ = asm.v_add_f32(v![0], s![0], s![1]));
     assert!(matches!(bus, ErrorKind::Encode(it) if it.problem == Problem::ConstantBus(1)));
-    let offset = error_of(|asm| _ = asm.ds_read_b32(v![0], v![1]).offset(1 << 16));
+    let offset = fault_of::<Gfx900>(|asm| _ = asm.ds_read_b32(v![0], v![1]).offset(1 << 16));
     assert!(
         matches!(offset, ErrorKind::Encode(it) if matches!(it.problem, Problem::OutOfRange { .. }))
     );

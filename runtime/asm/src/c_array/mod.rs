@@ -1,7 +1,7 @@
 //! Machine code held in C arrays, as in Linux's `cwsr_trap_handler.h`.
 //!
 //! ```
-//! use wavetrap_asm::c_array;
+//! use wavetrap::asm::c_array;
 //!
 //! let arrays = c_array::read("static const uint32_t cwsr_trap_gfx9_hex[] = { 0xbf810000 };")?;
 //! assert_eq!(arrays[0].short_name(), "gfx9");
@@ -64,6 +64,9 @@ pub fn body(bytes: &[u8]) -> String {
 }
 
 /// The definition of an array, with a final newline.
+///
+/// # Errors
+/// If C would not take `name` for an array.
 pub fn write(name: &str, bytes: &[u8]) -> Result<String, BadName> {
     let starts_well = name.starts_with(|c: char| !c.is_ascii_digit());
     if !starts_well || !name.chars().all(tokens::is_word_character) {

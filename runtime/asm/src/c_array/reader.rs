@@ -19,6 +19,9 @@ pub fn is_present(text: &str) -> bool {
 }
 
 /// Every array of integers in `text`, in order. All else is passed over, unless it hides code.
+///
+/// # Errors
+/// If an array is malformed, or something that is passed over could hide code.
 pub fn read(text: &str) -> Result<Vec<CArray>, ReadError> {
     let mut reader = Reader::new(text);
     reader.check_comments()?;

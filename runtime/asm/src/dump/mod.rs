@@ -5,7 +5,7 @@
 //! Addresses must follow on from each other, and what could be read in two ways is refused.
 //!
 //! ```
-//! use wavetrap_asm::dump::{self, Unit};
+//! use wavetrap::asm::dump::{self, Unit};
 //!
 //! let bytes = dump::read("0x00,0x00,0x81,0xbf  # s_endpgm", Unit::Byte)?;
 //! assert_eq!(dump::read("0x7f00: bf810000  s_endpgm", None)?, bytes);
@@ -66,6 +66,9 @@ pub fn is_present(text: &str) -> bool {
 }
 
 /// The bytes that `text` spells. Without a `unit`, the width of the first number gives it.
+///
+/// # Errors
+/// If a line cannot be read without a guess, or its address does not follow from those before it.
 pub fn read(text: &str, unit: impl Into<Option<Unit>>) -> Result<Vec<u8>, ReadError> {
     let mut reader = Reader {
         unit: unit.into(),

@@ -3,8 +3,9 @@
 mod modifier;
 mod operand;
 mod register;
+pub mod template;
 
-pub(crate) use register::named as named_register;
+pub(crate) use wavetrap_isa::internal::named_register;
 
 use arrayvec::ArrayVec;
 use wavetrap_isa::internal::{Format, OperandField, Origin};
@@ -24,12 +25,16 @@ const MOST_PARTS: usize = 20;
 /// Assembles one instruction, which can name no symbol.
 ///
 /// ```
-/// # use wavetrap_asm::assemble_line;
-/// # use wavetrap_isa::Target;
+/// use wavetrap::asm::assemble_line;
+/// use wavetrap::isa::Target;
+///
 /// let instruction = assemble_line(Target::Gfx803, "s_mov_b64 ttmp[4:5], tma")?;
 /// assert_eq!(instruction.words(), [0xbef4_016e]);
-/// # Ok::<(), wavetrap_asm::Diagnostic>(())
+/// # Ok::<(), wavetrap::asm::Diagnostic>(())
 /// ```
+///
+/// # Errors
+/// If the text is not exactly one valid instruction of the target.
 pub fn assemble_line(isa: impl Into<Isa>, text: &str) -> Result<Instruction, Diagnostic> {
     let mut cursor = Cursor::new(text.trim_end());
     let instruction = instruction(isa.into(), &mut cursor, &mut NoSymbols)?;
@@ -77,15 +82,7 @@ pub(crate) fn after_name(
     let mut second = Statement::new(Name::read(target, reader.cursor)?);
     second.read(&mut reader)?;
     reader.cursor.expect_end()?;
-    let encoded = first.request().encode_pair(&second.request(), isa);
-    encoded.map_err(|error| match error.culprit {
-        Culprit::Operand(index) if index >= first.args.len() => {
-            let culprit = Culprit::Operand(index - first.args.len());
-            diagnose(error, second.span_of(culprit))
-        }
-        culprit if error.mnemonic == first.mnemonic => diagnose(error, first.span_of(culprit)),
-        culprit => diagnose(error, second.span_of(culprit)),
-    })
+    first.encode_pair(&second, isa)
 }
 
 /// An encoder's error, with its way out as the help.
@@ -248,6 +245,7 @@ impl Statement {
     fn read_part(&mut self, reader: &mut Reader) -> Result<(), Diagnostic> {
         let start = reader.cursor.mark();
         let arg = match self.number_field() {
+            _ if template::eat_placeholder(reader)? => Arg::OFF,
             Some(field) => reader.number(field.ty)?.into(),
             None => match operand::register(reader)? {
                 Some(register) => register,
@@ -275,7 +273,10 @@ impl Statement {
         reader.cursor.expect(b'[')?;
         loop {
             let start = reader.cursor.mark();
-            let part = operand::register(reader)?;
+            let part = match template::eat_placeholder(reader)? {
+                true => Some(Arg::OFF),
+                false => operand::register(reader)?,
+            };
             let part = part.ok_or_else(|| reader.cursor.expected("a VGPR"))?;
             self.add_arg(part, reader.cursor.span_from(start))?;
             if !reader.cursor.eat(b',') {
@@ -296,6 +297,18 @@ impl Statement {
     fn request(&self) -> Request<'_> {
         let request = Request::new(self.mnemonic, &self.args);
         request.suffix(self.suffix).modifiers(&self.modifiers)
+    }
+
+    fn encode_pair(&self, second: &Self, isa: Isa) -> Result<Instruction, Diagnostic> {
+        let encoded = self.request().encode_pair(&second.request(), isa);
+        encoded.map_err(|error| match error.culprit {
+            Culprit::Operand(index) if index >= self.args.len() => {
+                let culprit = Culprit::Operand(index - self.args.len());
+                diagnose(error, second.span_of(culprit))
+            }
+            culprit if error.mnemonic == self.mnemonic => diagnose(error, self.span_of(culprit)),
+            culprit => diagnose(error, second.span_of(culprit)),
+        })
     }
 
     fn span_of(&self, culprit: Culprit) -> Span {

@@ -1,16 +1,17 @@
 //! Reads the modifiers after the operands.
 
 use wavetrap_isa::internal::ModifierField;
+use wavetrap_isa::internal::text::format::DEFAULT_FORMAT;
 use wavetrap_isa::registers::TBUFFER_FORMAT;
 use wavetrap_isa::{Culprit, Modifier, Target, Type};
 
 use super::Statement;
-use crate::symbolic::{self, DEFAULT_FORMAT, Reader};
+use crate::symbolic::{self, Reader};
 use crate::{Diagnostic, Span};
 
 impl Statement {
     /// The modifiers of all the instruction's forms.
-    fn modifier_fields(
+    pub(super) fn modifier_fields(
         &self,
         target: Target,
     ) -> impl Iterator<Item = &'static ModifierField> + Clone + use<> {
@@ -31,6 +32,9 @@ impl Statement {
         let mut after = *reader.cursor;
         after.advance(word.len());
         let has_value = after.peek() == b':' && after.peek_at(1) != b':';
+        if has_value && self.read_open_modifier(reader, word, after)? {
+            return Ok(true);
+        }
         let name = if word == "inst_offset" {
             "offset"
         } else {
@@ -151,7 +155,7 @@ impl Statement {
         added.map_err(|_| Diagnostic::new(span, "too many modifiers"))
     }
 
-    fn add_modifier(
+    pub(super) fn add_modifier(
         &mut self,
         modifier: Modifier,
         value: i64,

@@ -1,6 +1,6 @@
 //! Reads the names of registers.
 
-use wavetrap_isa::internal::Shape;
+use wavetrap_isa::internal::{Shape, named_register};
 use wavetrap_isa::{Half, Register, RegisterFile};
 
 use crate::Diagnostic;
@@ -9,22 +9,6 @@ use crate::symbolic::{Reader, check_range};
 
 /// The most registers that an operand has.
 const LONGEST: u32 = 32;
-
-/// For each byte, a bit for each file with a name that starts with it.
-static FILES_BY_INITIAL: [u32; 256] = {
-    let (mut table, mut index) = ([0; 256], 0);
-    while index < RegisterFile::ALL.len() {
-        let file = RegisterFile::ALL[index];
-        table[file.text().as_bytes()[0] as usize] |= 1 << index;
-        let mut aliases = file.aliases();
-        while let [alias, rest @ ..] = aliases {
-            table[alias.as_bytes()[0] as usize] |= 1 << index;
-            aliases = rest;
-        }
-        index += 1;
-    }
-    table
-};
 
 /// For each byte, the numbered file whose whole name it is.
 static NUMBERED_BY_INITIAL: [Option<RegisterFile>; 256] = {
@@ -38,29 +22,6 @@ static NUMBERED_BY_INITIAL: [Option<RegisterFile>; 256] = {
     }
     table
 };
-
-/// The register that a whole word names. A numbered file's name alone has no words.
-pub(crate) fn named(word: &str) -> Option<Register> {
-    let mut files = FILES_BY_INITIAL[usize::from(*word.as_bytes().first()?)];
-    let files = std::iter::from_fn(|| {
-        let file = RegisterFile::ALL.get(files.trailing_zeros() as usize)?;
-        files &= files - 1;
-        Some(*file)
-    });
-    files.into_iter().find_map(|file| {
-        let mut names = file.aliases().iter().copied().chain([file.text()]);
-        let (index, words) =
-            names.find_map(|name| match (file.shape(), word.strip_prefix(name)?) {
-                (Shape::Numbered, "") => Some((0, 0)),
-                (Shape::Numbered, digits) => Some((digits.parse().ok()?, 1)),
-                (Shape::Pair, "") => Some((0, 2)),
-                (Shape::Pair, "_hi") => Some((1, 1)),
-                (Shape::Pair, "_lo") | (_, "") => Some((0, 1)),
-                _ => None,
-            })?;
-        Some(Register::new(file, index, words))
-    })
-}
 
 /// Reads a register, with the half that it names, if one is next.
 pub(super) fn read(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Diagnostic> {
@@ -149,7 +110,7 @@ fn index_at(text: &[u8; WINDOW], start: usize) -> Option<(u8, usize)> {
 fn uncommon(reader: &mut Reader) -> Result<Option<(Register, Option<Half>)>, Diagnostic> {
     let word = reader.cursor.peek_word();
     let (name, mut half) = split_half(word);
-    let Some(mut register) = named(name) else {
+    let Some(mut register) = named_register(name) else {
         return too_high(reader, name).map_or(Ok(None), Err);
     };
     let mut after = *reader.cursor;
@@ -184,7 +145,7 @@ fn too_high(reader: &Reader, name: &str) -> Option<Diagnostic> {
     if stem.len() == name.len() {
         return None;
     }
-    let file = named(stem).filter(|it| it.words == 0)?.file;
+    let file = named_register(stem).filter(|it| it.words == 0)?.file;
     let (target, span) = (reader.target, reader.cursor.next_span());
     let last = file.count(target).saturating_sub(1);
     let error = Diagnostic::new(span, format!("`{name}` does not exist on {target}"));

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use wavetrap_isa::internal::text::{self, buffer::Text};
 use wavetrap_isa::registers::WAITCNT;
 use wavetrap_isa::{Decoder, Feature, Instruction, Invalid, Isa, RegisterFile, Role, Type, Value};
 
-use super::text::Text;
 use crate::assemble_line;
 
 /// How much text is gathered before it is written.
@@ -53,8 +53,9 @@ impl Labels {
 /// A way to list code: a line for each instruction, and `.long` for words that are none.
 ///
 /// ```
-/// # use wavetrap_asm::print::Listing;
-/// # use wavetrap_isa::Target;
+/// use wavetrap::asm::print::Listing;
+/// use wavetrap::isa::Target;
+///
 /// let mut text = Vec::new();
 /// Listing::new(Target::Gfx900).write(&[0, 0, 0x81, 0xbf], &mut text)?;
 /// assert_eq!(text, b"\ts_endpgm\n");
@@ -113,6 +114,9 @@ impl<'a> Listing<'a> {
     }
 
     /// Lists `code`, and says how many runs of bytes in it are no instruction.
+    ///
+    /// # Errors
+    /// If `out` cannot be written.
     pub fn write(&self, code: &[u8], out: &mut impl Write) -> io::Result<usize> {
         let mut text = Vec::with_capacity(CHUNK + CHUNK / 8);
         let labels = self
@@ -150,7 +154,7 @@ impl<'a> Listing<'a> {
     fn line(&self, instruction: &Instruction, offset: usize, out: &mut Vec<u8>) {
         out.put("\t");
         let start = out.len();
-        super::write_inlined(instruction, out);
+        text::write(instruction, out);
         if self.exact && !reassembles(instruction, &out[start..]) {
             let text = out.split_off(start);
             write_words(instruction.words().iter().copied(), out);

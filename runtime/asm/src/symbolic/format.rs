@@ -1,38 +1,13 @@
 //! The `format` of a typed buffer instruction.
 
 use wavetrap_isa::Target;
+use wavetrap_isa::internal::text::format::{DEFAULT_FORMAT, prefix};
+use wavetrap_isa::internal::text::numbers::{get, value_names};
 use wavetrap_isa::registers::tbuffer_format::{DFMT, FORMAT, NFMT};
 use wavetrap_isa::registers::{Field, TBUFFER_FORMAT};
 
-use super::{Reader, get, value_names, with};
+use super::{Reader, with};
 use crate::Diagnostic;
-use crate::print::text::Text;
-
-/// The value that text leaves out, part by part.
-pub(crate) const DEFAULT_FORMAT: u32 = 1;
-
-fn prefix(field: &Field) -> &'static str {
-    let prefixes = [
-        (&DFMT, "BUF_DATA_FORMAT_"),
-        (&NFMT, "BUF_NUM_FORMAT_"),
-        (&FORMAT, "BUF_FMT_"),
-    ];
-    let found = prefixes.into_iter().find(|(it, _)| *it == field);
-    found.map_or("", |(_, prefix)| prefix)
-}
-
-pub(super) fn write(target: Target, format: u32, out: &mut Vec<u8>) {
-    let fields = TBUFFER_FORMAT.fields(target);
-    let changed = fields.filter(|it| it.mask(target) & (format ^ DEFAULT_FORMAT) != 0);
-    let names = changed.map(|field| {
-        let name = field.value_name(target, get(field, target, format))?;
-        Some(format!("{}{name}", prefix(field)))
-    });
-    match names.collect::<Option<Vec<_>>>() {
-        Some(names) => out.put(&format!("[{}]", names.join(","))),
-        None => out.put_decimal(format as i32),
-    }
-}
 
 /// Reads the names after `[`.
 pub(super) fn read(reader: &mut Reader) -> Result<u32, Diagnostic> {

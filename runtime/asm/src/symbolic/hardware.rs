@@ -1,32 +1,13 @@
 //! `hwreg(...)`, `sendmsg(...)`, `gpr_idx(...)` and the operand of `s_version`.
 
 use wavetrap_isa::Target;
-use wavetrap_isa::registers::{
-    GPR_IDX, Layout, Message, SENDMSG, VERSION, hwreg, sendmsg, version,
-};
+use wavetrap_isa::internal::text::hardware::{WHOLE_REGISTER, version_names};
+use wavetrap_isa::internal::text::numbers::get;
+use wavetrap_isa::registers::{GPR_IDX, Layout, Message, hwreg, sendmsg};
 
-use super::{Reader, check_range, get, value_names, with};
+use super::{Reader, check_range, with};
 use crate::expression::{self, Bar};
-use crate::print::text::Text;
 use crate::{Diagnostic, Span};
-
-const WHOLE_REGISTER: u32 = 32;
-
-pub(super) fn write_hwreg(target: Target, packed: u32, out: &mut Vec<u8>) {
-    let id = get(&hwreg::ID, target, packed);
-    let offset = get(&hwreg::OFFSET, target, packed);
-    let size = get(&hwreg::SIZE, target, packed) + 1;
-    let register = Layout::from_hwreg(target, id as u8);
-    out.put("hwreg(");
-    match register.and_then(|it| it.assembly_names(target).first()) {
-        Some(name) => out.put(name),
-        None => out.put_decimal(id as i32),
-    }
-    if (offset, size) != (0, WHOLE_REGISTER) {
-        out.put(&format!(", {offset}, {size}"));
-    }
-    out.put(")");
-}
 
 pub(super) fn read_hwreg(reader: &mut Reader) -> Result<u32, Diagnostic> {
     let (target, start) = (reader.target, reader.cursor.mark());
@@ -89,29 +70,6 @@ pub(crate) fn pack_hwreg(
     Ok(with(&hwreg::SIZE, target, packed, size - 1))
 }
 
-pub(super) fn write_message(target: Target, packed: u32, out: &mut Vec<u8>) {
-    let fields = [&sendmsg::ID, &sendmsg::OP, &sendmsg::STREAM];
-    let [id, op, stream] = fields.map(|field| get(field, target, packed));
-    let named = Message::from_id(target, id as u8).and_then(|message| {
-        let name = message.text();
-        let mut operations = message.operations(target).peekable();
-        if operations.peek().is_none() {
-            return (op == 0 && stream == 0).then(|| name.to_owned());
-        }
-        match operations.find(|it| u32::from(it.id) == op)? {
-            it if it.stream => Some(format!("{name}, {}, {stream}", it.name)),
-            it => (stream == 0).then(|| format!("{name}, {}", it.name)),
-        }
-    });
-    match named {
-        Some(named) => out.put(&format!("sendmsg({named})")),
-        None if packed & !SENDMSG.defined_bits(target) == 0 => {
-            out.put(&format!("sendmsg({id}, {op}, {stream})"));
-        }
-        None => out.put_decimal(packed as i32),
-    }
-}
-
 pub(super) fn read_message(reader: &mut Reader) -> Result<u32, Diagnostic> {
     let target = reader.target;
     let known = Message::ALL.iter().filter(|it| it.id(target).is_some());
@@ -152,18 +110,6 @@ pub(super) fn read_message(reader: &mut Reader) -> Result<u32, Diagnostic> {
     reader.cursor.expect(b')').map(|()| packed)
 }
 
-pub(super) fn write_indexed_operands(target: Target, mask: u32, out: &mut Vec<u8>) {
-    if mask & !GPR_IDX.defined_bits(target) != 0 {
-        return out.put_hex(mask);
-    }
-    let set = GPR_IDX
-        .fields(target)
-        .filter(|it| it.mask(target) & mask != 0);
-    out.put("gpr_idx(");
-    out.put_list(set, ",", |out, field| out.put(field.name(target)));
-    out.put(")");
-}
-
 pub(super) fn read_indexed_operands(reader: &mut Reader) -> Result<u32, Diagnostic> {
     let target = reader.target;
     let mut mask = 0;
@@ -177,35 +123,6 @@ pub(super) fn read_indexed_operands(reader: &mut Reader) -> Result<u32, Diagnost
         mask |= reader.name(left.map(|it| (it.name(target), it.mask(target))))?;
     }
     Ok(mask)
-}
-
-/// The names of the versions, then those of the flags.
-fn version_names(target: Target) -> impl Iterator<Item = (String, u32)> + Clone {
-    let codes = value_names(&version::CODE, target);
-    let codes = codes.map(|(name, code)| (format!("UC_VERSION_{name}"), code));
-    let flags = VERSION.fields(target).filter(move |it| it.max(target) == 1);
-    let flags = flags.map(move |it| {
-        (
-            format!("UC_VERSION_{}_BIT", it.name(target)),
-            it.mask(target),
-        )
-    });
-    codes.chain(flags)
-}
-
-pub(super) fn write_version(target: Target, packed: u32, out: &mut Vec<u8>) {
-    if packed & !VERSION.defined_bits(target) != 0 {
-        return out.put_hex(packed);
-    }
-    let code = get(&version::CODE, target, packed);
-    let flags = packed & !version::CODE.mask(target);
-    out.put(&"(".repeat(flags.count_ones().saturating_sub(1) as usize));
-    match version_names(target).find(|&(_, value)| value == code) {
-        Some((name, _)) => out.put(&name),
-        None => out.put_decimal(code as i32),
-    }
-    let flags = version_names(target).filter(|(_, value)| value & flags != 0);
-    out.put_list(flags, ")", |out, (name, _)| out.put(&format!("|{name}")));
 }
 
 pub(super) fn read_version(reader: &mut Reader) -> Result<i64, Diagnostic> {

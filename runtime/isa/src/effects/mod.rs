@@ -18,10 +18,11 @@ impl Instruction {
     /// Whether it is in a class. A pair is in the classes of both its halves.
     ///
     /// ```
-    /// # use wavetrap_isa::{InstructionClass, Target, decode};
+    /// use wavetrap::isa::{InstructionClass, Target, decode};
+    ///
     /// let reciprocal = decode(Target::Gfx900, &[0x01, 0x45, 0x00, 0x7e])?;
     /// assert!(reciprocal.is(InstructionClass::Valu) && reciprocal.is(InstructionClass::Trans));
-    /// # Ok::<(), wavetrap_isa::Invalid>(())
+    /// # Ok::<(), wavetrap::isa::Invalid>(())
     /// ```
     pub fn is(&self, class: InstructionClass) -> bool {
         CLASSES[class as usize].holds(self)

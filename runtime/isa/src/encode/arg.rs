@@ -134,7 +134,7 @@ macro_rules! conversions {
 conversions! {
     Register: Register;
     Inline: InlineConstant;
-    Integer: i16, u16, i32, u32, i64;
+    Integer: i8, u8, i16, u16, i32, u32, i64;
     Float: f32, f64;
 }
 

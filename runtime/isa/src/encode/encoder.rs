@@ -1,5 +1,7 @@
 //! Puts operands and modifiers in the fields of one form.
 
+use alloc::vec::Vec;
+
 use super::arg::{Arg, ArgValue, Half};
 use super::constant::{self, Constant, Fold, Room};
 use super::error::{Culprit, Problem};
@@ -57,12 +59,38 @@ impl Encoder {
         args: &[Arg],
         modifiers: &[(Modifier, i64)],
     ) -> Result<(), Failure> {
+        self.fill_except(args, modifiers, |_| false, |_| {})
+    }
+
+    /// Leaves out the `unknown` parts, and gives the field of each operand.
+    pub(super) fn fill_known(
+        &mut self,
+        args: &[Arg],
+        modifiers: &[(Modifier, i64)],
+        unknown: &[Culprit],
+    ) -> Result<Vec<&'static OperandField>, Failure> {
+        let mut fields = Vec::new();
+        let is_unknown = |part| unknown.contains(&part);
+        self.fill_except(args, modifiers, is_unknown, |field| fields.push(field))?;
+        Ok(fields)
+    }
+
+    #[inline(always)]
+    fn fill_except(
+        &mut self,
+        args: &[Arg],
+        modifiers: &[(Modifier, i64)],
+        is_unknown: impl Fn(Culprit) -> bool,
+        mut note_field: impl FnMut(&'static OperandField),
+    ) -> Result<(), Failure> {
         self.check_modifier_names(modifiers)?;
         let omitted = self.omits_optional(args.len())?;
         for &(modifier, value) in modifiers {
             let culprit = Culprit::Modifier(modifier);
             let fail = |problem| Failure::at(progress::MODIFIER_VALUES, culprit, problem);
-            if let Some(field) = self.format.modifier(modifier) {
+            if let Some(field) = self.format.modifier(modifier)
+                && !is_unknown(culprit)
+            {
                 self.put_modifier(field, value).map_err(fail)?;
             }
         }
@@ -73,7 +101,8 @@ impl Encoder {
                 continue;
             }
             let (index, arg) = args.next().ok_or_else(|| self.wrong_count())?;
-            if self.put_plain_register(field, arg) {
+            note_field(field);
+            if is_unknown(Culprit::Operand(index)) || self.put_plain_register(field, arg) {
                 continue;
             }
             self.put_operand(field, arg).map_err(|problem| {
@@ -435,7 +464,9 @@ impl Encoder {
         if !field.plain {
             self.put_bit(field.acc, register.file == RegisterFile::Agpr)?;
             self.put_bit(field.enable, true)?;
-            if field.opposite.exists() && field.opposite.is_set(&self.words) == (selector % 2 == 1)
+            // While the first half's destination is not known, either parity will do.
+            if field.opposite.is_set(&self.known)
+                && field.opposite.is_set(&self.words) == (selector % 2 == 1)
             {
                 return Err(Problem::SameParity);
             }

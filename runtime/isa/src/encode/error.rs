@@ -7,7 +7,7 @@ use crate::format::Suffix;
 use crate::mnemonic::Mnemonic;
 use crate::register::{RegisterError, RegisterFile};
 use crate::target::Target;
-use crate::vocabulary::Modifier;
+use crate::vocabulary::{Modifier, Role};
 
 /// The part of an instruction that is at fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +84,8 @@ pub enum Problem {
     SameParity,
     /// Both halves of a pair read VGPRs whose numbers are equal modulo this.
     SameBank(u8),
+    /// The instruction has no operand with this role.
+    NoSuchOperand(Role),
 }
 
 impl Problem {
@@ -163,6 +165,7 @@ impl fmt::Display for EncodeError {
             Problem::OperandCount(1) => write!(f, "{it} takes 1 operand here"),
             Problem::OperandCount(count) => write!(f, "{it} takes {count} operands here"),
             Problem::NotInThisForm => write!(f, "{it} is not available in this form on {target}"),
+            Problem::NoSuchOperand(role) => write!(f, "{it} has no `{}` operand", role.name()),
             Problem::Missing => write!(f, "{it} is missing; this form needs it"),
             Problem::Repeated => write!(f, "{it} is given twice"),
             Problem::Register(error) => error.fmt(f),

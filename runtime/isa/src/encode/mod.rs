@@ -2,9 +2,11 @@
 
 mod arg;
 mod constant;
+mod edit;
 mod encoder;
 mod error;
 mod failure;
+mod partial;
 mod rules;
 
 pub use arg::{Arg, ArgValue, Half};
@@ -23,7 +25,8 @@ use failure::Failure;
 /// An instruction to encode. Nothing is checked until then, and nothing is truncated.
 ///
 /// ```
-/// # use wavetrap_isa::*;
+/// use wavetrap::isa::*;
+///
 /// let vgpr = |index| Arg::from(Register::new(RegisterFile::Vgpr, index, 1));
 /// let args = [vgpr(0), Arg::from(1.0), -vgpr(2)];
 /// let add = Request::new(Mnemonic::from_name("v_add_f32").unwrap(), &args)
@@ -67,6 +70,9 @@ impl<'a> Request<'a> {
     }
 
     /// Encodes it in the first form that fits.
+    ///
+    /// # Errors
+    /// If no form fits. The error is that of the form that came closest.
     #[inline]
     pub fn encode(&self, isa: impl Into<Isa>) -> Result<Instruction, EncodeError> {
         let isa = isa.into();
@@ -79,7 +85,8 @@ impl<'a> Request<'a> {
 
     /// Encodes it as the first half of a VOPD pair.
     ///
-    /// In an error, the operands of `second` are counted on from those of the first.
+    /// # Errors
+    /// If the two make no pair. The operands of `second` are counted on from those of the first.
     pub fn encode_pair(
         &self,
         second: &Request<'_>,

@@ -22,13 +22,14 @@ use operands::{OperandReader, Operands};
 /// A valid instruction, with every bit that it was decoded from.
 ///
 /// ```
-/// # use wavetrap_isa::{Opcode, Target, decode};
+/// use wavetrap::isa::{Opcode, Target, decode};
+///
 /// let add = decode(Target::Gfx900, &[0x01, 0x02, 0x00, 0x82])?;
 /// assert_eq!(add.opcode(), Opcode::SAddcU32);
 /// let reads: Vec<_> = add.reads().map(|register| register.to_string()).collect();
 /// assert_eq!(reads, ["s1", "s2", "src_scc"]);
 /// assert!(add.bytes().eq([0x01, 0x02, 0x00, 0x82]));
-/// # Ok::<(), wavetrap_isa::Invalid>(())
+/// # Ok::<(), wavetrap::isa::Invalid>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Instruction {
@@ -108,6 +109,11 @@ impl Instruction {
     pub fn second(&self) -> Option<Self> {
         let form = self.partner;
         (form != self.form).then_some(Self { form, ..*self })
+    }
+
+    /// Whether it is what [`Self::second`] gave.
+    pub(crate) fn is_second_half(&self) -> bool {
+        self.form == self.partner && self.format().has(Trait::Second)
     }
 
     /// The operands, in the order of assembly. Each part of a listed image address is one.

@@ -13,14 +13,14 @@ use crate::target::{Isa, Target};
 /// The four words that tell buffer instructions where a buffer is and how to address it.
 ///
 /// ```
-/// use wavetrap_isa::Target;
-/// use wavetrap_isa::registers::{BufferDescriptor, buffer_word1};
+/// use wavetrap::isa::Target;
+/// use wavetrap::isa::registers::{BufferDescriptor, buffer_word1};
 ///
 /// let buffer = BufferDescriptor::new(Target::Gfx900, [0x1000, 0x7f, 256, 0]);
 /// let buffer = buffer.with(&buffer_word1::STRIDE, 4)?;
 /// assert_eq!(buffer.base(), 0x7f_0000_1000);
 /// assert_eq!(buffer.words()[1], 0x4_007f);
-/// # Ok::<(), wavetrap_isa::registers::FieldError>(())
+/// # Ok::<(), wavetrap::isa::registers::FieldError>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct BufferDescriptor {
@@ -83,6 +83,9 @@ impl BufferDescriptor {
     }
 
     /// The descriptor with a field of any of its words set.
+    ///
+    /// # Errors
+    /// If the field is not this descriptor's on its target, or cannot hold the value.
     pub fn with(mut self, field: &'static Field, value: u32) -> Result<Self, FieldError> {
         let Some(word) = Self::word_of(field) else {
             return Err(FieldError::foreign(field));
@@ -111,8 +114,8 @@ impl fmt::Debug for BufferDescriptor {
 /// The 64 bytes that tell the command processor how to launch a kernel.
 ///
 /// ```
-/// use wavetrap_isa::Target;
-/// use wavetrap_isa::registers::KernelDescriptor;
+/// use wavetrap::isa::Target;
+/// use wavetrap::isa::registers::KernelDescriptor;
 ///
 /// let kernel = KernelDescriptor::default().with_compute_pgm_rsrc1(3);
 /// assert_eq!(kernel.vgprs(Target::Gfx900), 16);

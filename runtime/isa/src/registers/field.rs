@@ -16,15 +16,15 @@ pub(super) struct Counts {
 /// Named bits of a register.
 ///
 /// ```
-/// use wavetrap_isa::registers::compute_pgm_rsrc1::VGPRS;
-/// use wavetrap_isa::{Isa, Target};
+/// use wavetrap::isa::registers::compute_pgm_rsrc1::VGPRS;
+/// use wavetrap::isa::{Isa, Target};
 ///
 /// let isa = Isa::new(Target::Gfx1030);
 /// let rsrc1 = VGPRS.with_count(isa, 0, 33)?;
 /// assert_eq!(VGPRS.get(isa.target(), rsrc1), Some(4));
 /// assert_eq!(VGPRS.count(isa, rsrc1), Some(40));
 /// assert!(VGPRS.with(isa.target(), 0, 64).is_err());
-/// # Ok::<(), wavetrap_isa::registers::FieldError>(())
+/// # Ok::<(), wavetrap::isa::registers::FieldError>(())
 /// ```
 pub struct Field {
     pub(super) layout: &'static Layout,
@@ -98,6 +98,9 @@ impl Field {
     }
 
     /// `register` with this field set to `value`.
+    ///
+    /// # Errors
+    /// If the target lacks the field, or the value is too large for it.
     pub const fn with(
         &'static self,
         target: Target,
@@ -176,6 +179,9 @@ impl Field {
     }
 
     /// `register` with this field set to the fewest blocks that hold `count` units.
+    ///
+    /// # Errors
+    /// If the target lacks the field, or it cannot count that many blocks.
     pub const fn with_count(
         &'static self,
         isa: Isa,

@@ -77,6 +77,15 @@ impl LanePattern {
     }
 }
 
+/// The value of `quad_perm` or `dpp8` for a list of lanes, if each is within their group.
+pub fn pack_lanes(lanes: &[u8]) -> Option<u32> {
+    let count = lanes.len() as u32;
+    let mut highest_first = lanes.iter().rev().copied().map(u32::from);
+    highest_first.try_fold(0, |packed, lane| {
+        (lane < count).then(|| packed * count + lane)
+    })
+}
+
 impl Swizzle {
     /// The form that an offset of `ds_swizzle_b32` has.
     pub fn of(target: Target, offset: u16) -> Option<Self> {

@@ -4,8 +4,8 @@
 //! These take the target as a value. The typed layer has the same as types.
 //!
 //! ```
-//! use wavetrap_isa::Target;
-//! use wavetrap_isa::registers::{STATUS, status};
+//! use wavetrap::isa::Target;
+//! use wavetrap::isa::registers::{STATUS, status};
 //!
 //! assert_eq!(status::HALT.get(Target::Gfx900, 0x2000), Some(1));
 //! assert_eq!(status::HALT.get(Target::Gfx1200, 0x2000), None);
@@ -23,6 +23,8 @@ pub use descriptor::{BufferDescriptor, KernelDescriptor, Member};
 pub use field::bit_ranges;
 pub use field::{Field, FieldError};
 pub use lanes::LanePattern;
+#[doc(hidden)]
+pub use lanes::pack_lanes;
 pub use layout::Layout;
 #[doc(hidden)]
 pub use message::Operation;

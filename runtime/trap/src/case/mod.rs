@@ -35,9 +35,9 @@ pub(crate) const ACROSS_BOUNDARY: &str = "across-boundary";
 /// A workgroup, its state, and what happens to it. Its text, which `wavetrap replay` takes, says all.
 ///
 /// ```
-/// let case: wavetrap_trap::Case = "waves=1,vgprs=4,halted,seed=7".parse()?;
+/// let case: wavetrap::trap::Case = "waves=1,vgprs=4,halted,seed=7".parse()?;
 /// assert_eq!(case.to_string(), "waves=1,vgprs=4,halted,seed=7");
-/// # Ok::<(), wavetrap_trap::InvalidCase>(())
+/// # Ok::<(), wavetrap::trap::InvalidCase>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
@@ -107,6 +107,9 @@ impl Case {
     }
 
     /// What each of its waves has on `target`.
+    ///
+    /// # Errors
+    /// If the target cannot allocate what the case asks for.
     pub fn allocation(&self, target: Target) -> Result<Allocation, AllocationError> {
         let isa = if self.has(Condition::Wave64) {
             Isa::wave64(target)

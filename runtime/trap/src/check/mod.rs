@@ -266,6 +266,9 @@ impl<'a> Check<'a> {
     }
 
     /// Runs one case, shows each instruction to `observer`, and gives what is wrong. The ids name all the case's conditions.
+    ///
+    /// # Errors
+    /// If the target cannot allocate what the case asks for.
     pub fn replay(
         &self,
         case: &Case,

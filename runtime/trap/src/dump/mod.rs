@@ -2,14 +2,14 @@
 //! raw save area or in a GPU core file.
 //!
 //! ```
-//! use wavetrap_trap::dump::{Activity, Dump};
+//! use wavetrap::trap::dump::{Activity, Dump};
 //!
 //! let text = "se0.sh0.cu1.simd0.wave2 Main Registers:
 //!     ixSQ_WAVE_STATUS: 00011040 | ixSQ_WAVE_PC_LO: 00001040 | ixSQ_WAVE_PC_HI: 00007f00 |";
 //! let dump = Dump::from_text(text, None)?;
 //! assert_eq!(dump.waves[0].pc, Some(0x7f00_0000_1040));
 //! assert_eq!(dump.waves[0].activities(dump.target, None), [Activity::AtBarrier]);
-//! # Ok::<(), wavetrap_trap::dump::InvalidDump>(())
+//! # Ok::<(), wavetrap::trap::dump::InvalidDump>(())
 //! ```
 
 mod activity;

@@ -1,9 +1,9 @@
 //! The text of registers.
 
-use wavetrap_isa::internal::Shape;
-use wavetrap_isa::{Register, RegisterFile};
+use alloc::vec::Vec;
 
-use super::text::{Short, Text};
+use super::buffer::{Short, Text};
+use crate::register::{Register, RegisterFile, Shape};
 
 /// How many of the first files are numbered and have one letter. Nearly all operands are in those.
 const COMMON: usize = {

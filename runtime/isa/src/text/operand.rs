@@ -1,13 +1,18 @@
 //! The text of one operand.
 
-use wavetrap_isa::internal::{OperandField, Origin, Trait, inline_for_integer};
-use wavetrap_isa::{
-    Element, Feature, InlineConstant, Instruction, Operand, Role, Selector, Type, Value,
-};
+use alloc::format;
+use alloc::vec::Vec;
 
-use super::register;
-use super::text::{SMALL_NUMBERS, Short, Text};
-use crate::symbolic;
+use super::buffer::{SMALL_NUMBERS, Short, Text};
+use super::{numbers, register};
+use crate::constant::{Element, InlineConstant};
+use crate::encode::inline_for_integer;
+use crate::fields::OperandField;
+use crate::instruction::Instruction;
+use crate::operand::{Operand, Value};
+use crate::selector::Selector;
+use crate::target::Feature;
+use crate::vocabulary::{Origin, Role, Trait, Type};
 
 const OFF: &str = "off";
 
@@ -34,14 +39,8 @@ pub(super) fn write(
     operand: &Operand,
     out: &mut Vec<u8>,
 ) {
-    let (open, close) = match (operand.neg, operand.abs) {
-        (false, false) if operand.sext => ("sext(", ")"),
-        (false, false) => return write_value(instruction, field, operand, out),
-        (false, true) => ("|", "|"),
-        (true, true) => ("-|", "|"),
-        (true, false) if operand.register().is_some() => ("-", ""),
-        // A minus sign would be read as a part of the number.
-        (true, false) => ("neg(", ")"),
+    let Some((open, close)) = operand.source_modifier_text() else {
+        return write_value(instruction, field, operand, out);
     };
     out.put(open);
     write_value(instruction, field, operand, out);
@@ -66,7 +65,7 @@ fn write_value(
         Value::Literal(word) => write_literal(word, instruction, field, out),
         Value::Literal64(words) => write_literal64(words, instruction, field, out),
         Value::Immediate(number) => {
-            symbolic::write_number(instruction.isa().target(), operand.ty, number, out);
+            numbers::write_number(instruction.isa().target(), operand.ty, number, out);
         }
         _ => out.put(OFF),
     }

@@ -1,8 +1,11 @@
 //! Appends small pieces of text quickly.
 
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
 /// Up to eight bytes, which are copied as one word.
 #[derive(Clone, Copy)]
-pub(crate) struct Short {
+pub struct Short {
     bytes: [u8; 8],
     length: u8,
 }
@@ -65,7 +68,7 @@ pub(super) static SMALL_NUMBERS: [Short; 512] = {
 };
 
 /// Text that is being built. Listings spend most of their time here, so it avoids `fmt`.
-pub(crate) trait Text {
+pub trait Text {
     fn put(&mut self, text: &str);
     fn put_short(&mut self, text: Short);
 
@@ -73,7 +76,17 @@ pub(crate) trait Text {
     fn put_decimal(&mut self, number: i32) {
         match SMALL_NUMBERS.get(number as usize) {
             Some(&digits) => self.put_short(digits),
-            None => self.put(itoa::Buffer::new().format(number)),
+            None => self.put_long_decimal(number),
+        }
+    }
+
+    fn put_long_decimal(&mut self, number: i32) {
+        match u16::try_from(number.unsigned_abs()) {
+            Ok(magnitude) => {
+                self.put_short(Short::new("-").skip_first(number >= 0));
+                self.put_short(Short::decimal(magnitude));
+            }
+            Err(_) => self.put(&number.to_string()),
         }
     }
 
@@ -121,7 +134,7 @@ pub(crate) trait Text {
 
 #[inline]
 fn hex_digits(word: u32) -> [u8; 8] {
-    std::array::from_fn(|place| b"0123456789abcdef"[(word >> (28 - 4 * place)) as usize % 16])
+    core::array::from_fn(|place| b"0123456789abcdef"[(word >> (28 - 4 * place)) as usize % 16])
 }
 
 impl Text for Vec<u8> {
