@@ -116,14 +116,14 @@ impl<'a> Sets<'a> {
         let differences = wider.map(
             |Set {
                  name, members: all, ..
-             }| { format!("{name}Except{}", self.union_name(*all - members)) },
+             }| { format!("{name}Except{}", self.parts(*all - members).join("Or")) },
         );
-        let names = differences.chain([self.union_name(members)]);
+        let names = differences.chain([self.parts(members).join("And")]);
         format_ident!("{}", names.min_by_key(String::len).unwrap_or_default())
     }
 
     /// The names of a few sets that together are `members`, oldest first.
-    fn union_name(&self, members: TargetSet) -> String {
+    fn parts(&self, members: TargetSet) -> Vec<String> {
         let (mut parts, mut left) = (Vec::new(), members);
         let worth = |set: &Set, left: TargetSet| {
             let gained = (set.members & left).iter().count();
@@ -137,8 +137,7 @@ impl<'a> Sets<'a> {
             parts.push(best);
         }
         parts.sort_by_key(|set| set.members.iter().next());
-        let names = parts.iter().map(|set| set.name.to_string());
-        Vec::from_iter(names).join("And")
+        parts.iter().map(|set| set.name.to_string()).collect()
     }
 
     fn covering(&self, set: &Set) -> Vec<TokenStream> {

@@ -13,7 +13,8 @@ pub(crate) struct NamedTarget {
 }
 
 pub(crate) fn read(ty: TokenStream) -> Result<NamedTarget> {
-    let tokens = ungrouped(ty.clone());
+    let tokens = ungrouped(ty);
+    let ty = TokenStream::from_iter(tokens.clone());
     let (name, is_wrapped) = match &tokens[..] {
         [TokenTree::Ident(name)] => (name.clone(), false),
         [TokenTree::Ident(wrapper), _, TokenTree::Ident(name), _] if wrapper == "Wave64" => {

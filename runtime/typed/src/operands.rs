@@ -187,7 +187,6 @@ inputs! {
 macro_rules! numbers {
     ($($number:ty),*: |$it:ident| $value:expr) => {$(
         inputs!([] $number: |$it| $value;);
-        #[diagnostic::do_not_recommend]
         impl<T, Kind: TakesNumbers<T>, Width> Operand<T, Kind, Width> for $number {}
     )*};
 }
@@ -201,7 +200,6 @@ numbers!(usize: |it| Value::Pending(Pending::Unsigned(it as u64)));
 macro_rules! packed {
     ($($register:ident),*) => {$(
         inputs!([T: OneTarget] $register<T>: |it| Value::arg(it.raw()););
-        #[diagnostic::do_not_recommend]
         impl<T: OneTarget, Kind: Takes<Self>, Width> Operand<T, Kind, Width> for $register<T> {}
     )*};
 }

@@ -72,7 +72,5 @@ impl<For> From<Wait<For>> for Input {
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T, Kind: Takes<Waitcnt<T>>, Width> Operand<T, Kind, Width> for Wait<Counters> {}
-#[diagnostic::do_not_recommend]
 impl<T, Kind: Takes<Depctr<T>>, Width> Operand<T, Kind, Width> for Wait<Dependencies> {}

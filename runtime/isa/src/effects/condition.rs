@@ -93,11 +93,14 @@ impl Condition {
     /// Whether it holds for every instruction of a form or for none, unless that depends on their bits.
     pub fn holds_for_form(&self, form: Form, target: Target) -> Option<bool> {
         let fold = |parts: &[Self], deciding: bool| {
-            let answers = parts.iter().map(|it| it.holds_for_form(form, target));
-            answers.fold(Some(!deciding), |all, answer| match (all, answer) {
-                _ if [all, answer].contains(&Some(deciding)) => Some(deciding),
-                _ => all.and(answer),
-            })
+            let mut all = Some(!deciding);
+            for answer in parts.iter().map(|it| it.holds_for_form(form, target)) {
+                if answer == Some(deciding) {
+                    return answer;
+                }
+                all = all.and(answer);
+            }
+            all
         };
         match self {
             Self::All(parts) => fold(parts, false),
