@@ -7,9 +7,15 @@ use std::{fmt, fs, io};
 /// Reads the files that a source names, once they are found.
 pub trait FileReader: fmt::Debug + Send + Sync {
     /// The contents of a file for `.incbin`.
+    ///
+    /// # Errors
+    /// If the file is missing or cannot be read.
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// The contents of a file for `.include`.
+    ///
+    /// # Errors
+    /// If the file is missing or cannot be read.
     fn text(&self, path: &Path) -> io::Result<String> {
         Ok(String::from_utf8_lossy(&self.bytes(path)?).into_owned())
     }
