@@ -86,6 +86,17 @@ pub(crate) fn newest_linux() -> Result<PathBuf> {
     unpacked("linux-newest")
 }
 
+/// The program cargo-semver-checks.
+pub(crate) fn semver_checks() -> Result<PathBuf> {
+    let path = scratch()?.join("semver/bin/cargo-semver-checks");
+    ensure!(
+        path.exists(),
+        "{} is missing; run .ci/build-semver-checks",
+        path.display()
+    );
+    Ok(path)
+}
+
 /// The binary that `WAVETRAP` names, or else this workspace's, built for release.
 pub(crate) fn wavetrap() -> Result<Command> {
     static BUILT: OnceLock<()> = OnceLock::new();

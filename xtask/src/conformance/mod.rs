@@ -12,6 +12,7 @@ mod kernels;
 mod llvm_tests;
 mod newest_linux;
 mod objects;
+mod packages;
 mod registers;
 mod review;
 mod rocsparse;
@@ -31,6 +32,7 @@ fn is_full() -> bool {
 }
 
 pub(crate) const SUITES: &[crate::Part] = &[
+    ("packages", packages::run),
     ("vectors", vectors::run),
     ("encodings", encodings::run),
     ("llvm-tests", llvm_tests::run),

@@ -1,0 +1,118 @@
+//! The public API beside the released one, by cargo-semver-checks.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use super::changelog::Changelog;
+use super::{build_folder, cargo, published};
+use crate::conformance::tally::Tally;
+use crate::oracle;
+
+/// The commit of the last release.
+const RELEASE: &str = "d91ca8238c4c2ad8301b2a4084ac4e3138253bce";
+
+/// The crate that users depend on.
+const LIBRARY: &str = "wavetrap";
+
+pub(super) fn compare(semver_checks: &Path, workspace: &Path) -> Result<()> {
+    let release = unpack_release()?;
+    // The program does not look through a re-export, so each crate is compared by itself.
+    let library = published(&release)?
+        .into_iter()
+        .find(|it| it.name == LIBRARY);
+    let mut crates = library.context("the release has no library")?.dependencies;
+    crates.push(LIBRARY.into());
+
+    let chosen = Vec::from_iter(crates.iter().flat_map(|name| ["--package", name]));
+    let before = document(&release, &chosen, &crates, "released")?;
+    // With the same members as were just compiled, the features are the same, and so are the builds.
+    let after = document(workspace, &["--workspace"], &crates, "current")?;
+    let changelog = fs::read_to_string(oracle::workspace().join("CHANGELOG.md"))?;
+    let changelog = Changelog::unreleased(&changelog);
+    let mut tally = Tally::default();
+    for (before, after) in before.iter().zip(&after) {
+        tally.compared += 1;
+        for (lint, line) in breaks(semver_checks, before, after)? {
+            match changelog.lists(&line) {
+                true => println!("         listed: {line}"),
+                false => tally.fault(line, || format!("CHANGELOG.md does not list this `{lint}`")),
+            }
+        }
+    }
+    tally.finish("crates")
+}
+
+fn unpack_release() -> Result<PathBuf> {
+    let tree = oracle::scratch()?.join(RELEASE);
+    if !tree.exists() {
+        let mut git = Command::new("git");
+        git.current_dir(oracle::workspace())
+            .args(["archive", RELEASE]);
+        let archive = oracle::output(&mut git).context("this needs a clone with its history")?;
+        let partial = tempfile::tempdir_in(oracle::scratch()?)?;
+        oracle::output_for(
+            Command::new("tar").current_dir(&partial).arg("-x"),
+            &archive,
+        )?;
+        fs::rename(partial.keep(), &tree)?;
+    }
+    Ok(tree)
+}
+
+/// Rustdoc's JSON for each of `crates`, moved to where the next run does not replace it.
+fn document(
+    workspace: &Path,
+    members: &[&str],
+    crates: &[String],
+    prefix: &str,
+) -> Result<Vec<PathBuf>> {
+    let flags = "-Z unstable-options --output-format json --cap-lints allow \
+                 --document-private-items --document-hidden-items";
+    let mut doc = cargo(workspace, "doc")?;
+    doc.env("RUSTDOCFLAGS", flags)
+        .args(["--no-deps", "--lib", "--all-features"]);
+    oracle::output(doc.args(members))?;
+    let folder = build_folder()?;
+    let keep = |name: &String| {
+        let written = folder.join(format!("doc/{}.json", name.replace('-', "_")));
+        let kept = folder.join(format!("{prefix}-{name}.json"));
+        fs::rename(written, &kept)?;
+        Ok(kept)
+    };
+    crates.iter().map(keep).collect()
+}
+
+/// Each breaking change, as the name of its lint and the line that describes it.
+fn breaks(semver_checks: &Path, before: &Path, after: &Path) -> Result<Vec<(String, String)>> {
+    let mut command = Command::new(semver_checks);
+    command.args([
+        "semver-checks",
+        "--color",
+        "never",
+        "--release-type",
+        "minor",
+    ]);
+    command.arg("--baseline-rustdoc").arg(before);
+    command.arg("--current-rustdoc").arg(after);
+    let output = command.output()?;
+    let report = String::from_utf8_lossy(&output.stdout);
+    let mut found = Vec::new();
+    for section in report.split("--- failure ").skip(1) {
+        let lint = section.split(':').next().unwrap_or_default();
+        let (_, list) = section
+            .split_once("Failed in:\n")
+            .context("a failure has no list")?;
+        let lines = list.lines().take_while(|line| !line.is_empty());
+        found.extend(lines.map(|line| (lint.to_owned(), line.trim().to_owned())));
+    }
+    let errors = String::from_utf8_lossy(&output.stderr);
+    ensure!(
+        output.status.success() == found.is_empty(),
+        "{command:?} ended with {}:\n{report}{errors}",
+        output.status
+    );
+    Ok(found)
+}
