@@ -1,5 +1,6 @@
 //! The public API beside the released one, by cargo-semver-checks.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -86,7 +87,7 @@ fn document(
 }
 
 /// Each breaking change, as the name of its lint and the line that describes it.
-fn breaks(semver_checks: &Path, before: &Path, after: &Path) -> Result<Vec<(String, String)>> {
+fn breaks(semver_checks: &Path, before: &Path, after: &Path) -> Result<BTreeSet<(String, String)>> {
     let mut command = Command::new(semver_checks);
     command.args([
         "semver-checks",
@@ -99,14 +100,21 @@ fn breaks(semver_checks: &Path, before: &Path, after: &Path) -> Result<Vec<(Stri
     command.arg("--current-rustdoc").arg(after);
     let output = command.output()?;
     let report = String::from_utf8_lossy(&output.stdout);
-    let mut found = Vec::new();
+    let mut found = BTreeSet::new();
     for section in report.split("--- failure ").skip(1) {
         let lint = section.split(':').next().unwrap_or_default();
         let (_, list) = section
             .split_once("Failed in:\n")
             .context("a failure has no list")?;
         let lines = list.lines().take_while(|line| !line.is_empty());
-        found.extend(lines.map(|line| (lint.to_owned(), line.trim().to_owned())));
+        for line in lines.map(str::trim) {
+            // One new opcode renumbers all those after it, so the enum is listed, and not each of them.
+            let subject = match line.split_once("::") {
+                Some((whole, _)) if lint.ends_with("variant_discriminant_changed") => whole,
+                _ => line,
+            };
+            found.insert((lint.to_owned(), subject.to_owned()));
+        }
     }
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(
