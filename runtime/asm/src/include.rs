@@ -7,9 +7,15 @@ use std::{fmt, fs, io};
 /// Reads the files that a source names, once they are found.
 pub trait FileReader: fmt::Debug + Send + Sync {
     /// The contents of a file for `.incbin`.
+    ///
+    /// # Errors
+    /// If the file is missing or cannot be read.
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// The contents of a file for `.include`.
+    ///
+    /// # Errors
+    /// If the file is missing or cannot be read.
     fn text(&self, path: &Path) -> io::Result<String> {
         Ok(String::from_utf8_lossy(&self.bytes(path)?).into_owned())
     }
@@ -30,8 +36,9 @@ impl FileReader for FileSystem {
 /// that names it. A source can name any file that the program may read.
 ///
 /// ```no_run
-/// # use wavetrap_asm::{Assembler, Includes};
-/// # use wavetrap_isa::Target;
+/// use wavetrap::asm::{Assembler, Includes};
+/// use wavetrap::isa::Target;
+///
 /// let includes = Includes::new().source_path("kernels/sum.s").folder("common");
 /// let assembler = Assembler::new(Target::Gfx900).includes(includes);
 /// let assembly = assembler.assemble(&std::fs::read_to_string("kernels/sum.s")?);
