@@ -66,7 +66,7 @@ fn run_parts(parts: &[Part], chosen: &[String]) -> Result<()> {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Regen { check } => regen::run(check),
-        Task::Conformance { suites } => run_parts(conformance::SUITES, &suites),
+        Task::Conformance { suites } => run_parts(&conformance::suites(&suites), &suites),
         Task::Bench { benchmarks } => run_parts(bench::BENCHMARKS, &benchmarks),
         Task::Mutate(args) => mutate::run(args),
     }

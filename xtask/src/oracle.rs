@@ -9,6 +9,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+/// The commit of the last release.
+const RELEASE: &str = "d91ca8238c4c2ad8301b2a4084ac4e3138253bce";
+
 /// The root of the workspace.
 pub(crate) fn workspace() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -103,6 +106,23 @@ pub(crate) fn triton(script: &str) -> Result<Command> {
         .arg(workspace().join("xtask/triton").join(script))
         .env("TRITON_CACHE_DIR", scratch()?.join("triton-cache"));
     Ok(command)
+}
+
+/// The sources of the last release, from this repository's history.
+pub(crate) fn release() -> Result<PathBuf> {
+    let tree = scratch()?.join(RELEASE);
+    if !tree.exists() {
+        let mut git = Command::new("git");
+        git.current_dir(workspace()).args(["archive", RELEASE]);
+        let archive = output(&mut git).context("this needs a clone with its history")?;
+        let partial = tempfile::tempdir_in(scratch()?)?;
+        output_for(
+            Command::new("tar").current_dir(&partial).arg("-x"),
+            &archive,
+        )?;
+        fs::rename(partial.keep(), &tree)?;
+    }
+    Ok(tree)
 }
 
 /// The program cargo-semver-checks.

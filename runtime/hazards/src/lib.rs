@@ -5,8 +5,8 @@
 //! does so on every path through some code.
 //!
 //! ```
-//! # use wavetrap_hazards::{Assumptions, Engine, Tracker};
-//! # use wavetrap_isa::{Target, decode};
+//! # use wavetrap::hazards::{Assumptions, Engine, Tracker};
+//! # use wavetrap::isa::{Target, decode};
 //! let engine = Engine::new(Target::Gfx900, Assumptions::for_target(Target::Gfx900));
 //! let write_m0 = decode(Target::Gfx900, &0xbefc_0080_u32.to_le_bytes())?;
 //! let send = decode(Target::Gfx900, &0xbf90_0001_u32.to_le_bytes())?;
@@ -16,7 +16,7 @@
 //! let violations = tracker.execute(&engine.profile(send), 1);
 //! assert_eq!(violations[0].rule.name, "message-after-m0");
 //! assert_eq!(violations[0].mend(send.isa()).unwrap().mnemonic().name(), "s_nop");
-//! # Ok::<(), wavetrap_isa::Invalid>(())
+//! # Ok::<(), wavetrap::isa::Invalid>(())
 //! ```
 
 #![no_std]

@@ -3,8 +3,8 @@
 //! A [`Workgroup`] of [`Wave`]s runs [`Code`] on a [`Memory`]. [`kernel`] launches compiled kernels.
 //!
 //! ```
-//! use wavetrap_isa::Target;
-//! use wavetrap_machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
+//! use wavetrap::isa::Target;
+//! use wavetrap::machine::{Allocation, Code, Memory, NoHost, Surroundings, Workgroup};
 //!
 //! // s_mov_b32 s0, 7; s_endpgm
 //! let program = [0xbe80_0087u32, 0xbf81_0000].map(u32::to_le_bytes);
@@ -14,7 +14,7 @@
 //! let mut surroundings = Surroundings { code: &[&code], memory: &Memory::default(), host: &mut NoHost };
 //! group.run(&mut surroundings, 100)?;
 //! assert_eq!(group.waves[0].sgprs()[0], 7);
-//! # Ok::<(), wavetrap_machine::Fault>(())
+//! # Ok::<(), wavetrap::machine::Fault>(())
 //! ```
 
 // Each module imports only from the groups above its own.

@@ -60,7 +60,7 @@ impl Region {
 /// Regions of a 48-bit address space. Any other address faults.
 ///
 /// ```
-/// let mut memory = wavetrap_machine::Memory::default();
+/// let mut memory = wavetrap::machine::Memory::default();
 /// memory.map(0x1000, 8)?;
 /// memory.write(0x1001, &[1, 2, 3, 4])?;
 /// assert_eq!(memory.read(0x1000, 6)?, [0, 1, 2, 3, 4, 0]);

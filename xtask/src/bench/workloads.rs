@@ -13,8 +13,6 @@ use crate::oracle;
 use crate::rocsparse::Library;
 use crate::spmv::{self, SparseProduct};
 
-const RELEASE: &str = "d91ca8238c4c2ad8301b2a4084ac4e3138253bce";
-
 /// As [`kernels::TWINNED`].
 const UNTWINNED: [(&str, &str, u32, u32); 4] = [
     ("divergent", "divergent", 20_000, 1024),
@@ -115,20 +113,13 @@ fn write_all(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The command of the released version, which is built from this repository's history.
+/// The command of the released version.
 fn released() -> Result<PathBuf> {
-    let folder = oracle::scratch()?.join("released-command");
-    let binary = folder.join("target/release/wavetrap");
+    let tree = oracle::release()?;
+    let binary = tree.join("target/release/wavetrap");
     if !binary.exists() {
-        fs::create_dir_all(&folder)?;
-        let mut git = Command::new("git");
-        let archive = oracle::output(
-            git.current_dir(oracle::workspace())
-                .args(["archive", RELEASE]),
-        )?;
-        oracle::output_for(Command::new("tar").current_dir(&folder).arg("-x"), &archive)?;
         let build = ["build", "--release", "--target-dir", "target"];
-        oracle::output(Command::new(env!("CARGO")).current_dir(&folder).args(build))?;
+        oracle::output(Command::new(env!("CARGO")).current_dir(&tree).args(build))?;
     }
     Ok(binary)
 }
@@ -146,12 +137,12 @@ pub(super) fn run() -> Result<()> {
         let name = workload.0.file_name().unwrap_or_default().to_string_lossy();
         let ours = |flags: &[&str]| workload.run(oracle::wavetrap()?, flags);
         let theirs = || workload.run(Command::new(&released), &["--threads=1"]);
-        theirs()?;
+        let (mut sanitized, _) = ours(&["--sanitize"])?;
         let expected = workload.outputs()?;
         let (_, instructions) = ours(&["--threads=1"])?;
         ensure!(
             workload.outputs()? == expected,
-            "{name} gives another result than in the released version"
+            "{name} gives another result than one wave at a time does"
         );
 
         let [one, two, old] = race(
@@ -162,7 +153,9 @@ pub(super) fn run() -> Result<()> {
                 &mut || Ok(theirs()?.0),
             ],
         )?;
-        let [sanitized] = race(2, [&mut || Ok(ours(&["--sanitize"])?.0)])?;
+        for _ in 0..2 {
+            sanitized = sanitized.min(ours(&["--sanitize"])?.0);
+        }
         print!(
             "{name:18} {:6.1} {:4.0} {:11.1} {:9.2}x {:21.1}",
             1e3 * one,

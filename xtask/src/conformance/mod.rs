@@ -32,8 +32,16 @@ fn is_full() -> bool {
     std::env::var_os("WAVETRAP_FULL").is_some()
 }
 
-pub(crate) const SUITES: &[crate::Part] = &[
-    ("packages", packages::run),
+/// The suites to choose from. `packages` builds the workspace three more times, so it runs only
+/// by name or with `WAVETRAP_FULL`.
+pub(crate) fn suites(chosen: &[String]) -> Vec<crate::Part> {
+    let packages: crate::Part = ("packages", packages::run);
+    let is_offered = is_full() || !chosen.is_empty();
+    let all = SUITES.iter().copied();
+    all.chain(is_offered.then_some(packages)).collect()
+}
+
+const SUITES: &[crate::Part] = &[
     ("vectors", vectors::run),
     ("encodings", encodings::run),
     ("llvm-tests", llvm_tests::run),

@@ -1,8 +1,8 @@
 //! Loads a compiled kernel and runs it over a grid, as a queue's command processor would.
 //!
 //! ```no_run
-//! use wavetrap_machine::kernel::{Argument, Dispatch, Grid};
-//! use wavetrap_object::CodeObject;
+//! use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
+//! use wavetrap::object::CodeObject;
 //!
 //! let file = std::fs::read("squares.hsaco")?;
 //! let grid = Grid::new([1024, 1, 1], [64, 1, 1])?;

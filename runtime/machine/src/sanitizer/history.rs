@@ -71,6 +71,8 @@ pub(super) struct Touch {
     pub(super) kind: Kind,
     pub(super) bits: u32,
     pub(super) is_transfer: bool,
+    /// Whether the kernel has any instruction that acquires.
+    pub(super) may_be_acquired: bool,
 }
 
 impl Touch {
@@ -112,15 +114,18 @@ impl Touch {
     /// Whether an entry will race with all that this would, so that it need not be kept.
     pub(super) fn is_covered_by(&self, entry: &Entry) -> bool {
         let event = &entry.event;
-        let is_alike =
-            entry.kind == self.kind && !self.kind.writes() && self.bits & !entry.bits == 0;
+        let is_foreign = event.site.group != self.site.group;
+        let only_counts = self.kind == Kind::Update && !self.may_be_acquired && is_foreign;
+        let is_alike = entry.kind == self.kind
+            && (!self.kind.writes() || only_counts)
+            && self.bits & !entry.bits == 0;
         is_alike
             && match self.is_of_same_wave(entry) {
                 true => {
                     event.is_private()
                         && (self.space == Space::Lds || event.site.pc == self.site.pc)
                 }
-                false => event.site.group != self.site.group && !event.is_released(),
+                false => is_foreign && !event.is_released(),
             }
     }
 

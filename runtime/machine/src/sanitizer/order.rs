@@ -108,7 +108,7 @@ pub(super) struct Order {
     /// Whether its waves reach memory through one cache, which takes their accesses in order.
     shares_a_cache: bool,
     /// If not, nothing is released to other workgroups. One read of a word then stands for all later ones.
-    others_may_acquire: bool,
+    pub(super) others_may_acquire: bool,
 }
 
 impl Order {

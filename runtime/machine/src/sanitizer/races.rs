@@ -94,6 +94,7 @@ impl Races {
             (scene.order).release(scene.site.wave, space, scene.findings.step);
         }
         self.changes.clear();
+        let may_be_acquired = scene.order.others_may_acquire;
         Batch {
             races: self,
             order: scene.order,
@@ -108,6 +109,7 @@ impl Races {
                 kind,
                 bits: 0,
                 is_transfer: access.is_transfer,
+                may_be_acquired,
             },
             event: None,
         }

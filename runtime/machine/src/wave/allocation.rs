@@ -32,11 +32,11 @@ fn round_up(
 /// What each wave of a workgroup has. Each count is one that hardware can allocate.
 ///
 /// ```
-/// # use wavetrap_isa::Target;
-/// # use wavetrap_machine::Allocation;
+/// # use wavetrap::isa::Target;
+/// # use wavetrap::machine::Allocation;
 /// let allocation = Allocation::smallest(Target::Gfx90a.into()).with_vector_registers(5, 1)?;
 /// assert_eq!((allocation.vgprs(), allocation.agprs()), (8, 8));
-/// # Ok::<(), wavetrap_machine::AllocationError>(())
+/// # Ok::<(), wavetrap::machine::AllocationError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Allocation {

@@ -12,14 +12,11 @@ use super::{build_folder, cargo, published};
 use crate::conformance::tally::Tally;
 use crate::oracle;
 
-/// The commit of the last release.
-const RELEASE: &str = "d91ca8238c4c2ad8301b2a4084ac4e3138253bce";
-
 /// The crate that users depend on.
 const LIBRARY: &str = "wavetrap";
 
 pub(super) fn compare(semver_checks: &Path, workspace: &Path) -> Result<()> {
-    let release = unpack_release()?;
+    let release = oracle::release()?;
     // The program does not look through a re-export, so each crate is compared by itself.
     let library = published(&release)?
         .into_iter()
@@ -44,23 +41,6 @@ pub(super) fn compare(semver_checks: &Path, workspace: &Path) -> Result<()> {
         }
     }
     tally.finish("crates")
-}
-
-fn unpack_release() -> Result<PathBuf> {
-    let tree = oracle::scratch()?.join(RELEASE);
-    if !tree.exists() {
-        let mut git = Command::new("git");
-        git.current_dir(oracle::workspace())
-            .args(["archive", RELEASE]);
-        let archive = oracle::output(&mut git).context("this needs a clone with its history")?;
-        let partial = tempfile::tempdir_in(oracle::scratch()?)?;
-        oracle::output_for(
-            Command::new("tar").current_dir(&partial).arg("-x"),
-            &archive,
-        )?;
-        fs::rename(partial.keep(), &tree)?;
-    }
-    Ok(tree)
 }
 
 /// Rustdoc's JSON for each of `crates`, moved to where the next run does not replace it.
