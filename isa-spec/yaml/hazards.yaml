@@ -884,7 +884,8 @@ hazards:
     first: valu @reads:general
     pairs: true
     unless_run: { of: ds_nop, wave32: 4, wave64: 8 }
-    via: [{ is: salu @writes, unless: waits_sa_sdst | drains_sgpr_writes | @writes }]
+    # LLVM guards no read of the return address that a call has written.
+    via: [{ is: "salu flow:next @writes", unless: waits_sa_sdst | drains_sgpr_writes | @writes }]
     then: salu @reads | valu @reads
     mend: s_waitcnt_depctr DEPCTR.SA_SDST
     source: "RDNA4 5.7; LLVM, AMDGPUWaitSGPRHazards, for what ends it"
@@ -1142,6 +1143,7 @@ counters:
     is: generic returns_data @writes
     counter: { gfx7-11: vm, gfx12: load }
     order: { gfx10+: load }
+    overwrites: gfx10-11
     source: "Vega 9.2.1, RDNA4 5.7.1.3"
     doc: A FLAT load counts as a vector load for the lanes that reach memory. Before gfx10 it completes in any order.
     example: flat_load_dword v2, v[0:1]; v_mov_b32 v3, v2

@@ -16,14 +16,16 @@ struct Pending {
     later: u32,
 }
 
+impl Work {
+    fn has_results(&self) -> bool {
+        !EVENTS[self.event].holds && !self.registers.is_empty()
+    }
+}
+
 impl Pending {
     /// If it were outstanding, so would all that comes after it in its order be.
     fn is_done_at(&self, counter: Counter, count: u32) -> bool {
         self.work.counter == counter && self.later >= count
-    }
-
-    fn has_results(&self) -> bool {
-        !EVENTS[self.work.event].holds && !self.work.registers.is_empty()
     }
 
     fn holds_up(&self, consumer: &Profile) -> bool {
@@ -31,14 +33,19 @@ impl Pending {
             event, registers, ..
         } = self.work;
 
+        // Each lane of a FLAT load takes one of two ways, so it may overtake a load that takes either.
+        let has_one_way = || {
+            let mut results = consumer.work.iter().filter(|it| it.has_results());
+            results.all(|it| it.order == self.work.order)
+        };
         let is_followed = |next: &Work| {
             let is_other_half = next.upper.zip(self.work.upper).is_some_and(|(a, b)| a != b);
             next.order == self.work.order
-                && (is_other_half || next.overwrites && self.work.overwrites)
+                && (is_other_half || next.overwrites && self.work.overwrites && has_one_way())
         };
         consumer.fences.contains(event)
             || ((consumer.fences_results || registers.overlaps(&consumer.reads))
-                && self.has_results())
+                && self.work.has_results())
             || (registers.overlaps(&consumer.writes) && !consumer.work.iter().any(is_followed))
     }
 }
@@ -111,7 +118,7 @@ impl Outstanding {
     }
 
     pub(crate) fn has_results(&self) -> bool {
-        self.pending.iter().any(Pending::has_results)
+        self.pending.iter().any(|it| it.work.has_results())
     }
 
     pub(crate) fn involves(&self, place: usize) -> bool {
