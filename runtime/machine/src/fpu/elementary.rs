@@ -141,7 +141,7 @@ mod tests {
     fn whole_results_and_limits_are_exact() {
         for power in -149..128 {
             assert_eq!(exp2(power.into()), 2f64.powi(power));
-            assert_eq!(log2(2f64.powi(power)), power.into());
+            assert_eq!(log2(2f64.powi(power)), f64::from(power));
         }
         let quarters = [-0.75, -0.25, 0.0, 0.25, 0.5, 0.75, 1e30];
         assert_eq!(
