@@ -38,13 +38,18 @@ impl Decoded {
     }
 }
 
+/// How many words get their places at once. A library has millions, and a kernel runs few of them.
+const PAGE: usize = 256;
+
+type Page = OnceLock<Box<[Decoded; PAGE]>>;
+
 /// Code at an address. Each instruction is decoded when it first runs, and threads share the result.
 pub struct Code {
     target: Target,
     base: u64,
     bytes: Box<[u8]>,
     /// For each wave size, a place for each word.
-    ops: [OnceLock<Box<[Decoded]>>; 2],
+    ops: [OnceLock<Box<[Page]>>; 2],
 }
 
 impl Code {
@@ -77,8 +82,8 @@ impl Code {
     /// The code as waves of `isa` see it, if it is for their target.
     pub(crate) fn view(&self, isa: Isa) -> Option<View<'_>> {
         let places = || {
-            (0..self.bytes.len().div_ceil(4))
-                .map(|_| Decoded::default())
+            (0..self.bytes.len().div_ceil(4 * PAGE))
+                .map(|_| Page::new())
                 .collect()
         };
         (isa.target() == self.target).then(|| View {
@@ -91,7 +96,8 @@ impl Code {
 
     /// The instructions that have run and whose results are [approximate](Support::Approximate).
     pub fn approximations(&self) -> Vec<Opcode> {
-        let places = self.ops.iter().filter_map(OnceLock::get).flatten();
+        let pages = self.ops.iter().filter_map(OnceLock::get).flatten();
+        let places = pages.filter_map(Page::get).flat_map(|page| page.iter());
         let places = places.flat_map(Decoded::and_other_banks);
         let ops = places.filter_map(|place| place.op.get()?.as_ref().ok());
         let halves = ops
@@ -122,7 +128,7 @@ pub(crate) struct View<'a> {
     isa: Isa,
     base: u64,
     bytes: &'a [u8],
-    ops: &'a [Decoded],
+    ops: &'a [Page],
 }
 
 impl<'a> View<'a> {
@@ -132,12 +138,20 @@ impl<'a> View<'a> {
         address.wrapping_sub(self.base).rotate_right(2) as usize
     }
 
+    /// The place of the word numbered `index`, if the code has that word.
+    #[inline]
+    fn place(&self, index: usize) -> Option<&'a Decoded> {
+        let new = || Box::new(std::array::from_fn(|_| Decoded::default()));
+        let is_inside = index < self.bytes.len().div_ceil(4);
+        is_inside.then(|| &self.ops[index / PAGE].get_or_init(new)[index % PAGE])
+    }
+
     /// The instruction at `address`, if that is in this code.
     #[inline]
     pub(crate) fn fetch(&self, address: u64, msb: VgprMsb) -> Option<&'a Result<Arc<Op>, Invalid>> {
         let index = self.index(address);
         let decode = || Op::decode(self.isa, msb, &self.bytes[4 * index..]).map(Arc::new);
-        Some(self.ops.get(index)?.in_banks(msb).op.get_or_init(decode))
+        Some(self.place(index)?.in_banks(msb).op.get_or_init(decode))
     }
 
     /// The basic block that starts there. It may be empty.
@@ -148,7 +162,7 @@ impl<'a> View<'a> {
                 .as_ref()
                 .ok()
         };
-        let place = &self.ops.get(self.index(address))?.in_banks(msb).block;
+        let place = &self.place(self.index(address))?.in_banks(msb).block;
         Some(place.get_or_init(|| BasicBlock::new(op_at).into()))
     }
 }

@@ -279,6 +279,12 @@ impl Pattern for Scattered {
         distance: usize,
         register: &mut Block,
     ) {
+        if offsets.lanes == u32::MAX {
+            for (lane, own) in register.iter_mut().enumerate() {
+                *own = words.word(offsets.index(lane) + distance);
+            }
+            return;
+        }
         for lane in lanes_in(offsets.lanes.into()) {
             register[lane % BLOCK] = words.word(offsets.index(lane) + distance);
         }
