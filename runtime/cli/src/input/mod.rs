@@ -33,6 +33,8 @@ const TEXT_LIMIT: usize = 1 << 30;
 const MAPPED_FROM: u64 = 1 << 20;
 /// How much of a file is looked at to tell text from machine code.
 const SAMPLE: usize = 4096;
+/// Text has at least this many ordinary characters for each control character.
+const TYPED_PER_STRAY: usize = 8;
 
 /// The contents of a file or of standard input.
 pub(crate) struct Input {
@@ -97,9 +99,18 @@ impl Input {
     pub(crate) fn is_text(&self) -> bool {
         let bytes = self.bytes();
         let (sample, _, malformed) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(SAMPLE)]);
-        let is_binary = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
         // What is copied from a terminal may have its colours still.
-        !sample.replace("\x1b[", "").contains(is_binary) && (!malformed || sample.contains('\n'))
+        let sample = sample.replace("\x1b[", "");
+        let has_lines = sample.contains('\n');
+        let is_binary = |c: char| c.is_ascii_control() && !c.is_ascii_whitespace();
+        if !sample.contains(is_binary) {
+            return !malformed || has_lines;
+        }
+        // Damaged text must be refused as text, and not be decoded as instructions.
+        // Zeros tell nothing, since they also pad files and make half of UTF-16.
+        let typed = sample.matches(|c| !is_binary(c)).count();
+        let stray = sample.matches(|c| is_binary(c) && c != '\0').count();
+        !malformed && has_lines && typed >= TYPED_PER_STRAY * stray.max(1)
     }
 }
 
