@@ -221,10 +221,25 @@ impl<'a> Layout<'a> {
                     let filler = padding.filler.to_le_bytes().into_iter().cycle();
                     bytes.extend(filler.take(item.size(address) as usize));
                 }
+                _ if let Some(original) = self.with_reserved_bits(item) => bytes.extend(original),
                 _ => bytes.extend(item.instruction().into_iter().flat_map(Instruction::bytes)),
             }
         }
         bytes
+    }
+
+    /// The bytes of an instruction that is as it was, if decoding has cleared some of their bits.
+    fn with_reserved_bits(&self, item: &Item) -> Option<&[u8]> {
+        let instruction = item.instruction()?;
+        let offset = item.origin.checked_sub(self.program.text.addresses.start)?;
+        let original = (self.program.bytes().get(offset as usize..))?.get(..instruction.size())?;
+        let differs =
+            item.source == Source::Original && !instruction.bytes().eq(original.iter().copied());
+        let is_unchanged = || {
+            let placed = self.program.graph().at(item.origin);
+            placed.is_some_and(|it| it.instruction == *instruction)
+        };
+        (differs && is_unchanged()).then_some(original)
     }
 
     /// Whether the original or a patch has the item at `address`.

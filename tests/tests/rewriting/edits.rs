@@ -91,6 +91,18 @@ fn no_edit_changes_no_byte() {
 }
 
 #[test]
+fn reserved_bits_stay_as_they_are() {
+    // `v_lshlrev_b64 v[0:1], 2, v[0:1]`, with ABS set for sources that have no sign.
+    let words = [0xd28f_0300_u32, 0x0002_0082];
+    let text = format!(".long {}, {}; s_endpgm", words[0], words[1]);
+    let program = program_of(Target::Gfx90a, &text);
+    let copy = Rewriter::new(&program).finish().unwrap().bytes;
+    let object = CodeObject::parse(&copy).unwrap();
+    let code = object.code().unwrap()[0].bytes;
+    assert!(code.starts_with(&wavetrap_tests::bytes_of(&words)));
+}
+
+#[test]
 fn a_rewritten_object_can_be_rewritten() {
     let once = count_blocks(&linked(Target::Gfx1030, TABLES, ""))
         .unwrap()
