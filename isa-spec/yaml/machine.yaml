@@ -246,7 +246,7 @@ facts:
     conflict: "RDNA4 3.3.5.1, and for FLAT the sections on memory errors, add a memory violation. RDNA3 3.3.4.1 makes that a setting, and Linux leaves it to debuggers (KFD_DBG_TRAP_FLAG_LDS_OUT_OF_ADDR_RANGE)."
     doc: "An LDS load of several words reads only zeros if any of them is out of range. Elsewhere each word is checked by itself."
   - { name: lds_stores_bytes, holds: { gfx6-11: false, gfx12: true }, evidence: documented, source: RDNA4 3.3.5.1, doc: An LDS store writes those bytes of a word that are in range. }
-  - { name: m0_lds_address, bits: { gfx6+ !gfx125x: "15:0", gfx125x: "19:0" }, evidence: documented, source: RDNA4 3.4.4, doc: "`ds_append`, `ds_consume` and the `addtid` instructions add these bits of M0 to their address." }
+  - { name: m0_lds_address, bits: { gfx6+ !gfx125x: "15:0", gfx125x: "19:0" }, evidence: documented, source: RDNA4 3.4.4, doc: "The `addtid` instructions add these bits of M0 to their address." }
   - { name: buffer_to_lds_address, bits: { gfx6+ !gfx950: "15:0", gfx950: "17:0" }, evidence: documented, source: CDNA3 and CDNA4 9.1.9, doc: A buffer load that writes LDS takes the address there from these bits of M0. }
   - { name: global_to_lds_address, bits: { gfx6+ !cdna3+: "15:0", cdna3+: "17:2" }, evidence: documented, source: CDNA3 10.3, doc: A global or scratch load that writes LDS takes the address there from these bits of M0. }
 

@@ -167,8 +167,9 @@ groups:
       - { name: ds_permute_b32, op: { gfx8-9: 62, gfx10+: 178 }, has: no_gds, run: lds::permute }
       - { name: ds_bpermute_b32, op: { gfx8-9: 63, gfx10+: 179 }, has: no_gds, run: lds::bpermute<false> }
       - { name: ds_bpermute_fi_b32, op: { gfx12: 205 }, has: no_gds, run: lds::bpermute<true> }
-      - { name: ds_consume, op: { gfx6-7 gfx10+: 61, gfx8-9: 189 }, args: dst:b32, reads: m0, run: lds::count<-1> }
-      - { name: ds_append, op: { gfx6-7 gfx10+: 62, gfx8-9: 190 }, args: dst:b32, reads: m0, run: lds::count<1> }
+      # In LDS the offset is the whole address (CDNA3 and RDNA4, DS_APPEND). The base in M0 that older manuals add is for GDS.
+      - { name: ds_consume, op: { gfx6-7 gfx10+: 61, gfx8-9: 189 }, args: dst:b32, run: lds::count<-1> }
+      - { name: ds_append, op: { gfx6-7 gfx10+: 62, gfx8-9: 190 }, args: dst:b32, run: lds::count<1> }
 
   # Loads that transpose a matrix.
   - format: ds

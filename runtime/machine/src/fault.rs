@@ -69,7 +69,7 @@ impl fmt::Display for FaultKind {
             Self::Invalid(invalid) => write!(f, "this is no instruction: {invalid}"),
             Self::Illegal => f.write_str("the instruction is illegal"),
             Self::Unsupported => {
-                f.write_str("the instruction is unsupported: the model leaves it out")
+                f.write_str("the instruction is unsupported: the model leaves out this form of it")
             }
             Self::Memory {
                 address,

@@ -49,12 +49,8 @@ fn move_two<const STRIDE: u32>(context: &mut Context, op: &Op) -> Step {
 /// Adds `STEP` to a counter for each active lane, and gives them all its old value.
 pub(super) fn count<const STEP: i32>(context: &mut Context, op: &Op) -> Step {
     let active = context.wave.active();
-    let address =
-        context.wave.facts.m0_lds_address.get(context.wave.m0()) + op.access_plan().offset;
-    let (address, lane) = (
-        u64::from(address & !3),
-        active.trailing_zeros() as usize % 64,
-    );
+    let address = u64::from(op.access_plan().offset & !3);
+    let lane = active.trailing_zeros() as usize % 64;
     context.lds_word(address, 4, lane, false);
     let old = context
         .lds_word(address, 4, lane, true)
