@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use wavetrap::asm::Assembler;
-use wavetrap::isa::Target;
+use wavetrap::isa::{Isa, Target, WaveSize};
 use wavetrap::machine::kernel::{Argument, Dispatch, Grid};
 use wavetrap::machine::sanitizer::{Defect, Finding, Sanitizer, UndefinedUse};
 use wavetrap::object::CodeObject;
-use wavetrap_tests::bytes_of;
+use wavetrap::object::write::{KernelBuilder, Object};
+use wavetrap_tests::{assemble, bytes_of};
 
 const KERNELS: &str = include_str!("../../data/sanitizer.txt");
 
@@ -92,6 +93,24 @@ fn each_kernel_has_just_its_findings() {
     });
     let wrong = Vec::from_iter(wrong);
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn the_upper_half_of_exec_decides_nothing_in_wave32() {
+    let names = |wave_size, comparison: &str| {
+        let isa = Isa::with_wave_size(Target::Gfx1030, wave_size).unwrap();
+        let text = format!("{comparison}\ns_and_saveexec_b64 s[4:5], vcc\ns_endpgm");
+        let kernel = KernelBuilder::new("k", Target::Gfx1030.into(), wave_size).unwrap();
+        let mut object = Object::new(Target::Gfx1030.into());
+        object.add_kernel(&kernel, &assemble(isa, &text)).unwrap();
+        let file = object.link().unwrap();
+        let grid = Grid::new([64, 1, 1], [64, 1, 1]).unwrap();
+        let dispatch = Dispatch::new(&CodeObject::parse(&file).unwrap(), "k", grid, &[]).unwrap();
+        Vec::from_iter(Sanitizer::new(&dispatch).run().findings.iter().map(name))
+    };
+    assert_eq!(names(WaveSize::Wave32, "s_mov_b32 vcc_lo, 1"), [""; 0]);
+    assert_eq!(names(WaveSize::Wave32, "s_mov_b32 vcc_hi, 1"), ["branch"]);
+    assert_eq!(names(WaveSize::Wave64, "s_mov_b32 vcc_lo, 1"), ["branch"]);
 }
 
 #[test]

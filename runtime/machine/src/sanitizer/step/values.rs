@@ -1,9 +1,11 @@
 //! Runs an instruction, and follows undefined bits through it.
 
-use wavetrap_isa::Flow;
+use wavetrap_isa::internal::Trait;
+use wavetrap_isa::{Flow, Role};
 
 use super::Turn;
 use crate::Wave;
+use crate::buffer::is_unbound;
 use crate::context::{Context, Step};
 use crate::journal::Journal;
 use crate::plumbing::op::Op;
@@ -11,10 +13,25 @@ use crate::sanitizer::bounds::Area;
 use crate::sanitizer::finding::{Defect, Key, Site, UndefinedSource, UndefinedUse};
 use crate::sanitizer::summary::Summary;
 use crate::sanitizer::trials::{Input, Output};
-use crate::sanitizer::undefined::{Origin, RegisterList, Word};
+use crate::sanitizer::undefined::{Origin, RegisterList, Registers, Word};
 use crate::wave::scalars::slot;
 
 const EXEC: [Word; 2] = [Word::Scalar(slot::EXEC), Word::Scalar(slot::EXEC + 1)];
+
+/// The words of EXEC that have lanes.
+fn exec(wave: &Wave) -> &'static [Word] {
+    &EXEC[..wave.isa().wave_size().mask_words().into()]
+}
+
+/// Whether an access has no buffer, whatever its undefined bits are. Kernels skip accesses that way.
+fn is_switched_off(context: &Context, op: &Op, registers: &Registers) -> bool {
+    let Some(first) = op.storage(Role::Rsrc).scalar().filter(|_| op.is_vector()) else {
+        return false;
+    };
+    let format = Word::Scalar(context.wave.scalars.index(first.plus(3)) as u8);
+    let (descriptor, is_formatted) = (context.descriptor(op), op.has(Trait::Formatted));
+    registers.get(format).0 == 0 && is_unbound(descriptor, context.wave.facts, is_formatted)
+}
 
 impl Turn<'_, '_> {
     pub(super) fn execute(
@@ -25,7 +42,7 @@ impl Turn<'_, '_> {
         site: Site,
     ) -> Step {
         let (active, all) = (context.wave.active(), context.wave.all_lanes);
-        self.check_addresses(context.wave, summary, site);
+        self.check_addresses(context, op, summary, site);
         let lanes = if summary.is_cross_lane { all } else { active };
         let registers = &self.group.waves[site.wave].registers;
         // Only running it shows which lanes such an instruction writes.
@@ -70,10 +87,14 @@ impl Turn<'_, '_> {
     }
 
     /// Reports an address with undefined bits, and goes on as if it had none.
-    fn check_addresses(&mut self, wave: &Wave, summary: &Summary, site: Site) {
+    fn check_addresses(&mut self, context: &Context, op: &Op, summary: &Summary, site: Site) {
+        let wave = &*context.wave;
         let (registers, lanes) = (&mut self.group.waves[site.wave].registers, wave.active());
         let is_used = lanes != 0 || summary.profile.instruction().encoding().is_scalar();
-        if !is_used || !registers.any(&summary.addresses, lanes) {
+        if !is_used
+            || !registers.any(&summary.addresses, lanes)
+            || is_switched_off(context, op, registers)
+        {
             return;
         }
         let first = registers.words(&summary.addresses, lanes).next();
@@ -168,7 +189,7 @@ impl Turn<'_, '_> {
                         self.report_undefined(context.wave, site, UndefinedUse::Store, origin);
                     }
                 }
-                _ if bits != 0 && (word == Word::Pc || EXEC.contains(&word)) => {
+                _ if bits != 0 && (word == Word::Pc || exec(context.wave).contains(&word)) => {
                     let half = EXEC.iter().position(|it| *it == word);
                     let lane = half.map(|it| 32 * it + bits.trailing_zeros() as usize);
                     self.report_undefined(
