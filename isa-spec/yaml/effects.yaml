@@ -62,6 +62,7 @@ classes:
     doc: "Instructions that may read or write the registers of other lanes, even inactive ones."
   - { name: low_half_load, is: "*load_*byte_d16,*load_short_d16,*load_format_d16_x,ds_read_*_d16", doc: Loads into the lower half of a VGPR. }
   - { name: high_half_load, is: "*load_*_d16_hi*,ds_read_*_d16_hi", doc: Loads into the upper half of a VGPR. }
+  - { name: stride64, is: "ds_*2st64_*", doc: Accesses to two places in LDS whose offsets count 64 elements each. }
   - { name: padding, is: "s_nop,s_code_end", doc: What assemblers fill the gaps between functions with. }
   - name: word_move
     is: >-
@@ -158,6 +159,7 @@ effects:
   - { is: "encoding:flat,scratch,mubuf,mtbuf changes_memory | s_scratch_store_*", stores: scratch, source: Vega 9 }
   - { is: "ds !gds !shuffles fetches | encoding:flat fetches | ldsdir | encoding:vintrp | v_interp_* reads:m0 !encoding:vinterp | buffer_store_lds_dword,*_from_lds*", loads: lds, source: "Vega 9 and 10" }
   - { is: "ds !gds changes_share | encoding:flat changes_memory | lds_dma | *_to_lds*", stores: lds, source: "Vega 9 and 10" }
+  - { is: gds, reads: m0, source: Vega 3.7 }
   - { is: "gds fetches", loads: gds, source: Vega 10 }
   - { is: "gds changes_share", stores: gds, source: Vega 10 }
 

@@ -344,12 +344,22 @@ hazards:
   - name: valu-after-partial-write
     first: >-
       valu dst_sel=..5 @dst:vgpr | encoding:vop3 op_sel[3:3]=1 @dst:vgpr
-      | v_cvt_*sr_fp8_*,v_cvt_*sr_bf8_* op_sel[2:2]=1 @dst | v_cvt_scalef32_*pk_fp4_* @dst
+      | v_cvt_*sr_fp8_*,v_cvt_*sr_bf8_* op_sel[2:2]=1 @dst
+      | v_cvt_scalef32_pk_fp4_* op_sel[3:2]=1.. @dst | v_cvt_scalef32_sr_pk_fp4_* @dst
     then: valu @sources,writes
     states: { cdna3+: 1 }
     source: "CDNA3 4.5; LLVM, getDstSelForwardingOperand"
     doc: A result that is moved into a part of its VGPR is not there for the next vector instruction.
     example: v_mov_b32_sdwa v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:DWORD; v_mov_b32 v2, v0
+  - name: valu-after-low-fp4
+    needs: strict
+    first: v_cvt_scalef32_pk_fp4_* op_sel[3:2]=0 @dst
+    then: valu @sources,writes
+    states: { gfx950: 1 }
+    caution: true
+    source: "LLVM, getDstSelForwardingOperand. CDNA4 4.5 asks for the wait state only if the result is moved"
+    doc: A pair of fp4 numbers in the lowest byte of its VGPR may not be there for the next vector instruction.
+    example: v_cvt_scalef32_pk_fp4_f32 v0, v1, v2, v3; v_mov_b32 v4, v0
   - name: swap-after-cmpx
     first: cmpx
     then: permlane

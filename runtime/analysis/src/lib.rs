@@ -24,6 +24,7 @@ mod liveness;
 mod mend;
 mod paths;
 mod profiles;
+mod values;
 
 pub use counters::{Counters, Counts};
 pub use graph::{Block, BlockId, Code, Edge, Graph, Placed};

@@ -88,6 +88,118 @@ fn a_lost_jump_is_named_and_input_with_no_code_is_refused() {
 }
 
 #[test]
+fn one_place_with_one_mend_is_one_finding() {
+    let source = "s_load_dword s4, s[0:1], 4\ns_load_dword s0, s[0:1], 0\ns_endpgm";
+    wavetrap("lint - --target gfx900", source)
+        .exits(1)
+        .prints("1 finding");
+}
+
+#[test]
+fn damaged_text_is_not_taken_for_machine_code() {
+    let source = "s_mov_b32 m0, 0\ns_ttracedata\ns_endpgm\n";
+    let utf16 = source.replace("", "\0")[1..].to_owned();
+    let damaged = [
+        source.replace("m0,", "m0\0,"),
+        format!("{source}\x1a"),
+        format!("{source}{}", "\0".repeat(100)),
+        utf16,
+    ];
+    for text in damaged {
+        wavetrap("lint - --target gfx900", &text).refuses("<stdin>:");
+        wavetrap("disasm - --target gfx900", &text).refuses("wavetrap asm");
+    }
+}
+
+/// Whether `lint` and the sanitizer pass a kernel of two waves, in which `v0` is the offset of a
+/// lane's word and `v2` that of a word of the other wave.
+fn passes(body: &str) -> [bool; 2] {
+    let source = include_str!("../../data/exchange.s");
+    let (start, end) = ("  s_load_dwordx2", "  s_endpgm");
+    let old = &source[source.find(start).unwrap()..source.find(end).unwrap()];
+    let new = format!("v_lshlrev_b32 v0, 2, v0; v_xor_b32 v2, 256, v0; {body};");
+    let source = (source.replace(old, &new.replace(';', "\n")))
+        .replace("size 512", "size 2048")
+        .replace("size: 512", "size: 2048")
+        .replace("free_vgpr 3", "free_vgpr 4");
+    let folder = Folder::with(&[("k.s", &source)]);
+    folder
+        .wavetrap("asm k.s --target gfx942 --emit obj -o k.o")
+        .exits(0);
+    let run = "run k.o --grid 128 --block 128 --arg null --sanitize";
+    ["lint k.o", run].map(|command| {
+        let report = folder.wavetrap(&format!("{command} --json")).json();
+        report["findings"].as_array().unwrap().is_empty()
+    })
+}
+
+#[test]
+fn a_write_may_cross_a_barrier_only_if_other_bytes_are_read() {
+    let cases = [
+        ("ds_write_b32 v0, v0", "ds_read_b32 v1, v2", false),
+        ("ds_write_b32 v0, v0", "ds_read_b32 v1, v2 offset:512", true),
+        ("ds_write_b32 v0, v0 offset:512", "ds_read_b32 v1, v2", true),
+        (
+            "ds_write_b32 v0, v0",
+            "s_barrier; ds_read_b32 v1, v2",
+            false,
+        ),
+        (
+            "ds_write_b32 v0, v0 offset:512; ds_write_b32 v0, v0",
+            "ds_read_b32 v1, v2 offset:512",
+            false,
+        ),
+        (
+            "ds_write2_b32 v0, v0, v0 offset1:128",
+            "ds_read_b32 v1, v2 offset:512",
+            false,
+        ),
+        (
+            "ds_write2st64_b32 v0, v0, v0 offset1:2",
+            "ds_read_b32 v1, v2 offset:512",
+            false,
+        ),
+        (
+            "ds_write2st64_b32 v0, v0, v0 offset1:2",
+            "ds_read_b32 v1, v2 offset:1024",
+            true,
+        ),
+        (
+            "ds_write_b32 v0, v0",
+            "s_mov_b64 exec, 1; v_mov_b32 v2, 1024; s_mov_b64 exec, -1; ds_read_b32 v1, v2",
+            false,
+        ),
+    ];
+    for (write, read, is_right) in cases {
+        let body = format!("{write}; s_barrier; {read}");
+        assert_eq!(passes(&body), [is_right; 2], "{body}");
+    }
+}
+
+#[test]
+fn buffers_that_take_turns_are_told_apart() {
+    // Each turn reads at s4 and then writes at s5. That write is in flight while the next turn reads.
+    let pipeline = |start: &str, turn: &str| {
+        passes(&format!(
+            "s_mov_b32 s3, 0; {start}; again: s_barrier; v_add_u32 v3, s4, v2; ds_read_b32 v1, v3; \
+             s_waitcnt lgkmcnt(0); s_barrier; v_add_u32 v3, s5, v0; ds_write_b32 v3, v0; \
+             s_add_u32 s3, s3, 1; {turn}; s_cmp_lt_u32 s3, 40; s_cbranch_scc1 again"
+        ))
+    };
+    let swap = "s_xor_b32 s4, s4, 512; s_xor_b32 s5, s5, 512";
+    let by_count = "s_and_b32 s4, s3, 1; s_lshl_b32 s4, s4, 9; s_mov_b32 s5, s4";
+    let slips = format!("{swap}; s_cmp_eq_u32 s3, 31; s_cselect_b32 s4, 0, s4");
+    let (same, apart) = (
+        "s_mov_b32 s4, 0; s_mov_b32 s5, 0",
+        "s_mov_b32 s4, 0; s_movk_i32 s5, 512",
+    );
+    assert_eq!(pipeline(same, swap), [true; 2]);
+    assert_eq!(pipeline(same, by_count), [true; 2]);
+    assert_eq!(pipeline(apart, swap), [false; 2]);
+    assert_eq!(pipeline(same, &slips), [false; 2]);
+}
+
+#[test]
 fn the_sanitizer_passes_a_right_kernel_and_writes_its_results() {
     let folder = folder();
     folder.wavetrap("lint k.o").exits(0).prints("no findings");

@@ -21,7 +21,10 @@ pub(super) fn check(
     }));
     let is_kernel = |&entry: &BlockId| {
         let address = graph.addresses_of(entry).start;
-        !has_functions || kernels.binary_search_by_key(&address, |it| it.0).is_ok()
+        !has_functions
+            || kernels
+                .binary_search_by_key(&address, |it| it.entry)
+                .is_ok()
     };
     let uncalled = outside_calls(graph, graph.entries().iter().copied().filter(is_kernel));
 

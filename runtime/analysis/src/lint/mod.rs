@@ -15,6 +15,7 @@
 //! ```
 
 mod flow;
+mod lds;
 mod registers;
 mod report;
 mod unneeded;
@@ -23,7 +24,7 @@ mod violations;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use wavetrap_hazards::{Assumptions, Given};
-use wavetrap_isa::registers::KernelDescriptor;
+use wavetrap_isa::registers::{KernelDescriptor, compute_pgm_rsrc2};
 use wavetrap_isa::{Isa, Target, WaveSize};
 use wavetrap_object::{CodeObject, CodeRange, Kernel, Setting, SymbolKind, TargetId};
 
@@ -34,6 +35,7 @@ use crate::graph::{Code, Graph};
 use crate::mend::Mends;
 use crate::paths::{Entry, Paths};
 use crate::profiles::{Profiled, Profiles};
+use crate::values::KnownBits;
 
 /// Lints code. It remembers the instructions that it has seen, so use one for many objects.
 #[derive(Default)]
@@ -42,8 +44,29 @@ pub struct Linter {
     lists_unneeded: bool,
 }
 
-/// A kernel's first instruction, with its descriptor.
-type Launch = (u64, KernelDescriptor);
+/// How the waves of a kernel start.
+#[derive(Clone, Copy)]
+struct Launch {
+    entry: u64,
+    descriptor: KernelDescriptor,
+    /// What the first VGPR holds.
+    work_item_id: KnownBits,
+}
+
+impl Launch {
+    fn of(kernel: &Kernel, target: Target) -> Self {
+        let rsrc2 = kernel.descriptor.compute_pgm_rsrc2();
+        // The ids of other axes may share the register.
+        let has_one_axis = compute_pgm_rsrc2::TIDIG_COMP_CNT.get(target, rsrc2) == Some(0);
+        let metadata = kernel.metadata.as_ref().filter(|_| has_one_axis);
+        let last = metadata.and_then(|it| it.max_flat_workgroup_size.checked_sub(1));
+        Self {
+            entry: kernel.entry,
+            descriptor: kernel.descriptor,
+            work_item_id: last.map(KnownBits::at_most).unwrap_or_default(),
+        }
+    }
+}
 
 impl Linter {
     /// One that reports faults only.
@@ -89,7 +112,7 @@ impl Linter {
             });
 
             let mut code = Code::new(isa, relocated.unwrap_or(range.bytes));
-            let launches = launches(&range, &kernels);
+            let launches = launches(&range, &kernels, target);
             let has_functions = describe(&mut code, object, &range, &launches);
             report.extend(self.lint(&code, id, &launches, has_functions));
         }
@@ -140,7 +163,11 @@ impl Linter {
         registers::check(&profiled, kernels, &mut report);
 
         let has_hidden_code = report.unfollowed.iter().any(Unfollowed::may_hide_code);
-        let is_kernel = |address| kernels.binary_search_by_key(&address, |it| it.0).is_ok();
+        let launch_at = |address| {
+            let place = kernels.binary_search_by_key(&address, |it| it.entry);
+            place.ok().map(|it| &kernels[it])
+        };
+        let is_kernel = |address| launch_at(address).is_some();
         let entries = entries(&graph, is_kernel, !has_functions || has_hidden_code);
         let (mut paths, mut broken) = (Paths::new(&profiled), BTreeSet::new());
         for entry in entries {
@@ -150,7 +177,8 @@ impl Linter {
             }
 
             paths.enter(entry);
-            violations::check(&mut paths, &mut broken, &mut report);
+            let launch = launch_at(entry.address);
+            violations::check(&mut paths, launch, &mut broken, &mut report);
         }
         if self.lists_unneeded {
             report.unneeded = unneeded::find(&mut paths, &broken);
@@ -183,11 +211,11 @@ fn entries(
 }
 
 /// The kernels that start in `range`, by rising address.
-fn launches(range: &CodeRange, kernels: &[Kernel]) -> Vec<Launch> {
+fn launches(range: &CodeRange, kernels: &[Kernel], target: Target) -> Vec<Launch> {
     let is_inside = |it: &&Kernel| it.entry.wrapping_sub(range.address) < range.bytes.len() as u64;
     let own = kernels.iter().filter(is_inside);
-    let mut launches = Vec::from_iter(own.map(|it| (it.entry, it.descriptor)));
-    launches.sort_by_key(|it| it.0);
+    let mut launches = Vec::from_iter(own.map(|it| Launch::of(it, target)));
+    launches.sort_by_key(|it| it.entry);
     launches
 }
 
@@ -198,7 +226,7 @@ fn describe(code: &mut Code, object: &CodeObject, range: &CodeRange, kernels: &[
         let is_inside = it.address.wrapping_sub(range.address) < range.bytes.len() as u64;
         is_inside && it.kind == SymbolKind::Function
     });
-    let starts = kernels.iter().map(|it| it.0);
+    let starts = kernels.iter().map(|it| it.entry);
     code.address = range.address;
     code.entries = Vec::from_iter(functions.clone().map(|it| it.address).chain(starts.clone()));
     code.entries.sort_unstable();

@@ -12,7 +12,8 @@ const FILES: [RegisterFile; 3] = [RegisterFile::Sgpr, RegisterFile::Vgpr, Regist
 pub(super) fn check(code: &Profiled, kernels: &[Launch], report: &mut Report) {
     let graph = code.graph;
     let ends = Vec::from_iter(graph.ids().map(|block| ends(code, block)));
-    for &(kernel, descriptor) in kernels {
+    for launch in kernels {
+        let (kernel, descriptor) = (launch.entry, launch.descriptor);
         let Some((entry, _)) = graph.locate(kernel) else {
             continue;
         };

@@ -1,19 +1,26 @@
 //! Finds the waits and wait states that are missing on any path.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use wavetrap_hazards::{Violation, ViolationKind};
-use wavetrap_isa::{AddressSpace, Instruction, InstructionClass, Opcode};
+use wavetrap_isa::{AddressSpace, InstructionClass};
 
 use super::report::{Fault, Finding, Report};
-use crate::graph::{Edge, Graph, Placed};
+use super::{Launch, lds};
+use crate::graph::Placed;
 use crate::paths::{Node, Paths};
 
 /// A consumer's address, with the name of a rule that it breaks.
 pub(super) type Broken = (u64, &'static str);
 
 /// Follows the paths from the entries so far, and reports what is not `broken` already.
-pub(super) fn check(paths: &mut Paths, broken: &mut BTreeSet<Broken>, report: &mut Report) {
+pub(super) fn check(
+    paths: &mut Paths,
+    launch: Option<&Launch>,
+    broken: &mut BTreeSet<Broken>,
+    report: &mut Report,
+) {
     let mut found = BTreeMap::<Broken, (Node, Placed, Violation)>::new();
     paths.walk(|tracker, node, placed, profile| {
         for violation in tracker.execute(profile, placed.address as usize) {
@@ -26,13 +33,24 @@ pub(super) fn check(paths: &mut Paths, broken: &mut BTreeSet<Broken>, report: &m
         }
     });
     let graph = paths.code.graph;
-    found.retain(|&key, (_, at, violation)| {
-        let is_of_lds = matches!(violation.kind, ViolationKind::Unwaited(_))
-            && at.instruction.is(InstructionClass::Barrier)
-            && (violation.producer.and_then(|it| graph.at(it as u64)))
-                .is_some_and(|it| it.instruction.stores_to(AddressSpace::Lds));
-        broken.insert(key) && (!is_of_lds || reads_lds_after(graph, at))
-    });
+    let needed = OnceCell::new();
+    let is_harmless = |at: &Placed, violation: &Violation| {
+        let producer = violation.producer.and_then(|it| graph.at(it as u64));
+        let write = producer.filter(|it| it.instruction.stores_to(AddressSpace::Lds));
+        let (ViolationKind::Unwaited(counter), Some(write)) = (violation.kind, write) else {
+            return false;
+        };
+        if !at.instruction.is(InstructionClass::Barrier) {
+            return false;
+        }
+        let search = || lds::barriers_that_need_a_wait(graph, launch?, counter);
+        let has_address = write.instruction.is(InstructionClass::Ds);
+        match has_address.then(|| needed.get_or_init(search)) {
+            Some(Some(needed)) => !needed.contains(&at.address),
+            _ => !lds::is_read_after(graph, at),
+        }
+    };
+    found.retain(|&key, (_, at, violation)| broken.insert(key) && !is_harmless(at, violation));
     if found.is_empty() {
         return;
     }
@@ -54,35 +72,6 @@ pub(super) fn check(paths: &mut Paths, broken: &mut BTreeSet<Broken>, report: &m
         };
         report.findings.push(Finding { at, fault });
     }
-}
-
-/// Whether LDS can be read between a barrier and the next. If not, no write needs to be done by this one.
-fn reads_lds_after(graph: &Graph, barrier: &Placed) -> bool {
-    let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
-    found.extend(
-        graph
-            .locate(barrier.address)
-            .map(|(block, index)| (block, index + 1)),
-    );
-    while let Some((id, first)) = found.pop() {
-        let block = &graph[id];
-        let rest = graph.instructions()[first..block.instructions.end].iter();
-        let arrives = |it: &Instruction| {
-            it.is(InstructionClass::Barrier) && it.opcode() != Opcode::SBarrierWait
-        };
-        let next = rest
-            .map(|it| it.instruction)
-            .find(|it| arrives(it) || it.loads_from(AddressSpace::Lds));
-        match next {
-            Some(instruction) if arrives(&instruction) => {}
-            None if block.target != Some(Edge::Unknown) => {
-                let successors = block.successors().filter(|&it| seen.insert(it));
-                found.extend(successors.map(|it| (it, graph[it].instructions.start)));
-            }
-            _ => return true,
-        }
-    }
-    false
 }
 
 fn missing(violation: &Violation) -> u8 {

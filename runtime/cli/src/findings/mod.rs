@@ -2,6 +2,7 @@
 
 mod places;
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
@@ -74,6 +75,15 @@ pub(crate) fn count(findings: usize) -> String {
         1 => "1 finding".into(),
         more => format!("{more} findings"),
     }
+}
+
+/// Leaves one finding of those where two instructions break several rules, and one mend cures them all.
+pub(crate) fn distinct(findings: impl Iterator<Item = Finding>) -> impl Iterator<Item = Finding> {
+    let mut seen = HashSet::new();
+    findings.filter(move |it| {
+        let producer = it.producer.as_ref().map(|it| it.address);
+        it.mend.is_empty() || seen.insert((producer, it.consumer.address, it.mend.clone()))
+    })
 }
 
 impl Finding {

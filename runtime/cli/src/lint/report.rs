@@ -103,7 +103,8 @@ impl Report {
     pub(super) fn add(&mut self, found: lint::Report, id: TargetId, places: &Places) {
         self.instructions += found.instructions;
         let findings = found.findings.into_iter().map(|it| finding(it, places));
-        self.findings.extend(for_target(id, findings));
+        self.findings
+            .extend(for_target(id, findings::distinct(findings)));
         let lost = found
             .unfollowed
             .into_iter()

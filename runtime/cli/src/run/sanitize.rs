@@ -9,7 +9,7 @@ use wavetrap::object::CodeObject;
 
 use super::argument::{Arg, PlacedArg};
 use super::summary::Summary;
-use crate::findings::{Finding, Kind, Place, Places};
+use crate::findings::{self, Finding, Kind, Place, Places};
 
 pub(super) fn run(dispatch: &Dispatch, object: &CodeObject, args: &[PlacedArg]) -> Summary {
     let inputs = (0..args.len()).filter(|&it| matches!(args[it].arg, Arg::In(_)));
@@ -25,7 +25,7 @@ pub(super) fn run(dispatch: &Dispatch, object: &CodeObject, args: &[PlacedArg]) 
         ..describer.finding(it)
     });
     Summary {
-        findings: Some(findings.collect()),
+        findings: Some(findings::distinct(findings).collect()),
         ..report.outcome.map_or_else(Summary::failed, Summary::from)
     }
 }
