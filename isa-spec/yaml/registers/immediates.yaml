@@ -108,8 +108,8 @@ registers:
     doc: The modifiers of a floating-point source, as compilers number them.
     size: 2
     fields:
-      - { name: NEG, bits: "0", doc: It is negated. }
-      - { name: ABS, bits: "1", doc: Its absolute value is taken first. }
+      - { name: NEG, bits: "0", doc: The source is negated. }
+      - { name: ABS, bits: "1", doc: The source's absolute value is taken first. }
 
   - name: INTEGER_SOURCE_MODIFIERS
     doc: The modifiers of an integer source, as compilers number them.
@@ -124,11 +124,11 @@ registers:
   - name: INSTRUCTION_FLAGS
     doc: The classes of an instruction, as the first compilers for these processors number them.
     fields:
-      - { name: VM_CNT, bits: "0", doc: It counts as a vector memory access. }
-      - { name: EXP_CNT, bits: "1", doc: It counts as an export. }
-      - { name: LGKM_CNT, bits: "2", doc: "It counts as an LDS or scalar memory access, or a message." }
-      - { name: SALU, bits: "3", doc: The scalar unit runs it. }
-      - { name: VALU, bits: "4", doc: The vector unit runs it. }
+      - { name: VM_CNT, bits: "0", doc: The instruction counts as a vector memory access. }
+      - { name: EXP_CNT, bits: "1", doc: The instruction counts as an export. }
+      - { name: LGKM_CNT, bits: "2", doc: "The instruction counts as an LDS or scalar memory access, or a message." }
+      - { name: SALU, bits: "3", doc: The scalar unit runs the instruction. }
+      - { name: VALU, bits: "4", doc: The vector unit runs the instruction. }
       - { name: SOP1, bits: "5", doc: Scalar with one source. }
       - { name: SOP2, bits: "6", doc: Scalar with two sources. }
       - { name: SOPC, bits: "7", doc: A scalar comparison. }
@@ -138,18 +138,18 @@ registers:
       - { name: VOP2, bits: "11", doc: Vector with two sources. }
       - { name: VOP3, bits: "12", doc: Vector in the long form. }
       - { name: VOPC, bits: "13", doc: A vector comparison. }
-      - { name: SDWA, bits: "14", doc: It selects parts of registers. }
-      - { name: DPP, bits: "15", doc: It reads other lanes. }
+      - { name: SDWA, bits: "14", doc: The instruction selects parts of registers. }
+      - { name: DPP, bits: "15", doc: The instruction reads other lanes. }
       - { name: MUBUF, bits: "16", doc: An untyped buffer access. }
       - { name: MTBUF, bits: "17", doc: A typed buffer access. }
       - { name: SMRD, bits: "18", doc: A scalar memory access. }
       - { name: DS, bits: "19", doc: An LDS or GDS access. }
       - { name: MIMG, bits: "20", doc: An image access. }
       - { name: FLAT, bits: "21", doc: An access by flat address. }
-      - { name: WQM, bits: "22", doc: It needs whole quads of pixels. }
+      - { name: WQM, bits: "22", doc: The instruction needs whole quads of pixels. }
       - { name: VGPR_SPILL, bits: "23", doc: A compiler's stand-in for a spill. }
       - { name: PREFER_32_BIT, bits: "24", doc: Assemblers prefer its short form. }
-      - { name: GATHER4, bits: "25", doc: It gathers four texels. }
+      - { name: GATHER4, bits: "25", doc: The instruction gathers four texels. }
 
 # What `s_sendmsg` and `s_sendmsg_rtn_b32` send. Assemblers write MSG_ and the name in upper case.
 # A message with `operations` needs one of them.

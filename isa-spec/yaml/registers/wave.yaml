@@ -85,8 +85,8 @@ registers:
       - { name: EXCP_HI, bits: "14:12", on: gfx9+, doc: Watchpoints 1 to 3 were hit. }
       - { name: BUFFER_OOB, bits: "15", on: gfx10+, doc: A buffer access was out of range. }
       - { name: EXCP_CYCLE, bits: { gfx6-9: "21:16", gfx10: "19:16" }, doc: The cycle of the instruction in which the exception arose. }
-      - { name: EXCP_GROUP_MASK, bits: "23:20", on: gfx10, doc: The groups of lanes in which it arose. }
-      - { name: EXCP_WAVE64HI, bits: "24", on: gfx10, doc: It arose in the upper 32 lanes. }
+      - { name: EXCP_GROUP_MASK, bits: "23:20", on: gfx10, doc: The groups of lanes in which the exception arose. }
+      - { name: EXCP_WAVE64HI, bits: "24", on: gfx10, doc: The exception arose in the upper 32 lanes. }
       - { name: HOST_TRAP, bits: { cdna3+: "22", gfx11: "16" }, doc: The host asked for a trap. }
       - { name: WAVE_START, bits: { cdna3+: "23", gfx11: "17" }, renamed: { gfx11: WAVESTART }, doc: The wave has just started. }
       - { name: WAVE_END, bits: { cdna3+: "24", gfx11: "18" }, doc: The wave is about to end. }
@@ -143,10 +143,10 @@ registers:
       - name: VGPR_SIZE
         bits: { gfx6-9 !cdna2+: "13:8", cdna2+: "11:6", gfx10: "15:8", gfx11+: "19:12" }
         counts: { of: VGPRs, plus: 1, each: { gfx6+ !cdna2+: 4, cdna2+: 8 } }
-        doc: Its vector registers. From gfx90a on they include the AGPRs.
+        doc: The wave's vector registers. From gfx90a on they include the AGPRs.
       - { name: ACCV_OFFSET, bits: "17:12", on: cdna2+, counts: { of: VGPRs, plus: 1, each: 4 }, doc: The vector registers below its AGPRs. }
       - { name: SGPR_BASE, bits: { gfx6-9 !cdna2+: "21:16", cdna2+: "23:18", gfx10: "23:16" }, doc: Where its SGPRs start in the file. }
-      - { name: SGPR_SIZE, bits: "27:24", on: gfx6-10, counts: { of: SGPRs, plus: 1, each: { gfx6-7: 8, gfx8-9: 16 } }, doc: "Its scalar registers, without the TTMPs." }
+      - { name: SGPR_SIZE, bits: "27:24", on: gfx6-10, counts: { of: SGPRs, plus: 1, each: { gfx6-7: 8, gfx8-9: 16 } }, doc: "The wave's scalar registers, without the TTMPs." }
 
   - name: LDS_ALLOC
     doc: The LDS that the workgroup was given.
@@ -154,7 +154,7 @@ registers:
     text: { gfx6-11: HW_REG_LDS_ALLOC, gfx12: HW_REG_WAVE_LDS_ALLOC HW_REG_LDS_ALLOC }
     fields:
       - { name: LDS_BASE, bits: { gfx6-9 rdna4: "7:0", gfx10-11 gfx125x: "8:0" }, doc: Where it starts. }
-      - { name: LDS_SIZE, bits: { gfx6+ !gfx950: "20:12", gfx950: "22:12" }, counts: { of: bytes, each: { gfx6-11: 256, rdna4: 512, gfx125x: 1024 } }, doc: Its size. }
+      - { name: LDS_SIZE, bits: { gfx6+ !gfx950: "20:12", gfx950: "22:12" }, counts: { of: bytes, each: { gfx6-11: 256, rdna4: 512, gfx125x: 1024 } }, doc: The size of the workgroup's LDS. }
       - { name: VGPR_SHARED_SIZE, bits: "27:24", on: gfx10+, counts: { of: VGPRs, each: 8 }, doc: The VGPRs that the halves of a wave64 share. }
 
   - name: IB_STS
@@ -246,7 +246,7 @@ registers:
     doc: The chiplet that runs the wave.
     hwreg: { cdna3+: 20 }
     text: HW_REG_XCC_ID
-    fields: [{ name: XCC_ID, bits: "3:0", doc: Its number. }]
+    fields: [{ name: XCC_ID, bits: "3:0", doc: The chiplet's number. }]
 
   - name: XNACK_MASK
     doc: The lanes whose memory access must be replayed.

@@ -101,7 +101,7 @@ fn a_finding_cites_its_rule_and_names_the_allocated_sizes() {
     let report = folder.wavetrap(&format!("{args} --json")).exits(1).json();
     let finding = &report["handlers"][0]["findings"][0];
     let text = |key: &str| finding[key].as_str().unwrap();
-    assert!(text("rule").starts_with("With no second level, a wave goes on"));
+    assert!(text("rule").starts_with("With no second level, a wave that is not halted"));
     assert!(text("rule_source").contains("L_NO_NEXT_TRAP"));
     assert!(text("case").contains("vgprs=4,") && text("configuration").contains(" 4 VGPRs"));
     folder

@@ -34,8 +34,12 @@ fn sources(fact: &Fact) -> String {
 
 pub(super) fn pages() -> Result<Vec<Page>> {
     let mut text = String::from(
-        "# The model's rules\n\n[The hardware model](../model.md#evidence) explains the kinds of evidence and the \
-         sources, and [the glossary](../glossary.md)\nthe terms. A target that a value leaves out lacks the thing.\n",
+        "# The model's rules\n\n\
+         Each row is a fact that the model assumes, or a rule that a handler must keep. Words such as \"this many\" and\n\
+         \"these bits\" refer to the row's value, and bits are given as a mask. Each value is followed by the targets\n\
+         that have it, and a row does not apply to a target that it leaves out.\n\n\
+         [The hardware model](../model.md#evidence) explains the kinds of evidence and the sources, and\n\
+         [the glossary](../glossary.md) explains the terms.\n",
     );
     let lower = |evidence| format!("{evidence:?}").to_lowercase();
     for (title, source) in [("Saving, restoring and chaining", TRAP), ("Waves", MACHINE)] {
