@@ -116,6 +116,7 @@ pub use wavetrap_machine as machine;
 #[doc(inline)]
 pub use wavetrap_object as object;
 #[cfg(feature = "rewrite")]
+#[doc(inline)]
 pub use wavetrap_rewrite as rewrite;
 #[cfg(feature = "trap")]
 #[doc(inline)]

@@ -7,9 +7,9 @@ use quote::{format_ident, quote};
 use wavetrap_spec::instructions::InstructionSet;
 use wavetrap_spec::targets::TargetSet;
 
-use super::kinds;
 use super::sets::Sets;
 use super::signatures::{Method, Parameter, Size};
+use super::{kinds, reference};
 use crate::tokens::number;
 
 pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) -> TokenStream {
@@ -21,8 +21,10 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) ->
             .or_insert_with(|| set.targets.describe(targets))
             .clone()
     };
-    let methods = methods.iter().map(|method| {
-        let (name, doc) = (format_ident!("{}", method.name), doc(method, &mut describe));
+    let docs = Vec::from_iter(methods.iter().map(|method| doc(method, &mut describe)));
+    let reference = reference::emit(methods, &docs);
+    let methods = methods.iter().zip(&docs).map(|(method, doc)| {
+        let name = format_ident!("{}", method.name);
         let index = number(mnemonics.partition_point(|known| *known < method.mnemonic));
         let names: Vec<_> = method
             .parameters
@@ -49,8 +51,12 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) ->
         }
     });
     quote! {
+        // The methods are public, and the reference lists them in place of the page of `Asm`.
+        #[doc(hidden)]
         #[allow(clippy::too_many_arguments)]
         impl<T> Asm<T> { #(#methods)* }
+
+        #reference
     }
 }
 

@@ -4,6 +4,7 @@ mod kinds;
 mod methods;
 mod modifiers;
 mod operands;
+mod reference;
 mod registers;
 mod samples;
 mod sets;

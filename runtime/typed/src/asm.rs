@@ -11,11 +11,10 @@ use crate::operands::Tuple;
 use crate::targets::{Family, OneTarget, Targets};
 use crate::{Assembler, Label};
 
-/// A program for `T`, with a method for each instruction. [`Assembler`] has labels, data and `finish`.
+/// A program for `T`, with a method for each instruction, such as `asm.s_mov_b32(s![0], 1)`.
 ///
-/// Where an instruction has two lists of operands, the method for the other list has a suffix:
-/// `_rtn` for an atomic that returns, `_lds` for a load to LDS, `_co` with a carry and `_dst`
-/// with a destination.
+/// There are thousands of those methods, so [`instructions`](crate::instructions) lists them, and
+/// this page does not. [`Assembler`] has the methods for labels and data, and `finish`.
 pub struct Asm<T>(Assembler, PhantomData<T>);
 
 impl<T: OneTarget> Asm<T> {

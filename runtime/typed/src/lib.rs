@@ -16,7 +16,6 @@
 //! What only a value decides, such as the reach of a branch, is an [`Error`] of [`Asm::finish`].
 
 #![no_std]
-#![warn(clippy::missing_errors_doc)]
 
 extern crate alloc;
 
@@ -31,6 +30,8 @@ mod source;
 mod tuple;
 
 pub mod checks;
+pub mod family;
+pub mod instructions;
 pub mod modifiers;
 pub mod operands;
 pub mod registers;
@@ -44,21 +45,6 @@ pub use input::Input;
 pub use label::{Distance, Label};
 pub use link::Program;
 pub use modifiers::Modifiers;
-
-/// The families of [`targets`] as bounds, for code that is generic over their members.
-///
-/// A bound has the name of its type, so write it with this module's name. Code that takes an
-/// `Asm` of the type itself needs no bound, and [`Asm::as_family`] calls it for any member.
-///
-/// ```
-/// use wavetrap::typed::{Asm, family, targets::Gfx1100, ttmp};
-///
-/// fn clear<T: family::Gfx9Plus>(asm: &mut Asm<T>) {
-///     asm.s_mov_b32(ttmp![15], 0);
-/// }
-/// clear(&mut Asm::<Gfx1100>::new());
-/// ```
-pub use generated::family;
 
 mod generated {
     use wavetrap_isa::{Mnemonic, Modifier, RegisterFile, Target, TargetSet};

@@ -1,4 +1,6 @@
 //! Types that stand for one target, such as [`Gfx900`], or for a family, such as [`Gfx9Plus`].
+//!
+//! [`family`](crate::family) has each family as a bound, for generic code.
 
 use core::marker::PhantomData;
 

@@ -44,6 +44,8 @@ fn main() {
     twin::<Gfx1030>(|asm| asm.v_fma_f32(v![0], 1.5, v![1], v![2]));
     // irregular_set
     twin::<Gfx900>(|asm| asm.v_mad_mix_f32(v![0], v![1], v![2], v![3]));
+    // set_with_exception
+    twin::<Gfx900>(|asm| asm.ds_add_src2_u32(v![0]));
     // computed_index
     const INDEX: u8 = 3;
     assert_eq!(Ok(v![INDEX]), Tuple::new(3));
