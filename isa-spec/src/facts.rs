@@ -165,12 +165,18 @@ pub struct Facts {
 
 impl Facts {
     /// Loads the project's own [`MACHINE`], [`TOOLCHAIN`] or [`TRAP`].
+    ///
+    /// # Errors
+    /// As [`Self::read`].
     #[cfg(feature = "embed")]
     pub fn load(path: &'static str) -> Result<Self, Problems> {
         Self::read(Files::embedded(), path)
     }
 
     /// Loads one file of facts from `files`.
+    ///
+    /// # Errors
+    /// The problems of that file, or of the targets and registers that it names.
     pub fn read(files: &Files, path: &'static str) -> Result<Self, Problems> {
         let source = files.source(path);
         let targets = Targets::read(files)?;

@@ -84,6 +84,9 @@ impl Files {
     }
 
     /// The spec as it is in `folder` now.
+    ///
+    /// # Errors
+    /// If the folder or one of its files cannot be read.
     pub fn on_disk(folder: &Path) -> Result<Self, Problems> {
         let mut problems = Problems::default();
         let mut paths = BTreeSet::from_iter(PATHS.iter().map(|&path| path.to_owned()));

@@ -65,12 +65,18 @@ impl<T> PerTarget<T> {
     }
 
     /// The values with their targets, in a spec that has been validated.
+    ///
+    /// # Panics
+    /// If [`Self::resolve`] fails, which loading the spec rules out.
     pub fn values(&self, targets: &Targets) -> Vec<(TargetSet, &T)> {
         let values = self.resolve(targets);
         values.expect("loading the spec checks each set of targets")
     }
 
-    /// The values with their targets. It is an error for two keys to share a target.
+    /// The values with their targets.
+    ///
+    /// # Errors
+    /// If a key is no set of targets, or two keys share a target.
     pub fn resolve(&self, targets: &Targets) -> Result<Vec<(TargetSet, &T)>, String> {
         let pairs = match self {
             Self::All(value) => return Ok(vec![(targets.all(), value)]),

@@ -83,6 +83,9 @@ impl Problems {
     }
 
     /// Gives `value` if nothing was recorded.
+    ///
+    /// # Errors
+    /// The problems, if there are any.
     pub fn finish<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() {
             Ok(value)

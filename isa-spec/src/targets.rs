@@ -232,12 +232,18 @@ pub struct Targets {
 
 impl Targets {
     /// Loads the project's own `targets.yaml`.
+    ///
+    /// # Errors
+    /// As [`Self::read`].
     #[cfg(feature = "embed")]
     pub fn load() -> Result<Self, Problems> {
         Self::read(Files::embedded())
     }
 
     /// Loads the `targets.yaml` of `files`.
+    ///
+    /// # Errors
+    /// The problems of that file.
     pub fn read(files: &Files) -> Result<Self, Problems> {
         let source = files.source("targets.yaml");
         let mut problems = Problems::default();
@@ -371,6 +377,9 @@ impl Targets {
     }
 
     /// Reads a set such as `gfx9-10 !cdna`.
+    ///
+    /// # Errors
+    /// If a term is unknown, or the set is empty.
     pub fn set(&self, text: &str) -> Result<TargetSet, String> {
         let lookup = |term: &str| {
             let known = self.terms.keys().map(String::as_str);

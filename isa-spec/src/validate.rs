@@ -10,6 +10,9 @@ use crate::problem::Problems;
 /// Validates all of `files`, and gives the instruction set.
 ///
 /// It stops at the first faulty topic, as the later ones would only repeat its problems.
+///
+/// # Errors
+/// The problems of the first faulty topic, or the files that no topic reads.
 pub fn validate(files: &Files) -> Result<InstructionSet<'_>, Problems> {
     let set = InstructionSet::read(files)?;
     set.expand()?;

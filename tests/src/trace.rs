@@ -22,6 +22,9 @@ impl Host for Trace {
 }
 
 /// Runs a dispatch, and gives the count for each address in its code object.
+///
+/// # Errors
+/// If the kernel faults.
 pub fn visits(dispatch: &Dispatch) -> Result<BTreeMap<u64, u32>, Box<KernelFault>> {
     let code = Vec::from_iter(dispatch.code());
     let visits = Mutex::new(BTreeMap::new());

@@ -121,12 +121,18 @@ struct WaitRow {
 
 impl<'a> Effects<'a> {
     /// Loads the project's own spec.
+    ///
+    /// # Errors
+    /// As [`Self::read`] and [`InstructionSet::load`].
     #[cfg(feature = "embed")]
     pub fn load() -> Result<Self, Problems> {
         Self::read(Files::embedded(), InstructionSet::load()?)
     }
 
     /// Loads the effects that `files` gives the instructions of `set`.
+    ///
+    /// # Errors
+    /// The problems of `effects.yaml`, or of the registers that it names.
     pub fn read(files: &'a Files, set: InstructionSet<'a>) -> Result<Self, Problems> {
         let source = files.source("effects.yaml");
         let mut reader = Reader::new(files, set)?;

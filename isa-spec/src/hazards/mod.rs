@@ -75,12 +75,18 @@ impl PassesRow {
 
 impl<'a> Hazards<'a> {
     /// Loads the project's own spec.
+    ///
+    /// # Errors
+    /// As [`Self::read`] and [`Effects::load`].
     #[cfg(feature = "embed")]
     pub fn load() -> Result<Self, Problems> {
         Self::read(Files::embedded(), Effects::load()?)
     }
 
     /// Loads the hazards of `files`, whose conditions may name the classes of `effects`.
+    ///
+    /// # Errors
+    /// The problems of `hazards.yaml`.
     pub fn read(files: &'a Files, effects: Effects<'a>) -> Result<Self, Problems> {
         let source = files.source("hazards.yaml");
         let mut reader = effects.reader;

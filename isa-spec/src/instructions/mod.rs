@@ -54,12 +54,18 @@ pub struct InstructionSet<'a> {
 
 impl<'a> InstructionSet<'a> {
     /// Loads the project's own spec.
+    ///
+    /// # Errors
+    /// As [`Self::read`].
     #[cfg(feature = "embed")]
     pub fn load() -> Result<Self, Problems> {
         Self::read(Files::embedded())
     }
 
     /// Loads the instruction set of `files`.
+    ///
+    /// # Errors
+    /// As [`Self::read_without_rows`], or the problems of the rows.
     pub fn read(files: &'a Files) -> Result<Self, Problems> {
         let mut set = Self::read_without_rows(files)?;
         let mut problems = Problems::default();
@@ -68,6 +74,9 @@ impl<'a> InstructionSet<'a> {
     }
 
     /// Loads all but the rows, which is much quicker.
+    ///
+    /// # Errors
+    /// The problems of the targets, selectors, operands and encodings.
     pub fn read_without_rows(files: &'a Files) -> Result<Self, Problems> {
         let targets = Targets::read(files)?;
         let mut problems = Problems::default();
@@ -91,6 +100,9 @@ impl<'a> InstructionSet<'a> {
     }
 
     /// Lays out every form of every row.
+    ///
+    /// # Errors
+    /// If a row does not fit its format, or two forms cannot be told apart.
     pub fn expand(&self) -> Result<Forms<'_>, Problems> {
         Forms::of(self)
     }

@@ -255,6 +255,9 @@ impl Selectors {
     }
 
     /// Reads a class such as `sreg inline !m0`.
+    ///
+    /// # Errors
+    /// If a term names no register file or class.
     pub fn class(&self, text: &str) -> Result<Class, String> {
         let mut class = Class::default();
         for term in text.split_ascii_whitespace() {

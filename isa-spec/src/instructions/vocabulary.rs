@@ -302,6 +302,9 @@ impl Vocabulary {
     }
 
     /// The type called `name` if it is a value's, and none if it is an immediate's.
+    ///
+    /// # Errors
+    /// If no type has that name.
     pub fn value_type(&self, name: &str) -> Result<Option<&ValueType>, String> {
         let value = self.values.iter().find(|ty| ty.name == name);
         if value.is_some() || self.immediates.iter().any(|ty| ty.name == name) {

@@ -47,12 +47,18 @@ pub struct Registers {
 
 impl Registers {
     /// Loads the project's own files.
+    ///
+    /// # Errors
+    /// As [`Self::read`].
     #[cfg(feature = "embed")]
     pub fn load(targets: &Targets) -> Result<Self, Problems> {
         Self::read(Files::embedded(), targets)
     }
 
     /// Loads the `registers` folder of `files`.
+    ///
+    /// # Errors
+    /// The problems of the files in that folder.
     pub fn read(files: &Files, targets: &Targets) -> Result<Self, Problems> {
         Self::from_sources(targets, &files.sources("registers/"))
     }
@@ -86,11 +92,17 @@ impl Registers {
     }
 
     /// The register called `name`, such as `STATUS`.
+    ///
+    /// # Errors
+    /// If no register has that name.
     pub fn layout(&self, name: &str) -> Result<&Layout, String> {
         find("register", name, &self.layouts, |layout| &layout.name)
     }
 
     /// The field at `path`, such as `STATUS.SCC`.
+    ///
+    /// # Errors
+    /// If the path is not of that form, or names no field.
     pub fn field(&self, path: &str) -> Result<&Field, String> {
         let (layout, name) = path
             .split_once('.')
@@ -100,6 +112,9 @@ impl Registers {
     }
 
     /// The message called `name`, such as `savewave`.
+    ///
+    /// # Errors
+    /// If no message has that name.
     pub fn message(&self, name: &str) -> Result<&Message, String> {
         find("message", name, &self.messages, |message| &message.name)
     }

@@ -1,7 +1,6 @@
 //! AMD GPU targets, registers, decoders and encoders, expanded from the spec.
 
 #![no_std]
-#![warn(clippy::missing_errors_doc)]
 
 extern crate alloc;
 

@@ -92,6 +92,10 @@ impl Clone for Memory {
 
 impl Memory {
     /// Adds `size` bytes of zeros at `base`.
+    ///
+    /// # Errors
+    /// If `base` is no multiple of four, the region leaves its half of the address space or
+    /// overlaps another, or the host has too little memory.
     pub fn map(&mut self, base: u64, size: u64) -> Result<(), MapError> {
         let last = base
             .checked_add(size.saturating_sub(1))
@@ -155,6 +159,9 @@ impl Memory {
     }
 
     /// Copies bytes out of one region.
+    ///
+    /// # Errors
+    /// If the bytes do not all lie in one region.
     pub fn read(&self, address: u64, size: usize) -> Result<Vec<u8>, Unmapped> {
         let skipped = address as usize % 4;
         let words = self
@@ -169,6 +176,9 @@ impl Memory {
     }
 
     /// Copies bytes into one region, even a protected one.
+    ///
+    /// # Errors
+    /// If the bytes do not all lie in one region. None is written then.
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Unmapped> {
         let words = self.span(address, bytes.len())?;
         let skipped = address as usize % 4;

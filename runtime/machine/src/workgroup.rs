@@ -128,6 +128,9 @@ impl Workgroup {
     }
 
     /// Whether [`Self::run_wave`] would get anywhere.
+    ///
+    /// # Panics
+    /// If there is no wave `index`.
     pub fn can_run(&self, index: usize) -> bool {
         let wave = &self.waves[index];
         (wave.state == State::Running && !wave.is_halted()) || wave.pending_trap().is_some()
@@ -150,6 +153,9 @@ impl Workgroup {
     }
 
     /// Runs the waves in turn until all have ended, for at most `limit` instructions.
+    ///
+    /// # Errors
+    /// If a wave faults, no wave can go on, or the limit is reached.
     pub fn run(&mut self, surroundings: &mut Surroundings<'_>, limit: u64) -> Result<(), Fault> {
         let end = self.instructions_run().saturating_add(limit);
         while !self.has_ended() {
@@ -185,6 +191,12 @@ impl Workgroup {
     }
 
     /// Runs one wave for at most `budget` instructions. One that cannot run yields at once.
+    ///
+    /// # Errors
+    /// If an instruction faults. [`FaultKind`] has the causes.
+    ///
+    /// # Panics
+    /// If there is no wave `index`.
     pub fn run_wave(
         &mut self,
         index: usize,

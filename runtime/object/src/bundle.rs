@@ -76,6 +76,10 @@ impl<'a> Embedded<'a> {
     }
 
     /// What it is built for. Its sections and symbols are not read.
+    ///
+    /// # Errors
+    /// If the entry is no AMD GPU code object, its header is damaged, or its processor or its
+    /// version is unknown.
     pub fn target_id(&self) -> Result<TargetId> {
         let built = header::target_id(&self.bytes)?;
         // The runtime goes by the bundle, which knows more than an old header can say.

@@ -45,6 +45,9 @@ impl CodeRange<'_> {
 
 impl CodeObject<'_> {
     /// The wave size of its first kernel or shader, if it gives one.
+    ///
+    /// # Errors
+    /// If a kernel's descriptor is cut short, or a shader's notes are damaged.
     pub fn wave_size(&self) -> Result<Option<WaveSize>> {
         Ok(self.wave_sizes()?.first().map(|&(_, size)| size))
     }
@@ -67,6 +70,9 @@ impl CodeObject<'_> {
     /// The executable sections, split wherever the wave size changes or data lies in them.
     ///
     /// A function that is no kernel has the wave size of the kernel before it, or else of the first.
+    ///
+    /// # Errors
+    /// As [`Self::wave_size`].
     pub fn code(&self) -> Result<Vec<CodeRange<'_>>> {
         let sizes = self.wave_sizes()?;
         let first = CodeKind::Instructions(sizes.first().map(|&(_, size)| size));

@@ -81,6 +81,10 @@ pub enum SymbolKind {
 
 impl<'a> CodeObject<'a> {
     /// Reads an object of code object version 2 to 6, or one that is for no runtime.
+    ///
+    /// # Errors
+    /// If the file is no AMD GPU code object, is for an unknown processor or a later version, or
+    /// has damaged or overlapping tables.
     pub fn parse(file: &'a [u8]) -> Result<Self> {
         let header = header::parse(file)?;
         let mut object = Self {

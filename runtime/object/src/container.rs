@@ -66,6 +66,10 @@ pub(crate) fn other_format(bytes: &[u8]) -> Option<Error> {
 /// The bundles in a file. A code object that stands alone counts as a bundle of one.
 ///
 /// Compressed bundles are expanded one at a time, each to at most 4 GiB.
+///
+/// # Errors
+/// If the file is of another kind, is damaged, or is for a host and has no GPU code. A fault within
+/// one bundle is an error of the iterator.
 pub fn bundles(file: &[u8]) -> Result<Bundles<'_>> {
     let mut places = VecDeque::new();
     if file.starts_with(&object::archive::MAGIC) {
@@ -90,6 +94,9 @@ pub fn bundles(file: &[u8]) -> Result<Bundles<'_>> {
 }
 
 /// The code objects in a file: the entries of all its [`bundles`].
+///
+/// # Errors
+/// As [`bundles`].
 pub fn code_objects(file: &[u8]) -> Result<CodeObjects<'_>> {
     Ok(CodeObjects {
         bundles: bundles(file)?,

@@ -37,6 +37,10 @@ pub struct Segment {
 
 impl<'a> CodeObject<'a> {
     /// The object as it must be to run at the address `base`. It may take up to 2 GiB.
+    ///
+    /// # Errors
+    /// If its segments are damaged or too large, a symbol is undefined, or a relocation needs a
+    /// linker or cannot reach its address.
     pub fn load(&self, base: u64) -> Result<Image> {
         let mut parts = match self.is_linked() {
             true => self.linked_segments()?,

@@ -28,6 +28,9 @@ pub struct Kernel {
 
 impl<'a> CodeObject<'a> {
     /// The kernels, by the address of their descriptors.
+    ///
+    /// # Errors
+    /// If the metadata is damaged, or a descriptor is cut short.
     pub fn kernels(&self) -> Result<Vec<Kernel>> {
         let metadata = match self.version() {
             Some(2) => v2::metadata(self)?,

@@ -117,6 +117,9 @@ impl CodeObject<'_> {
     }
 
     /// What the metadata says about each call of `printf`, in the compiler's words.
+    ///
+    /// # Errors
+    /// If a note or the metadata in it is damaged.
     pub fn printf_formats(&self) -> Result<Vec<String>> {
         Ok(self
             .documents()?

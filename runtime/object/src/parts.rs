@@ -50,6 +50,9 @@ pub enum Contents<'a> {
 
 impl<'a> CodeObject<'a> {
     /// All that it holds.
+    ///
+    /// # Errors
+    /// If the header, a section, or a table of symbols or relocations is damaged.
     pub fn parts(&self) -> Result<Vec<Part<'a>>> {
         let mut reader = Reader {
             object: self,

@@ -12,8 +12,6 @@
 //! assert!(report.findings.is_empty());
 //! ```
 
-#![warn(clippy::missing_errors_doc)]
-
 // The modules read in this order, and each uses only earlier ones: facts, random, extent, contract, location, input,
 // record, builtin, handler, coverage, case, populate, scenario, finding, assurance, baseline, driver, harness, word, derivation,
 // check, ranking, dump, preempt.

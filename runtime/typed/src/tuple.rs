@@ -35,6 +35,9 @@ pub const fn is_high<F: File>(last: u8) -> bool {
 }
 
 /// How many registers there are from `first` to `last`.
+///
+/// # Panics
+/// If `last` is below `first`.
 pub const fn count(first: u8, last: u8) -> u8 {
     assert!(
         first <= last,
@@ -44,6 +47,9 @@ pub const fn count(first: u8, last: u8) -> u8 {
 }
 
 /// `first`, if some target has the registers up to `last`. In a constant, a failure is a compile error.
+///
+/// # Panics
+/// If the registers are misaligned or in the wrong order, or no target has them.
 pub const fn checked_index<F: File>(first: u8, last: u8) -> u8 {
     match Register::new(F::FILE, first, count(first, last)).selector(extent(F::FILE).1) {
         Ok(_) => first,

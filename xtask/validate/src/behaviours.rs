@@ -64,6 +64,9 @@ pub struct Behaviours(BTreeMap<String, Signature>);
 
 impl Behaviours {
     /// Parses the modules in `folder`.
+    ///
+    /// # Errors
+    /// If the folder or a module cannot be read, or a module is not valid Rust.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut functions = BTreeMap::new();
         let unreadable = |path: &Path| format!("cannot read {}", path.display());

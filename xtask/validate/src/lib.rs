@@ -16,6 +16,9 @@ pub const SPEC_FOLDER: &str = "isa-spec/yaml";
 pub const BEHAVIOUR_FOLDER: &str = "runtime/machine/src/behaviour";
 
 /// Loads every topic of the spec, and checks the rows against their behaviours.
+///
+/// # Errors
+/// The problems of the first faulty topic, or else each row that does not fit its behaviour.
 pub fn validate(files: &Files, behaviours: &Behaviours) -> Result<(), Problems> {
     let set = wavetrap_spec::validate(files)?;
     let mut problems = Problems::default();

@@ -173,16 +173,25 @@ impl Graph {
     }
 
     /// The instructions of one block.
+    ///
+    /// # Panics
+    /// If the block is from another graph, and this one has fewer blocks.
     pub fn instructions_of(&self, block: BlockId) -> &[Placed] {
         &self.instructions[self[block].instructions.clone()]
     }
 
     /// The last instruction of a block.
+    ///
+    /// # Panics
+    /// If the block is from another graph, and this one has fewer blocks.
     pub fn last_of(&self, block: BlockId) -> &Placed {
         &self.instructions[self[block].instructions.end - 1]
     }
 
     /// The addresses of a block's bytes.
+    ///
+    /// # Panics
+    /// If the block is from another graph, and this one has fewer blocks.
     pub fn addresses_of(&self, block: BlockId) -> Range<u64> {
         self.instructions_of(block)[0].address..self.last_of(block).end()
     }
@@ -217,6 +226,9 @@ impl Graph {
     }
 
     /// The blocks that a wave can reach from `start`, in the functions that it calls too.
+    ///
+    /// # Panics
+    /// If the block is from another graph, and this one has fewer blocks.
     pub fn reachable_from(&self, start: BlockId) -> Vec<BlockId> {
         let mut seen = rustc_hash::FxHashSet::from_iter([start]);
         let mut found = vec![start];

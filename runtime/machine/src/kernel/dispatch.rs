@@ -65,6 +65,10 @@ impl Dispatch {
     pub const STEP_LIMIT: u64 = 1_000_000_000;
 
     /// Loads the kernel called `name`, to run on all cores.
+    ///
+    /// # Errors
+    /// If the object cannot be loaded, has no such kernel or no metadata for it, the grid or the
+    /// arguments do not suit the kernel, or it needs more registers or memory than there can be.
     pub fn new(
         object: &CodeObject<'_>,
         name: &str,
@@ -79,6 +83,10 @@ impl Dispatch {
     }
 
     /// As [`Self::new`], with the arguments as one block. The kernel then needs no metadata.
+    ///
+    /// # Errors
+    /// As [`Self::new`], apart from missing metadata. Also if the block has the wrong size, or a
+    /// pointer has no place in it.
     pub fn with_kernarg(
         object: &CodeObject<'_>,
         name: &str,
@@ -167,6 +175,9 @@ impl Dispatch {
     }
 
     /// Sets how many workgroups run at once: up to 256, and as many as 512 MiB of scratch memory serve.
+    ///
+    /// # Errors
+    /// If the scratch memory for the further threads cannot be mapped.
     pub fn set_threads(&mut self, threads: NonZero<usize>) -> Result<(), LaunchError> {
         let size =
             self.launch.group_scratch_bytes(self.grid.block) * volume(self.launch.cluster_size());
@@ -305,10 +316,12 @@ impl Dispatch {
         Ok(self.statistics(instructions))
     }
 
-    /// Gives each workgroup to `runner`, turn after turn, until it has ended. Of several errors, the first
-    /// workgroup's is returned.
+    /// Gives each workgroup to `runner`, turn after turn, until it has ended.
     ///
     /// A runner may go past its turn's budget, but then workgroups that wait for each other may never end.
+    ///
+    /// # Errors
+    /// The error of `runner`, for the first workgroup that has one.
     pub fn run_with<S: Default, E: Send>(
         &self,
         runner: impl Fn(Job<'_, S>) -> Result<(), E> + Sync,
@@ -334,6 +347,10 @@ impl Dispatch {
     }
 
     /// Runs a workgroup until it has ended, or until its waves have run `budget` instructions on average.
+    ///
+    /// # Errors
+    /// If a wave faults, no wave can go on, or the workgroup reaches the [step
+    /// limit](Self::step_limit).
     pub fn run_turn(
         &self,
         group: &mut Workgroup,

@@ -26,6 +26,9 @@ pub(super) fn coordinates(index: u64, sizes: [u32; 3]) -> [u32; 3] {
 
 impl Grid {
     /// `items` in workgroups of `block`. The last in each direction may be smaller.
+    ///
+    /// # Errors
+    /// If a size is zero, or `block` has more work-items than a workgroup can.
     pub fn new(items: [u32; 3], block: [u32; 3]) -> Result<Self, LaunchError> {
         if volume(items) == 0 || volume(block) == 0 {
             return Err(LaunchError::EmptyGrid);

@@ -89,6 +89,10 @@ impl Allocation {
     }
 
     /// With at least that many VGPRs and AGPRs.
+    ///
+    /// # Errors
+    /// If a wave cannot have that many of either beside its shared VGPRs. Any AGPR is too many on a
+    /// target that has none.
     pub fn with_vector_registers(self, vgprs: u32, agprs: u32) -> Result<Self, AllocationError> {
         let target = self.isa.target();
         let granule = match (self.isa.wave_size(), self.facts().vgpr_granule_wave32) {
@@ -122,6 +126,10 @@ impl Allocation {
     }
 
     /// With at least that many VGPRs that the halves of a wave64 share.
+    ///
+    /// # Errors
+    /// If there is no room for that many. There is none in a wave32, or on a target without shared
+    /// VGPRs.
     pub fn with_shared_vgprs(self, count: u32) -> Result<Self, AllocationError> {
         let field = &lds_alloc::VGPR_SHARED_SIZE;
         let unit = field.granule(self.isa).unwrap_or(1);
@@ -138,6 +146,9 @@ impl Allocation {
     }
 
     /// With at least that many scalar registers, counting VCC, XNACK_MASK and FLAT_SCRATCH.
+    ///
+    /// # Errors
+    /// If a wave on this target cannot have that many.
     pub fn with_sgprs(self, count: u32) -> Result<Self, AllocationError> {
         let facts = self.facts();
         let sgprs = round_up("SGPRs", count.max(1), facts.sgpr_granule, facts.sgprs)?;
@@ -145,6 +156,9 @@ impl Allocation {
     }
 
     /// With at least that much LDS for the workgroup.
+    ///
+    /// # Errors
+    /// If a workgroup on this target cannot have that much.
     pub fn with_lds_bytes(self, bytes: u32) -> Result<Self, AllocationError> {
         let facts = self.facts();
         let lds_bytes = round_up("bytes of LDS", bytes, facts.lds_granule, facts.lds_size)?;
@@ -152,6 +166,9 @@ impl Allocation {
     }
 
     /// With at least that many named barriers for the workgroup.
+    ///
+    /// # Errors
+    /// If a workgroup on this target cannot have that many.
     pub fn with_named_barriers(self, count: u32) -> Result<Self, AllocationError> {
         let facts = self.facts();
         let granule = facts.named_barrier_granule.unwrap_or(1);

@@ -76,6 +76,10 @@ impl DescriptorBuilder {
     }
 
     /// Takes the value of one of the [directives](Self::directives).
+    ///
+    /// # Errors
+    /// If the target has no such directive, the value is out of range or contradicts the target's
+    /// XNACK setting, or the directive has been given before.
     pub fn set(&mut self, directive: &str, value: i64) -> Result<(), Error> {
         let id = self.target_id;
         let known = self.rows().find(|it| it.name == directive);

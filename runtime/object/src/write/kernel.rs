@@ -194,6 +194,9 @@ impl KernelBuilder {
     }
 
     /// Where a wave finds its workgroup's id when it starts.
+    ///
+    /// # Panics
+    /// Only if the spec gives the target no register for this id, which is a fault in wavetrap.
     pub fn workgroup_id(&self, axis: Axis) -> LaunchBits {
         let facts = self.facts();
         let name = ["group_x", "group_y", "group_z"][axis as usize];

@@ -44,6 +44,10 @@ const CHOICES: &[(&str, &str)] = &[
 /// loaded section `.note`, aligned to 4 bytes.
 ///
 /// Each kernel and argument must have the keys that the runtime needs. Other keys are kept.
+///
+/// # Errors
+/// If the text is not YAML, has no `amdhsa.version`, lacks a key that the runtime needs, or has a
+/// value of the wrong type.
 pub fn metadata_note(yaml: &str) -> Result<Vec<u8>, Error> {
     let mut document: Value = parse(yaml)?;
     if document.get("amdhsa.version").is_none() {
