@@ -87,7 +87,7 @@ fn doc(method: &Method, mut describe: impl FnMut(TargetSet) -> String) -> String
     let text = format!("{} {}", method.mnemonic, roles.join(", "));
     let mut doc = format!("`{}` on {}.\n", text.trim_end(), describe(method.targets));
     for ((encoding, suffix), (on, modifiers)) in forms {
-        let suffix = suffix.map_or(String::new(), |suffix| format!(" (`_{suffix}`)"));
+        let suffix = suffix.map_or(String::new(), |suffix| format!(" (`{suffix}`)"));
         let with = if modifiers.is_empty() {
             String::new()
         } else {

@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 use super::signatures::{Method, Parameter, Size, Value};
 
 /// Methods that share their first two words get a page of their own if there are this many.
-const OWN_PAGE: usize = 50;
+const OWN_PAGE: usize = 25;
 
 /// A module for each prefix of the methods' names. `docs` has the doc comment of each method.
 pub(super) fn emit(methods: &[Method], docs: &[String]) -> TokenStream {

@@ -13,7 +13,7 @@
 //! # Ok::<(), wavetrap::typed::Error>(())
 //! ```
 //!
-//! What only a value decides, such as the reach of a branch, is an [`Error`] of [`Asm::finish`].
+//! What only a value decides, such as the reach of a branch, is an [`Error`] of [`Assembler::finish`].
 
 #![no_std]
 
