@@ -38,6 +38,9 @@ fn run() -> Result<()> {
 }
 
 /// Adds a counter to each block of a code object.
+///
+/// # Errors
+/// If the file is no code object, cannot be linked or rewritten, or has no registers to spare.
 pub fn count_blocks(file: &[u8]) -> Result<Rewritten> {
     let object = CodeObject::parse(file)?;
     if !object.is_linked() {

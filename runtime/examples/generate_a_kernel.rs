@@ -31,6 +31,9 @@ fn main() -> Result<()> {
 }
 
 /// A code object with `sum_rows(sums, rows, bias)`, in which each work-item sums one row.
+///
+/// # Errors
+/// If the target is older than gfx9, or a row does not fit its VGPRs.
 pub fn generate(target: Target, length: u8) -> Result<Vec<u8>> {
     let end = FIRST_VGPR
         .checked_add(length)
@@ -74,6 +77,9 @@ pub fn generate(target: Target, length: u8) -> Result<Vec<u8>> {
 }
 
 /// Runs the kernel in the interpreter, and compares its sums with the host's.
+///
+/// # Errors
+/// If the kernel cannot be launched, faults, or gives other sums.
 pub fn check(file: &[u8], length: u8) -> Result<()> {
     let (length, bias) = (usize::from(length), 7);
     let numbers = Vec::from_iter((0..ROWS * length as u32).map(|it| it * 31 % 1009));
