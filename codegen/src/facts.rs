@@ -35,6 +35,7 @@ const OF_LAUNCHES: &[&str] = &[
     "group_yz_z",
     "launch_ttmps",
     "lds_size",
+    "most_work_items",
     "packed_work_item_id_bits",
     "preload_prologue",
     "sgprs",

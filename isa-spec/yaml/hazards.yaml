@@ -1092,7 +1092,7 @@ counters:
     order: { gfx6-9: vmem, gfx10+: load }
     overwrites: gfx6-11
     source: "Vega 4.4, RDNA4 5.7.1"
-    doc: Vector loads, and atomics that return a value, complete in order. On gfx12 their data may still arrive in any order.
+    doc: The result of a vector load or an atomic cannot be used or replaced until a wait covers it. They complete in order, though on gfx12 their data may arrive in any order.
     example: buffer_load_dword v1, off, s[0:3], s4; v_mov_b32 v2, v1
   - name: vector-store
     is: vmem !generic !returns_data !cache_control !asynchronous | global_wb,global_wbinv
@@ -1107,7 +1107,7 @@ counters:
     order: { gfx6-9: vmem, gfx10+: sample }
     overwrites: gfx6-11
     source: "Vega 4.4, RDNA4 5.7.1"
-    doc: Image samples complete in order, from gfx10 on only among themselves.
+    doc: An image sample cannot be used or replaced until a wait covers it. Samples complete in order, from gfx10 on only among themselves.
     example:
       gfx6-9: image_sample v0, v[4:5], s[0:7], s[8:11] dmask:1; v_mov_b32 v2, v0
       gfx10-11 rdna4: image_sample v0, v4, s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_1D; v_mov_b32 v2, v0
@@ -1117,7 +1117,7 @@ counters:
     order: ray
     overwrites: gfx6-11
     source: RDNA4 5.7.1
-    doc: Ray intersections complete in order among themselves.
+    doc: A ray intersection cannot be used or replaced until a wait covers it. They complete in order among themselves.
     example:
       gfx10: image_bvh_intersect_ray v[0:3], v[4:14], s[0:3]; v_mov_b32 v20, v0
       gfx11 rdna4: image_bvh_intersect_ray v[0:3], [v4, v5, v[6:8], v[9:11], v[12:14]], s[0:3]; v_mov_b32 v20, v0
@@ -1212,21 +1212,21 @@ counters:
     order: lds
     overwrites: gfx6+
     source: "Vega 4.4, RDNA4 5.7.1.4"
-    doc: LDS instructions that return a value complete in order with all other LDS instructions.
+    doc: The result of an LDS instruction cannot be used or replaced until a wait covers it. LDS instructions complete in order.
     example: ds_read_b32 v1, v0; v_mov_b32 v2, v1
   - name: lds-store
     is: ds !gds !ds_nop !writes:vector
     counter: { gfx6-11: lgkm, gfx12: ds }
     order: lds
     source: "Vega 4.4, RDNA4 5.7.1.4"
-    doc: LDS instructions that return nothing complete in order with all other LDS instructions.
+    doc: Other waves cannot rely on a write to LDS unless a wait covers it before the barrier. LDS instructions complete in order.
     example: { gfx6-11: "ds_write_b32 v0, v1; s_barrier", gfx12: "ds_store_b32 v0, v1; s_barrier_signal -1" }
   - name: gds
     is: gds @writes
     counter: { gfx6-11: lgkm }
     order: gds
     source: Vega 4.4
-    doc: GDS instructions complete in order among themselves, but not with LDS instructions.
+    doc: The result of a GDS instruction cannot be used until a wait covers it. They complete in order among themselves, but not with LDS instructions.
     example: ds_append v1 gds; v_mov_b32 v2, v1
   - name: gds-data
     holds: gds @data0,data1
@@ -1239,7 +1239,7 @@ counters:
     is: smem @writes
     counter: { gfx6-11: lgkm, gfx12: km }
     source: "Vega 4.4, RDNA4 5.7.1.1"
-    doc: Scalar memory instructions complete in any order, so only a wait for zero covers one.
+    doc: The result of a scalar load cannot be used or replaced before a wait for zero, since such loads complete in any order.
     example: s_load_dword s4, s[0:1], 0; s_mov_b32 s5, s4
   - name: message
     is: s_sendmsg_rtn_* @dst | message:savewave on:rdna2 @exec | s_sendmsg,s_sendmsghalt !message:interrupt

@@ -6,7 +6,6 @@ facts:
   - { name: code_end_padding, number: { gfx6-9 !cdna2+: 0, cdna2+: 1024, gfx10: 192, gfx11+: 384 }, evidence: sufficient, source: "LLVM, AMDGPUTargetELFStreamer::EmitCodeEnd", doc: "This many bytes follow the cache line of an object's last instruction, since a wave fetches ahead." }
   - { name: code_end_alignment, number: { gfx6-9 !cdna2+: 4, cdna2+ gfx10: 64, gfx11+: 128 }, evidence: sufficient, source: "LLVM, AMDGPUTargetELFStreamer::EmitCodeEnd", doc: "The padding after an object's last instruction starts at a multiple of this many bytes, which is a cache line." }
   - { name: getpc_needs_sign, holds: { gfx6-11 gfx125x: false, rdna4: true }, evidence: sufficient, source: "LLVM, GCNSubtarget::hasGetPCZeroExtension", doc: "`s_getpc_b64` leaves the top 16 bits clear, so code must copy the address's highest bit into them." }
-  - { name: most_work_items, number: 1024, evidence: documented, source: "LLVM, IsaInfo::getMaxFlatWorkGroupSize", doc: A workgroup has at most this many work-items. }
   - { name: sp3_chips, words: { gfx6: GFX6 SI, gfx7: GFX7 CI, gfx8: GFX8 VI, gfx9: GFX9 MI, gfx10: GFX10, gfx11: GFX11, gfx12: GFX12 }, evidence: sufficient, source: "Linux, the `asic` statements of cwsr_trap_handler_*.asm", doc: "SP3's `asic` names the target with a word that starts in one of these ways." }
   - { name: sp3_setreg_imm_fill, bits: { gfx6-8 gfx10+: none, gfx9: "22:16" }, evidence: needed, source: "Linux, cwsr_trap_handler.h", doc: "SP3 sets these bits of `s_setreg_imm32_b32`, which hardware ignores." }
 

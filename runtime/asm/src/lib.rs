@@ -1,7 +1,5 @@
 //! AMD GPU assembly text: the printer, and the LLVM-syntax and SP3 assemblers.
 
-#![warn(clippy::missing_errors_doc)]
-
 pub mod c_array;
 pub mod diff;
 pub mod dump;

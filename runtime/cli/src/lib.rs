@@ -30,7 +30,7 @@ use clap::Parser;
 
 use outcome::Outcome;
 
-/// Checks, assembles and reads AMD GPU trap handlers and kernels, with no GPU.
+/// Checks, assembles and reads AMD GPU kernels and wave save/restore (CWSR) trap handlers, with no GPU.
 #[derive(Parser)]
 #[command(name = "wavetrap", version)]
 #[command(after_help = "Examples:

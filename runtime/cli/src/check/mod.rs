@@ -23,7 +23,7 @@ use crate::{Outcome, output};
 use review::{Patch, Review};
 use subject::{Subject, SubjectArgs};
 
-/// Run trap handlers on emulated waves, and report their faults
+/// Run wave save/restore (CWSR) trap handlers on emulated waves, and report their faults
 #[derive(clap::Args)]
 #[command(
     after_help = "Exit status: 0 if nothing new is found, 1 for a finding, 2 for bad input or if
@@ -41,7 +41,7 @@ pub(crate) struct Args {
     /// Only sample some of: ordinary, allocations, modes, addresses, xnack, barriers, interruptions, traps
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     scenarios: Vec<Scenario>,
-    /// Only sample, with this many cases of the ordinary scenario; modes and barriers draw an eighth as many
+    /// Sample, and prove nothing: try N cases of the ordinary scenario, and N/8 each of modes and barriers
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     cases: Option<u64>,
     /// What all random choices follow from

@@ -28,7 +28,7 @@ Examples:
 pub(crate) struct Args {
     /// A header, source, ELF or raw bytes, or - for standard input
     old: PathBuf,
-    /// Likewise
+    /// What to compare it with, in any of the same forms
     new: PathBuf,
     #[command(flatten)]
     piece: PieceArgs,

@@ -80,7 +80,7 @@ pub(crate) struct Args {
     /// Print what has run, and how fast
     #[arg(long)]
     stats: bool,
-    /// Print that as JSON
+    /// Print the results, and any findings, as JSON
     #[arg(long)]
     json: bool,
 }

@@ -1,9 +1,7 @@
 //! The work-items of a dispatch, and how they fall into workgroups.
 
 use super::LaunchError;
-
-/// The most work-items of a workgroup.
-const GROUP_LIMIT: u64 = 1024;
+use crate::facts::uniform::MOST_WORK_ITEMS;
 
 /// The size of a dispatch and of its workgroups, both in work-items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,9 +32,9 @@ impl Grid {
             return Err(LaunchError::EmptyGrid);
         }
         match volume(block) {
-            asked if asked > GROUP_LIMIT => Err(LaunchError::GroupTooLarge {
+            asked if asked > MOST_WORK_ITEMS.into() => Err(LaunchError::GroupTooLarge {
                 asked,
-                most: GROUP_LIMIT,
+                most: MOST_WORK_ITEMS.into(),
             }),
             _ => Ok(Self { items, block }),
         }
