@@ -88,6 +88,22 @@ fn a_lost_jump_is_named_and_input_with_no_code_is_refused() {
 }
 
 #[test]
+fn a_jump_in_a_function_is_no_return_unless_a_call_has_set_its_register() {
+    let lint = |address: &str| {
+        let source = format!(
+            ".type k,@function; k: s_call_b64 s[4:5], f; s_endpgm; f: s_setpc_b64 {address}; \
+             s_mov_b32 m0, 0; s_ttracedata; s_endpgm"
+        );
+        wavetrap("lint - --target gfx900", source.replace(';', "\n"))
+    };
+    lint("s[4:5]").exits(0).prints("no findings");
+    lint("s[6:7]")
+        .exits(1)
+        .prints("not followed")
+        .prints("gds-after-m0");
+}
+
+#[test]
 fn one_place_with_one_mend_is_one_finding() {
     let source = "s_load_dword s4, s[0:1], 4\ns_load_dword s0, s[0:1], 0\ns_endpgm";
     wavetrap("lint - --target gfx900", source)

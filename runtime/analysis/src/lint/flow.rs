@@ -1,7 +1,7 @@
 //! Finds paths that leave the code, and those that the graph has lost.
 
 use rustc_hash::FxHashSet;
-use wavetrap_isa::{Flow, Opcode, Role};
+use wavetrap_isa::{Flow, Opcode, Register, Role};
 
 use super::Launch;
 use super::report::{Fault, Finding, Report, Unfollowed, UnfollowedKind};
@@ -28,12 +28,16 @@ pub(super) fn check(
     };
     let uncalled = outside_calls(graph, graph.entries().iter().copied().filter(is_kernel));
 
+    let calls = graph.ids().filter(|&it| graph[it].calls());
+    let links = calls.filter_map(|it| graph.last_of(it).instruction.operand(Role::Dst)?.register());
+    let links = FxHashSet::from_iter(links);
+
     for id in graph.ids().filter(|&it| graph[it].is_reached) {
         let (block, at) = (&graph[id], *graph.last_of(id));
         let is_lost = |to| match to {
             Edge::Block(_) => false,
             Edge::NoCode(to) => to.wrapping_sub(code.address) >= code.bytes.len() as u64,
-            Edge::Unknown => uncalled.contains(&id) || block.calls() || is_computed(graph, id),
+            Edge::Unknown => uncalled.contains(&id) || block.calls() || !returns(graph, id, &links),
         };
         let kind = match block.flow {
             Flow::IndirectCall => Some(UnfollowedKind::Call),
@@ -70,17 +74,21 @@ fn outside_calls(graph: &Graph, entries: impl Iterator<Item = BlockId>) -> FxHas
     seen
 }
 
-/// Whether a block works out the address that it jumps to, and does not just move a return address.
-fn is_computed(graph: &Graph, block: BlockId) -> bool {
+/// Whether a block jumps to a return address, and not to one that the code has worked out.
+/// `links` are the registers that the code's calls put those in.
+fn returns(graph: &Graph, block: BlockId, links: &FxHashSet<Register>) -> bool {
     let jump = graph.last_of(block).instruction;
     let source = jump.operand(Role::Src0).and_then(|it| it.register());
     let Some(address) = source.filter(|_| jump.opcode() == Opcode::SSetpcB64) else {
-        return true;
+        return false;
     };
     let mut earlier = graph.instructions_of(block).iter().map(|it| it.instruction);
     let writer = earlier.rfind(|it| it.direct_writes().any(|it| it.overlaps(address)));
     let moves = [Opcode::SMovB32, Opcode::SMovB64, Opcode::VReadlaneB32];
-    writer.is_some_and(|it| !moves.contains(&it.opcode()))
+    match writer {
+        Some(writer) => moves.contains(&writer.opcode()),
+        None => links.is_empty() || links.contains(&address),
+    }
 }
 
 /// Blocks from which all the code that no entry reaches is reached.
