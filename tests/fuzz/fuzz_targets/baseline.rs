@@ -9,7 +9,9 @@ use wavetrap::trap::{Baseline, Case, Check, Handler};
 libfuzzer_sys::fuzz_target!(|text: &str| {
     drop(Recipes::default().extend(text));
     if let Ok(baseline) = text.parse::<Baseline>() {
-        assert_eq!(baseline.to_string().parse(), Ok(baseline));
+        // An old version is written as the present one, so only the texts can be compared.
+        let written = baseline.to_string();
+        assert_eq!(written.parse::<Baseline>().unwrap().to_string(), written);
     }
     if let Ok(case) = text.parse::<Case>() {
         assert_eq!(case.to_string().parse().as_ref(), Ok(&case));

@@ -140,7 +140,7 @@ impl Product {
     }
 
     #[inline(always)]
-    fn read_factor(&self, context: &Context, op: &Op, side: usize, terms: &mut Terms) {
+    fn read_factor(&self, context: &Context, op: &Op, side: usize, copy: usize, terms: &mut Terms) {
         let (role, number) = ([Role::Src0, Role::Src1][side], self.factors[side]);
         let index_set = self.index_set.filter(|_| side == 0);
         let steps = self.depth >> u32::from(index_set.is_some());
@@ -177,7 +177,8 @@ impl Product {
                     None => self.step_of([group, groups], [item, items], words),
                 };
                 for line in (0..lines / ROW).map(|row| ROW * row) {
-                    let (lane, place) = (group * lines + line, step * lines + line);
+                    let lane = group * lines + line + copy * ROW;
+                    let place = step * lines + line;
                     let mut elements = number.read(&own, item, lane);
                     if negated[item % 2] {
                         elements.iter_mut().for_each(|it| *it = -*it);
@@ -337,11 +338,37 @@ impl Product {
         }
     }
 
+    /// How many copies of the factors must be multiplied. Where the first two rows of lanes have one
+    /// each, those are usually equal, and then the first serves for both.
     #[inline(always)]
-    fn multiply(&self, context: &mut Context, op: &Op, Tiles { factors, sums }: &mut Tiles) {
+    fn copies(&self, context: &Context, op: &Op) -> usize {
+        if self.family != Family::Wmma || !context.wave.facts.matrix_factors_repeat {
+            return 1;
+        }
+        let repeats = |role| {
+            let own = registers(context, op, role);
+            let mut own = own.iter().take(op.words(role));
+            own.all(|it| it.0[..ROW] == it.0[ROW..2 * ROW])
+        };
+        match repeats(Role::Src0) && repeats(Role::Src1) {
+            true => 1,
+            false => 2,
+        }
+    }
+
+    /// Works out the sums of every `copies`th row of lanes, from the factors in row `copy`.
+    #[inline(always)]
+    fn multiply(
+        &self,
+        context: &mut Context,
+        op: &Op,
+        [copy, copies]: [usize; 2],
+        tiles: &mut Tiles,
+    ) {
+        let Tiles { factors, sums } = tiles;
         let rules = self.rules(context, op);
         for (side, terms) in factors.iter_mut().enumerate() {
-            self.read_factor(context, op, side, terms);
+            self.read_factor(context, op, side, copy, terms);
             if rules.flushes_factors {
                 self.factors[side].flush(&mut terms.values);
             }
@@ -364,7 +391,8 @@ impl Product {
         }
         let place = self.sum_places(context, op);
         let registers = &mut context.wave.rows[op.row(Role::Dst)..];
-        for (index, row) in sums.as_chunks().0.iter().enumerate() {
+        let rows = sums.as_chunks().0.iter().enumerate();
+        for (index, row) in rows.skip(copy).step_by(copies) {
             self.sum.write(registers, place(index), row, rules.overflow);
         }
     }
@@ -374,7 +402,12 @@ impl Product {
         let mut tiles = context.common.tiles.take().unwrap_or_default();
         context.simd.run(
             #[inline(always)]
-            |_| self.multiply(context, op, &mut tiles),
+            |_| {
+                let copies = self.copies(context, op);
+                for copy in 0..copies {
+                    self.multiply(context, op, [copy, copies], &mut tiles);
+                }
+            },
         );
         context.common.tiles = Some(tiles);
         Ok(())
