@@ -22,7 +22,7 @@ SCRATCH_POINTERS = 2
 
 
 class Fault(Exception):
-    """`wavetrap run` has failed."""
+    """`wavetrap` has failed, or has found something."""
 
 
 class Tensor:
@@ -44,8 +44,9 @@ class Tensor:
 class Emulator:
     """One processor. It is also Triton's driver, as far as compiling needs one."""
 
-    def __init__(self, processor, flags=()):
-        """`flags` go to every `wavetrap run`, as `["--sanitize"]` does."""
+    def __init__(self, processor, flags=(), lints=False):
+        """`flags` go to every `wavetrap run`, as `["--sanitize"]` does. With `lints`, `wavetrap lint` comes first."""
+        self.lints = lints
         self.processor = processor
         self.flags = flags
 
@@ -98,14 +99,21 @@ class Emulator:
             words, outputs = self.prepare(folder, kernel, grid, arguments, **options)
             # A run that is preempted cannot be sanitized as well.
             flags = flags if "--preempt-every" in flags else [*self.flags, *flags]
-            command = [os.environ.get("WAVETRAP", "wavetrap"), "run", *words, *flags]
-            run = subprocess.run(command, capture_output=True, text=True)
-            if run.returncode != 0:
-                raise Fault(f"exit status {run.returncode}: {run.stdout}{run.stderr}".strip())
+            if self.lints:
+                wavetrap("lint", words[0])
+            printed = wavetrap("run", *words, *flags)
 
             for array, path in outputs:
                 in_memory_order(array)[:] = np.load(path).view(array.dtype)
-            return run.stdout
+            return printed
+
+
+def wavetrap(*words):
+    """What a command prints, if it passes."""
+    run = subprocess.run([os.environ.get("WAVETRAP", "wavetrap"), *words], capture_output=True, text=True)
+    if run.returncode != 0:
+        raise Fault(f"exit status {run.returncode}: {run.stdout}{run.stderr}".strip())
+    return run.stdout
 
 
 def in_memory_order(array):

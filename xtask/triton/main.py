@@ -28,7 +28,7 @@ def run(case, seed, flags):
     numbers = np.random.default_rng([seed, zlib.crc32(str(case).encode())])
     try:
         with np.errstate(all="ignore"):
-            case.function(Emulator(case.processor, flags), numbers, **case.variant)
+            case.function(Emulator(case.processor, flags, lints=bool(flags)), numbers, **case.variant)
     except (Fault, Mismatch) as error:
         if flags and any(str(case).startswith(name) and word in str(error) for name, word in KNOWN):
             return None
