@@ -15,7 +15,7 @@ from checks import CASES, Mismatch
 from emulator import Emulator, Fault
 
 
-# The faults of Triton's own that the sanitizer finds, by the case and a word of the report. docs/sanitizer.md explains them.
+# The faults of Triton's own that `lint` and the sanitizer find, by the case and a word of the report. docs/sanitizer.md explains them.
 KNOWN = [
     ("attention gfx950 kind=f16 tile=(256,32,64)", "did not wait for it before the barrier"),
     ("attention gfx950 kind=e4m3", "use-after-xdl"),

@@ -52,7 +52,8 @@ pub(super) fn emit(set: &InstructionSet, methods: &[Method], sets: &mut Sets) ->
     });
     quote! {
         // The methods are public, and the reference lists them in place of the page of `Asm`.
-        #[doc(hidden)]
+        // A comparison of APIs must still see them.
+        #[cfg_attr(not(compare_api), doc(hidden))]
         #[allow(clippy::too_many_arguments)]
         impl<T> Asm<T> { #(#methods)* }
 

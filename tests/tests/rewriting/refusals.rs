@@ -186,3 +186,18 @@ fn damaged_objects_are_refused_or_rewritten_soundly() {
         "{refused} and {rewritten}"
     );
 }
+
+#[test]
+fn a_kernel_that_only_the_dynamic_symbols_name_must_be_whole() {
+    let mut file = linked(Target::Gfx900, &kernel("s_endpgm"), "");
+    let descriptor = CodeObject::parse(&file).unwrap().kernels().unwrap()[0].descriptor_address;
+    // The dynamic tables come first in the file. Their descriptor gets another name, and an address in no section.
+    let symbol = [descriptor.to_le_bytes(), 64u64.to_le_bytes()].concat();
+    let find = |file: &[u8], bytes: &[u8]| file.windows(bytes.len()).position(|it| it == bytes);
+    let (value, name) = (find(&file, &symbol), find(&file, b"k.kd\0"));
+    file[value.unwrap() + 4] = 1;
+    file[name.unwrap()] = b'q';
+
+    let error = Program::new(&CodeObject::parse(&file).unwrap()).err();
+    assert!(error.unwrap().to_string().contains("`q.kd` is cut short"));
+}

@@ -92,8 +92,9 @@ impl Program {
         }
         let object = source.to_object()?;
         // Linking checks that the sections are sound, which all else relies on.
-        object.link()?;
-        let kernels = source.kernels()?;
+        let linked = object.link()?;
+        // What is written has the kernels of both symbol tables, even where those disagree.
+        let kernels = CodeObject::parse(&linked)?.kernels()?;
         let [range] = &source.code()?[..] else {
             return Err(Error::NotOneSection);
         };

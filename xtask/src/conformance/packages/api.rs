@@ -51,7 +51,7 @@ fn document(
     prefix: &str,
 ) -> Result<Vec<PathBuf>> {
     let flags = "-Z unstable-options --output-format json --cap-lints allow \
-                 --document-private-items --document-hidden-items";
+                 --document-private-items --document-hidden-items --cfg compare_api";
     let mut doc = cargo(workspace, "doc")?;
     doc.env("RUSTDOCFLAGS", flags)
         .args(["--no-deps", "--lib", "--all-features"]);
