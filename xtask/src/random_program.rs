@@ -282,8 +282,9 @@ impl Writer {
             0 if ty != "f16" => {
                 format!("__builtin_fma{suffix}({a}, {b}, {})", self.value(ty, depth))
             }
+            // A constant that is rounded while compiling could become the `0.0` that `leaf` avoids.
             1 | 2 => format!(
-                "__builtin_{}{suffix}({a})",
+                "__builtin_{}{suffix}((volatile {ty}){{{a}}})",
                 self.pick(&["fabs", "floor", "ceil", "trunc", "rint", "sqrt"])
             ),
             3 => format!("-{a}"),

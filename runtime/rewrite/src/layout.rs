@@ -59,9 +59,14 @@ impl<'a> Layout<'a> {
         self.resolve(self.program.destination(address))
     }
 
+    /// Where a symbol of the code's section now is that was at `address`.
+    pub(crate) fn moved_in_code(&self, address: u64) -> u64 {
+        self.resolve(self.program.in_code(address))
+    }
+
     /// Where something now ends that ended at `address`.
     pub(crate) fn moved_end(&self, address: u64) -> u64 {
-        match self.program.destination(address) {
+        match self.program.in_code(address) {
             Destination::Code(label, 0) => {
                 let end = self.before_padding.get(&label).unwrap_or(&label);
                 self.resolve((*end).into())

@@ -208,7 +208,7 @@ impl Builder<'_> {
     fn kind_of(&self, placed: &Placed) -> Kind {
         let instruction = placed.instruction;
         if let Some(target) = instruction.branch_target(placed.address) {
-            return Kind::Branch(instruction, self.program.destination(target));
+            return Kind::Branch(instruction, self.program.in_code(target));
         }
         match self.addends.get(&placed.address) {
             Some(&(addend, pc, destination)) => Kind::Relative {

@@ -139,7 +139,7 @@ fn move_symbols(object: &mut Object, layout: &Layout) {
             && *index == text.index
         {
             let old = text.addresses.start.wrapping_add(*offset);
-            let new = layout.moved(old);
+            let new = layout.moved_in_code(old);
             *offset = new.wrapping_sub(layout.start());
             if symbol.size > 0 && text.addresses.contains(&old) {
                 let end = old.saturating_add(symbol.size).min(text.addresses.end);

@@ -96,7 +96,7 @@ impl Patch {
                 Part::Branch(opcode, address) => {
                     let branch = encode(isa, opcode, &[0.into()])?;
                     distance_operand(&branch).ok_or(Obstacle::BadTarget(address))?;
-                    kinds.push(Kind::Branch(branch, program.destination(address)));
+                    kinds.push(Kind::Branch(branch, program.in_code(address)));
                 }
                 Part::Address(pair, address) => {
                     let destination = program.destination(address);

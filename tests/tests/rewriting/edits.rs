@@ -39,6 +39,21 @@ fn counts_agree_with_the_trace_on_every_target() {
 }
 
 #[test]
+fn data_that_starts_where_the_code_ends_stays_data() {
+    let source = format!("{TABLES}\n.text\n.p2align 12");
+    let file = crate::unlinked(Target::Gfx900, &source, "");
+    let mut object = CodeObject::parse(&file).unwrap().to_object().unwrap();
+    for section in &mut object.sections {
+        section.address = match section.name.as_str() {
+            ".text" => Some(0x10000),
+            ".data" => Some(0x11000),
+            _ => None,
+        };
+    }
+    assert_counts(&object.link().unwrap());
+}
+
+#[test]
 fn counts_need_no_free_sgpr() {
     let each = |format: fn(u32) -> String| String::from_iter((0..102).map(format));
     let set = each(|it| format!("s_mov_b32 s{it}, {it};"));

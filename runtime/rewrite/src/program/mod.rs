@@ -192,7 +192,18 @@ impl Program {
         (self.piece_at(address)).is_some_and(|it| self.pieces[it].instruction.is_some())
     }
 
+    /// What a pointer to `address` means. The end of the code may also be the start of some data.
     pub(crate) fn destination(&self, address: u64) -> Destination {
+        let starts_there =
+            |it: &write::Section| it.address == Some(address) && !it.bytes.is_empty();
+        match address == self.text.addresses.end && self.object.sections.iter().any(starts_there) {
+            true => Destination::Data(address),
+            false => self.in_code(address),
+        }
+    }
+
+    /// What `address` means to a branch, or to a symbol of the code's own section.
+    pub(crate) fn in_code(&self, address: u64) -> Destination {
         match self.piece_at(address) {
             Some(index) => Destination::Code(Label(index), address - self.pieces[index].start),
             None if address == self.text.addresses.end => Label(self.pieces.len()).into(),
