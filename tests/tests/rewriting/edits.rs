@@ -3,6 +3,7 @@
 use wavetrap::asm::print;
 use wavetrap::isa::{Opcode, Register, RegisterFile, Role, Target, decode};
 use wavetrap::object::CodeObject;
+use wavetrap::object::write::SectionFlags;
 use wavetrap::rewrite::{Mending, Notice, Patch, Rewriter, with_operand};
 use wavetrap_tests::{assemble, global_words, visits};
 
@@ -49,6 +50,16 @@ fn data_that_starts_where_the_code_ends_stays_data() {
             ".data" => Some(0x11000),
             _ => None,
         };
+    }
+    assert_counts(&object.link().unwrap());
+}
+
+#[test]
+fn sections_that_have_been_placed_are_never_excluded() {
+    let file = linked(Target::Gfx900, TABLES, "");
+    let mut object = CodeObject::parse(&file).unwrap().to_object().unwrap();
+    for section in object.sections.iter_mut().filter(|it| it.address.is_some()) {
+        section.flags = section.flags | SectionFlags::EXCLUDE;
     }
     assert_counts(&object.link().unwrap());
 }

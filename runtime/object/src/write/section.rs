@@ -102,7 +102,7 @@ impl SectionFlags {
     pub const GROUP: Self = Self(elf::SHF_GROUP.0);
     /// The linker keeps it although nothing refers to it.
     pub const RETAIN: Self = Self(elf::SHF_GNU_RETAIN.0);
-    /// The linker leaves it out.
+    /// The linker leaves it out, unless it has an address already.
     pub const EXCLUDE: Self = Self(elf::SHF_EXCLUDE.0);
 
     /// Whether all of `flags` are set.

@@ -122,7 +122,8 @@ impl Layout {
         let (mut layout, mut joined) = (Self::default(), HashMap::new());
         let mut total = 0u64;
         for section in sections {
-            if section.flags.contains(SectionFlags::EXCLUDE) {
+            // A section that an earlier link has placed may be in use, whatever its flags say.
+            if section.flags.contains(SectionFlags::EXCLUDE) && section.address.is_none() {
                 layout.places.push(None);
                 continue;
             }
