@@ -59,7 +59,7 @@ fn sections_that_have_been_placed_are_never_excluded() {
     let file = linked(Target::Gfx900, TABLES, "");
     let mut object = CodeObject::parse(&file).unwrap().to_object().unwrap();
     for section in object.sections.iter_mut().filter(|it| it.address.is_some()) {
-        section.flags = section.flags | SectionFlags::EXCLUDE;
+        section.flags |= SectionFlags::EXCLUDE;
     }
     assert_counts(&object.link().unwrap());
 }
