@@ -943,13 +943,13 @@ hazards:
     example: s_setprio 1; s_getreg_b32 s0, hwreg(HW_REG_STATE_PRIV)
   - name: system-store-after-access
     on: gfx1200 gfx1201
-    first: vmem | smem !cache_control
+    first: vmem !encoding:scratch | smem !cache_control
     then: vmem trait:store scope=3
     until_done: true
     but_for: ds
     mend: s_wait_idle
     caution: true
-    source: "LLVM, SIGfx12CacheControl::insertWaitsBeforeSystemScopeStore"
+    source: "LLVM, SIGfx12CacheControl::insertWaitsBeforeSystemScopeStore. No other wave sees scratch memory, and LLVM's output does not always wait for it"
     doc: A store of system scope must wait until the wave's earlier memory accesses are done.
     example: global_store_b32 v[0:1], v2, off; global_store_b32 v[0:1], v2, off scope:SCOPE_SYS
   - name: expert-memory-after-valu
