@@ -7,6 +7,7 @@ mod containers;
 mod diff;
 mod explain;
 mod header;
+mod lds_writes;
 mod limits;
 mod lint;
 mod manual;

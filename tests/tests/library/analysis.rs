@@ -174,6 +174,10 @@ fn writes_to_lds_may_stay_in_flight_only_on_purpose() {
         ["lds-store"]
     );
     assert_eq!(
+        names(&format!("{twice}; s_barrier; ds_read_b32 v1, v0; s_endpgm")),
+        ["lds-store"]
+    );
+    assert_eq!(
         names(&format!(
             "{twice}; s_waitcnt 0; s_barrier; ds_read_b32 v1, v0; s_endpgm"
         )),

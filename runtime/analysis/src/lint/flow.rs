@@ -62,7 +62,10 @@ pub(super) fn check(
 }
 
 /// The blocks that are reached from `entries` with no call, where a jump cannot be a return.
-fn outside_calls(graph: &Graph, entries: impl Iterator<Item = BlockId>) -> FxHashSet<BlockId> {
+pub(super) fn outside_calls(
+    graph: &Graph,
+    entries: impl Iterator<Item = BlockId>,
+) -> FxHashSet<BlockId> {
     let (mut seen, mut found) = (FxHashSet::default(), Vec::from_iter(entries));
     while let Some(id) = found.pop() {
         let block = &graph[id];

@@ -6,11 +6,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
 use wavetrap_isa::registers::Counter;
-use wavetrap_isa::{AddressSpace, Instruction, InstructionClass, Modifier, Opcode, Role, VgprMsb};
+use wavetrap_isa::{
+    AddressSpace, Flow, Instruction, InstructionClass, Modifier, Opcode, Role, VgprMsb,
+};
 
-use super::Launch;
-use crate::graph::{BlockId, Edge, Graph, Placed};
+use super::{Launch, flow};
+use crate::graph::{Block, BlockId, Edge, Graph, Placed};
 use crate::values::Values;
 
 /// Buffers that take turns are told apart if this is a multiple of their number.
@@ -32,6 +35,9 @@ struct Write {
     /// The address of the first barrier that it was in flight at.
     crossed: Option<u64>,
     is_waited_for: bool,
+    is_in_subroutine: bool,
+    /// What a read of its bytes means for that barrier.
+    verdict: Verdict,
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,6 +56,15 @@ impl State {
     fn update_writes(&mut self, update: impl Fn(Write) -> Option<Write>) {
         self.writes = self.writes.iter().copied().filter_map(update).collect();
     }
+
+    fn doubt_writes(&mut self, is_doubted: impl Fn(&Write) -> bool) {
+        self.update_writes(|mut write| {
+            if is_doubted(&write) {
+                write.verdict = Verdict::Open;
+            }
+            Some(write)
+        });
+    }
 }
 
 /// A block, and a place in [`Graph::instructions`] within it or at its end.
@@ -58,82 +73,124 @@ type Point = (BlockId, usize);
 /// Where waves may be once they have passed some number of barriers.
 type Phase = BTreeMap<Point, State>;
 
+/// Whether the writes to LDS that are in flight at a barrier need a wait before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Unneeded,
+    /// Their bytes are only read on paths that may not exist.
+    Open,
+    Needed,
+}
+
+/// The verdicts for the barriers that a kernel reaches, by their addresses.
+pub(super) type Verdicts = BTreeMap<u64, Verdict>;
+
 struct Search<'a> {
     graph: &'a Graph,
     counter: Counter,
+    /// The blocks that are reached with no call.
+    body: FxHashSet<BlockId>,
+    /// Where returns and other jumps to unknown addresses are taken to lead.
+    landings: Vec<BlockId>,
     steps_left: usize,
-    needed: BTreeSet<u64>,
+    verdicts: Verdicts,
 }
 
-/// The addresses of the barriers before which a kernel may need a wait on `counter`, which counts its
-/// accesses to LDS. There is no answer for code that cannot be followed.
-pub(super) fn barriers_that_need_a_wait(
+/// `hidden` are the blocks that only a lost jump can reach, and `counter` counts the kernel's accesses
+/// to LDS. Code that cannot be followed gets no verdicts.
+pub(super) fn verdicts(
     graph: &Graph,
     launch: &Launch,
+    hidden: &[BlockId],
     counter: Counter,
-) -> Option<BTreeSet<u64>> {
+) -> Option<Verdicts> {
     let start = graph.locate(launch.entry)?;
-    let blocks = graph.reachable_from(start.0).into_iter();
-    let size: usize = blocks.map(|it| graph[it].instructions.len()).sum();
+    let blocks = graph.reachable_from(start.0);
+    if (blocks.iter()).any(|&it| graph[it].flow == Flow::IndirectCall) {
+        return None;
+    }
+    let size: usize = blocks.iter().map(|&it| graph[it].instructions.len()).sum();
+    let calls = blocks.iter().map(|&it| &graph[it]).filter(|it| it.calls());
+    let after_calls = calls.filter_map(|it| it.next?.block());
     let mut search = Search {
         graph,
         counter,
+        body: flow::outside_calls(graph, [start.0].into_iter()),
+        landings: after_calls.chain(hidden.iter().copied()).collect(),
         steps_left: MOST_PASSES * size,
-        needed: BTreeSet::new(),
+        verdicts: Verdicts::new(),
     };
     let state = State {
         values: Values::at_launch(launch.work_item_id),
         writes: BTreeSet::new(),
     };
-
-    let mut phases: Vec<Phase> = Vec::new();
-    let mut turns = BTreeMap::<Point, Vec<State>>::new();
-    let mut phase = Phase::from([(start, state)]);
-    while !phases
-        .iter()
-        .rev()
-        .take(TURNS * TURNS)
-        .any(|it| *it == phase)
-    {
-        let mut next = Phase::new();
-        for (&point, state) in &phase {
-            search.follow(point, state, &mut next)?;
-        }
-        for (&point, state) in &mut next {
-            // What differs from the same turn of the round before is a counter.
-            let earlier = turns.entry(point).or_default();
-            if let Some(same_turn) = earlier.iter().nth_back(TURNS - 1) {
-                let later = std::mem::replace(state, same_turn.clone());
-                state.merge(&later, Values::widen);
-            }
-            earlier.push(state.clone());
-        }
-        phases.push(std::mem::replace(&mut phase, next));
-    }
-    Some(search.needed)
+    search.follow_phases(Phase::from([(start, state)]))?;
+    Some(search.verdicts)
 }
 
 impl Search<'_> {
+    /// Goes from barrier to barrier, until the waves are where they have been before.
+    fn follow_phases(&mut self, mut phase: Phase) -> Option<()> {
+        let mut phases: Vec<Phase> = Vec::new();
+        let mut turns = BTreeMap::<Point, Vec<State>>::new();
+        while !(phases.iter().rev().take(TURNS * TURNS)).any(|it| *it == phase) {
+            let mut next = Phase::new();
+            for (&point, state) in &phase {
+                self.follow(point, state, &mut next)?;
+            }
+            for (&point, state) in &mut next {
+                // What differs from the same turn of the round before is a counter.
+                let earlier = turns.entry(point).or_default();
+                if let Some(same_turn) = earlier.iter().nth_back(TURNS - 1) {
+                    let later = std::mem::replace(state, same_turn.clone());
+                    state.merge(&later, Values::widen);
+                }
+                earlier.push(state.clone());
+            }
+            phases.push(std::mem::replace(&mut phase, next));
+        }
+        Some(())
+    }
+
+    fn note(&mut self, barrier: u64, verdict: Verdict) {
+        let known = self.verdicts.entry(barrier).or_insert(verdict);
+        *known = verdict.max(*known);
+    }
+
+    fn successors(&self, block: &Block) -> Vec<BlockId> {
+        match block.target {
+            Some(Edge::Unknown) => self.landings.clone(),
+            Some(Edge::Block(callee)) if block.calls() => vec![callee],
+            _ => block.successors().collect(),
+        }
+    }
+
     /// Follows every path from `start` to its next barrier, and adds what it brings there to `next`.
     fn follow(&mut self, start: Point, state: &State, next: &mut Phase) -> Option<()> {
         let mut states = BTreeMap::from([(start, (state.clone(), 0))]);
         let mut changed = BTreeSet::from([start]);
         'blocks: while let Some(point @ (id, first)) = changed.pop_first() {
-            let block = &self.graph[id];
+            let (block, is_subroutine) = (&self.graph[id], !self.body.contains(&id));
             let mut state = states[&point].0.clone();
             for index in first..block.instructions.end {
                 let placed = &self.graph.instructions()[index];
-                self.execute(placed, &mut state)?;
+                self.execute(placed, is_subroutine, &mut state)?;
                 if arrives(&placed.instruction) {
                     let known = next.entry((id, index + 1)).or_insert_with(|| state.clone());
                     known.merge(&state, Values::join);
                     continue 'blocks;
                 }
             }
-            if block.calls() || block.target == Some(Edge::Unknown) {
-                return None;
+            if block.target == Some(Edge::Unknown) && !is_subroutine {
+                state.doubt_writes(|_| true);
             }
-            for successor in block.successors() {
+            // A subroutine keeps its state from call to call in flags, which rule out most of its paths.
+            if is_decision(&self.graph.last_of(id).instruction) {
+                state.doubt_writes(|it| it.is_in_subroutine);
+            }
+            let successors = self.successors(block);
+            self.steps_left = self.steps_left.checked_sub(successors.len())?;
+            for successor in successors {
                 let point = (successor, self.graph[successor].instructions.start);
                 let (known, joins) = states.entry(point).or_insert_with(|| (state.clone(), 0));
                 let merge = match *joins < JOINS_BEFORE_WIDENING {
@@ -149,7 +206,12 @@ impl Search<'_> {
         Some(())
     }
 
-    fn execute(&mut self, placed: &Placed, state: &mut State) -> Option<()> {
+    fn execute(
+        &mut self,
+        placed: &Placed,
+        is_in_subroutine: bool,
+        state: &mut State,
+    ) -> Option<()> {
         let instruction = &placed.instruction;
         // These change which registers the vector instructions after them write.
         let modes = [Opcode::SSetGprIdxOn, Opcode::SSetvskip];
@@ -163,22 +225,26 @@ impl Search<'_> {
             let read = bytes_of(instruction, &state.values);
             let writes = state.writes.iter();
             let met = writes.filter(|it| it.start < read.end && read.start < it.end);
-            self.needed.extend(met.filter_map(|it| it.crossed));
+            for (barrier, verdict) in met.filter_map(|it| Some((it.crossed?, it.verdict))) {
+                self.note(barrier, verdict);
+            }
         }
-        if instruction.is(InstructionClass::Ds) && instruction.stores_to(AddressSpace::Lds) {
+        // The rule is not about atomics that return a value.
+        let is_write =
+            instruction.stores_to(AddressSpace::Lds) && instruction.operand(Role::Dst).is_none();
+        if is_write && instruction.is(InstructionClass::Ds) {
             let bytes = bytes_of(instruction, &state.values);
             state.writes.insert(Write {
                 start: bytes.start,
                 end: bytes.end,
                 crossed: None,
                 is_waited_for: false,
+                is_in_subroutine,
+                verdict: Verdict::Needed,
             });
         }
 
-        // As in the rule itself, a wait for any count is taken to cover what will be read next.
-        let limit = self.counter.limit(instruction.isa().target())?;
-        let mut waits = instruction.waits();
-        if waits.any(|(counter, count)| counter == self.counter && count < limit) {
+        if waits_on(instruction, self.counter) {
             state.update_writes(|write| {
                 write.crossed.is_some().then_some(Write {
                     is_waited_for: true,
@@ -187,6 +253,7 @@ impl Search<'_> {
             });
         }
         if arrives(instruction) {
+            self.note(placed.address, Verdict::Unneeded);
             state.update_writes(|write| {
                 let crossed = write.crossed.or(Some(placed.address));
                 (!write.is_waited_for).then_some(Write { crossed, ..write })
@@ -197,34 +264,19 @@ impl Search<'_> {
     }
 }
 
-/// Whether LDS can be read between a barrier and the next. If not, no write needs to be done by this one.
-pub(super) fn is_read_after(graph: &Graph, barrier: &Placed) -> bool {
-    let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
-    found.extend(
-        graph
-            .locate(barrier.address)
-            .map(|(block, index)| (block, index + 1)),
-    );
-    while let Some((id, first)) = found.pop() {
-        let block = &graph[id];
-        let rest = graph.instructions()[first..block.instructions.end].iter();
-        let next = rest
-            .map(|it| it.instruction)
-            .find(|it| arrives(it) || it.loads_from(AddressSpace::Lds));
-        match next {
-            Some(instruction) if arrives(&instruction) => {}
-            None if block.target != Some(Edge::Unknown) => {
-                let successors = block.successors().filter(|&it| seen.insert(it));
-                found.extend(successors.map(|it| (it, graph[it].instructions.start)));
-            }
-            _ => return true,
-        }
-    }
-    false
+/// Whether it is a conditional branch that does more than skip code which no lane would run.
+fn is_decision(instruction: &Instruction) -> bool {
+    instruction.flow() == Flow::Conditional && instruction.opcode() != Opcode::SCbranchExecz
+}
+
+/// As in the rule itself, a wait for any count is taken to cover what will be read next.
+pub(super) fn waits_on(instruction: &Instruction, counter: Counter) -> bool {
+    let limit = counter.limit(instruction.isa().target());
+    (instruction.waits()).any(|(it, count)| it == counter && Some(count) < limit)
 }
 
 /// Whether a wave arrives at a barrier with it.
-fn arrives(instruction: &Instruction) -> bool {
+pub(super) fn arrives(instruction: &Instruction) -> bool {
     instruction.is(InstructionClass::Barrier) && instruction.opcode() != Opcode::SBarrierWait
 }
 

@@ -14,6 +14,7 @@
 //! assert_eq!(mends[0].mnemonic().name(), "s_waitcnt");
 //! ```
 
+mod barriers;
 mod flow;
 mod lds;
 mod registers;
@@ -30,8 +31,9 @@ use wavetrap_object::{CodeObject, CodeRange, Kernel, Setting, SymbolKind, Target
 
 pub use report::{Fault, Finding, Report, Unfollowed, UnfollowedKind};
 
+use self::barriers::Barriers;
 use crate::counters::returns;
-use crate::graph::{Code, Graph};
+use crate::graph::{BlockId, Code, Graph};
 use crate::mend::Mends;
 use crate::paths::{Entry, Paths};
 use crate::profiles::{Profiled, Profiles};
@@ -125,7 +127,7 @@ impl Linter {
         let graph = Graph::new(code);
         let profiled = self.profile(&graph, id, true);
         let (mut paths, mut mends) = (Paths::new(&profiled), Mends::default());
-        for entry in entries(&graph, |it| kernels.contains(&it), false) {
+        for entry in entries(&graph, |it| kernels.contains(&it), &[]) {
             if !paths.has_calls() {
                 paths = Paths::new(&profiled);
             }
@@ -168,7 +170,12 @@ impl Linter {
             place.ok().map(|it| &kernels[it])
         };
         let is_kernel = |address| launch_at(address).is_some();
-        let entries = entries(&graph, is_kernel, !has_functions || has_hidden_code);
+        let hidden = match !has_functions || has_hidden_code {
+            true => flow::unreached_starts(&graph),
+            false => Vec::new(),
+        };
+        let mut barriers = Barriers::new(&graph, &hidden);
+        let entries = entries(&graph, is_kernel, &hidden);
         let (mut paths, mut broken) = (Paths::new(&profiled), BTreeSet::new());
         for entry in entries {
             // Kernels that share no function need not keep each other's states.
@@ -177,13 +184,16 @@ impl Linter {
             }
 
             paths.enter(entry);
-            let launch = launch_at(entry.address);
-            violations::check(&mut paths, launch, &mut broken, &mut report);
+            // Code that no known path reaches belongs to the function that starts before it.
+            let earlier = code.entries.partition_point(|&it| it <= entry.address);
+            barriers.launch = code.entries[..earlier].last().and_then(|&it| launch_at(it));
+            violations::check(&mut paths, &mut barriers, &mut broken, &mut report);
         }
         if self.lists_unneeded {
             report.unneeded = unneeded::find(&mut paths, &broken);
         }
         report.findings.sort_by_key(|it| it.at.address);
+        report.unfollowed.sort_by_key(|it| it.address);
         report
     }
 }
@@ -192,7 +202,7 @@ impl Linter {
 fn entries(
     graph: &Graph,
     is_kernel: impl Fn(u64) -> bool,
-    takes_unreached: bool,
+    unreached: &[BlockId],
 ) -> Vec<Entry<'static>> {
     let named = graph.entries().iter().map(|&block| {
         let address = graph.addresses_of(block).start;
@@ -202,8 +212,7 @@ fn entries(
         };
         Entry { address, given }
     });
-    let unreached = takes_unreached.then(|| flow::unreached_starts(graph));
-    let unreached = unreached.into_iter().flatten().map(|block| Entry {
+    let unreached = unreached.iter().map(|&block| Entry {
         address: graph.addresses_of(block).start,
         given: &[],
     });

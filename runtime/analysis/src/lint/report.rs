@@ -47,7 +47,6 @@ pub enum Fault {
     Violation {
         /// The rule that it breaks. The places are addresses.
         violation: Violation,
-
         /// The addresses of the instructions from the producer to the consumer, in the order that they run.
         path: Vec<Range<u64>>,
         /// What to put before it. There is nothing if no instruction helps.
@@ -83,7 +82,7 @@ pub struct Unfollowed {
 
 impl Unfollowed {
     pub(super) fn may_hide_code(&self) -> bool {
-        self.kind != UnfollowedKind::NoInstruction
+        matches!(self.kind, UnfollowedKind::Jump | UnfollowedKind::Call)
     }
 }
 
@@ -96,4 +95,7 @@ pub enum UnfollowedKind {
     Call,
     /// An entry that holds no instruction, so that nothing of it was checked.
     NoInstruction,
+    /// A barrier at which a write to LDS may be in flight. Whether its bytes are then read depends on
+    /// a jump to an unknown address, or on the branches after a write in a subroutine.
+    LdsWrite,
 }

@@ -1,13 +1,12 @@
 //! Finds the waits and wait states that are missing on any path.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use wavetrap_hazards::{Violation, ViolationKind};
-use wavetrap_isa::{AddressSpace, InstructionClass};
 
-use super::report::{Fault, Finding, Report};
-use super::{Launch, lds};
+use super::barriers::Barriers;
+use super::lds::Verdict;
+use super::report::{Fault, Finding, Report, Unfollowed, UnfollowedKind};
 use crate::graph::Placed;
 use crate::paths::{Node, Paths};
 
@@ -17,7 +16,7 @@ pub(super) type Broken = (u64, &'static str);
 /// Follows the paths from the entries so far, and reports what is not `broken` already.
 pub(super) fn check(
     paths: &mut Paths,
-    launch: Option<&Launch>,
+    barriers: &mut Barriers,
     broken: &mut BTreeSet<Broken>,
     report: &mut Report,
 ) {
@@ -32,25 +31,19 @@ pub(super) fn check(
             }
         }
     });
-    let graph = paths.code.graph;
-    let needed = OnceCell::new();
-    let is_harmless = |at: &Placed, violation: &Violation| {
-        let producer = violation.producer.and_then(|it| graph.at(it as u64));
-        let write = producer.filter(|it| it.instruction.stores_to(AddressSpace::Lds));
-        let (ViolationKind::Unwaited(counter), Some(write)) = (violation.kind, write) else {
-            return false;
-        };
-        if !at.instruction.is(InstructionClass::Barrier) {
+    found.retain(|&key, (_, at, violation)| {
+        if !broken.insert(key) {
             return false;
         }
-        let search = || lds::barriers_that_need_a_wait(graph, launch?, counter);
-        let has_address = write.instruction.is(InstructionClass::Ds);
-        match has_address.then(|| needed.get_or_init(search)) {
-            Some(Some(needed)) => !needed.contains(&at.address),
-            _ => !lds::is_read_after(graph, at),
+        let verdict = barriers.verdict(at, violation);
+        if verdict == Verdict::Open {
+            report.unfollowed.push(Unfollowed {
+                address: at.address,
+                kind: UnfollowedKind::LdsWrite,
+            });
         }
-    };
-    found.retain(|&key, (_, at, violation)| broken.insert(key) && !is_harmless(at, violation));
+        verdict == Verdict::Needed
+    });
     if found.is_empty() {
         return;
     }
@@ -66,7 +59,6 @@ pub(super) fn check(
         let mends = tracker.mends(&code.engine, &profile, violation.consumer, is_same);
         let fault = Fault::Violation {
             violation,
-
             path: path.unwrap_or_default(),
             mends: mends.unwrap_or_default(),
         };

@@ -86,6 +86,9 @@ fn unfollowed(lost: lint::Unfollowed, places: &Places) -> Unfollowed {
             UnfollowedKind::NoInstruction => {
                 "this entry holds no instruction, so it was not checked"
             }
+            UnfollowedKind::LdsWrite => {
+                "a write to LDS may be in flight here; `run --sanitize` tells whether a read races with it"
+            }
         },
         place: places.at(lost.address),
         is_unchecked: lost.kind == UnfollowedKind::NoInstruction,
