@@ -32,6 +32,19 @@ impl Stride {
         (0..self.count.into()).map(move |index| stride.address_at(index))
     }
 
+    /// The addresses of its first access and of its last.
+    pub(crate) fn ends(&self) -> [u64; 2] {
+        [self.address, self.address_at(usize::from(self.count) - 1)]
+    }
+
+    /// How many different addresses it has.
+    pub(crate) fn distinct(&self) -> usize {
+        match self.step {
+            0 => 1,
+            _ => self.count.into(),
+        }
+    }
+
     /// The bits of its word that the access at `address` has.
     pub(crate) fn bits_at(&self, address: u64) -> u32 {
         low_bytes(self.size.into()) << (8 * (address % 4))

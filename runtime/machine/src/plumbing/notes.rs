@@ -40,11 +40,15 @@ impl Context<'_> {
         let region = (stride.space == Space::Memory && stride.step == 4)
             .then(|| self.memory.region(stride.address))
             .flatten();
+        let in_lds = (self.common.lds.get(stride.address as usize / 4..))
+            .filter(|_| stride.space == Space::Lds && stride.step == 4)
+            .and_then(|it| it.get(..stride.count.into()));
         match region.filter(|it| it.holds(stride.address, extent)) {
             Some(region) => {
                 let run = &region.words_from(stride.address)[..stride.count.into()];
                 words.extend(run.iter().map(|it| it.load(Relaxed)));
             }
+            None if let Some(run) = in_lds => words.extend(run),
             None => words.extend(stride.addresses().map(|it| self.peek(stride.space, it))),
         }
     }
@@ -135,13 +139,19 @@ impl Context<'_> {
                 .windows(2)
                 .take_while(|it| distance(it) == i64::from(step));
             let count = 1 + regular.count();
-            journal.strides.push(Stride {
+            let stride = Stride {
                 address: own[0].wrapping_add(first),
                 step,
                 count: count as u8,
                 lane: Some(lane as u8),
                 ..model
-            });
+            };
+            // A read of the same bytes as the one before it shows nothing new.
+            let reach = |it: &Stride| (it.address, it.step, it.count);
+            let before = journal.strides[start..].last();
+            if stride.is_write || before.map(reach) != Some(reach(&stride)) {
+                journal.strides.push(stride);
+            }
             rest &= u64::MAX << 1 << (lane + count - 1);
         }
         let layer = start..journal.strides.len();

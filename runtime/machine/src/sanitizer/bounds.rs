@@ -112,11 +112,7 @@ impl<'a> Bounds<'a> {
             Area::Arguments => address >= self.arguments.end + self.slack(stride),
             _ => false,
         };
-        let ends = [
-            stride.address,
-            stride.address_at(usize::from(stride.count) - 1),
-        ];
-        ends.iter().any(is_outside).then(|| match area {
+        stride.ends().iter().any(is_outside).then(|| match area {
             Area::Arguments => stride.addresses().find(|&it| it >= self.arguments.end),
             _ => stride.addresses().find(is_outside),
         })?

@@ -130,23 +130,28 @@ impl Touch {
     }
 
     /// The history after it.
-    pub(super) fn appended(&self, past: &[Entry], event: Rc<Event>, order: &Order) -> History {
-        let is_alike = |it: &Entry| it.kind == self.kind && it.bits == self.bits;
-        let is_local = |it: &Entry| it.event.site.group == self.site.group;
-        let is_superseded = |it: &Entry| match self.kind {
+    pub(super) fn appended(
+        &self,
+        past: &[Entry],
+        event: Rc<Event>,
+        order: &Order,
+    ) -> impl Iterator<Item = Entry> {
+        let is_alike = move |it: &Entry| it.kind == self.kind && it.bits == self.bits;
+        let is_local = move |it: &Entry| it.event.site.group == self.site.group;
+        let is_superseded = move |it: &Entry| match self.kind {
             Kind::Write => true,
             Kind::Read => it.kind == Kind::Read && self.is_ordered_after(it, order),
             kind => it.kind == kind && self.is_of_same_wave(it),
         };
         // One access by another wave and one by another workgroup show whatever more of them would.
-        let is_spare = |index: usize, entry: &Entry| {
+        let is_spare = move |index: usize, entry: &Entry| {
             let mut later = past[index + 1..]
                 .iter()
                 .filter(|it| is_alike(it) && !is_superseded(it));
             let is_a_copy = self.kind == Kind::Rewrite && is_local(entry);
             is_alike(entry) && !is_a_copy && later.any(|it| is_local(it) == is_local(entry))
         };
-        let kept = past.iter().enumerate().filter_map(|(index, entry)| {
+        let kept = past.iter().enumerate().filter_map(move |(index, entry)| {
             let bits = if is_superseded(entry) {
                 entry.bits & !self.bits
             } else {
@@ -162,9 +167,6 @@ impl Touch {
             kind: self.kind,
             bits: self.bits,
         };
-        match past {
-            [] => Rc::new([own]),
-            _ => kept.chain([own]).collect(),
-        }
+        kept.chain([own])
     }
 }

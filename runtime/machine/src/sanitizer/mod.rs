@@ -17,10 +17,11 @@
 
 mod barriers;
 mod bounds;
+mod defined_bits;
 mod finding;
+mod histories;
 mod history;
 mod order;
-mod pages;
 mod races;
 mod rules;
 mod step;

@@ -7,6 +7,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
 use wavetrap_hazards::Profile;
 use wavetrap_isa::InstructionClass;
 use wavetrap_isa::registers::Counter;
@@ -23,7 +24,7 @@ pub(super) struct Event {
     pub(super) time: u64,
     pub(super) space: Space,
     pub(super) is_transfer: bool,
-    pub(super) strides: Box<[Stride]>,
+    pub(super) strides: SmallVec<[Stride; 1]>,
     /// Its counter, with how many instructions had taken that once it had.
     ticket: Option<(Counter, u64)>,
     /// How many barriers its wave had arrived at when it was issued.
@@ -166,7 +167,7 @@ impl Order {
             time,
             space: strides[0].space,
             is_transfer,
-            strides: strides.into(),
+            strides: SmallVec::from_slice(strides),
             ticket: counter.map(|it| (it, own.issued[it as usize])),
             issued_in_phase: own.arrivals,
             phase: NEVER.into(),

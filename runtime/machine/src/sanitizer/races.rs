@@ -6,17 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::bounds::Bounds;
 use super::finding::{AccessKind, Defect, Finding, Findings, Key, RaceSide, Site};
+use super::histories::{Histories, SECTOR_WORDS};
 use super::history::{Entry, History, Kind, Touch};
 use super::order::{Event, Order};
-use super::pages::Pages;
 use super::summary::AccessSummary;
 use crate::Wave;
 use crate::journal::Stride;
 use crate::kernel::SPACING;
 use crate::lane_addresses::Space;
-
-/// The history of each word of LDS, or of one region of memory.
-pub(super) type Histories = Pages<Option<History>>;
 
 /// How many of an instruction's latest changes to histories are remembered.
 const REMEMBERED: usize = 8;
@@ -34,6 +31,8 @@ struct Change {
 #[derive(Default)]
 pub(super) struct Races {
     changes: Vec<Change>,
+    /// Room for a new history, whose length is not known beforehand.
+    entries: Vec<Entry>,
     /// The loads that have given an exchange its first guess, as compilers do for the atomics that hardware lacks.
     guesses: FxHashSet<u64>,
 }
@@ -140,16 +139,35 @@ impl Batch<'_> {
         stride: &Stride,
         is_silent: impl Fn(usize) -> bool,
     ) {
-        let index_of = |address: u64| (address % SPACING) as usize / 4;
-        let mut visit = |at: usize, history: &mut Option<History>| {
+        let word_at = |at| (stride.address_at(at) % SPACING) as usize / 4;
+        let visit = |batch: &mut Self, at, history: &mut Option<History>| {
             let address = stride.address_at(at);
-            self.visit(history, address, stride.bits_at(address), is_silent(at));
+            batch.visit(history, address, stride.bits_at(address), is_silent(at));
         };
-        match stride.step {
-            4 => histories.for_each(index_of(stride.address), stride.count.into(), visit),
-            0 => visit(0, histories.at(index_of(stride.address))),
-            _ => (0..stride.count.into())
-                .for_each(|at| visit(at, histories.at(index_of(stride.address_at(at))))),
+        let count = stride.distinct();
+        if stride.step != 4 {
+            return (0..count)
+                .for_each(|at| visit(self, at, &mut histories.words_from(word_at(at))[0]));
+        }
+
+        let mut at = 0;
+        while at < count {
+            let is_even = word_at(at).is_multiple_of(SECTOR_WORDS)
+                && at + SECTOR_WORDS <= count
+                && (1..SECTOR_WORDS).all(|it| is_silent(at + it) == is_silent(at));
+            if is_even && let Some(history) = histories.of_sector(word_at(at)) {
+                visit(self, at, history);
+                at += SECTOR_WORDS;
+                continue;
+            }
+            for history in histories
+                .words_from(word_at(at))
+                .iter_mut()
+                .take(count - at)
+            {
+                visit(self, at, history);
+                at += 1;
+            }
         }
     }
 
@@ -195,7 +213,9 @@ impl Batch<'_> {
         let is_covered = past.iter().any(|it| touch.is_covered_by(it));
         let new = (!is_covered).then(|| {
             let event = self.event();
-            touch.appended(past, event, self.order)
+            let entries = &mut self.races.entries;
+            entries.extend(touch.appended(past, event, self.order));
+            entries.drain(..).collect()
         });
         let changes = &mut self.races.changes;
         if changes.len() == REMEMBERED {

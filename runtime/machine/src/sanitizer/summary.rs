@@ -33,6 +33,7 @@ pub(super) struct Summary {
     /// The registers that choose what it accesses.
     pub(super) addresses: RegisterList,
     pub(super) is_cross_lane: bool,
+    pub(super) is_barrier: bool,
     pub(super) writes_exec: bool,
     /// Whether it needs nothing but its registers to be followed.
     pub(super) is_plain: bool,
@@ -126,17 +127,19 @@ impl<'a> Summaries<'a> {
             && instruction.hwreg_writes().all(|_| op.is_vector())
             && instruction.reads().any(reads_file);
         let writes_exec = (instruction.direct_writes()).any(|it| it.file == RegisterFile::Exec);
+        let is_barrier = instruction.is(Class::Barrier);
         let is_plain = access.is_none()
             && instruction.flow() == Flow::Next
             && profile.waits().is_empty()
             && profile.counters().next().is_none()
-            && !instruction.is(Class::Barrier)
+            && !is_barrier
             && !is_relative;
         let mut summary = Summary {
             reads: RegisterList::default(),
             writes: RegisterList::default(),
             addresses: RegisterList::default(),
             is_cross_lane: instruction.is(Class::CrossLane),
+            is_barrier,
             writes_exec,
             is_plain,
             is_relative,

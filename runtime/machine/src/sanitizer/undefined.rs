@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use wavetrap_isa::{Register, RegisterFile};
 
-use super::pages::Pages;
+use super::defined_bits::DefinedBits;
 use crate::Wave;
 use crate::lane_addresses::Space;
 use crate::simd::lanes_in;
@@ -267,8 +267,7 @@ impl Registers {
 /// The undefined bits of a workgroup's LDS, or of its scratch memory.
 #[derive(Default)]
 pub(super) struct Words {
-    /// The bits that are defined, so that nothing is at first.
-    pub(super) defined: Pages<u32>,
+    pub(super) defined: DefinedBits,
     /// For the words that an undefined value has been stored in, by their numbers.
     pub(super) origins: FxHashMap<usize, Origin>,
 }

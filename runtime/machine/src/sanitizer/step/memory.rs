@@ -12,22 +12,6 @@ use crate::sanitizer::summary::AccessSummary;
 use crate::sanitizer::trials::Input;
 use crate::sanitizer::undefined::{Origin, Word, Words};
 
-/// Leaves out each read of the same bytes as the one before it, which shows nothing new.
-fn without_repeats(strides: &[Stride]) -> impl Iterator<Item = &Stride> {
-    let reach = |it: &Stride| {
-        (
-            it.address,
-            it.step,
-            it.count,
-            it.size,
-            it.space,
-            it.is_write,
-        )
-    };
-    let repeats = strides.chunk_by(move |a, b| !a.is_write && reach(a) == reach(b));
-    repeats.map(|alike| &alike[0])
-}
-
 impl Turn<'_, '_> {
     /// Checks bounds and races, and says whether it has read undefined bits.
     pub(super) fn check_accesses(
@@ -54,7 +38,11 @@ impl Turn<'_, '_> {
             );
         }
         let (mut has_undefined, mut is_shared) = (false, false);
-        for stride in without_repeats(&journal.strides) {
+        for stride in &journal.strides {
+            if self.is_in_filled_lds(stride) {
+                is_shared = true;
+                continue;
+            }
             let area = self.run.bounds.area(stride.space, stride.address);
             if let Some(address) = self.run.bounds.stray(wave, area, stride) {
                 let site = site.in_lane(stride.lane_at(address).flatten());
@@ -70,6 +58,16 @@ impl Turn<'_, '_> {
             self.check_races(context, journal, access, site);
         }
         has_undefined
+    }
+
+    /// If so, it is within bounds and meets nothing undefined.
+    #[inline]
+    fn is_in_filled_lds(&self, stride: &Stride) -> bool {
+        let last = stride.ends().into_iter().fold(0, u64::max);
+        let size = u64::from(self.run.dispatch.layout.lds_bytes);
+        stride.space == Space::Lds
+            && last < size / 4 * 4
+            && self.group.lds.defined.is_filled_through(last as usize / 4)
     }
 
     #[cold]
@@ -123,7 +121,7 @@ impl Turn<'_, '_> {
                 site,
             };
             let mut batch = races.batch(scene, access, alike);
-            for stride in without_repeats(alike) {
+            for stride in alike {
                 let old =
                     replaced.split_off(..usize::from(stride.count) * usize::from(stride.is_write));
                 let area = bounds.area(stride.space, stride.address);
@@ -181,7 +179,7 @@ impl Turn<'_, '_> {
     fn undefined_at(&mut self, wave: &Wave, area: Area, address: u64) -> u32 {
         let is_past_arguments = area == Area::Arguments && address >= self.run.bounds.arguments.end;
         match self.words_at(wave, area, address) {
-            Some((words, index)) => !*words.defined.at(index),
+            Some((words, index)) => !words.defined.get(index),
             None if is_past_arguments => u32::MAX,
             None => 0,
         }
@@ -191,19 +189,11 @@ impl Turn<'_, '_> {
         if !matches!(area, Area::Lds | Area::Scratch | Area::Arguments) {
             return false;
         }
-        let count = if stride.step == 0 {
-            1
-        } else {
-            stride.count.into()
-        };
+        let count = stride.distinct();
         if (stride.step, stride.size) == (4, 4)
             && let Some((words, first)) = self.words_at(wave, area, stride.address)
         {
-            let mut defined = u32::MAX;
-            words
-                .defined
-                .for_each(first, count, |_, bits| defined &= *bits);
-            return defined != u32::MAX;
+            return (first..first + count).any(|it| words.defined.get(it) != u32::MAX);
         }
         let mut addresses = stride.addresses().take(count);
         addresses.any(|it| self.undefined_at(wave, area, it) & stride.bits_at(it) != 0)
@@ -213,12 +203,13 @@ impl Turn<'_, '_> {
     pub(super) fn define_written(&mut self, wave: &Wave, journal: &Journal) {
         for stride in journal.strides.iter().filter(|it| it.is_write) {
             let area = self.run.bounds.area(stride.space, stride.address);
-            for address in stride
-                .addresses()
-                .filter(|_| matches!(area, Area::Lds | Area::Scratch))
-            {
+            if !matches!(area, Area::Lds | Area::Scratch) || self.is_in_filled_lds(stride) {
+                continue;
+            }
+            for address in stride.addresses() {
                 if let Some((words, index)) = self.words_at(wave, area, address) {
-                    *words.defined.at(index) |= stride.bits_at(address);
+                    let defined = words.defined.get(index) | stride.bits_at(address);
+                    words.defined.set(index, defined);
                 }
             }
         }
@@ -254,8 +245,8 @@ impl Turn<'_, '_> {
     ) -> Area {
         let area = self.run.bounds.area(space, address);
         if let Some((words, index)) = self.words_at(wave, area, address) {
-            let defined = words.defined.at(index);
-            *defined = *defined & !written | !undefined & written;
+            let kept = words.defined.get(index) & !written;
+            words.defined.set(index, kept | !undefined & written);
             if undefined & written != 0 {
                 words.origins.insert(index, origin);
             }

@@ -4,13 +4,14 @@ mod memory;
 mod values;
 
 use rustc_hash::FxHashSet;
-use wavetrap_isa::{Flow, InstructionClass, Opcode, RegisterFile, Role};
+use wavetrap_isa::{Flow, Opcode, RegisterFile, Role};
 
 use super::barriers::Attendance;
 use super::bounds::Bounds;
 use super::finding::{AccessKind, Defect, Finding, Findings, Key, Site, UndefinedSource};
+use super::histories::Histories;
 use super::order::Order;
-use super::races::{Histories, Races};
+use super::races::Races;
 use super::rules::{Position, Rules};
 use super::summary::{Summaries, Summary, may_acquire};
 use super::trials::Trials;
@@ -179,7 +180,7 @@ impl Turn<'_, '_> {
         self.group.order.count(site.wave, &summary.profile);
 
         let step = self.execute(context, op, summary, site);
-        if summary.access.is_none() && op.instruction.is(InstructionClass::Barrier) {
+        if summary.access.is_none() && summary.is_barrier {
             self.pass_barrier(context, op, site, step.is_ok());
         }
         if context.wave.state == State::Ended {
