@@ -73,7 +73,7 @@ impl Recipes {
     /// `ARRAY SOURCE TARGET [NAME=VALUE]...`, and `#` starts a comment.
     ///
     /// # Errors
-    /// At the first line that is no recipe. Those before it have been added.
+    /// If the table is empty, or at the first line that is no recipe. Those before it have been added.
     pub fn extend(&mut self, table: &str) -> Result<(), InvalidRecipe> {
         let mut versioned = false;
         for (line, text) in (1..).zip(table.trim_start_matches('\u{feff}').lines()) {
@@ -82,12 +82,23 @@ impl Recipes {
             let invalid = |problem| InvalidRecipe { line, problem };
             match columns[..] {
                 [] => {}
-                ["version", "1"] => versioned = true,
+                [word, version] if word.eq_ignore_ascii_case("version") => {
+                    if version != "1" {
+                        let problem = format!(
+                            "this wavetrap reads recipes of version 1, and not `{version}`"
+                        );
+                        return Err(invalid(problem));
+                    }
+                    versioned = true;
+                }
                 _ if !versioned => return Err(invalid("expected `version 1` first".into())),
                 _ => self.insert(recipe(&columns).map_err(invalid)?),
             }
         }
-        Ok(())
+        versioned.then_some(()).ok_or_else(|| InvalidRecipe {
+            line: 1,
+            problem: "the table is empty; start it with `version 1`".into(),
+        })
     }
 
     fn insert(&mut self, recipe: Recipe) {

@@ -1,6 +1,6 @@
 //! `header` and `diff`, on a small amdkfd folder.
 
-use wavetrap_tests::Folder;
+use wavetrap_tests::{Folder, as_people_save};
 
 const GFX9: &str = "kfd/cwsr_trap_handler_gfx9.asm";
 const HEADER: &str = "kfd/cwsr_trap_handler.h";
@@ -74,6 +74,21 @@ fn a_new_header_has_the_chips_that_its_sources_know() {
         .prints("mine[]")
         .prints("0xbf8e0007");
     assert!(!run.stdout.contains("aldebaran"));
+}
+
+#[test]
+fn recipes_are_read_as_people_save_them_and_an_empty_file_is_refused() {
+    let folder = Folder::with(&[(GFX9, &SOURCE)]);
+    let build = |recipes: &str| {
+        folder.write("more", recipes);
+        folder.wavetrap("header kfd --recipes more")
+    };
+    let recipes = "Version 1\nmine cwsr_trap_handler_gfx9.asm GFX906 ASIC_FAMILY=7\n";
+    for saved in as_people_save(recipes, "#") {
+        build(&saved).exits(0).prints("0xbf8e0007");
+    }
+    build("").refuses("is empty");
+    build("version 2").refuses("not `2`");
 }
 
 #[test]
