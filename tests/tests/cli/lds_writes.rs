@@ -154,3 +154,11 @@ fn a_write_before_a_lost_jump_is_listed_and_one_after_it_is_reported() {
     let apart = format!("{jump} {write}; {read} offset:512");
     assert_eq!(passes(&apart), [true; 2]);
 }
+
+#[test]
+fn a_lost_jump_may_lead_back_to_a_read() {
+    let body = "s_getpc_b64 s[4:5]; ds_read_b32 v1, v2; s_waitcnt lgkmcnt(0); s_barrier; \
+        ds_write_b32 v0, v0; s_barrier; s_not_b32 s4, s4; s_not_b32 s4, s4; \
+        s_cbranch_scc0 out; s_cbranch_scc1 out; s_setpc_b64 s[4:5]; out:";
+    assert_eq!(open_barriers(body), 1);
+}

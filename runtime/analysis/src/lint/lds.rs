@@ -91,7 +91,7 @@ struct Search<'a> {
     /// The blocks that are reached with no call.
     body: FxHashSet<BlockId>,
     /// Where returns and other jumps to unknown addresses are taken to lead.
-    landings: Vec<BlockId>,
+    landings: BTreeSet<BlockId>,
     steps_left: usize,
     verdicts: Verdicts,
 }
@@ -106,9 +106,6 @@ pub(super) fn verdicts(
 ) -> Option<Verdicts> {
     let start = graph.locate(launch.entry)?;
     let blocks = graph.reachable_from(start.0);
-    if (blocks.iter()).any(|&it| graph[it].flow == Flow::IndirectCall) {
-        return None;
-    }
     let size: usize = blocks.iter().map(|&it| graph[it].instructions.len()).sum();
     let calls = blocks.iter().map(|&it| &graph[it]).filter(|it| it.calls());
     let after_calls = calls.filter_map(|it| it.next?.block());
@@ -157,11 +154,16 @@ impl Search<'_> {
         *known = verdict.max(*known);
     }
 
-    fn successors(&self, block: &Block) -> Vec<BlockId> {
-        match block.target {
-            Some(Edge::Unknown) => self.landings.clone(),
-            Some(Edge::Block(callee)) if block.calls() => vec![callee],
-            _ => block.successors().collect(),
+    /// There is no answer for a call through registers, or for one whose return cannot be followed.
+    fn successors(&self, block: &Block) -> Option<Vec<BlockId>> {
+        let lands = |next: Edge| next.block().is_none_or(|it| self.landings.contains(&it));
+        match (block.flow, block.target) {
+            (Flow::Call, Some(Edge::Block(callee))) if block.next.is_none_or(lands) => {
+                Some(vec![callee])
+            }
+            _ if block.calls() => None,
+            (_, Some(Edge::Unknown)) => Some(self.landings.iter().copied().collect()),
+            _ => Some(block.successors().collect()),
         }
     }
 
@@ -183,12 +185,16 @@ impl Search<'_> {
             }
             if block.target == Some(Edge::Unknown) && !is_subroutine {
                 state.doubt_writes(|_| true);
+                // The jump may as well lead to a read that other paths reach.
+                for barrier in state.writes.iter().filter_map(|it| it.crossed) {
+                    self.note(barrier, Verdict::Open);
+                }
             }
             // A subroutine keeps its state from call to call in flags, which rule out most of its paths.
             if is_decision(&self.graph.last_of(id).instruction) {
                 state.doubt_writes(|it| it.is_in_subroutine);
             }
-            let successors = self.successors(block);
+            let successors = self.successors(block)?;
             self.steps_left = self.steps_left.checked_sub(successors.len())?;
             for successor in successors {
                 let point = (successor, self.graph[successor].instructions.start);
