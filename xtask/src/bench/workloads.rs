@@ -137,7 +137,7 @@ pub(super) fn run() -> Result<()> {
         let name = workload.0.file_name().unwrap_or_default().to_string_lossy();
         let ours = |flags: &[&str]| workload.run(oracle::wavetrap()?, flags);
         let theirs = || workload.run(Command::new(&released), &["--threads=1"]);
-        let (mut sanitized, _) = ours(&["--sanitize"])?;
+        ours(&["--sanitize"])?;
         let expected = workload.outputs()?;
         let (_, instructions) = ours(&["--threads=1"])?;
         ensure!(
@@ -145,17 +145,15 @@ pub(super) fn run() -> Result<()> {
             "{name} gives another result than one wave at a time does"
         );
 
-        let [one, two, old] = race(
+        let [one, two, old, sanitized] = race(
             7,
             [
                 &mut || Ok(ours(&["--threads=1"])?.0),
                 &mut || Ok(ours(&["--threads=2"])?.0),
                 &mut || Ok(theirs()?.0),
+                &mut || Ok(ours(&["--sanitize"])?.0),
             ],
         )?;
-        for _ in 0..2 {
-            sanitized = sanitized.min(ours(&["--sanitize"])?.0);
-        }
         print!(
             "{name:18} {:6.1} {:4.0} {:11.1} {:9.2}x {:21.1}",
             1e3 * one,

@@ -97,7 +97,13 @@ impl Context<'_> {
         };
         let offsets = (0..size.div_ceil(4) as u64).map(|word| word * access.interleave);
         self.with_journal(|context, journal| {
-            context.note_lanes(journal, first, access.lanes, &access.addresses, offsets);
+            context.note_lanes(
+                journal,
+                first,
+                access.lanes,
+                |lane| access.addresses[lane],
+                offsets,
+            );
         });
     }
 
@@ -113,10 +119,11 @@ impl Context<'_> {
             space: Space::Lds,
             is_write,
         };
-        let addresses = self.wave.rows[row::INDICES].0.map(|it| 4 * u64::from(it));
         let offsets = distances.map(|it| 4 * it as u64);
         self.with_journal(|context, journal| {
-            context.note_lanes(journal, first, context.wave.active(), &addresses, offsets);
+            let indices = &context.wave.rows[row::INDICES].0;
+            let address_of = |lane: usize| 4 * u64::from(indices[lane]);
+            context.note_lanes(journal, first, context.wave.active(), address_of, offsets);
         });
     }
 
@@ -126,21 +133,26 @@ impl Context<'_> {
         journal: &mut Journal,
         model: Stride,
         lanes: u64,
-        addresses: &[u64; 64],
+        address_of: impl Fn(usize) -> u64,
         mut offsets: impl Iterator<Item = u64>,
     ) {
         let (start, first) = (journal.strides.len(), offsets.next().unwrap_or(0));
         let mut rest = lanes;
         while let Some(lane) = lanes_in(rest).next() {
-            let own = &addresses[lane..][..(rest >> lane).trailing_ones() as usize];
-            let distance = |pair: &[u64]| pair[1].wrapping_sub(pair[0]).cast_signed();
-            let step = own.get(..2).map_or(0, |it| distance(it) as i32);
-            let regular = own
-                .windows(2)
-                .take_while(|it| distance(it) == i64::from(step));
-            let count = 1 + regular.count();
+            let mut others = lane + 1..lane + (rest >> lane).trailing_ones() as usize;
+            let distance = |to: usize| {
+                address_of(to)
+                    .wrapping_sub(address_of(to - 1))
+                    .cast_signed()
+            };
+            let step = others.clone().next().map_or(0, |it| distance(it) as i32);
+            let end = others.end;
+            let count = others
+                .find(|&it| distance(it) != i64::from(step))
+                .unwrap_or(end)
+                - lane;
             let stride = Stride {
-                address: own[0].wrapping_add(first),
+                address: address_of(lane).wrapping_add(first),
                 step,
                 count: count as u8,
                 lane: Some(lane as u8),

@@ -140,14 +140,13 @@ impl Batch<'_> {
         is_silent: impl Fn(usize) -> bool,
     ) {
         let word_at = |at| (stride.address_at(at) % SPACING) as usize / 4;
-        let visit = |batch: &mut Self, at, history: &mut Option<History>| {
-            let address = stride.address_at(at);
-            batch.visit(history, address, stride.bits_at(address), is_silent(at));
-        };
         let count = stride.distinct();
         if stride.step != 4 {
-            return (0..count)
-                .for_each(|at| visit(self, at, &mut histories.words_from(word_at(at))[0]));
+            for at in 0..count {
+                let history = &mut histories.words_from(word_at(at))[0];
+                self.visit(history, stride, at, is_silent(at));
+            }
+            return;
         }
 
         let mut at = 0;
@@ -156,7 +155,7 @@ impl Batch<'_> {
                 && at + SECTOR_WORDS <= count
                 && (1..SECTOR_WORDS).all(|it| is_silent(at + it) == is_silent(at));
             if is_even && let Some(history) = histories.of_sector(word_at(at)) {
-                visit(self, at, history);
+                self.visit(history, stride, at, is_silent(at));
                 at += SECTOR_WORDS;
                 continue;
             }
@@ -165,14 +164,22 @@ impl Batch<'_> {
                 .iter_mut()
                 .take(count - at)
             {
-                visit(self, at, history);
+                self.visit(history, stride, at, is_silent(at));
                 at += 1;
             }
         }
     }
 
     #[inline(always)]
-    fn visit(&mut self, history: &mut Option<History>, address: u64, bits: u32, is_silent: bool) {
+    fn visit(
+        &mut self,
+        history: &mut Option<History>,
+        stride: &Stride,
+        at: usize,
+        is_silent: bool,
+    ) {
+        let address = stride.address_at(at);
+        let bits = stride.bits_at(address);
         if self.is_needless_read(history, bits) {
             return;
         }
@@ -196,6 +203,7 @@ impl Batch<'_> {
     }
 
     /// Works out a change, and gives its place among those that are remembered.
+    #[inline(never)]
     fn learn(&mut self, old: &Option<History>, address: u64, bits: u32, is_silent: bool) -> usize {
         let past = old.as_deref().unwrap_or_default();
         let mut touch = Touch { bits, ..self.touch };
