@@ -247,3 +247,22 @@ fn mending_refuses_what_it_would_break_or_cannot_cure() {
     let mended = mend(Target::Gfx1010, "s_inst_prefetch 1");
     assert!(matches!(mended, Err(MendError::NoCure(_))), "{mended:?}");
 }
+
+#[test]
+fn subroutines_that_all_run_into_each_other_are_followed() {
+    // With a copy of each for every chain of callers, this has millions of blocks.
+    const COUNT: usize = 200;
+    let subroutine = |index: usize| {
+        let (other, next) = ((index * 7 + 3) % COUNT, (index + 1) % COUNT);
+        format!(
+            "f{index}: s_cbranch_scc0 out{index}; s_call_b64 s[4:5], f{other}; \
+             s_cbranch_scc1 f{next}; out{index}: s_setpc_b64 s[4:5];"
+        )
+    };
+    let subroutines: String = (0..COUNT).map(subroutine).collect();
+    let kernel = "ds_read_b32 v1, v0; s_call_b64 s[4:5], f0; v_mov_b32 v2, v1; s_endpgm";
+    assert_eq!(
+        faults(Target::Gfx900, &format!("{kernel}; {subroutines}")),
+        [(12, "lds-load")]
+    );
+}

@@ -5,6 +5,7 @@ mod pc_relative;
 
 use std::ops::{Index, Range};
 
+use rustc_hash::FxHashSet;
 use wavetrap_isa::{Flow, Instruction, Isa, VgprMsb};
 
 use discovery::Discovery;
@@ -230,7 +231,7 @@ impl Graph {
     /// # Panics
     /// If the block is from another graph, and this one has fewer blocks.
     pub fn reachable_from(&self, start: BlockId) -> Vec<BlockId> {
-        let mut seen = rustc_hash::FxHashSet::from_iter([start]);
+        let mut seen = FxHashSet::from_iter([start]);
         let mut found = vec![start];
         let mut done = 0;
         while let Some(&block) = found.get(done) {
@@ -239,6 +240,22 @@ impl Graph {
         }
         found.sort_unstable();
         found
+    }
+
+    /// The blocks that are reached from `entries` with no call.
+    pub(crate) fn outside_calls(
+        &self,
+        entries: impl IntoIterator<Item = BlockId>,
+    ) -> FxHashSet<BlockId> {
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::from_iter(entries));
+        while let Some(id) = found.pop() {
+            let block = &self[id];
+            if seen.insert(id) {
+                let edges = [block.next, block.target.filter(|_| !block.calls())];
+                found.extend(edges.into_iter().flatten().filter_map(Edge::block));
+            }
+        }
+        seen
     }
 
     /// Works out the state at the start of each block. `join` says whether it has changed its first state.

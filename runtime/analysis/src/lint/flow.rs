@@ -26,7 +26,7 @@ pub(super) fn check(
                 .binary_search_by_key(&address, |it| it.entry)
                 .is_ok()
     };
-    let uncalled = outside_calls(graph, graph.entries().iter().copied().filter(is_kernel));
+    let uncalled = graph.outside_calls(graph.entries().iter().copied().filter(is_kernel));
 
     let calls = graph.ids().filter(|&it| graph[it].calls());
     let links = calls.filter_map(|it| graph.last_of(it).instruction.operand(Role::Dst)?.register());
@@ -59,22 +59,6 @@ pub(super) fn check(
             report.findings.push(Finding { at, fault });
         }
     }
-}
-
-/// The blocks that are reached from `entries` with no call, where a jump cannot be a return.
-pub(super) fn outside_calls(
-    graph: &Graph,
-    entries: impl Iterator<Item = BlockId>,
-) -> FxHashSet<BlockId> {
-    let (mut seen, mut found) = (FxHashSet::default(), Vec::from_iter(entries));
-    while let Some(id) = found.pop() {
-        let block = &graph[id];
-        if seen.insert(id) {
-            let edges = [block.next, block.target.filter(|_| !block.calls())];
-            found.extend(edges.into_iter().flatten().filter_map(Edge::block));
-        }
-    }
-    seen
 }
 
 /// Whether a block jumps to a return address, and not to one that the code has worked out.

@@ -12,7 +12,7 @@ use wavetrap_isa::{
     AddressSpace, Flow, Instruction, InstructionClass, Modifier, Opcode, Role, VgprMsb,
 };
 
-use super::{Launch, flow};
+use super::Launch;
 use crate::graph::{Block, BlockId, Edge, Graph, Placed};
 use crate::values::Values;
 
@@ -112,7 +112,7 @@ pub(super) fn verdicts(
     let mut search = Search {
         graph,
         counter,
-        body: flow::outside_calls(graph, [start.0].into_iter()),
+        body: graph.outside_calls([start.0]),
         landings: after_calls.chain(hidden.iter().copied()).collect(),
         steps_left: MOST_PASSES * size,
         verdicts: Verdicts::new(),

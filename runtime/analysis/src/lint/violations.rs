@@ -44,15 +44,12 @@ pub(super) fn check(
         }
         verdict == Verdict::Needed
     });
-    if found.is_empty() {
-        return;
-    }
 
-    let (code, predecessors) = (paths.code, paths.predecessors());
+    let code = paths.code;
     let placed = |place: Option<usize>| code.graph.at(place? as u64).copied();
     for &(node, at, violation) in found.values() {
         let producer = placed(violation.producer);
-        let path = producer.map(|it| paths.path(&predecessors, &it, node, &at));
+        let path = producer.map(|it| paths.path(&it, node, &at));
         let profile = code.engine.profile_in_banks(at.instruction, at.banks);
         let is_same = |other: &Violation| other.rule == violation.rule;
         let tracker = paths.state_before(node, at.address);

@@ -1,7 +1,8 @@
 //! Runs the rules for waits and hazards over every path, into calls and out of them.
 
-use std::collections::{BTreeSet, VecDeque};
-use std::ops::Range;
+mod shortest;
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use wavetrap_hazards::{Given, Profile, Tracker};
@@ -10,10 +11,13 @@ use wavetrap_isa::Flow;
 use crate::counters::returns;
 use crate::graph::{BlockId, Edge, Placed};
 use crate::profiles::Profiled;
+use shortest::Predecessors;
 
-/// How many calls deep, and for how many blocks in all, a function is followed apart for each caller.
+/// How many calls deep a function is followed apart for each caller.
 const MOST_DEPTH: usize = 4;
-const MOST_COPIES: usize = 1 << 18;
+/// How many copies of blocks there may be for each block of the code, and how many besides.
+const COPIES_PER_BLOCK: usize = 16;
+const SPARE_COPIES: usize = 1 << 14;
 
 /// A place where waves start.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +32,9 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct ActivationId(usize);
 
+/// The one that all functions share once there is no room for more. It returns to all their callers.
+const COMMON: ActivationId = ActivationId(0);
+
 /// A function, as some calls enter it.
 #[derive(Default)]
 struct Activation {
@@ -37,6 +44,8 @@ struct Activation {
     continuations: BTreeSet<Node>,
     /// Its blocks that return.
     exits: BTreeSet<Node>,
+    /// What all of those leave unfinished.
+    returned: Option<Tracker>,
 }
 
 /// A block in one activation.
@@ -54,10 +63,12 @@ pub(crate) struct Paths<'a> {
     activations: Vec<Activation>,
     /// By the function's first block, and by the call if that has the function to itself.
     by_callee: FxHashMap<(BlockId, Option<Node>), ActivationId>,
+    /// How many more blocks the activations of callees may have.
+    room: usize,
     after_unknown_call: Tracker,
-
     /// For each call that has been followed, where it has led.
     callees: FxHashMap<Node, BTreeSet<Node>>,
+    predecessors: Predecessors,
 }
 
 impl<'a> Paths<'a> {
@@ -66,10 +77,12 @@ impl<'a> Paths<'a> {
             code,
             states: FxHashMap::default(),
             changed: BTreeSet::new(),
-            activations: Vec::new(),
+            activations: vec![Activation::default()],
+            room: COPIES_PER_BLOCK * code.graph.blocks().len() + SPARE_COPIES,
             by_callee: FxHashMap::default(),
             after_unknown_call: Tracker::given(&code.engine, [Given::UnknownCode]),
             callees: FxHashMap::default(),
+            predecessors: Predecessors::default(),
         }
     }
 
@@ -97,7 +110,8 @@ impl<'a> Paths<'a> {
             if block.calls() {
                 self.call(node, &tracker);
             } else if self.returns(node) {
-                self.activations[node.activation.0].exits.insert(node);
+                self.leave(node, &tracker);
+                continue;
             }
             for successor in self.successors(node) {
                 self.reach(successor, &tracker);
@@ -128,11 +142,42 @@ impl<'a> Paths<'a> {
     fn reach(&mut self, node: Node, tracker: &Tracker) {
         let is_news = match self.states.get_mut(&node) {
             Some(known) => known.join(tracker),
-            None => self.states.insert(node, tracker.clone()).is_none(),
+            None => {
+                self.states.insert(node, tracker.clone());
+                self.predecessors.add_node(node);
+                true
+            }
         };
         if is_news {
             self.changed.insert(node);
         }
+    }
+
+    /// Takes what a node that returns has left to all the callers of its activation.
+    fn leave(&mut self, exit: Node, tracker: &Tracker) {
+        let activation = &mut self.activations[exit.activation.0];
+        activation.exits.insert(exit);
+        let is_first = activation.returned.is_none();
+        let returned = activation.returned.get_or_insert_with(|| tracker.clone());
+        if returned.join(tracker) || is_first {
+            let returned = returned.clone();
+            for continuation in activation.continuations.clone() {
+                self.reach(continuation, &returned);
+            }
+        }
+    }
+
+    /// The activation that a call enters. That is one of its own if there is a `caller`, as far as there is room.
+    fn callee_activation(&mut self, callee: BlockId, caller: Option<Node>) -> ActivationId {
+        if let Some(&known) = self.by_callee.get(&(callee, caller)) {
+            return known;
+        }
+        if self.room == 0 {
+            return *self.by_callee.get(&(callee, None)).unwrap_or(&COMMON);
+        }
+        let size = self.code.graph.outside_calls([callee]).len();
+        self.room = self.room.saturating_sub(size);
+        self.activation(callee, caller)
     }
 
     fn activation(&mut self, callee: BlockId, caller: Option<Node>) -> ActivationId {
@@ -159,17 +204,22 @@ impl<'a> Paths<'a> {
         };
 
         // Callers share a function unless results pass through it, which would reach the wrong caller.
-        let has_room = self.activations[call.activation.0].depth < MOST_DEPTH
-            && self.states.len() < self.code.graph.blocks().len() + MOST_COPIES;
-        let is_own = has_room && self.passes_results(callee, tracker.clone());
-        let activation = self.activation(callee, is_own.then_some(call));
-        self.callees.entry(call).or_default().insert(Node {
+        let is_shallow = self.activations[call.activation.0].depth < MOST_DEPTH;
+        let is_own = is_shallow && self.passes_results(callee, tracker.clone());
+        let activation = self.callee_activation(callee, is_own.then_some(call));
+        let start = Node {
             activation,
             block: callee,
-        });
+        };
+        if self.callees.entry(call).or_default().insert(start) {
+            self.predecessors.add_call(call, start, continuation);
+        }
         let activation = &mut self.activations[activation.0];
-        if continuation.is_some_and(|it| activation.continuations.insert(it)) {
-            self.changed.extend(&activation.exits);
+        if let Some(continuation) = continuation
+            && activation.continuations.insert(continuation)
+            && let Some(returned) = activation.returned.clone()
+        {
+            self.reach(continuation, &returned);
         }
     }
 
@@ -191,63 +241,4 @@ impl<'a> Paths<'a> {
         }
         tracker
     }
-
-    pub(crate) fn predecessors(&self) -> FxHashMap<Node, BTreeSet<Node>> {
-        let mut all = FxHashMap::<_, BTreeSet<_>>::default();
-        for &node in self.states.keys() {
-            for successor in self.successors(node) {
-                all.entry(successor).or_default().insert(node);
-            }
-        }
-        all
-    }
-
-    /// The addresses of a shortest path on which `producer` is unfinished until `consumer`, which is in `last`.
-    pub(crate) fn path(
-        &self,
-        predecessors: &FxHashMap<Node, BTreeSet<Node>>,
-        producer: &Placed,
-        last: Node,
-        consumer: &Placed,
-    ) -> Vec<Range<u64>> {
-        let addresses = |node: Node| self.code.graph.addresses_of(node.block);
-        let direct = producer.address..consumer.end();
-        if addresses(last).start <= producer.address && producer.address < consumer.address {
-            return vec![direct];
-        }
-        let carries =
-            |node| (self.state_before(node, u64::MAX)).involves(producer.address as usize);
-        // For each node that has been found, the one after it on the way to the consumer.
-        let mut next = FxHashMap::default();
-        let mut queue = VecDeque::from([last]);
-        while let Some(later) = queue.pop_front() {
-            for &node in predecessors.get(&later).into_iter().flatten() {
-                if next.contains_key(&node) || !carries(node) {
-                    continue;
-                }
-                next.insert(node, later);
-                queue.push_back(node);
-                if addresses(node).contains(&producer.address) {
-                    let between = std::iter::successors(Some(later), |it| next.get(it).copied());
-                    let between = between.take_while(|&it| it != last).map(addresses);
-                    let first = producer.address..addresses(node).end;
-                    let last = addresses(last).start..consumer.end();
-                    return joined([first].into_iter().chain(between).chain([last]));
-                }
-            }
-        }
-        Vec::new()
-    }
-}
-
-/// Makes one range of those that follow each other.
-fn joined(ranges: impl Iterator<Item = Range<u64>>) -> Vec<Range<u64>> {
-    let mut all: Vec<Range<u64>> = Vec::new();
-    for range in ranges {
-        match all.last_mut() {
-            Some(last) if last.end == range.start => last.end = range.end,
-            _ => all.push(range),
-        }
-    }
-    all
 }
