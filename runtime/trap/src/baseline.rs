@@ -291,6 +291,8 @@ impl FromStr for Baseline {
         };
         let mut has_heading = false;
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            // A stray CR would be written back as half of a line end.
+            let line = line.trim_end_matches('\r');
             let (entry, remark) = line.split_once('#').unwrap_or((line, ""));
             let words: Vec<_> = entry.split_whitespace().map(str::to_lowercase).collect();
             let entry = match &words[..] {
@@ -333,5 +335,17 @@ fn version(heading: &str) -> Result<&str, InvalidBaseline> {
         Some(version) if VERSIONS.contains(&version) => Ok(version),
         Some("") | None => Err(InvalidBaseline::NoHeading),
         Some(other) => Err(InvalidBaseline::Version(other.into())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stray_carriage_return_does_not_change_the_line_ends() {
+        let text = "wavetrap baseline 2\ngfx8 lost:tma # known";
+        let baseline: Baseline = format!("{text}\r").parse().unwrap();
+        assert_eq!(baseline.to_string(), format!("{text}\n"));
     }
 }
